@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { isAbsolute } from "node:path";
 import type { Command } from "commander";
+import { expecting, UNREADABLE } from "../system/expected.ts";
 import { type Place, placeAt } from "../system/place.ts";
 
 /** Each file beside this one exports one of these, and `program.ts` lists them. */
@@ -11,13 +12,10 @@ export class UserError extends Error {}
 
 /** A folder that has been deleted still has its name in the shell, and that is just when `pawl undo` is wanted. */
 function workingFolder(): string {
-  try {
-    return process.cwd();
-  } catch {
-    const { PWD = "" } = process.env;
-    if (isAbsolute(PWD)) return PWD;
-    throw new UserError("The working folder no longer exists. Change to another one.");
-  }
+  const { PWD = "" } = process.env;
+  const folder = expecting(UNREADABLE, () => process.cwd()) ?? PWD;
+  if (isAbsolute(folder)) return folder;
+  throw new UserError("The working folder no longer exists. Change to another one.");
 }
 
 export const currentPlace = (): Place => placeAt({ cwd: workingFolder(), env: process.env, home: homedir() });

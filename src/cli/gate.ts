@@ -11,7 +11,9 @@ import { RULE_IDS } from "../features/guard/rules/index.ts";
 import { recordNote } from "../features/journal/journal.ts";
 import { loadConfig } from "../system/config/load.ts";
 import type { Gate } from "../system/config/schema.ts";
+import { expecting, UNREADABLE } from "../system/expected.ts";
 import { lstat, readText } from "../system/files.ts";
+import { parseJson } from "../system/json.ts";
 import { displayPath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { pawlCommand } from "../system/self.ts";
@@ -40,12 +42,8 @@ function proposals(place: Place): Gate[] {
 }
 
 function whyNone({ project }: Place): string {
-  try {
-    JSON.parse(readText(resolve(project, "package.json")) ?? "{}");
-    return "";
-  } catch {
-    return ", and package.json cannot be read as JSON";
-  }
+  const manifest = expecting(UNREADABLE, () => parseJson(readText(resolve(project, "package.json")) ?? "{}"));
+  return manifest === undefined ? ", and package.json cannot be read as JSON" : "";
 }
 
 function save(place: Place, gates: readonly Gate[], { json }: AddOptions = {}): void {

@@ -32,3 +32,6 @@ export type Action =
   | { readonly kind: "discard-worktree" }
   /** A tool known only by its name and arguments, such as an MCP server's. */
   | { readonly kind: "opaque"; readonly name: string; readonly input: unknown };
+
+/** The `code` of the error for a tool call that lacks an argument, and so has no actions. */
+export const MALFORMED_CALL = "PAWL_MALFORMED_CALL";

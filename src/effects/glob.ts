@@ -1,3 +1,4 @@
+import { regexOf } from "../system/expected.ts";
 import { isKnown, UNKNOWN } from "./marks.ts";
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
@@ -46,12 +47,9 @@ export function globSource(pattern: string): string {
 }
 
 export function globMatcher(pattern: string, { ignoreCase = false } = {}): (text: string) => boolean {
-  try {
-    const regex = new RegExp(`^${globSource(pattern)}$`, ignoreCase ? "is" : "s");
-    return (text) => regex.test(text);
-  } catch {
-    return (text) => text === pattern; // a range that runs backwards, which a shell takes literally too
-  }
+  const regex = regexOf(`^${globSource(pattern)}$`, ignoreCase ? "is" : "s");
+  // There is none for a range that runs backwards, which a shell takes literally too.
+  return (text) => regex?.test(text) ?? text === pattern;
 }
 
 export interface Listable {

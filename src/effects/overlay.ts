@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { basename, dirname, isAbsolute, join, parse, relative, sep } from "node:path";
+import { expecting, UNREADABLE } from "../system/expected.ts";
 import { listEntries, lstat } from "../system/files.ts";
 import { isWithin } from "../system/paths.ts";
 import { ancestors } from "../system/place.ts";
@@ -131,11 +132,7 @@ export class Overlay {
     if (entry.type === "link") return entry.target;
     // Links under /proc and /dev would lead to Pawl's own process, not to the command's.
     if (entry.type !== "copy" || /^\/(?:proc|dev\/(?:fd|std))/.test(link)) return undefined;
-    try {
-      return fs.readlinkSync(entry.of);
-    } catch {
-      return undefined;
-    }
+    return expecting(UNREADABLE, () => fs.readlinkSync(entry.of));
   }
 }
 

@@ -1,3 +1,4 @@
+import { regexOf } from "../system/expected.ts";
 import type { Status } from "./frame.ts";
 import { isKnown, UNKNOWN } from "./marks.ts";
 import type { Taint } from "./taint.ts";
@@ -6,11 +7,7 @@ import type { Taint } from "./taint.ts";
 export function foreignRegex(source: string, flags = ""): RegExp | undefined {
   const [, inline = "", body = ""] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(source) ?? [];
   if (!isKnown(source) || flags.includes("x") || /\\[AZzKQh]/.test(body)) return undefined;
-  try {
-    return new RegExp(body.replaceAll("(?P<", "(?<"), [...new Set((flags + inline).match(/[gims]/g))].join(""));
-  } catch {
-    return undefined;
-  }
+  return regexOf(body.replaceAll("(?P<", "(?<"), [...new Set((flags + inline).match(/[gims]/g))].join(""));
 }
 
 /** Asks a question of text as the running program would see it. The answer gives none of a secret away. */

@@ -6,7 +6,8 @@ export const LONGEST_TIMER = 2 ** 31 - 1;
 export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as { then?: unknown } | null | undefined)?.then === "function";
 
-export const overrun = (timeoutMs: number): Error => new Error(`it took longer than ${timeoutMs} ms`);
+export const overrun = (timeoutMs: number): Error =>
+  Object.assign(new Error(`it took longer than ${timeoutMs} ms`), { name: "TimeoutError" });
 
 /** Calls `expire` once `timeoutMs` have passed since `startedAt`. */
 export const setDeadline = (expire: () => void, startedAt: number, timeoutMs: number): ReturnType<typeof setTimeout> =>

@@ -2,6 +2,7 @@ import { ChainRun } from "./chain.ts";
 import { copy } from "./copy.ts";
 import { Watchdog, withDeadline } from "./deadline.ts";
 import type { Report } from "./errors.ts";
+import { messageOf } from "./errors.ts";
 import type { EventOf, Point } from "./points.ts";
 import { checkPoint, type Registered, Registry } from "./registry.ts";
 import type { LoopSession } from "./session.ts";
@@ -39,11 +40,11 @@ export type Mount = (point: Point, event: EventOf<Point>, session?: LoopSession)
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 
-/** A broken handler has nobody left to tell, and must not change an outcome. */
-function quietly(tell: () => unknown): void {
-  try {
-    Promise.resolve(tell()).catch(() => {});
-  } catch {}
+/** A broken handler must not change an outcome, and only the console is left to tell. */
+function callHandler(name: string, tell: () => unknown): void {
+  new Promise((resolve) => resolve(tell())).catch((error) =>
+    console.error(`pawl: ${name} failed: ${messageOf(error)}`),
+  );
 }
 
 /** The outcome holds the very call or result that later hooks judge, so a hook gets a copy of that too. */
@@ -83,13 +84,13 @@ export class Engine {
 
   readonly #report: Report = (failure, closed) => {
     const { onError } = this.options;
-    if (onError) quietly(() => onError(failure));
+    if (onError) callHandler("onError", () => onError(failure));
     else if (!closed) console.error(`pawl: the hook "${failure.hook}" failed at ${failure.point}: ${failure.message}`);
   };
 
   notify(notices: readonly string[]): void {
     const { onNotice = console.error } = this.options;
-    for (const notice of notices) quietly(() => onNotice(notice));
+    for (const notice of notices) callHandler("onNotice", () => onNotice(notice));
   }
 
   register(registry: Registry, point: Point, hook: unknown, options?: InterceptorOptions): () => void {

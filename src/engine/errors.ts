@@ -9,7 +9,7 @@ export function messageOf(error: unknown): string {
     if (typeof error !== "object" || error === null) return String(error);
     if ("message" in error && typeof error.message === "string" && error.message !== "") return error.message;
     return error.toString === Object.prototype.toString ? JSON.stringify(error) : String(error);
-  } catch {
-    return "an unprintable error";
+  } catch (failure) {
+    return `an unprintable error${failure instanceof TypeError ? ` (${failure.message})` : ""}`;
   }
 }

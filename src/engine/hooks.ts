@@ -25,7 +25,7 @@ export function applyPlugin(plugin: Plugin, hooks: Hooks): void {
   if (typeof plugin !== "function") throw new TypeError("A plugin must be a function that takes the hooks");
   const result: unknown = plugin(hooks);
   if (!isThenable(result)) return;
-  result.then(undefined, () => {});
+  void Promise.allSettled([result]); // the error below stands for whatever it comes to
   throw new TypeError("A plugin must register its hooks at once, so it cannot be async");
 }
 

@@ -40,7 +40,7 @@ function regExpTest(pattern: unknown): (name: string) => boolean {
 /** A promise is truthy, so it would match everything. */
 function answered(verdict: unknown): boolean {
   if (!isThenable(verdict)) return Boolean(verdict);
-  verdict.then(undefined, () => {});
+  void Promise.allSettled([verdict]); // the error below stands for whatever it comes to
   throw new TypeError("its matcher must answer at once, so it cannot be async");
 }
 

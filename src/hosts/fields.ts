@@ -1,3 +1,5 @@
+import { MALFORMED_CALL } from "../effects/action.ts";
+import { parseJson } from "../system/json.ts";
 import { isRecord } from "../system/values.ts";
 
 export type Fields = Record<string, unknown>;
@@ -6,13 +8,7 @@ export type Fields = Record<string, unknown>;
 export const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 
 /** The fields of the object that a text holds as JSON; none if it holds anything else. */
-export function fieldsIn(text = ""): Fields {
-  try {
-    return fieldsOf(JSON.parse(text.trim()));
-  } catch {
-    return {};
-  }
-}
+export const fieldsIn = (text = ""): Fields => fieldsOf(parseJson(text.trim()));
 
 export function optionalText(fields: Fields, key: string): string | undefined {
   const value = fields[key];
@@ -22,6 +18,6 @@ export function optionalText(fields: Fields, key: string): string | undefined {
 /** `owner` names the object in the error, such as "the payload". */
 export function requiredText(fields: Fields, key: string, owner: string): string {
   const value = fields[key];
-  if (typeof value !== "string") throw new Error(`${owner} has no text in "${key}"`);
-  return value;
+  if (typeof value === "string") return value;
+  throw Object.assign(new Error(`${owner} has no text in "${key}"`), { code: MALFORMED_CALL });
 }

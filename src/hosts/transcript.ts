@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { ToolCall } from "../engine/points.ts";
 import type { Part } from "../features/memory/conversation.ts";
 import { listNames, lstat } from "../system/files.ts";
+import { parseJson } from "../system/json.ts";
 import type { Place } from "../system/place.ts";
 import { isRecord } from "../system/values.ts";
 import type { Host } from "./host.ts";
@@ -49,10 +50,6 @@ export async function* rowsOf(
 }
 
 function parseRow(text: string): Row | undefined {
-  try {
-    const row: unknown = JSON.parse(text);
-    return isRecord(row) ? row : undefined;
-  } catch {
-    return undefined;
-  }
+  const row = parseJson(text);
+  return isRecord(row) ? row : undefined;
 }

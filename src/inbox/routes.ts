@@ -5,6 +5,7 @@ import { stream } from "hono/streaming";
 import * as v from "valibot";
 import { MAX_MESSAGE } from "../features/approvals/request.ts";
 import { respond } from "../features/approvals/respond.ts";
+import { expected } from "../system/expected.ts";
 import type { Place } from "../system/place.ts";
 import { PERIODS } from "./api.ts";
 import { chartOf } from "./chart.ts";
@@ -23,7 +24,7 @@ async function bodyOf<Schema extends v.GenericSchema>(
   context: Context,
   schema: Schema,
 ): Promise<v.InferOutput<Schema>> {
-  const { success, output, issues } = v.safeParse(schema, await context.req.json().catch(() => undefined));
+  const { success, output, issues } = v.safeParse(schema, await context.req.json().catch(expected("SyntaxError")));
   if (!success) throw new HTTPException(400, { message: issues[0].message });
   return output;
 }

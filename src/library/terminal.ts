@@ -48,7 +48,7 @@ export function terminalConfirm(terminal: Terminal = {}): Confirm {
   let previous: Promise<unknown> = Promise.resolve();
   return (request) => {
     const agreed = previous.then(() => answer(request, terminal));
-    previous = agreed.catch(() => {});
+    previous = Promise.allSettled([agreed]); // a rejection goes to the caller
     return agreed;
   };
 }

@@ -2,12 +2,13 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
-import { listNames, replaceFile } from "../system/files.ts";
+import { expecting, MISSING, UNREADABLE } from "../system/expected.ts";
+import { listNames, lstat, replaceFile, writeAtomically } from "../system/files.ts";
 import type * as Entry from "./entry.ts";
 
 export interface Bundle {
   readonly serve: typeof Entry.serve;
-  /** Makes the cache, if there was none that fit. It holds the functions that have run, those in `rehearse` too. */
+  /** Makes the cache if none fit, or throws. It holds the functions that have run, those in `rehearse` too. */
   readonly keepCache: (rehearse: () => void) => void;
 }
 
@@ -39,11 +40,12 @@ export function readTwice(file: string, twin: string): Buffer | undefined {
 }
 
 /** V8 does not check a cache's bytes, so the file holds them twice. */
-function readCache(file: string): Buffer | undefined {
-  try {
-    return readTwice(file, file);
-  } catch {
-    return undefined;
+const readCache = (file: string): Buffer | undefined => expecting(UNREADABLE, () => readTwice(file, file));
+
+function removeOldCaches(dir: string): void {
+  for (const name of listNames(dir).filter((each) => each.endsWith(".cache"))) {
+    const ageMs = Date.now() - (lstat(join(dir, name))?.mtimeMs ?? 0);
+    if (ageMs > KEEP_OTHERS_MS) fs.rmSync(join(dir, name), { force: true });
   }
 }
 
@@ -57,17 +59,14 @@ export function startBundle(file: string, source: Buffer, cacheStem: string): Bu
   script.runInThisContext()(bundle, require, dirname(file));
 
   const keepCache = (rehearse: () => void): void => {
-    try {
-      if ((cachedData && !script.cachedDataRejected) || !fs.existsSync(file)) return;
-      rehearse();
-      const data = script.createCachedData();
-      replaceFile(cacheFile, Buffer.concat([data, data]));
-      for (const other of listNames(dirname(cacheFile)).map((name) => join(dirname(cacheFile), name))) {
-        if (other.endsWith(".cache") && Date.now() - fs.statSync(other).mtimeMs > KEEP_OTHERS_MS) fs.rmSync(other);
-      }
-    } catch {
-      // Without a cache the hook is only slower.
-    }
+    if ((cachedData && !script.cachedDataRejected) || !fs.existsSync(file)) return;
+    rehearse();
+    const data = script.createCachedData();
+    const twice = Buffer.concat([data, data]);
+    // Bringing back the bundle's own folder would undo an uninstall.
+    if (dirname(cacheFile) === dirname(file)) expecting(MISSING, () => replaceFile(cacheFile, twice));
+    else writeAtomically(cacheFile, twice);
+    removeOldCaches(dirname(cacheFile));
   };
   return { serve: bundle.exports.serve, keepCache };
 }

@@ -1,6 +1,9 @@
 import { homedir } from "node:os";
+import { join } from "node:path";
 import { messageOf } from "../engine/errors.ts";
 import { hostById } from "../hosts/index.ts";
+import { expecting, UNREADABLE } from "../system/expected.ts";
+import { recordingFailure } from "../system/failures.ts";
 import { type Env, placeAt } from "../system/place.ts";
 import { answer, failed, type HookReply, type HookRequest, withFailureMode } from "./answer.ts";
 import type { Bundle } from "./bundle.ts";
@@ -53,7 +56,10 @@ export function serve(invocation: Invocation): void {
       channel.release();
       if (viaLauncher) summon(placeAt(request), __dirname);
     }
-    if (request.host.mustFailClosed(request.payload)) keepCache?.(() => warmUp(placeAt(request)));
+    if (keepCache && request.host.mustFailClosed(request.payload)) {
+      const rehearse = (): void => warmUp(placeAt(request));
+      recordingFailure(join(home, ".pawl"), "cache", () => keepCache(rehearse));
+    }
     process.exit(reply.code);
   };
   const fail = (cause: string): void => {
@@ -81,11 +87,7 @@ export function serve(invocation: Invocation): void {
 
 /** `undefined` once the folder has been deleted. */
 function workingFolder(): string | undefined {
-  try {
-    return process.cwd();
-  } catch {
-    return undefined;
-  }
+  return expecting(UNREADABLE, () => process.cwd());
 }
 
 /** The environment as the host gave it, which is the one that children should get. */

@@ -5,11 +5,12 @@ import { guard } from "../features/guard/guard.ts";
 import { deedsOf } from "../features/user-hooks/deeds.ts";
 import { entriesFor, nameOf } from "../features/user-hooks/entries.ts";
 import type { Payload } from "../features/user-hooks/handlers/handler.ts";
-import { matches } from "../features/user-hooks/matcher.ts";
+import { matches, RAN_AWAY } from "../features/user-hooks/matcher.ts";
 import { noRequests } from "../features/user-hooks/output.ts";
 import { notesFrom } from "../features/user-hooks/run.ts";
 import { claudeCode as host } from "../hosts/claude-code/index.ts";
 import type { Answer } from "../hosts/host.ts";
+import { expecting } from "../system/expected.ts";
 import { pausedUntil } from "../system/pause.ts";
 import type { Place } from "../system/place.ts";
 import { oneLine } from "../system/text.ts";
@@ -72,10 +73,7 @@ export async function rehearse(place: Place, payload: Payload): Promise<Rehearsa
 }
 
 function whySkipped(matcher: string | undefined, payload: Payload): string {
-  try {
-    if (!matches(matcher, payload)) return "the matcher does not match";
-  } catch {
-    // One that runs away fails the handler, so the handler's turn never came.
-  }
+  // A matcher that runs away fails its handler, so here the handler's turn never came.
+  if (expecting(RAN_AWAY, () => matches(matcher, payload)) === false) return "the matcher does not match";
   return "an earlier hook denied, or does the same";
 }

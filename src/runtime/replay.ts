@@ -1,9 +1,11 @@
+import { MALFORMED_CALL } from "../effects/action.ts";
 import { messageOf } from "../engine/errors.ts";
 import { judge } from "../features/guard/judge.ts";
 import type { Stop } from "../features/guard/rule.ts";
 import { summarise } from "../features/journal/summary.ts";
 import { type PastCall, rowsOf, type TranscriptReader } from "../hosts/transcript.ts";
 import { TRANSCRIPT_READERS } from "../hosts/transcripts.ts";
+import { expecting } from "../system/expected.ts";
 import { lstat } from "../system/files.ts";
 import { type Place, placeAt } from "../system/place.ts";
 import { clip, count } from "../system/text.ts";
@@ -80,11 +82,8 @@ export async function replayTranscripts(
 }
 
 function judgePast({ tool, at }: PastCall, transcript: string, scene: LoadedScene): PastStop[] {
-  try {
-    scene.actionsOf(tool);
-  } catch {
-    return []; // a call that lacks its arguments, which the host refused before any hook
-  }
+  // The host refused a call that lacks its arguments before any hook.
+  if (!expecting(MALFORMED_CALL, () => scene.actionsOf(tool))) return [];
   const safe = (text: string): string => clip(scene.workspace.secrets.mask(text), 500);
   return judge(scene, tool)
     .findings.slice(0, 1)

@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { expecting, isOneOf, MISSING, UNREADABLE } from "./expected.ts";
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
-export const isMissing = (error: unknown): boolean => errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR";
+export const isMissing = (error: unknown): boolean => isOneOf(error, MISSING);
 
 /** Decodes text as editors save it: UTF-8 with or without a byte-order mark, or UTF-16 with one. */
 export function decodeText(bytes: Buffer): string {
@@ -16,54 +17,33 @@ export function decodeText(bytes: Buffer): string {
 
 /** The text of a file, or `undefined` if there is none. Any other trouble throws. */
 export function readText(path: string): string | undefined {
-  try {
-    // Asking first is ten times faster than the error for a missing file.
-    return fs.statSync(path, { throwIfNoEntry: false }) && decodeText(fs.readFileSync(path));
-  } catch (error) {
-    if (isMissing(error)) return undefined;
-    throw error;
-  }
+  // Asking first is ten times faster than the error for a missing file.
+  return expecting(MISSING, () => fs.statSync(path, { throwIfNoEntry: false }) && decodeText(fs.readFileSync(path)));
 }
 
 /** What is at a path, without following a final symlink; `undefined` if nothing can be seen there. */
 export function lstat(path: string): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return expecting(UNREADABLE, () => fs.lstatSync(path, { throwIfNoEntry: false }));
 }
 
 /** The names in a folder; none if it cannot be listed. */
 export function listNames(dir: string): string[] {
-  try {
-    return fs.existsSync(dir) ? fs.readdirSync(dir) : [];
-  } catch {
-    return [];
-  }
+  return (fs.existsSync(dir) && expecting(UNREADABLE, () => fs.readdirSync(dir))) || [];
 }
 
 /** Like `listNames`, with each name's type, which the listing gives for far less than asking about every name. */
 export function listEntries(dir: string): fs.Dirent[] {
-  try {
-    return fs.existsSync(dir) ? fs.readdirSync(dir, { withFileTypes: true }) : [];
-  } catch {
-    return [];
-  }
+  return (fs.existsSync(dir) && expecting(UNREADABLE, () => fs.readdirSync(dir, { withFileTypes: true }))) || [];
 }
 
 /** Resolves symlinks as far as the path exists, dangling ones included. */
 export function realPath(path: string, hops = 0): string {
-  try {
-    return fs.realpathSync.native(path);
-  } catch {
-    if (dirname(path) === path) return path;
-    const parent = realPath(dirname(path), hops);
-    const here = join(parent, basename(path));
-    return hops < 40 && lstat(here)?.isSymbolicLink()
-      ? realPath(resolve(parent, fs.readlinkSync(here)), hops + 1)
-      : here;
-  }
+  const real = expecting(UNREADABLE, () => fs.realpathSync.native(path));
+  if (real !== undefined) return real;
+  if (dirname(path) === path) return path;
+  const parent = realPath(dirname(path), hops);
+  const here = join(parent, basename(path));
+  return hops < 40 && lstat(here)?.isSymbolicLink() ? realPath(resolve(parent, fs.readlinkSync(here)), hops + 1) : here;
 }
 
 /** Creates a folder, and any above it, that only the user can enter. */
@@ -98,11 +78,7 @@ const REMOVAL_MS = 5000;
  */
 export function removeTree(path: string): void {
   for (const end = Date.now() + REMOVAL_MS; Date.now() < end; ) {
-    try {
-      fs.rmSync(path, { recursive: true, force: true });
-    } catch (error) {
-      if (errorCode(error) !== "ENOTEMPTY") throw error;
-    }
+    expecting("ENOTEMPTY", () => fs.rmSync(path, { recursive: true, force: true }));
     if (!lstat(path)) return;
   }
   throw new Error(`${path} could not be removed, because another process keeps changing it`);

@@ -1,3 +1,8 @@
+import { expecting } from "./expected.ts";
+
+/** The value that a text holds; `undefined` if it is not JSON. */
+export const parseJson = (text: string): unknown => expecting("SyntaxError", () => JSON.parse(text));
+
 export const MAX_DEPTH = 200;
 
 /** Looks at the text, because building sixteen million nested arrays would take seconds. */

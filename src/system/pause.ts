@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { hasPolicy } from "./config/policy.ts";
+import { expecting, UNREADABLE } from "./expected.ts";
 import { readDocument, writeDocument } from "./store.ts";
 
 interface Pause {
@@ -12,12 +13,9 @@ const fileOf = (state: string): string => join(state, "pause.json");
 
 /** When the person's pause ends; `undefined` if Pawl is on. Nothing pauses a machine's policy. */
 export function pausedUntil(state: string): Date | undefined {
-  try {
-    const until = new Date(readDocument<Pause>(fileOf(state), 1)?.until ?? 0);
-    return until.getTime() > Date.now() && !hasPolicy() ? until : undefined;
-  } catch {
-    return undefined;
-  }
+  // A pause that cannot be read leaves Pawl on.
+  const until = new Date(expecting(UNREADABLE, () => readDocument<Pause>(fileOf(state), 1))?.until ?? 0);
+  return until.getTime() > Date.now() && !hasPolicy() ? until : undefined;
 }
 
 export const pause = (state: string, until: Date): void =>

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { expecting, UNREADABLE } from "./expected.ts";
 import { lstat, readText, realPath } from "./files.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -38,10 +39,7 @@ export function ancestors(path: string): string[] {
 /** The main work tree behind a linked one, so that all of a repository's work trees count as one project. */
 export function mainWorkTree(root: string): string {
   if (lstat(join(root, ".git"))?.isDirectory()) return root;
-  try {
-    const linked = /^gitdir: (.+)[\\/]\.git[\\/]worktrees[\\/][^\\/]+$/m.exec(readText(join(root, ".git")) ?? "");
-    return linked?.[1] ? realPath(resolve(root, linked[1])) : root;
-  } catch {
-    return root;
-  }
+  const pointer = expecting(UNREADABLE, () => readText(join(root, ".git"))) ?? "";
+  const linked = /^gitdir: (.+)[\\/]\.git[\\/]worktrees[\\/][^\\/]+$/m.exec(pointer);
+  return linked?.[1] ? realPath(resolve(root, linked[1])) : root;
 }

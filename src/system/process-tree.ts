@@ -1,5 +1,6 @@
 import childProcess from "node:child_process";
 import fs from "node:fs";
+import { expecting, UNREADABLE } from "./expected.ts";
 import { errorCode, listNames } from "./files.ts";
 
 /** What was started: the leader of a new process group, and a variable that its descendants inherit. */
@@ -16,11 +17,8 @@ interface Listed {
 }
 
 function readProc(pid: string, name: string): string {
-  try {
-    return fs.readFileSync(`/proc/${pid}/${name}`, "latin1");
-  } catch {
-    return ""; // it has ended, or is another user's
-  }
+  // It may have ended, or be another user's.
+  return expecting(UNREADABLE, () => fs.readFileSync(`/proc/${pid}/${name}`, "latin1")) ?? "";
 }
 
 /** A process that has ended does not count, even in a container where nothing ever reaps it. */
@@ -66,12 +64,10 @@ export function membersOf({ leader, mark }: ProcessTree, known: readonly number[
   return [...members];
 }
 
-/** Signals each process; a negative number stands for a group. One that has gone already is no error. */
+/** Signals each process; a negative number stands for a group. One that has gone, or is another user's, is no error. */
 export function signalAll(pids: readonly number[], signal: NodeJS.Signals): void {
   for (const pid of pids) {
-    try {
-      process.kill(pid, signal);
-    } catch {}
+    expecting(["ESRCH", "EPERM"], () => process.kill(pid, signal));
   }
 }
 

@@ -1,6 +1,7 @@
 import childProcess, { type ChildProcess } from "node:child_process";
 import type { Writable } from "node:stream";
 import { messageOf } from "../engine/errors.ts";
+import { HUNG_UP, isOneOf } from "./expected.ts";
 import { lstat, realPath } from "./files.ts";
 import type { Env } from "./place.ts";
 import { killTree, membersOf, type ProcessTree, signalAll } from "./process-tree.ts";
@@ -108,14 +109,17 @@ export async function runShell(request: ShellRequest): Promise<Ending> {
   const tree = { leader: child.pid, mark };
   const untie = tieToProcess(tree);
   const closed = new Promise((resolve) => child.once("close", resolve));
-  for (const stream of child.stdio) stream?.on("error", () => {}); // a command may exit without reading
+  let fault: { readonly error: unknown } | undefined;
+  const onStreamError = (error: Error): void => {
+    if (!isOneOf(error, HUNG_UP)) fault ??= { error }; // a command may exit without reading
+  };
+  for (const stream of child.stdio) stream?.on("error", onStreamError);
   if (typeof request.input === "function") request.input(child.stdin as Writable);
   else child.stdin?.end(request.input ?? "");
 
   const timers: NodeJS.Timeout[] = [];
   const after = (ms: number): Promise<void> => new Promise((resolve) => timers.push(setTimeout(resolve, ms)));
   const listening = new AbortController();
-  let fault: { readonly error: unknown } | undefined;
   const ending = await new Promise<Ending>((resolve) => {
     const forward = (hear: (text: string) => void) => (text: string) => {
       try {

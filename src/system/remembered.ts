@@ -1,5 +1,6 @@
 // What a process that answers many calls may keep between them: only what cannot be out of date.
 import fs from "node:fs";
+import { expecting, UNREADABLE } from "./expected.ts";
 
 /** Remembers a pure function's results, and starts afresh when it has `limit` of them. */
 export function remembered<T>(limit: number, compute: (key: string) => T): (key: string) => T {
@@ -22,11 +23,7 @@ const isSame = (a: fs.Stats, b: fs.Stats): boolean =>
   a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs && a.ino === b.ino && a.size === b.size && a.dev === b.dev;
 
 function statOf(path: string): fs.Stats | undefined {
-  try {
-    return fs.statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return expecting(UNREADABLE, () => fs.statSync(path, { throwIfNoEntry: false }));
 }
 
 /** Remembers what `read` makes of a file or a folder, until that changes. Gives `undefined` where nothing can be seen. */

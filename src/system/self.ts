@@ -1,14 +1,14 @@
 import fs from "node:fs";
 import { delimiter, isAbsolute, join, sep } from "node:path";
+import { expecting, UNREADABLE } from "./expected.ts";
 import type { Env, Place } from "./place.ts";
 
 export function isExecutable(file: string): boolean {
-  try {
+  const check = (): boolean => {
     fs.accessSync(file, fs.constants.X_OK);
     return fs.statSync(file).isFile();
-  } catch {
-    return false;
-  }
+  };
+  return expecting(UNREADABLE, check) ?? false;
 }
 
 /** The program that a shell with this environment would run for `name`. */

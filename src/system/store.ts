@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
 import { isMissing, makePrivateDir, readText, writeAtomically } from "./files.ts";
+import { parseJson } from "./json.ts";
 
 /** Everything Pawl stores names its format's version as `v`, so that a later release can tell what it is reading. */
 export interface Versioned {
@@ -8,17 +9,14 @@ export interface Versioned {
 }
 
 function parseVersioned<T extends Versioned>(text: string, version: T["v"]): T | undefined {
-  try {
-    const value = JSON.parse(text) as T | null;
-    return value?.v === version ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseJson(text) as T | null | undefined;
+  return value?.v === version ? value : undefined;
 }
 
 /** A stored document; `undefined` if it is missing, damaged or of another version. */
 export function readDocument<T extends Versioned>(path: string, version: T["v"]): T | undefined {
-  return parseVersioned<T>(readText(path) ?? "", version);
+  const text = readText(path);
+  return text ? parseVersioned<T>(text, version) : undefined;
 }
 
 export function writeDocument<T extends Versioned>(path: string, document: T): void {

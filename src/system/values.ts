@@ -1,3 +1,5 @@
+import { isOneOf } from "./expected.ts";
+
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
@@ -64,7 +66,8 @@ export function mapStrings(
 export function jsonOf(value: unknown): string {
   try {
     return JSON.stringify(value) ?? "";
-  } catch {
+  } catch (error) {
+    if (!isOneOf(error, ["TypeError", "RangeError"])) throw error;
     const tree = mapStrings(value, (text) => text);
     return JSON.stringify(tree, (_key, item) => (typeof item === "bigint" ? String(item) : item));
   }

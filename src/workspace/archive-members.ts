@@ -1,9 +1,11 @@
 import fs from "node:fs";
 import zlib from "node:zlib";
+import { expecting, UNREADABLE } from "../system/expected.ts";
 import { lstat } from "../system/files.ts";
 
 const MAX_BYTES = 32 * 1024 * 1024;
 const BLOCK = 512;
+const DAMAGED_OR_HUGE = ["Z_DATA_ERROR", "Z_BUF_ERROR", "Z_NEED_DICT", "RangeError"];
 
 function tarMembers(bytes: Buffer): string[] {
   const field = (at: number, length: number): string => bytes.toString("utf8", at, at + length).split("\0")[0] ?? "";
@@ -40,11 +42,10 @@ function zipMembers(bytes: Buffer): string[] {
 export function archiveMembers(path: string): string[] {
   const stats = lstat(path);
   if (!stats?.isFile() || stats.size > MAX_BYTES) return [];
-  try {
+  const members = (): string[] => {
     const bytes = fs.readFileSync(path);
     if (bytes.toString("latin1", 0, 2) === "PK") return zipMembers(bytes);
     return tarMembers(bytes[0] === 0x1f ? zlib.gunzipSync(bytes, { maxOutputLength: 4 * MAX_BYTES }) : bytes);
-  } catch {
-    return [];
-  }
+  };
+  return expecting([...UNREADABLE, ...DAMAGED_OR_HUGE], members) ?? [];
 }

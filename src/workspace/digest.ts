@@ -1,5 +1,6 @@
 import crypto from "node:crypto";
 import fs from "node:fs";
+import { expecting, UNREADABLE } from "../system/expected.ts";
 import { lstat } from "../system/files.ts";
 
 const MAX_HASHED_BYTES = 32 * 1024 * 1024;
@@ -10,8 +11,6 @@ export const sha256 = (bytes: Uint8Array | string): string => crypto.createHash(
 export function digestOf(path: string): string | undefined {
   const stats = lstat(path);
   if (!stats?.isFile()) return undefined;
-  try {
-    if (stats.size <= MAX_HASHED_BYTES) return sha256(fs.readFileSync(path));
-  } catch {}
-  return `${stats.ino}:${stats.size}:${stats.mtimeMs}`;
+  const bytes = stats.size <= MAX_HASHED_BYTES && expecting(UNREADABLE, () => fs.readFileSync(path));
+  return bytes ? sha256(bytes) : `${stats.ino}:${stats.size}:${stats.mtimeMs}`;
 }

@@ -1,6 +1,7 @@
-import fs from "node:fs";
+import type fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { listNames, lstat } from "../system/files.ts";
+import { expecting, UNREADABLE } from "../system/expected.ts";
+import { listNames, lstat, readRange } from "../system/files.ts";
 import { isWithin } from "../system/paths.ts";
 import type { Repository } from "./git/repository.ts";
 import type { FileState, StatusEntry } from "./git/status.ts";
@@ -114,13 +115,6 @@ const EXECUTABLE_HEADERS = new Set(["7f454c46", "cffaedfe", "cafebabe"]); // ELF
 /** A native program that a repository does not track is build output, whatever it is called. */
 function isCompiled(path: string, stats: fs.Stats): boolean {
   if (!stats.isFile() || (stats.mode & 0o100) === 0) return false;
-  try {
-    const header = Buffer.alloc(4);
-    const file = fs.openSync(path, "r");
-    fs.readSync(file, header);
-    fs.closeSync(file);
-    return EXECUTABLE_HEADERS.has(header.toString("hex"));
-  } catch {
-    return false;
-  }
+  const header = expecting(UNREADABLE, () => readRange(path, 0, 4));
+  return header !== undefined && EXECUTABLE_HEADERS.has(header.toString("hex"));
 }

@@ -59,8 +59,17 @@ test("the engine imports no package and nothing of Node's", () => {
 test("only the library's entry for plugins loads the features", () => {
   const light = imports.filter(({ from }) => from.startsWith("frameworks/") || from === "library/terminal.ts");
   expect(
-    named(light.filter(({ to }) => to && !/^(?:frameworks|engine|system\/(?:values|text|result-shape))/.test(to))),
+    named(light.filter(({ to }) => to && !/^(?:frameworks|engine|system\/(?:values|text|result-shape|json))/.test(to))),
   ).toEqual([]);
+});
+
+/** A `catch` with no name for its error, or a rejection handler with no parameter. */
+const DROPS_ERROR = /\bcatch\s*(?:\{|\(_)|\.catch\(\s*(?:async\s*)?\((?:\)|_)|\.then\(undefined,|"error", \(\)/;
+
+test("no catch drops its error", () => {
+  for (const code of ["} catch {", "p.catch(() => 1)", "p.then(undefined, f)", 's.on("error", () => 1)'])
+    expect(code).toMatch(DROPS_ERROR);
+  expect(files.filter((file) => DROPS_ERROR.test(fs.readFileSync(path.join(src, file), "utf8")))).toEqual([]);
 });
 
 test("no module needs itself in order to load", () => {

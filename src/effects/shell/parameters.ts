@@ -1,3 +1,4 @@
+import { expecting } from "../../system/expected.ts";
 import type { Frame } from "../frame.ts";
 import { globSource } from "../glob.ts";
 import { isKnown, UNKNOWN } from "../marks.ts";
@@ -82,11 +83,8 @@ function change(value: string, operation: ParameterOperation, { analysis }: Fram
   const { taint } = analysis;
   const trying = (edit: (text: string) => string | undefined): string =>
     taint.filter(value, (text) => {
-      try {
-        return isKnown(text) ? edit(text) : undefined;
-      } catch {
-        return undefined; // a pattern that JavaScript rejects
-      }
+      // JavaScript rejects some patterns that a shell takes.
+      return isKnown(text) ? expecting("SyntaxError", () => edit(text)) : undefined;
     });
 
   switch (operation.type) {

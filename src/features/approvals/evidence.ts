@@ -1,5 +1,8 @@
 // A host does not say when its dialog was answered. Later events do.
+
+import { MALFORMED_CALL } from "../../effects/action.ts";
 import type { ToolCall } from "../../engine/points.ts";
+import { expecting } from "../../system/expected.ts";
 import { isRecord } from "../../system/values.ts";
 import { explain } from "../explain/explain.ts";
 import type { Scene } from "../scene.ts";
@@ -26,12 +29,8 @@ const ownMarks = (scene: Scene): Found[] => marksOf(scene).filter(({ agent }) =>
 /** The call has run, failed or been refused. */
 export function onCallOver(tool: ToolCall, scene: Scene): void {
   const marks = ownMarks(scene);
-  let key: string | undefined;
-  try {
-    key = keyOf(tool, scene);
-  } catch {
-    // A malformed call was never asked about.
-  }
+  // A malformed call was never asked about.
+  const key = expecting(MALFORMED_CALL, () => keyOf(tool, scene));
   const alike = marks.filter((mark) => key !== undefined && mark.key === key);
   // Of identical calls, each has its own id. The id alone counts where the person changed the input in the dialog.
   const same = (alike.length > 0 ? alike : marks).filter(({ call }) => call === tool.id);

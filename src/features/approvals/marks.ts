@@ -1,6 +1,7 @@
 // What one session has outstanding. The folder exists only while there is something, so one look tells an event to move on.
 import fs from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { expecting, isOneOf, MISSING } from "../../system/expected.ts";
 import { listNames } from "../../system/files.ts";
 import { sessionDir } from "../../system/session.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
@@ -34,30 +35,29 @@ export function addMark(scene: Scene, mark: Marking & Pick<Mark, "key" | "call">
     writeDocument<Mark>(join(marksDir(scene), name), { v: 1, agent: scene.session.agent, ...mark });
   try {
     write();
-  } catch {
+  } catch (error) {
+    if (!isOneOf(error, MISSING)) throw error;
     write(); // another event removed the empty folder just then
   }
+}
+
+function removeMark(file: string): boolean {
+  const unlink = (): boolean => {
+    fs.unlinkSync(file);
+    return true;
+  };
+  const isRemoved = expecting(MISSING, unlink) ?? false;
+  expecting([...MISSING, "ENOTEMPTY", "EEXIST"], () => fs.rmdirSync(dirname(file)));
+  return isRemoved;
 }
 
 /** The session's marks, its subagents' included, oldest first. */
 export function marksOf(scene: Scene): Found[] {
   const dir = marksDir(scene);
-  const succeeds = (step: () => void): boolean => {
-    try {
-      step();
-      return true;
-    } catch {
-      return false;
-    }
-  };
   const names = listNames(dir).filter((name) => name.endsWith(".json"));
   return names.sort().flatMap((name) => {
     const mark = readDocument<Mark>(join(dir, name), 1);
-    const remove = (): boolean => {
-      const isRemoved = succeeds(() => fs.unlinkSync(join(dir, name)));
-      succeeds(() => fs.rmdirSync(dir));
-      return isRemoved;
-    };
+    const remove = (): boolean => removeMark(join(dir, name));
     return mark ? { ...mark, remove } : [];
   });
 }

@@ -8,6 +8,7 @@ import { basename, resolve } from "node:path";
 import { type ExportResult, ExportResultCode, millisToHrTime } from "@opentelemetry/core";
 import { OTLPLogExporter } from "@opentelemetry/exporter-logs-otlp-http";
 import { resourceFromAttributes } from "@opentelemetry/resources";
+import { expecting } from "../../system/expected.ts";
 import type { Place } from "../../system/place.ts";
 import { type JournalRecord, rulesOf } from "../journal/record.ts";
 import type { Destination } from "./destination.ts";
@@ -31,11 +32,8 @@ const INFO = { severityNumber: 9, severityText: "INFO" };
 const WARN = { severityNumber: 13, severityText: "WARN" };
 
 function userName({ home }: Place): string {
-  try {
-    return userInfo().username;
-  } catch {
-    return basename(home); // a container's user may have no name
-  }
+  // A container's user may have no name.
+  return expecting("ERR_SYSTEM_ERROR", () => userInfo().username) ?? basename(home);
 }
 
 function attributesOf(record: JournalRecord): LogRecord["attributes"] {

@@ -1,9 +1,8 @@
 import type { Decision } from "../../engine/decisions.ts";
-import { messageOf } from "../../engine/errors.ts";
 import type { EventOf, Point, ToolCall } from "../../engine/points.ts";
 import type { Dispatched, Plugin, TraceEntry } from "../../engine/types.ts";
 import { DEFAULTS } from "../../system/config/schema.ts";
-import { recordFailure } from "../../system/failures.ts";
+import { recordingFailure } from "../../system/failures.ts";
 import type { Place } from "../../system/place.ts";
 import { clip } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
@@ -104,10 +103,8 @@ function scrubData(secrets: Secrets, value: unknown, depth = 0): unknown {
 
 /** Puts something that the person did on the record. Never throws: a failure shows in `pawl doctor`. */
 export function recordNote(place: Place, text: string): void {
-  try {
+  recordingFailure(place.state, "journal", () => {
     const summary = scrub(new Secrets(place, DEFAULTS.rules), text);
     append(place.state, { ...stamp(place), point: "note", summary }, DEFAULTS.journal);
-  } catch (error) {
-    recordFailure(place.state, "journal", messageOf(error));
-  }
+  });
 }

@@ -1,5 +1,7 @@
 import type { Action } from "../../effects/action.ts";
+import { MALFORMED_CALL } from "../../effects/action.ts";
 import type { ToolCall } from "../../engine/points.ts";
+import { expecting } from "../../system/expected.ts";
 import { count } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { placeholder } from "../../workspace/secrets/spans.ts";
@@ -15,11 +17,9 @@ const MAX_ARGUMENT_LENGTH = 200;
 
 /** What a call asks for, without the content of any file. The result is not yet masked. */
 export function summarise(tool: ToolCall, { actionsOf }: Scene): string {
-  try {
-    return actionsOf(tool).map(describe).join("; ") || describeArguments(tool.input);
-  } catch {
-    return describeArguments(tool.input); // a malformed call belongs on the record too
-  }
+  // A malformed call belongs on the record too.
+  const actions = expecting(MALFORMED_CALL, () => actionsOf(tool)) ?? [];
+  return actions.map(describe).join("; ") || describeArguments(tool.input);
 }
 
 function describe(action: Action): string {

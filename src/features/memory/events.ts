@@ -1,6 +1,4 @@
-// What memory does at each event. It is built into a file of its own, which no tool call loads.
-import { messageOf } from "../../engine/errors.ts";
-import { recordFailure } from "../../system/failures.ts";
+import { recordingFailure } from "../../system/failures.ts";
 import { isInsideModelCall } from "../../system/models/complete.ts";
 import { replaceSpans } from "../../workspace/secrets/spans.ts";
 import type { Scene } from "../scene.ts";
@@ -22,14 +20,7 @@ export interface Means {
 const MAX_ADDITION = 9000;
 
 /** One part that fails must not take the others with it. */
-function attempt<T>({ place }: Scene, part: () => T): T | undefined {
-  try {
-    return part();
-  } catch (error) {
-    recordFailure(place.state, "memory", messageOf(error));
-    return undefined;
-  }
-}
+const attempt = <T>({ place }: Scene, part: () => T): T | undefined => recordingFailure(place.state, "memory", part);
 
 /** A value may have become a secret since it was remembered, or be one only in this project. */
 const shown = ({ workspace }: Scene, notes: string | undefined): string | undefined =>

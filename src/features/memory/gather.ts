@@ -1,7 +1,8 @@
 // Works out a session's working set from its transcript, the journal and the ledger of written files. No model is asked.
 import { resolve } from "node:path";
-import type { Action } from "../../effects/action.ts";
+import { MALFORMED_CALL } from "../../effects/action.ts";
 import type { ToolCall } from "../../engine/points.ts";
+import { expecting } from "../../system/expected.ts";
 import { displayPath } from "../../system/paths.ts";
 import { readRecords } from "../../system/store.ts";
 import { clip } from "../../system/text.ts";
@@ -60,12 +61,8 @@ export class Progress {
   }
 
   #begin(tool: ToolCall, cwd = this.#scene.place.cwd): void {
-    let actions: readonly Action[];
-    try {
-      actions = this.#scene.actionsOf(tool);
-    } catch {
-      return; // a malformed call did nothing
-    }
+    const actions = expecting(MALFORMED_CALL, () => this.#scene.actionsOf(tool));
+    if (!actions) return; // a malformed call did nothing
     const paths = actions.flatMap((each) =>
       each.kind === "write" || each.kind === "edit" ? resolve(cwd, each.path) : [],
     );

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { recordingFailure } from "../../system/failures.ts";
 import { sessionDir } from "../../system/session.ts";
 import { readRecords } from "../../system/store.ts";
 import { digestOf, sha256 } from "../../workspace/digest.ts";
@@ -34,12 +35,9 @@ export class Ownership {
 
   constructor(scene: Scene) {
     this.#scene = scene;
-    let records: (Written | Turn)[] = [];
-    try {
-      records = readRecords<Written | Turn>(ledgerOf(scene), 1);
-    } catch {
-      // Without a ledger everything is the person's, which is the safe answer.
-    }
+    // Without a ledger everything is the person's, which is the safe answer.
+    const records =
+      recordingFailure(scene.place.state, "ownership", () => readRecords<Written | Turn>(ledgerOf(scene), 1)) ?? [];
     for (const [index, record] of records.entries()) {
       if (record.type === "turn") this.#turnStart = index;
       else if (record.agent === scene.session.agent)

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import vm from "node:vm";
+import { regexOf } from "../../system/expected.ts";
 import { errorCode } from "../../system/files.ts";
 import { oneLine } from "../../system/text.ts";
 import { specOf } from "./events.ts";
@@ -11,6 +12,9 @@ export type Matcher =
   | { readonly kind: "regex"; readonly regex: RegExp }
   | { readonly kind: "invalid" };
 
+/** The `code` of the error for a pattern that was cut off. */
+export const RAN_AWAY = "ERR_SCRIPT_EXECUTION_TIMEOUT";
+
 /** Generous, because it is wall time: a busy machine must not make an ordinary pattern fail. */
 const REGEX_DEADLINE_MS = 1000;
 
@@ -21,11 +25,8 @@ export function parseMatcher(text: string | undefined, event: string): Matcher {
     const names = text.split(/[|,]/).map((name) => name.trim());
     return { kind: "names", names: names.filter(Boolean) };
   }
-  try {
-    return { kind: "regex", regex: new RegExp(text) };
-  } catch {
-    return { kind: "invalid" };
-  }
+  const regex = regexOf(text);
+  return regex ? { kind: "regex", regex } : { kind: "invalid" };
 }
 
 /** Only V8's own watchdog can interrupt a regular expression. `what` names the pattern in the error. */
@@ -33,8 +34,8 @@ export function testInTime(what: string, test: () => boolean): boolean {
   try {
     return vm.runInNewContext("test()", { test }, { timeout: REGEX_DEADLINE_MS }) === true;
   } catch (error) {
-    if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    throw new Error(`its ${oneLine(what)} ran away, and was cut off`);
+    if (errorCode(error) !== RAN_AWAY) throw error;
+    throw Object.assign(new Error(`its ${oneLine(what)} ran away, and was cut off`), { code: RAN_AWAY });
   }
 }
 

@@ -1,6 +1,7 @@
 // What background handlers have to say. It waits in the session's folder for the next event that can carry it.
 import fs from "node:fs";
 import { join } from "node:path";
+import { expecting, MISSING } from "../../system/expected.ts";
 import { listNames } from "../../system/files.ts";
 import { fileNameFor } from "../../system/paths.ts";
 import { sessionDir } from "../../system/session.ts";
@@ -33,12 +34,12 @@ export function takeNotes(scene: Scene): string[] {
   const names = listNames(dirOf(scene)).filter((name) => name.endsWith(".json"));
   return names.sort().flatMap((name) => {
     const file = join(dirOf(scene), name);
-    try {
+    const take = (): readonly string[] | undefined => {
       const note = readDocument<Note>(file, 1);
       fs.unlinkSync(file);
-      return note?.texts ?? [];
-    } catch {
-      return [];
-    }
+      return note?.texts;
+    };
+    // Another event may have taken it first.
+    return expecting(MISSING, take) ?? [];
   });
 }

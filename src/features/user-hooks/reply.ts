@@ -1,6 +1,8 @@
 // Reads what a handler came back with, the same way for every type.
 import * as v from "valibot";
 import type { HandlerConfig } from "../../system/config/hook-types.ts";
+import { expecting } from "../../system/expected.ts";
+import { parseJson } from "../../system/json.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { specOf } from "./events.ts";
@@ -14,6 +16,10 @@ export interface Reply extends Omit<Output, "decision" | "reason" | "hookSpecifi
   readonly specific: Specific;
 }
 
+class GarbledReply extends Error {
+  override readonly name = "GarbledReply";
+}
+
 const NO_REASON = "A hook blocked this, and gave no reason.";
 
 /** A command that begins its output with this only watches. */
@@ -25,24 +31,24 @@ const blocking = (event: string, reason: string | null | undefined): Pick<Reply,
   specOf(event).block ? { block: reason?.trim() || NO_REASON } : {};
 
 function parseOutput(stdout: string, event: string): Output {
-  let json: unknown;
-  try {
-    json = JSON.parse(stdout);
-  } catch {
-    throw new Error(stdout.startsWith("{") ? "its reply is cut off or is not JSON" : "it printed text before its JSON");
+  const json = parseJson(stdout);
+  if (json === undefined) {
+    throw new GarbledReply(
+      stdout.startsWith("{") ? "its reply is cut off or is not JSON" : "it printed text before its JSON",
+    );
   }
   if (isRecord(json) && "permissionDecision" in json) {
-    throw new Error("permissionDecision belongs inside hookSpecificOutput");
+    throw new GarbledReply("permissionDecision belongs inside hookSpecificOutput");
   }
   const { success, output, issues } = v.safeParse(outputSchema(), json);
   if (!success) {
     const [{ expected, received }] = issues;
     const cause =
       received === "undefined" ? "is missing" : `must be ${expected ?? "an object"}, not ${oneLine(received, 40)}`;
-    throw new Error(`in its reply, ${v.getDotPath(issues[0]) ?? "the whole"} ${cause}`);
+    throw new GarbledReply(`in its reply, ${v.getDotPath(issues[0]) ?? "the whole"} ${cause}`);
   }
   const named = output.hookSpecificOutput?.hookEventName ?? event;
-  if (named !== event) throw new Error(`its reply is for ${oneLine(named, 40)}, and this is ${event}`);
+  if (named !== event) throw new GarbledReply(`its reply is for ${oneLine(named, 40)}, and this is ${event}`);
   return output;
 }
 
@@ -75,12 +81,8 @@ function readStdout(stdout: string, event: string): Reply {
 
 function readExit({ code, stdout, stderr }: Extract<HandlerResult, { kind: "exit" }>, event: string): Reply {
   if (code === 0) return readStdout(stdout.trim(), event);
-  let printed: Reply | undefined;
-  try {
-    printed = readStdout(stdout.trim(), event);
-  } catch {
-    // The exit code is the better thing to report.
-  }
+  // Beside a garbled reply, the exit code is the better thing to report.
+  const printed = expecting("GarbledReply", () => readStdout(stdout.trim(), event));
   if (printed?.block) return printed;
   const said = stderr.trim();
   if (code !== 2) throw new Error(`it exited with code ${code}${said && `: ${oneLine(said, 300)}`}`);

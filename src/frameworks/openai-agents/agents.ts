@@ -2,6 +2,7 @@
 // a copy would not be the `lastAgent` that callers compare with, nor the agent of a state that they restore.
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { LoopSession } from "../../engine/session.ts";
+import { parseJson } from "../../system/json.ts";
 import { isRecord } from "../../system/values.ts";
 import { asText, runHooked, watchesTools } from "../adapter.ts";
 
@@ -59,11 +60,9 @@ function fit<T extends object, K extends keyof T>(owner: T, key: K, hooked: (own
 }
 
 function parse(input: string): unknown {
-  try {
-    return JSON.parse(input);
-  } catch {
-    return input; // the tool will refuse it, in its own words
-  }
+  // The tool will refuse what is not JSON, in its own words.
+  const parsed = parseJson(input);
+  return parsed === undefined ? input : parsed;
 }
 
 export function fitTool(tool: Tool): void {

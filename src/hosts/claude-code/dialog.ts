@@ -4,6 +4,7 @@ import { parse } from "jsonc-parser";
 import type { Dialog } from "../../features/scene.ts";
 import type { Payload } from "../../features/user-hooks/handlers/handler.ts";
 import { matches } from "../../features/user-hooks/matcher.ts";
+import { expecting, UNREADABLE } from "../../system/expected.ts";
 import { readText } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
 import { isRecord } from "../../system/values.ts";
@@ -20,12 +21,9 @@ const member = (value: unknown, key: string): unknown => (isRecord(value) ? valu
 
 /** More lenient than Claude Code, which at worst costs an explanation. */
 function valuesIn(file: string): Values {
-  try {
-    const values: unknown = parse(readText(file) ?? "{}");
-    return isRecord(values) ? values : {};
-  } catch {
-    return {};
-  }
+  // Deep nesting overflows the parser's stack.
+  const values: unknown = expecting([...UNREADABLE, "RangeError"], () => parse(readText(file) ?? "{}"));
+  return isRecord(values) ? values : {};
 }
 
 function settingsAt(place: Place): Values[] {

@@ -1,11 +1,13 @@
 // Everything known that keeps Claude Code from calling a registered hook, or from heeding it.
 import { join } from "node:path";
 import type { EventUse } from "../../features/user-hooks/uses.ts";
+import { expecting, UNREADABLE } from "../../system/expected.ts";
 import { readText } from "../../system/files.ts";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
+import { type Fields, fieldsIn } from "../fields.ts";
 import { type Handler, handlersIn, isAsWanted, ownHandlers } from "../install/hook-table.ts";
 import { type Finding, fault, fine, type Launcher, warning } from "../install/installer.ts";
 import { MANAGED_DIR } from "./locations.ts";
@@ -110,21 +112,9 @@ function doubles(place: Place, scopes: readonly Scope[], launcher: Launcher): Fi
 }
 
 /** These files are not Pawl's or Claude Code's settings, so one that cannot be read says nothing. */
-function textOrNothing(file: string): string {
-  try {
-    return readText(file) ?? "";
-  } catch {
-    return "";
-  }
-}
+const textOrNothing = (file: string): string => expecting(UNREADABLE, () => readText(file)) ?? "";
 
-function objectIn(file: string): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(textOrNothing(file)) };
-  } catch {
-    return {};
-  }
-}
+const objectIn = (file: string): Fields => fieldsIn(textOrNothing(file));
 
 function aliases({ home }: Place): Finding[] {
   return SHELL_FILES.flatMap((name) =>

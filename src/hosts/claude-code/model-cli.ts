@@ -1,3 +1,4 @@
+import { parseJson } from "../../system/json.ts";
 import type { Completion, ModelCli } from "../../system/models/model.ts";
 import { isRecord } from "../../system/values.ts";
 
@@ -16,12 +17,8 @@ const OF_THE_SESSION =
   /^(?:CLAUDECODE|CLAUDE_(?:PID|EFFORT|ENV_FILE|PROJECT_DIR|PLUGIN_\w+|CODE_(?:CHILD_SESSION|ENTRYPOINT|SSE_PORT|SESSION_(?:ID|ATTENDED)|MESSAGING_\w+)))$/;
 
 function parse(stdout: string): Completion {
-  let output: unknown;
-  try {
-    output = JSON.parse(stdout);
-  } catch {
-    throw new Error(`its output is not JSON: ${stdout}`);
-  }
+  const output = parseJson(stdout);
+  if (output === undefined) throw new Error(`its output is not JSON: ${stdout}`);
   // With the `verbose` setting it prints every message, and the result last.
   const report: unknown = Array.isArray(output) ? output.at(-1) : output;
   if (!isRecord(report) || typeof report.result !== "string") throw new Error("its output holds no result");

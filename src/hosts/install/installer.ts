@@ -4,7 +4,9 @@ import type { Abilities } from "../abilities.ts";
 import type { Host } from "../host.ts";
 
 /** Installing or removing cannot go on, for a reason that the person can mend. */
-export class SetupError extends Error {}
+export class SetupError extends Error {
+  override readonly name = "SetupError";
+}
 
 /** One line of `pawl doctor`. An error means that calls go unguarded, or that none can run. */
 export interface Finding {

@@ -29,7 +29,8 @@ export function parseObject(text: string, { comments = false }: { readonly comme
   let root: Node | undefined;
   try {
     root = parseTree(text.replace(/^\uFEFF/, " "), errors, { disallowComments: !comments });
-  } catch {
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
     throw mistakeAt(text, 0, "this is nested too deeply");
   }
   if (errors[0]) throw mistakeAt(text, errors[0].offset, causeOf(text, errors[0]));

@@ -1,6 +1,8 @@
 // Runs inside OpenCode, as a plugin.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { messageOf } from "../../engine/errors.ts";
+import { recordFailure } from "../../system/failures.ts";
 import { writeAtomically } from "../../system/files.ts";
 import { sessionDir } from "../../system/session.ts";
 import type { Fields } from "../fields.ts";
@@ -77,8 +79,12 @@ const isOneRun = process.argv.some((word, index) => word === "run" && process.ar
 export function opencodePlugin({ client, directory: cwd }: Input, installed: Installed): object {
   let isDisposed = false;
 
+  function noteFailure(error: unknown): undefined {
+    recordFailure(installed.state, "opencode", messageOf(error));
+  }
+
   async function open(id: string): Promise<Session> {
-    const { data } = await client.session.get({ path: { id } }).catch(() => ({ data: undefined }));
+    const { data } = (await client.session.get({ path: { id } }).catch(noteFailure)) ?? {};
     const parent = data?.parentID && (await sessionOf(data.parentID));
     const transcript_path = join(sessionDir(installed.state, { host: "opencode", id, attended: false }), TRANSCRIPT);
     const fields = parent ? { ...parent.fields, agent_id: id } : { session_id: id, transcript_path, cwd };
@@ -95,7 +101,9 @@ export function opencodePlugin({ client, directory: cwd }: Input, installed: Ins
     // `opencode run` has nowhere to show a toast.
     if (isOneRun) process.stderr.write(`${message}\n`);
     else
-      client.tui.showToast({ body: { title: "Pawl", message, variant: "warning", duration: 15_000 } }).catch(() => {});
+      client.tui
+        .showToast({ body: { title: "Pawl", message, variant: "warning", duration: 15_000 } })
+        .catch(noteFailure);
   }
 
   async function tell(event: string, session: Session, fields: Fields): Promise<Gist> {
@@ -189,7 +197,7 @@ export function opencodePlugin({ client, directory: cwd }: Input, installed: Ins
     async "experimental.session.compacting"({ sessionID }: ToolInput, { context }: { context: string[] }) {
       const session = await sessionOf(sessionID);
       if (session.fields.agent_id) return;
-      await keepTranscript(sessionID, session).catch(() => {}); // the journal also knows what was asked
+      await keepTranscript(sessionID, session).catch(noteFailure); // the journal also knows what was asked
       await tell("PreCompact", session, { trigger: "auto" });
       context.push(...session.additions.splice(0));
       await tell("SessionStart", session, { source: "compact" });

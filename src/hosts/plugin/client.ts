@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { messageOf } from "../../engine/errors.ts";
+import { HUNG_UP, isOneOf } from "../../system/expected.ts";
 import type { Fields } from "../fields.ts";
 import type { Launch } from "../install/installer.ts";
 import type { Gist } from "../translate/gist.ts";
@@ -18,7 +19,8 @@ function run({ command, args }: Launch, input: string, signal?: AbortSignal): Pr
     const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
     child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
     child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
-    child.stdin.on("error", () => {}); // a launcher that fails reads nothing, and its exit code tells
+    // A launcher that fails reads nothing, and its exit code tells.
+    child.stdin.on("error", (error) => isOneOf(error, HUNG_UP) || reject(error));
     child.stdin.end(input);
     child.on("error", reject).on("close", (code) => {
       if (code === 0) resolve(Buffer.concat(stdout).toString());

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { isOneOf, UNREADABLE } from "../../system/expected.ts";
 
 /** The end of a transcript, for what a host records there and leaves out of a payload. Empty if it cannot be read. */
 export const tailOf = (file: string | undefined, bytes: number): string => endOf(file, bytes, "tail");
@@ -13,8 +14,9 @@ function endOf(file: string | undefined, bytes: number, end: "head" | "tail"): s
     const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
     const from = end === "head" ? 0 : size - buffer.length;
     return buffer.toString("utf8", 0, fs.readSync(descriptor, buffer, 0, buffer.length, from));
-  } catch {
-    return "";
+  } catch (error) {
+    if (isOneOf(error, UNREADABLE)) return "";
+    throw error;
   } finally {
     if (descriptor !== undefined) fs.closeSync(descriptor);
   }

@@ -1,10 +1,14 @@
 // The page's way to the server.
 import { useEffect, useState } from "preact/hooks";
+import { expected, isOneOf } from "../../system/expected.ts";
 import type { Live } from "../api.ts";
 
 export type Connection = "connecting" | "open" | "lost" | "refused";
 
 const RETRY_MS = 1500;
+
+/** How `fetch` says that the server has gone, and that the page has left. */
+const DISCONNECTED = ["TypeError", "AbortError"];
 
 /** Moves the address's secret into this tab's own storage, where no other port or tab can read it. */
 export async function signIn(): Promise<void> {
@@ -14,8 +18,8 @@ export async function signIn(): Promise<void> {
   history.replaceState(null, "", "/");
   sessionStorage.setItem("token", token ?? ticket ?? "");
   if (token) return;
-  const redeemed = await call<{ token: string }>("POST", "ticket").catch(() => undefined);
-  sessionStorage.setItem("token", redeemed?.token ?? "");
+  const response = await send("ticket", { method: "POST" }).catch(expected(DISCONNECTED));
+  sessionStorage.setItem("token", response?.ok ? (await response.json()).token : "");
 }
 
 const send = (path: string, options: RequestInit): Promise<Response> =>
@@ -57,15 +61,15 @@ export function useLive(): { live?: Live; connection: Connection } {
     const leaving = new AbortController();
     const { signal } = leaving;
     async function follow(): Promise<void> {
-      const response = await send(`live?visible=${visible}`, { signal }).catch(() => undefined);
+      const response = await send(`live?visible=${visible}`, { signal }).catch(expected(DISCONNECTED));
       if (response?.status === 401) return setConnection("refused");
       try {
         for await (const line of response?.ok && response.body ? linesOf(response.body) : []) {
           setLive(JSON.parse(line));
           setConnection("open");
         }
-      } catch {
-        // A broken stream is one that has ended.
+      } catch (error) {
+        if (!isOneOf(error, DISCONNECTED)) reportError(error);
       }
       if (signal.aborted) return;
       setConnection("lost");

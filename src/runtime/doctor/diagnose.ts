@@ -4,6 +4,7 @@ import { eventsInUse } from "../../features/user-hooks/uses.ts";
 import { type Finding, fault, type Installer, warning } from "../../hosts/install/installer.ts";
 import { INSTALLERS } from "../../hosts/installers.ts";
 import { loadConfig } from "../../system/config/load.ts";
+import { expecting } from "../../system/expected.ts";
 import type { Place } from "../../system/place.ts";
 import type { Build } from "../install/build.ts";
 import { launcherFor } from "../install/launcher.ts";
@@ -38,11 +39,8 @@ export function hostFindings(place: Place, installer: Installer): Finding[] {
 }
 
 function holdsPawl(place: Place, installer: Installer): boolean {
-  try {
-    return planUnregistering(place, installer).some(isNeeded);
-  } catch {
-    return false; // `init` names what is wrong with the file
-  }
+  // `init` names what is wrong with a file that cannot be used.
+  return expecting("SetupError", () => planUnregistering(place, installer).some(isNeeded)) ?? false;
 }
 
 /** A host of which there is no record may still call Pawl, as when the state folder has been deleted. */

@@ -5,9 +5,11 @@ import { join } from "node:path";
 import { type Finding, fault, fine, type Installer, type Probe, warning } from "../../hosts/install/installer.ts";
 import type { Config } from "../../system/config/schema.ts";
 import { removeTree } from "../../system/files.ts";
+import { parseJson } from "../../system/json.ts";
 import { pausedUntil } from "../../system/pause.ts";
 import type { Place } from "../../system/place.ts";
 import { oneLine } from "../../system/text.ts";
+import { isRecord } from "../../system/values.ts";
 import { DEADLINE_SECONDS, launcherFor } from "../install/launcher.ts";
 import { asProbe } from "../probe-mark.ts";
 
@@ -27,11 +29,9 @@ function send(place: Place, installer: Installer, { event, payload, env }: Probe
     timeout: DEADLINE_SECONDS * 2000,
   });
   if (status !== 0) return { failure: stderr?.split("\n")[0] || error?.message || `it exited with code ${status}` };
-  try {
-    return { refusal: stdout.trim() ? installer.refusalIn(JSON.parse(stdout)) : undefined };
-  } catch {
-    return { failure: `its reply is not JSON: ${stdout}` };
-  }
+  if (stdout.trim() === "") return { refusal: undefined };
+  const reply = parseJson(stdout);
+  return isRecord(reply) ? { refusal: installer.refusalIn(reply) } : { failure: `its reply is not JSON: ${stdout}` };
 }
 
 function judge(place: Place, installer: Installer, { rules }: Config, cwd: string): Finding {

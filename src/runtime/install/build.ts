@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
 import { SetupError } from "../../hosts/install/installer.ts";
+import { expecting, UNREADABLE } from "../../system/expected.ts";
 import { readDocument } from "../../system/store.ts";
 
 interface Manifest {
@@ -39,10 +40,6 @@ export const sha256 = (data: string | Buffer): string => createHash("sha256").up
 
 /** A file's bytes; `undefined` unless it can be read and has this SHA-256. */
 export function intactBytes(file: string, hash: string | undefined): Buffer | undefined {
-  try {
-    const bytes = fs.readFileSync(file);
-    return sha256(bytes) === hash ? bytes : undefined;
-  } catch {
-    return undefined;
-  }
+  const bytes = expecting(UNREADABLE, () => fs.readFileSync(file));
+  return bytes && sha256(bytes) === hash ? bytes : undefined;
 }

@@ -5,6 +5,7 @@ import { eventsInUse } from "../../features/user-hooks/uses.ts";
 import { type Installer, type Receipt, SetupError } from "../../hosts/install/installer.ts";
 import { readSettings } from "../../hosts/install/settings-file.ts";
 import { INSTALLERS } from "../../hosts/installers.ts";
+import { expecting, isOneOf, UNWRITABLE } from "../../system/expected.ts";
 import { lstat, realPath, writeAtomically } from "../../system/files.ts";
 import { homePath } from "../../system/paths.ts";
 import { ancestors, type Place } from "../../system/place.ts";
@@ -38,7 +39,8 @@ function requireWritable(file: string): void {
   for (const path of [lstat(target) && target, folder]) {
     try {
       if (path) fs.accessSync(path, fs.constants.W_OK);
-    } catch {
+    } catch (error) {
+      if (!isOneOf(error, UNWRITABLE)) throw error;
       throw new SetupError(`${path === target ? "it" : path} is read-only`);
     }
   }
@@ -91,11 +93,7 @@ export function planUnregistering(place: Place, installer: Installer): Change[] 
 
 /** Someone else's broken file is no reason to refuse an uninstall. */
 function mentionsPawl(file: string): boolean {
-  try {
-    return readSettings(file)?.text.includes(".pawl") ?? false;
-  } catch {
-    return false;
-  }
+  return expecting("SetupError", () => readSettings(file))?.text.includes(".pawl") ?? false;
 }
 
 /**

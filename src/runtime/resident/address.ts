@@ -2,6 +2,7 @@
 // It lies in the runtime's folder, so a launcher only ever meets a resident of its own build.
 import fs from "node:fs";
 import { join } from "node:path";
+import { expecting, UNREADABLE } from "../../system/expected.ts";
 import { replaceFile } from "../../system/files.ts";
 
 export interface Address {
@@ -18,24 +19,17 @@ export const addressFile = (runtime: string): string => join(runtime, "resident"
 /** Exists while a resident is starting, so that calls which come at once start only one. */
 export const startingFile = (runtime: string): string => join(runtime, "resident.starting");
 
+const textOf = (file: string): string => expecting(UNREADABLE, () => fs.readFileSync(file, "utf8")) ?? "";
+
 /** The process id of a resident that was started and has no address yet. */
 export function readStarter(runtime: string): number | undefined {
-  try {
-    const pid = Number(fs.readFileSync(startingFile(runtime), "utf8"));
-    return pid > 0 ? pid : undefined;
-  } catch {
-    return undefined;
-  }
+  const pid = Number(textOf(startingFile(runtime)));
+  return pid > 0 ? pid : undefined;
 }
 
 export function readAddress(runtime: string): Address | undefined {
-  try {
-    const [, pid, port, knock, answer] =
-      /^(\d+) (\d+) (\w+) (\w+)$/m.exec(fs.readFileSync(addressFile(runtime), "utf8")) ?? [];
-    return knock && answer ? { pid: Number(pid), port: Number(port), knock, answer } : undefined;
-  } catch {
-    return undefined;
-  }
+  const [, pid, port, knock, answer] = /^(\d+) (\d+) (\w+) (\w+)$/m.exec(textOf(addressFile(runtime))) ?? [];
+  return knock && answer ? { pid: Number(pid), port: Number(port), knock, answer } : undefined;
 }
 
 /** Throws if the runtime has gone, and makes no folder: that would undo an uninstall. */

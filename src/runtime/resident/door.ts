@@ -4,6 +4,7 @@
 //   < w (go on sending), and at last one of:  0 <reply>   2 <reason to block>   c (take the cold path)
 import { timingSafeEqual } from "node:crypto";
 import type { Socket } from "node:net";
+import { expected, HUNG_UP } from "../../system/expected.ts";
 import type { Address } from "./address.ts";
 
 export interface Call {
@@ -33,7 +34,7 @@ function callIn(bytes: Buffer, ends: readonly number[]): Call {
 
 /** Reads one call from a caller that knows the knock, and sends it the line that `serve` gives. */
 export function receive(socket: Socket, { knock, answer }: Address, serve: (call: Call) => Promise<string>): void {
-  const expected = Buffer.from(`${knock}\n`);
+  const wanted = Buffer.from(`${knock}\n`);
   const chunks: Buffer[] = [];
   const ends: number[] = [];
   let length = 0;
@@ -42,8 +43,8 @@ export function receive(socket: Socket, { knock, answer }: Address, serve: (call
   const onKnock = (chunk: Buffer): void => {
     chunks.push(chunk);
     const heard = Buffer.concat(chunks);
-    if (heard.length < expected.length) return;
-    if (heard.length > expected.length || !timingSafeEqual(heard, expected)) return void socket.destroy();
+    if (heard.length < wanted.length) return;
+    if (heard.length > wanted.length || !timingSafeEqual(heard, wanted)) return void socket.destroy();
     chunks.length = 0;
     clearTimeout(timer);
     timer = setTimeout(() => socket.destroy(), CALL_MS);
@@ -62,6 +63,6 @@ export function receive(socket: Socket, { knock, answer }: Address, serve: (call
   };
 
   socket.on("data", onKnock);
-  socket.on("error", () => {}); // a caller may be cancelled at any moment
+  socket.on("error", expected(HUNG_UP)); // a caller may be cancelled at any moment
   socket.on("close", () => clearTimeout(timer));
 }

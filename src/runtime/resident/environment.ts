@@ -1,6 +1,7 @@
 // A caller's environment. Where there is a /proc it sends its process id, and elsewhere what `export -p` prints,
 // which costs bash a write for each variable.
 import fs from "node:fs";
+import { expecting, UNREADABLE } from "../../system/expected.ts";
 import type { Env } from "../../system/place.ts";
 import { remembered } from "../../system/remembered.ts";
 
@@ -43,10 +44,9 @@ function parseEnviron(text: string): Env {
 const fromEnviron = remembered(64, (text) => Object.freeze(parseEnviron(text)));
 const fromExports = remembered(64, (bytes) => Object.freeze(parseExports(bytes)));
 
-/** Throws if the caller has gone. */
-export function envOf(sent: string): Env {
+/** `undefined` if the caller has gone, or its environment is hidden from the resident. */
+export function envOf(sent: string): Env | undefined {
   if (!/^\d+$/.test(sent)) return fromExports(sent);
-  const text = fs.readFileSync(`/proc/${sent}/environ`, "utf8");
-  if (text === "") throw new Error("the caller has ended");
-  return fromEnviron(text);
+  const text = expecting(UNREADABLE, () => fs.readFileSync(`/proc/${sent}/environ`, "utf8"));
+  return text ? fromEnviron(text) : undefined;
 }

@@ -1,20 +1,16 @@
 import type { Scene } from "../../features/scene.ts";
 import { entriesFor } from "../../features/user-hooks/entries.ts";
-import { matches } from "../../features/user-hooks/matcher.ts";
+import { matches, RAN_AWAY } from "../../features/user-hooks/matcher.ts";
 import { sourcesInForce } from "../../features/user-hooks/user-hooks.ts";
 import type { HostPoint, HostRequest } from "../../hosts/host.ts";
+import { expecting } from "../../system/expected.ts";
 
 const BRIEF_POINTS: readonly HostPoint[] = ["beforeToolCall", "afterToolCall", "beforePrompt", "onHostEvent"];
 
 function runsOwnHooks({ config, place }: Scene, { payload, views = [payload] }: HostRequest): boolean {
   const entries = entriesFor(config.hooks, payload.hook_event_name);
-  try {
-    return (
-      entries.some(({ matcher }) => views.some((view) => matches(matcher, view))) || sourcesInForce(place).length > 0
-    );
-  } catch {
-    return true;
-  }
+  const isMatched = (): boolean => entries.some(({ matcher }) => views.some((view) => matches(matcher, view)));
+  return (expecting(RAN_AWAY, isMatched) ?? true) || sourcesInForce(place).length > 0;
 }
 
 function mayFormat({ config, actionsOf }: Scene, { occurrence }: HostRequest): boolean {

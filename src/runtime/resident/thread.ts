@@ -1,9 +1,12 @@
 // The resident's working thread. It gets a `Call` and gives the line to reply with. When it ends, the resident does.
 import { type MessagePort, parentPort } from "node:worker_threads";
 import { withDeadline } from "../../engine/deadline.ts";
+import { messageOf } from "../../engine/errors.ts";
 import { RULE_IDS } from "../../features/guard/rules/index.ts";
 import { hostById } from "../../hosts/index.ts";
 import { loadUserConfig } from "../../system/config/load.ts";
+import { expected } from "../../system/expected.ts";
+import { recordFailure } from "../../system/failures.ts";
 import { placeAt } from "../../system/place.ts";
 import { answerIf, withFailureMode } from "../answer.ts";
 import { lineFor } from "../channel.ts";
@@ -21,22 +24,28 @@ const GRACE_MS = 50;
 
 async function replyTo({ host, failClosed, cwd, environment, payload }: Call, home: string): Promise<string> {
   if (isProbe(payload)) return GO_COLD; // it is there to prove the path that everything falls back on
-  const request = { host: withFailureMode(hostById(host), failClosed), payload, cwd, env: envOf(environment), home };
+  const env = envOf(environment);
+  if (!env) return GO_COLD;
+  const request = { host: withFailureMode(hostById(host), failClosed), payload, cwd, env, home };
   const reply = await answerIf(isQuick, request);
   if (!reply) return GO_COLD;
   // So a call that was answered is in the journal, whatever happens to this process.
-  await withDeadline(reply.settled, GRACE_MS).catch(() => {});
+  await withDeadline(reply.settled, GRACE_MS).catch(expected("TimeoutError"));
   return lineFor(reply);
 }
 
 export function work(home: string): void {
   const port = parentPort as MessagePort;
   let lastCall = performance.now();
+  const place = placeAt({ cwd: home, env: {}, home });
+  const goCold = (error: unknown): string => {
+    recordFailure(place.state, "resident", messageOf(error));
+    return GO_COLD;
+  };
   port.on("message", async (call: Call) => {
-    port.postMessage(await replyTo(call, home).catch(() => GO_COLD));
+    port.postMessage(await replyTo(call, home).catch(goCold));
     lastCall = performance.now();
   });
-  const place = placeAt({ cwd: home, env: {}, home });
   warmUp(place);
   port.postMessage("ready");
 

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../engine/errors.ts";
+import { recordingFailure } from "../failures.ts";
 import { isMissing, lstat, readText, realPath } from "../files.ts";
 import { displayPath } from "../paths.ts";
 import type { Place } from "../place.ts";
@@ -158,14 +159,13 @@ export const loadUserConfig = (place: Place, ruleIds: readonly string[]): Config
 
 /** Returns the last valid config text, and brings that copy up to date with a valid or removed file. */
 function swapLastValid(copy: string, current: ReturnType<typeof readConfigFile>): string | undefined {
-  try {
+  // A state folder that cannot be written must not change a verdict.
+  return recordingFailure(dirname(copy), "config", () => {
     const previous = lastValidIn(copy);
-    if (!current && previous !== undefined) fs.rmSync(copy);
+    if (!current && previous !== undefined) fs.rmSync(copy, { force: true });
     if (current && "value" in current && current.text && current.text !== previous) {
       writeDocument<LastValid>(copy, { v: 1, text: current.text });
     }
     return previous;
-  } catch {
-    return undefined; // a state folder that cannot be written must not change a verdict
-  }
+  });
 }

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join, relative, sep } from "node:path";
+import { expecting, UNREADABLE } from "../expected.ts";
 import { listNames } from "../files.ts";
 import { fileNameFor, isWithin } from "../paths.ts";
 import { mainWorkTree, type Place } from "../place.ts";
@@ -46,14 +47,12 @@ const MAX_PINNED_BYTES = 1024 * 1024;
 
 /** What would be pinned of a file as it is now; `undefined` if there is no regular file that can be read. */
 export function readPinnable(path: string): string | undefined {
-  try {
+  return expecting([...UNREADABLE, "ERR_FS_FILE_TOO_LARGE"], () => {
     if (!fs.statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
     const bytes = fs.readFileSync(path);
     const isText = bytes.length <= MAX_PINNED_BYTES && isUtf8(bytes) && bytes.indexOf(BY_HASH) !== 0;
     return isText ? bytes.toString() : BY_HASH + createHash("sha256").update(bytes).digest("hex");
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 /** The name that a file is pinned under; `undefined` outside the project, and for an installed package's. */

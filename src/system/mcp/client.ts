@@ -8,6 +8,7 @@ import { withDeadline } from "../../engine/deadline.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { fetchFor } from "../authorities.ts";
 import type { McpServer } from "../config/services.ts";
+import { recordFailure } from "../failures.ts";
 import type { Place } from "../place.ts";
 import { ProcessTransport } from "./process-transport.ts";
 
@@ -48,7 +49,10 @@ export async function callTool({ server, tool, input, place, signal }: ToolReque
   } finally {
     // A server keeps a session until it is told. That is a courtesy, so it may neither fail nor hold up the call.
     if (transport instanceof StreamableHTTPClientTransport) {
-      await withDeadline(() => transport.terminateSession(), 1000, signal).catch(() => {});
+      await withDeadline(() => transport.terminateSession(), 1000, signal).catch((error) => {
+        if (!signal.aborted)
+          recordFailure(place.state, "mcp", `a server's session was not closed: ${messageOf(error)}`);
+      });
     }
     await transport.close();
   }

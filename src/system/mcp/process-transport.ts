@@ -2,6 +2,8 @@ import type { Writable } from "node:stream";
 import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import { messageOf } from "../../engine/errors.ts";
+import { expecting } from "../expected.ts";
 import type { Env } from "../place.ts";
 import { describeEnding, runShell } from "../process.ts";
 import { shellQuote } from "../text.ts";
@@ -50,7 +52,7 @@ export class ProcessTransport implements Transport {
 
   async #run(): Promise<void> {
     let stderr = "";
-    const ending = await runShell({
+    const how = await runShell({
       command: `exec ${this.#words.map(shellQuote).join(" ")}`,
       cwd: this.#cwd,
       env: this.#env,
@@ -64,21 +66,20 @@ export class ProcessTransport implements Transport {
       onStderr: (text) => {
         stderr = (stderr + text).slice(-KEPT_STDERR);
       },
-    }).catch(() => undefined);
-    const how = ending ? describeEnding(ending, Infinity) : "printed more than one message may hold";
+    }).then(
+      (ending) => describeEnding(ending, Infinity),
+      (error) => `printed what could not be taken in (${messageOf(error)})`,
+    );
     this.death = `it ${how}${stderr.trim() && `: ${stderr.trim()}`}`;
   }
 
   #hear(text: string): void {
     this.#received.append(Buffer.from(text));
     for (;;) {
-      try {
-        const message = this.#received.readMessage();
-        if (!message) return;
-        this.onmessage?.(message);
-      } catch {
-        // Many servers print a banner or a log line among their messages.
-      }
+      // Many servers print a banner or a log line among their messages.
+      const message = expecting(["SyntaxError", "ZodError", "$ZodError"], () => this.#received.readMessage());
+      if (message === null) return;
+      if (message) this.onmessage?.(message);
     }
   }
 }

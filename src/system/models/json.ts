@@ -1,4 +1,6 @@
 // JSON on its way to a model and back.
+
+import { parseJson } from "../json.ts";
 import { oneLine } from "../text.ts";
 import { isRecord } from "../values.ts";
 
@@ -8,14 +10,7 @@ export function asData(value: unknown): string {
   return JSON.stringify(value).replace(/<(?=[/A-Za-z])|(?<![A-Za-z0-9])@|[\u2028\u2029]/g, escaped);
 }
 
-function objectAt(text: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
+export const withoutThinking = (answer: string): string => answer.replace(/^\s*<think>.*?(?:<\/think>|$)/s, "").trim();
 
 /** The outermost stretches of a text whose braces balance. */
 function* bracedParts(text: string): Generator<string> {
@@ -32,12 +27,18 @@ function* bracedParts(text: string): Generator<string> {
 
 /**
  * The object that a model answered with, whatever thinking, fence or remark it put around it. Of several it takes the
- * last that has one of `keys`: a model may repeat its input before it answers. Throws if there is none.
+ * last that has one of `keys`: a model may repeat its input before it answers.
  */
+export function findObject(answer: string, keys: readonly string[]): Record<string, unknown> | undefined {
+  const objects = [...bracedParts(withoutThinking(answer))].map(parseJson).filter(isRecord);
+  return objects.findLast((object) => keys.some((key) => key in object));
+}
+
+/** As `findObject`, but throws if there is none. */
 export function objectIn(answer: string, keys: readonly string[]): Record<string, unknown> {
-  const text = answer.replace(/^\s*<think>.*?(?:<\/think>|$)/s, "");
-  const found = [...bracedParts(text)].map(objectAt).findLast((object) => keys.some((key) => object && key in object));
-  if (!found)
-    throw new Error(`the model's answer is not the JSON that it was asked for: "${oneLine(text.trim(), 80)}"`);
-  return found;
+  const found = findObject(answer, keys);
+  if (found) return found;
+  throw new Error(
+    `the model's answer is not the JSON that it was asked for: "${oneLine(withoutThinking(answer), 80)}"`,
+  );
 }

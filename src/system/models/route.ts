@@ -5,6 +5,10 @@ import { oneLine } from "../text.ts";
 import { whyNoModel } from "./consent.ts";
 import type { EndpointRoute, ModelCli, Route } from "./model.ts";
 
+class NoRoute extends Error {
+  override readonly name = "NoRoute";
+}
+
 type Settings = Config["model"];
 
 /** The address is given in full, because the SDK would otherwise take one from a variable that a repository can set. */
@@ -13,20 +17,20 @@ const ANTHROPIC = { baseUrl: "https://api.anthropic.com/v1", name: "claude-haiku
 /** What hooks written for Claude Code call a model. An endpoint knows none of these. */
 const ALIAS = /^(?:haiku|sonnet|opus)$/;
 
-/** Where a question would go. `wanted` is a caller's own choice of model. Throws, naming the cause, if nowhere. */
+/** Where a question would go. `wanted` is a caller's own choice of model. Throws `NoRoute` if nowhere. */
 export function routeFor(place: Place, settings: Settings, cli?: ModelCli, wanted?: string): Route {
   const refusal = whyNoModel(place.state, settings);
-  if (refusal) throw new Error(refusal);
+  if (refusal) throw new NoRoute(refusal);
   const { provider } = settings;
   if (provider === "anthropic" || provider === "openai-compatible") {
     return endpointRoute(provider, place, settings, wanted && !ALIAS.test(wanted) ? wanted : undefined);
   }
   if (settings.baseUrl ?? settings.apiKeyEnv) {
-    throw new Error('model.baseUrl and model.apiKeyEnv need model.provider to be "anthropic" or "openai-compatible"');
+    throw new NoRoute('model.baseUrl and model.apiKeyEnv need model.provider to be "anthropic" or "openai-compatible"');
   }
-  if (!cli) throw new Error("this host has no program that Pawl can ask, so model.provider must name an endpoint");
+  if (!cli) throw new NoRoute("this host has no program that Pawl can ask, so model.provider must name an endpoint");
   const path = findOnPath(cli.program, place.env);
-  if (!path) throw new Error(`\`${cli.program}\` is not on PATH, and Pawl asks its model through it`);
+  if (!path) throw new NoRoute(`\`${cli.program}\` is not on PATH, and Pawl asks its model through it`);
   return { provider: "host", model: wanted ?? settings.name ?? cli.defaultModel, cli, path };
 }
 
@@ -42,9 +46,10 @@ function endpointRoute(
   const keyName = settings.apiKeyEnv ?? (settings.baseUrl === undefined ? usual?.apiKeyEnv : undefined);
   const model = wanted ?? name;
   if (!baseUrl || !model)
-    throw new Error(`model.${baseUrl ? "name" : "baseUrl"} is missing, and "${provider}" needs it`);
+    throw new NoRoute(`model.${baseUrl ? "name" : "baseUrl"} is missing, and "${provider}" needs it`);
   const apiKey = keyName && env[keyName]?.trim();
-  if (keyName && !apiKey) throw new Error(`the variable ${oneLine(keyName)}, which holds the model's key, is not set`);
+  if (keyName && !apiKey)
+    throw new NoRoute(`the variable ${oneLine(keyName)}, which holds the model's key, is not set`);
   return { provider, model, baseUrl, apiKey };
 }
 

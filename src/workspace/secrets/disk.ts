@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { join, sep } from "node:path";
+import { expecting, UNREADABLE } from "../../system/expected.ts";
 import { decodeText, listNames, lstat } from "../../system/files.ts";
 import { untilChanged } from "../../system/remembered.ts";
 import { wordSet } from "../../system/values.ts";
@@ -12,15 +13,14 @@ export type Content =
   { readonly kind: "text"; readonly text: string } | { readonly kind: "missing" | "folder" | "opaque" };
 
 export function contentOf(path: string, maxBytes = MAX_BYTES): Content {
-  try {
+  const read = (): Content => {
     const stats = fs.statSync(path, { throwIfNoEntry: false });
     if (!stats) return { kind: "missing" };
     if (stats.isDirectory()) return { kind: "folder" };
     if (!stats.isFile() || stats.size > maxBytes) return { kind: "opaque" };
     return { kind: "text", text: decodeText(fs.readFileSync(path)) };
-  } catch {
-    return { kind: "opaque" };
-  }
+  };
+  return expecting(UNREADABLE, read) ?? { kind: "opaque" };
 }
 
 /** The text of a small regular file; empty for anything else. */
@@ -105,16 +105,15 @@ function list(dir: string, limit: number): Listing {
 function entriesOf(dir: string, limit: number): fs.Dirent[] {
   let entries: fs.Dirent[] = [];
   let listing: fs.Dir | undefined;
-  try {
+  // What cannot be listed cannot be read by the agent either.
+  expecting(UNREADABLE, () => {
     // Reading a small folder at once is three times faster.
     const { size } = fs.statSync(dir); // 0 where a file system does not say
     if (size > 0 && size <= SMALL_FOLDER_BYTES) entries = fs.readdirSync(dir, { withFileTypes: true }).slice(0, limit);
     else listing = fs.opendirSync(dir);
     for (let entry = listing?.readSync(); entry && entries.length < limit; entry = listing?.readSync())
       entries.push(entry);
-  } catch {
-    // What cannot be listed cannot be read by the agent either.
-  }
+  });
   listing?.closeSync();
   return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }

@@ -1,3 +1,4 @@
+import { parseJson } from "../../system/json.ts";
 import { isRecord } from "../../system/values.ts";
 import { parseDotenv, type Variable } from "./dotenv.ts";
 import type { Nature } from "./names.ts";
@@ -11,12 +12,8 @@ const isManifest = (text: string): boolean => /^apiVersion: /m.test(text) && /^k
 export const isNetrc = (fileName: string): boolean => /^[._](?:netrc|authinfo)/.test(fileName);
 
 /** The object or array in a text; `undefined` if it is anything else. */
-export function parseJson(text: string): object | undefined {
-  try {
-    return /^\s*[[{]/.test(text) ? (JSON.parse(text) as object) : undefined;
-  } catch {
-    return undefined;
-  }
+export function structureIn(text: string): object | undefined {
+  return /^\s*[[{]/.test(text) ? (parseJson(text) as object | undefined) : undefined;
 }
 
 function jsonFields(value: unknown, name: string, depth = 0): Variable[] {
@@ -43,7 +40,7 @@ function lineFields(line: string): Variable[] {
 }
 
 function fieldsIn(text: string, fileName: string, nature: Nature): Variable[] {
-  const json = parseJson(text);
+  const json = structureIn(text);
   if (json) return jsonFields(json, "");
   if (nature === "dotenv") {
     return parseDotenv(text).flatMap((entry) =>

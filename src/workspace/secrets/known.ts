@@ -1,3 +1,4 @@
+import { expecting } from "../../system/expected.ts";
 import { remembered } from "../../system/remembered.ts";
 import { wordSet } from "../../system/values.ts";
 import type { Variable } from "./dotenv.ts";
@@ -66,11 +67,7 @@ const needlesOf = remembered(2000, (pair) =>
 function coresOf(value: string): string[] {
   const password = value.includes("\n") ? undefined : passwordIn(value);
   if (password === undefined) return [value.replace(/^(?:Bearer|Basic) /, "")];
-  try {
-    return [password, decodeURIComponent(password)];
-  } catch {
-    return [password];
-  }
+  return [password, expecting("URIError", () => decodeURIComponent(password)) ?? password];
 }
 
 /** What `base64` prints: lines that break an encoded value at any point. */

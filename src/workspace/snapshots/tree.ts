@@ -1,6 +1,7 @@
 import crypto from "node:crypto";
 import fs from "node:fs";
 import { join, relative, sep } from "node:path";
+import { expecting, UNREADABLE } from "../../system/expected.ts";
 import { decodeText, listNames, lstat } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
@@ -51,10 +52,8 @@ function versionOnDisk(path: string, head: string | undefined): string | undefin
   const stats = lstat(path);
   if (stats?.isSymbolicLink()) return `120000 ${blobId(fs.readlinkSync(path, "buffer"), head)}`;
   if (!stats?.isFile()) return undefined;
-  try {
-    if (stats.size <= MAX_HASHED_BYTES) return `${modeOf(stats.mode)} ${blobId(fs.readFileSync(path), head)}`;
-  } catch {}
-  return `${modeOf(stats.mode)} ${stats.size}:${stats.mtimeMs}`;
+  const bytes = stats.size <= MAX_HASHED_BYTES && expecting(UNREADABLE, () => fs.readFileSync(path));
+  return `${modeOf(stats.mode)} ${bytes ? blobId(bytes, head) : `${stats.size}:${stats.mtimeMs}`}`;
 }
 
 /** Tracked files that git was told not to look at, and so leaves out of its status. */

@@ -1,3 +1,4 @@
+import { parseJson } from "../../../system/json.ts";
 import { isRecord } from "../../../system/values.ts";
 import type { Call } from "../../call.ts";
 import { soundsThrowaway } from "../../sql/database.ts";
@@ -16,14 +17,10 @@ export function setLifecycle(call: Call, json: string, bucket: string | undefine
 }
 
 function rulesIn(json: string): Record<string, unknown>[] {
-  try {
-    const parsed: unknown = JSON.parse(json);
-    const config = isRecord(parsed) ? (parsed.lifecycle ?? parsed) : undefined;
-    const rules = isRecord(config) ? (config.Rules ?? config.rule) : undefined;
-    return Array.isArray(rules) ? rules.filter(isRecord) : [];
-  } catch {
-    return [];
-  }
+  const parsed = parseJson(json);
+  const config = isRecord(parsed) ? (parsed.lifecycle ?? parsed) : undefined;
+  const rules = isRecord(config) ? (config.Rules ?? config.rule) : undefined;
+  return Array.isArray(rules) ? rules.filter(isRecord) : [];
 }
 
 function expiresEverything({

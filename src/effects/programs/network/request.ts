@@ -1,3 +1,4 @@
+import { parseJson } from "../../../system/json.ts";
 import { isRecord } from "../../../system/values.ts";
 import { mentionsSecret } from "../../../workspace/secrets/variables.ts";
 import type { Call } from "../../call.ts";
@@ -78,13 +79,10 @@ function isUse(call: Call, text: string, host: string): boolean {
 /** The GraphQL or SQL in a body: its `query` or `sql` field, or else all of it. */
 function codeIn(body: string): string {
   if (!/^\s*\{/.test(body)) return /^(?:query|sql)=(.*)/ms.exec(body)?.[1] ?? body;
-  try {
-    const json: unknown = JSON.parse(body);
-    const code = isRecord(json) ? (json.query ?? json.sql ?? json.statement) : undefined;
-    return typeof code === "string" ? code : "";
-  } catch {
-    return /"(?:query|sql)"\s*:\s*"(.*)/s.exec(body)?.[1] ?? "";
-  }
+  const json = parseJson(body);
+  if (!isRecord(json)) return /"(?:query|sql)"\s*:\s*"(.*)/s.exec(body)?.[1] ?? "";
+  const code = json.query ?? json.sql ?? json.statement;
+  return typeof code === "string" ? code : "";
 }
 
 function destructiveMutation(code: string): string | undefined {

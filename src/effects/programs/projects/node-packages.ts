@@ -1,3 +1,4 @@
+import { regexOf } from "../../../system/expected.ts";
 import { wordSet } from "../../../system/values.ts";
 import { Args } from "../../args.ts";
 import type { Call, Program, Programs } from "../../call.ts";
@@ -78,12 +79,8 @@ const run: Verb = (call, { rest: [name, ...words], targets, cwd = targets[0]?.fo
 };
 
 function matcher(source: string): (name: string) => boolean {
-  try {
-    const regex = new RegExp(source);
-    return (name) => regex.test(name);
-  } catch {
-    return () => false;
-  }
+  const regex = regexOf(source);
+  return (name) => regex?.test(name) ?? false;
 }
 
 const exec: Verb = (call, { rest, args, targets, cwd }) => {

@@ -1,5 +1,6 @@
 import { dirname, join, normalize } from "node:path";
 import { parse } from "jsonc-parser";
+import { parseJson } from "../../../system/json.ts";
 import { shellQuote } from "../../../system/text.ts";
 import { isRecord } from "../../../system/values.ts";
 import type { Call } from "../../call.ts";
@@ -42,11 +43,7 @@ export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(v
 /** A JSON file's object, or as much of it as can be read. */
 export function jsonOf(call: Call, path: string | undefined): Record<string, unknown> {
   const text = textOf(call, path);
-  try {
-    return recordOf(JSON.parse(text || "{}"));
-  } catch {
-    return recordOf(parse(text));
-  }
+  return recordOf(parseJson(text || "{}") ?? parse(text));
 }
 
 /** A setting that may be one string or a list of them. */

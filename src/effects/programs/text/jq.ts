@@ -1,3 +1,4 @@
+import { parseJson } from "../../../system/json.ts";
 import { isRecord } from "../../../system/values.ts";
 import { Args } from "../../args.ts";
 import type { Call, Programs } from "../../call.ts";
@@ -14,16 +15,14 @@ const UPDATE = /^\s*(?:(\.[\w."[\]-]+)\s*(\+=|[-|]?=)(?!=)|del\((\.[\w."[\]-]+)\
 
 function memberOf(json: string, filter: string, isRaw: boolean): string | undefined {
   const [, path, fallback] = /^\s*((?:\.\w+)+)\s*(\/\/\s*empty)?\s*$/.exec(filter) ?? [];
-  try {
-    const value = path
-      ?.split(".")
-      .slice(1)
-      .reduce<unknown>((outer, key) => (isRecord(outer) ? outer[key] : undefined), JSON.parse(json));
-    if (path === undefined || (value === undefined && fallback)) return path && "";
-    return `${isRaw && typeof value === "string" ? value : JSON.stringify(value ?? null)}\n`;
-  } catch {
-    return undefined;
-  }
+  const input = parseJson(json);
+  if (path === undefined || input === undefined) return undefined;
+  const value = path
+    .split(".")
+    .slice(1)
+    .reduce<unknown>((outer, key) => (isRecord(outer) ? outer[key] : undefined), input);
+  if (value === undefined && fallback) return "";
+  return `${isRaw && typeof value === "string" ? value : JSON.stringify(value ?? null)}\n`;
 }
 
 function jq(call: Call): void {

@@ -1,3 +1,4 @@
+import { regexOf } from "../../../system/expected.ts";
 import type { Call } from "../../call.ts";
 import { bracketBody, escapeRegExp } from "../../glob.ts";
 import { fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
@@ -35,10 +36,7 @@ function translate(pattern: string, flavour: Flavour): string {
 /** A POSIX or Perl pattern as a JavaScript one; `undefined` if it cannot be. */
 export function toRegExp(pattern: string, flavour: Flavour, flags = ""): RegExp | undefined {
   const ignoresCase = flavour !== "fixed" && pattern.startsWith("(?i)");
-  try {
-    const source = translate(ignoresCase ? pattern.slice(4) : pattern, flavour);
-    return isKnown(pattern) ? new RegExp(source, ignoresCase && !flags.includes("i") ? `${flags}i` : flags) : undefined;
-  } catch {
-    return undefined;
-  }
+  if (!isKnown(pattern)) return undefined;
+  const source = translate(ignoresCase ? pattern.slice(4) : pattern, flavour);
+  return regexOf(source, ignoresCase && !flags.includes("i") ? `${flags}i` : flags);
 }

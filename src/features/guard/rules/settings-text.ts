@@ -1,5 +1,7 @@
 // What the text of an agent's settings says about hooks. `role` is the file's usual name, such as `.codex/hooks.json`.
 import { type ParseError, parse as parseWithComments } from "jsonc-parser";
+import { expecting } from "../../../system/expected.ts";
+import { parseJson } from "../../../system/json.ts";
 import { isRecord } from "../../../system/values.ts";
 
 const SWITCHES = [
@@ -14,15 +16,14 @@ export const isPawls = (hook: string): boolean => /\.pawl[\\/]+hook|pawl\S* hook
 
 /** The settings as their host reads them; `undefined` if it would skip the file. */
 function parse(text: string, role: string): Record<string, unknown> | undefined {
-  try {
-    const errors: ParseError[] = [];
-    const mayHaveComments = /gemini|cursor|copilot/.test(role);
-    const settings: unknown = mayHaveComments ? parseWithComments(text.trim(), errors) : JSON.parse(text.trim());
-    if (!isRecord(settings) || errors.length > 0) return undefined;
-    return role === ".cursor/hooks.json" && settings.version !== 1 ? undefined : settings;
-  } catch {
-    return undefined;
-  }
+  const errors: ParseError[] = [];
+  const mayHaveComments = /gemini|cursor|copilot/.test(role);
+  // Deep nesting overflows the stack of the parser that takes comments.
+  const settings: unknown = mayHaveComments
+    ? expecting("RangeError", () => parseWithComments(text.trim(), errors))
+    : parseJson(text.trim());
+  if (!isRecord(settings) || errors.length > 0) return undefined;
+  return role === ".cursor/hooks.json" && settings.version !== 1 ? undefined : settings;
 }
 
 export function switchesOff(text: string, role = ""): boolean {

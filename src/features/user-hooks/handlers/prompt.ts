@@ -1,5 +1,5 @@
 import type { PromptHandler } from "../../../system/config/hook-types.ts";
-import { asData, objectIn } from "../../../system/models/json.ts";
+import { asData, findObject, objectIn, withoutThinking } from "../../../system/models/json.ts";
 import { jsonOf, mapStrings } from "../../../system/values.ts";
 import { askModel } from "../../ask-model.ts";
 import type { Scene } from "../../scene.ts";
@@ -44,14 +44,11 @@ Answer with the note alone, in plain text.`;
 
 /** Instructions that were written for Claude Code ask for JSON, and then the note is inside it. */
 function noteIn(answer: string): string {
-  const text = answer.replace(/^\s*<think>.*?(?:<\/think>|$)/s, "").trim();
+  const text = withoutThinking(answer);
   if (!/^(?:```\w*\s*)?\{/.test(text)) return text;
-  try {
-    const { reason, explanation, systemMessage } = objectIn(text, ["ok", "reason", "explanation", "systemMessage"]);
-    return [reason, explanation, systemMessage].find((each) => typeof each === "string") ?? "";
-  } catch {
-    return text;
-  }
+  const found = findObject(text, ["ok", "reason", "explanation", "systemMessage"]);
+  if (!found) return text;
+  return [found.reason, found.explanation, found.systemMessage].find((each) => typeof each === "string") ?? "";
 }
 
 /** Puts the event to a cheap model, once. */

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { messageOf } from "../../../engine/errors.ts";
+import { expecting, UNREADABLE } from "../../../system/expected.ts";
+import { recordingFailure } from "../../../system/failures.ts";
 import { fileNameFor } from "../../../system/paths.ts";
 import { readDocument, writeDocument } from "../../../system/store.ts";
 
@@ -29,19 +31,13 @@ export async function compile(path: string, source: string, state: string): Prom
   if (path.endsWith(".json"))
     return { code: `module.exports = JSON.parse(${JSON.stringify(source.trim())});`, imports: [] };
   const file = join(state, "cache", "hooks", `${fileNameFor(path)}.json`);
-  try {
-    const cached = readDocument<Cached>(file, 1);
-    if (cached?.transformer === TRANSFORMER && cached.source === source) return cached;
-  } catch {
-    // Without a cache it is only slower.
-  }
+  const cached = expecting(UNREADABLE, () => readDocument<Cached>(file, 1));
+  if (cached?.transformer === TRANSFORMER && cached.source === source) return cached;
   const compiled = await transform(source.replace(/^\uFEFF?(?:#!.*)?/, "")).catch((error: unknown) => {
     throw new Error(`${path} is not valid TypeScript: ${messageOf(error)}`);
   });
-  try {
-    writeDocument<Cached>(file, { v: 1, transformer: TRANSFORMER, source, ...compiled });
-  } catch {
-    // As above.
-  }
+  recordingFailure(state, "cache", () =>
+    writeDocument<Cached>(file, { v: 1, transformer: TRANSFORMER, source, ...compiled }),
+  );
   return compiled;
 }

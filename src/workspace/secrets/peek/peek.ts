@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { count } from "../../../system/text.ts";
 import { isRecord } from "../../../system/values.ts";
 import { parseDotenv } from "../dotenv.ts";
-import { isNetrc, parseJson, secretsIn } from "../fields.ts";
+import { isNetrc, secretsIn, structureIn } from "../fields.ts";
 import { knownValueFinder } from "../known.ts";
 import { natureOf } from "../names.ts";
 import { replaceSpans } from "../spans.ts";
@@ -30,7 +30,7 @@ function byFormat(path: string, text: string): Outline {
   const nature = natureOf(path);
   if (/[\0\uFFFD]/.test(text)) return { format: "binary", text: `${HIDDEN} (binary data)` };
 
-  const json = parseJson(text);
+  const json = structureIn(text);
   const isAllSecret = /passw/.test(name);
   if (json) return { format: "json", text: JSON.stringify(peekJson(json, "", isAllSecret), null, 2) };
   if (isNetrc(name)) return { format: "netrc", text: peekNetrc(text) };
