@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { judge } from "../../src/features/guard/judge.ts";
 import { RULE_IDS } from "../../src/features/guard/rules/index.ts";
 import { parseConfig } from "../../src/system/config/parse.ts";
+import { salvage } from "../../src/system/config/salvage.ts";
 import { pinFiles } from "../../src/system/config/trust.ts";
 import { createFixture, writeFiles } from "../support/fixture.ts";
 import { judged, sceneOf } from "../support/guard.ts";
@@ -79,12 +80,62 @@ describe("a broken file", () => {
     ]);
   });
 
-  test("is fatal if it is the user's only one, and skipped if it is an untrusted project's", () => {
+  test("is fatal if it is the user's only one, and not if it is an untrusted project's", () => {
     const fixture = createFixture();
     project(fixture, "{ oops");
     expect(sceneOf(fixture).problems).toMatchObject([{ kind: "invalid" }]);
     own(fixture, "{ oops");
     expect(sceneOf(fixture).problems[0].kind).toBe("fatal");
+  });
+});
+
+describe("a mistake drops no restriction beside it", () => {
+  const YARN = '{"program": "yarn", "verdict": "deny"}';
+  const rules = `"rules": {"commands": [${YARN}]}`;
+
+  test.each([
+    [`{"fromANewerPawl": 1, ${rules}, "andAnother": 2}`, /unknown key "fromANewerPawl".*unknown key "andAnother"/],
+    [`{"rules": {"imports": [], "commands": [${YARN}]}}`, /unknown key "rules.imports"/],
+    ['{"rules": {"commands": [{"program": "yarn", "verdict": "deny", "instead": "pnpm"}]}}', /commands.0.instead/],
+    ['{"rules": {"commands": [{"program": "yarn", "verdict": "deny", "reason": ""}]}}', /reason must not be empty/],
+    [`{"new": 1, "rules": {"commands": [{"program": "npm", "verdict": "warn"}, ${YARN}]}}`, /"new".*not "warn"/],
+    [`{"rules": {"verdicts": {"newer.rule": "deny"}, "commands": [${YARN}]}}`, /no rule "newer.rule"/],
+    [`{"rules": {"commands": ${YARN}}}`, /commands must be Array/],
+    [`{"version": 2, ${rules}}`, /version must be 1/],
+    [`{${rules}, "rules": {}}`, /given twice/],
+    [`\uFEFF{\r\n"gates": []\r\n${rules}}`, /line 3: this is not valid JSON/],
+  ])("%s", (text, named) => {
+    const fixture = createFixture();
+    project(fixture, text);
+    expect(["yarn add x", "npm test"].map((command) => verdict(fixture, command))).toEqual(["deny", "pass"]);
+    expect(sceneOf(fixture).problems).toEqual([{ kind: "invalid", message: expect.stringMatching(named) }]);
+  });
+
+  test("and loosens nothing, in a project's file or in the user's", () => {
+    const verdicts = { "secrets.show": "pass", "files.unsaved": "deny" };
+    for (const write of [project, own]) {
+      const fixture = createFixture();
+      own(fixture, {});
+      expect(verdict(fixture, "rm -r notes")).toBe("ask");
+      write(fixture, {
+        new: 1,
+        rules: { verdicts, watchOnly: true, release: ["**"] },
+        gates: [{ name: "a", run: "a" }],
+      });
+      expect(["cat .env", "rm -r notes"].map((command) => verdict(fixture, command))).toEqual(["deny", "deny"]);
+      expect(sceneOf(fixture).config).toMatchObject({ gates: [], rules: { watchOnly: false, release: [] } });
+    }
+  });
+
+  test("what is kept of any damaged text is a valid config", () => {
+    const whole = `{"rules": {"commands": [${YARN}], "protect": ["a"], "verdicts": {"git.stash": "deny"}}}`;
+    const damaged = fc
+      .tuple(fc.nat(whole.length), fc.nat(8), fc.string({ unit: fc.constantFrom(...'{}[]",:1'), maxLength: 3 }))
+      .map(([at, cut, added]) => whole.slice(0, at) + added + whole.slice(at + cut));
+    fc.assert(
+      fc.property(damaged, (text) => "value" in parse(JSON.stringify(salvage(text, RULE_IDS)))),
+      { seed: 1, numRuns: 500 },
+    );
   });
 });
 

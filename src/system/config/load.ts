@@ -11,6 +11,7 @@ import { readDocument, writeDocument } from "../store.ts";
 import { apply, applyProject, needsTrust, tighten } from "./merge.ts";
 import { type Mistake, type Parsed, parseConfig } from "./parse.ts";
 import { enforce, POLICY_FILE } from "./policy.ts";
+import { salvage } from "./salvage.ts";
 import { type Config, type ConfigFile, DEFAULTS } from "./schema.ts";
 import { PROJECT_FILES, pinnedFiles } from "./trust.ts";
 
@@ -32,6 +33,8 @@ interface Loading {
   readonly place: Place;
   readonly ruleIds: readonly string[];
   readonly problems: ConfigProblem[];
+  /** The valid restrictions of the files that have a mistake. */
+  readonly salvaged: ConfigFile[];
 }
 
 interface LastValid {
@@ -84,17 +87,20 @@ export function readConfigFile(file: string, ruleIds: readonly string[]): (Parse
   }
 }
 
-export const describeMistake = (file: string, { line, cause }: Mistake, place: Place): string =>
-  `${displayPath(file, place)}, line ${line}: ${cause}${cause.endsWith("?") ? "" : "."}`;
+export function describeMistake(file: string, { line, cause, others = [] }: Mistake, place: Place): string {
+  const sentence = (text: string): string => (text.endsWith("?") ? text : `${text}.`);
+  const further = others.map((other) => ` Line ${other.line}: ${sentence(other.cause)}`);
+  return `${displayPath(file, place)}, line ${line}: ${sentence(cause)}${further.join("")}`;
+}
 
 /** The user's config, the project's, and the machine's policy over both. Never throws over a file's content. */
 export function loadConfig(place: Place, ruleIds: readonly string[], policyFile = POLICY_FILE): LoadedConfig {
-  const loading: Loading = { place, ruleIds, problems: [] };
+  const loading: Loading = { place, ruleIds, problems: [], salvaged: [] };
   const own = apply(DEFAULTS, ownersLayer(userConfigFile(place), loading) ?? {});
   const wanted = place.project === place.home ? own : withProject(own, loading);
   const policy = ownersLayer(policyFile, loading);
   const { config, overruled } = policy ? enforce(wanted, policy) : { config: wanted, overruled: [] };
-  return { config, problems: loading.problems, overruled };
+  return { config: loading.salvaged.reduce(tighten, config), problems: loading.problems, overruled };
 }
 
 function valueIn(text: string | undefined, ruleIds: readonly string[]): ConfigFile | undefined {
@@ -105,7 +111,7 @@ function valueIn(text: string | undefined, ruleIds: readonly string[]): ConfigFi
 const EMPTIED: Parsed = { mistake: { line: 1, cause: "the file is empty; to have no settings, write {}" } };
 
 /** A file that needs no trust: the user's or the machine's. */
-function ownersLayer(file: string, { place, ruleIds, problems }: Loading): ConfigFile | undefined {
+function ownersLayer(file: string, { place, ruleIds, problems, salvaged }: Loading): ConfigFile | undefined {
   const copy = join(place.state, `${basename(file, ".json")}.last-valid.json`);
   const wasValid = (): boolean => lstat(copy) !== undefined;
   const found = onceSaved(
@@ -116,6 +122,7 @@ function ownersLayer(file: string, { place, ruleIds, problems }: Loading): Confi
   const current = found?.text === "" && wasValid() ? EMPTIED : found;
   const lastValid = swapLastValid(copy, current);
   if (!current || "value" in current) return current?.value;
+  salvaged.push(salvage(found?.text ?? "", ruleIds));
   const fallback = valueIn(lastValid, ruleIds);
   const outcome = fallback ? "The last valid version stays in force." : "Tool calls are blocked until it is fixed.";
   const message = `${describeMistake(file, current.mistake, place)} ${outcome}`;
@@ -123,7 +130,7 @@ function ownersLayer(file: string, { place, ruleIds, problems }: Loading): Confi
   return fallback;
 }
 
-function withProject(own: Config, { place, ruleIds, problems }: Loading): Config {
+function withProject(own: Config, { place, ruleIds, problems, salvaged }: Loading): Config {
   let config = own;
   const pinned = pinnedFiles(place);
   for (const name of PROJECT_FILES) {
@@ -135,7 +142,8 @@ function withProject(own: Config, { place, ruleIds, problems }: Loading): Config
 
     const meanwhile = trusted ? "The last trusted version stays in force." : "";
     if (current && "mistake" in current) {
-      const message = `${describeMistake(file, current.mistake, place)} ${meanwhile || "The file is skipped."}`;
+      const message = `${describeMistake(file, current.mistake, place)} ${meanwhile || "Until that is fixed, only its valid restrictions count."}`;
+      salvaged.push(salvage(current.text ?? "", ruleIds));
       problems.push({ kind: "invalid", message });
       continue;
     }

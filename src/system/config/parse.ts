@@ -15,20 +15,27 @@ import { type ConfigFile, configFileSchema } from "./schema.ts";
 export interface Mistake {
   readonly line: number;
   readonly cause: string;
+  /** The file's further mistakes, if it has any. */
+  readonly others?: readonly Mistake[];
 }
 
 export type Parsed = { readonly value: ConfigFile } | { readonly mistake: Mistake };
 
 type Path = (string | number)[];
 
-const MAX_LENGTH = 1024 * 1024;
+export const MAX_CONFIG_LENGTH = 1024 * 1024;
+const MAX_MISTAKES = 5;
+
+interface Fault {
+  readonly path: Path;
+  explain(): string;
+}
 
 /** Reads a config file's text: JSON with comments and trailing commas. `ruleIds` are the rules that may be named. */
 export function parseConfig(text: string, ruleIds: readonly string[]): Parsed {
-  const at = (offset: number, cause: string): Parsed => ({
-    mistake: { line: text.slice(0, offset).split(/\r\n?|\n/).length, cause },
-  });
-  if (text.length > MAX_LENGTH) return at(0, "the file is larger than 1 MB");
+  const lineAt = (offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
+  const at = (offset: number, cause: string): Parsed => ({ mistake: { line: lineAt(offset), cause } });
+  if (text.length > MAX_CONFIG_LENGTH) return at(0, "the file is larger than 1 MB");
 
   if (isTooDeep(text)) return at(0, `it is nested more than ${MAX_DEPTH} levels deep`);
 
@@ -41,17 +48,51 @@ export function parseConfig(text: string, ruleIds: readonly string[]): Parsed {
   const repeated = repeatedKey(tree);
   if (repeated) return at(repeated.offset, `the key "${oneLine(String(repeated.value))}" is given twice`);
 
-  const result = v.safeParse(configFileSchema, getNodeValue(tree));
-  if (!result.success) {
-    // A misspelt key also leaves the right one missing, and the spelling is the more useful thing to hear of.
-    const issue = result.issues.find(({ expected }) => expected === "never") ?? result.issues[0];
-    const path = (issue.path ?? []).map(({ key }) => key as string | number);
-    return at(offsetOf(tree, path), explain(issue, path));
-  }
-  const stranger = Object.keys(result.output.rules?.verdicts ?? {}).find((id) => !ruleIds.includes(id));
-  if (stranger === undefined) return { value: result.output };
-  const cause = `there is no rule "${oneLine(stranger)}"; did you mean "${nearest(stranger, ruleIds)}"?`;
-  return at(offsetOf(tree, ["rules", "verdicts", stranger]), cause);
+  const data: unknown = getNodeValue(tree);
+  const { output, issues = [] } = v.safeParse(configFileSchema, data);
+  const [first, ...others] = [...faultsIn(issues), ...unknownRules(data, ruleIds)]
+    .slice(0, MAX_MISTAKES)
+    .map(({ path, explain }) => ({ line: lineAt(offsetOf(tree, path)), cause: explain() }));
+  if (!first) return { value: output as ConfigFile };
+  return { mistake: others.length > 0 ? { ...first, others } : first };
+}
+
+const pathOf = (issue: v.GenericIssue): Path => (issue.path ?? []).map(({ key }) => key as string | number);
+
+/** The schema reports only the first unknown key of an object, so this looks at the rest. */
+function unknownKeys(issue: v.GenericIssue): Fault[] {
+  const parent = pathOf(issue).slice(0, -1);
+  const known = keysAt(configFileSchema, parent);
+  return Object.keys(issue.path?.at(-1)?.input ?? {})
+    .filter((key) => key === issue.input || (known.length > 0 && !known.includes(key)))
+    .map((key) => ({
+      path: [...parent, key],
+      explain: () => `unknown key "${oneLine([...parent, key].join("."))}"; did you mean "${nearest(key, known)}"?`,
+    }));
+}
+
+function faultsIn(issues: readonly v.GenericIssue[]): Fault[] {
+  const strangers = issues.filter(({ expected }) => expected === "never");
+  const objectOf = (issue: v.GenericIssue): unknown => issue.path?.at(-1)?.input;
+  const misspelt = new Set(strangers.map(objectOf));
+  // A misspelt key also leaves the right one missing, and the spelling is the more useful thing to hear of.
+  const rest = issues.filter(
+    (issue) => issue.expected !== "never" && !(issue.received === "undefined" && misspelt.has(objectOf(issue))),
+  );
+  return [
+    ...strangers.flatMap(unknownKeys),
+    ...rest.map((issue) => ({ path: pathOf(issue), explain: () => explain(issue) })),
+  ];
+}
+
+function unknownRules(data: unknown, ruleIds: readonly string[]): Fault[] {
+  const verdicts = isRecord(data) && isRecord(data.rules) && data.rules.verdicts;
+  return Object.keys(isRecord(verdicts) ? verdicts : {})
+    .filter((id) => !ruleIds.includes(id))
+    .map((id) => ({
+      path: ["rules", "verdicts", id],
+      explain: () => `there is no rule "${oneLine(id)}"; did you mean "${nearest(id, ruleIds)}"?`,
+    }));
 }
 
 const inWords = (code: string): string => code.replace(/(?<=.)[A-Z]/g, " $&").toLowerCase();
@@ -70,13 +111,9 @@ function offsetOf(tree: Node, path: Path): number {
   return node.parent?.type === "property" ? node.parent.offset : node.offset;
 }
 
-function explain(issue: v.GenericIssue, path: Path): string {
-  const name = oneLine(path.join("."));
+function explain(issue: v.GenericIssue): string {
+  const name = oneLine(pathOf(issue).join("."));
   if (issue.kind === "validation") return `${name} ${issue.message}`;
-  if (issue.expected === "never") {
-    const meant = nearest(String(path.at(-1)), keysAt(configFileSchema, path.slice(0, -1)));
-    return `unknown key "${name}"; did you mean "${meant}"?`;
-  }
   if (issue.received === "undefined") return `${name} is missing`;
   return `${name} must be ${issue.expected}, not ${oneLine(issue.received, 40)}`;
 }

@@ -7,19 +7,20 @@ import * as services from "./services.ts";
 const texts = v.array(text);
 /** The time to match a name grows as its length to the power of the stars in it. */
 const FEW_STARS = /^(?!.*(?:\*+[^*/,]+){4}\*)/;
-const pathPatterns = v.array(v.pipe(text, v.regex(FEW_STARS, "must have at most four stars in one name")));
+export const pathPattern = v.pipe(text, v.regex(FEW_STARS, "must have at most four stars in one name"));
+const pathPatterns = v.array(pathPattern);
 const positive = v.pipe(v.number(), v.gtValue(0, "must be more than 0"));
-const verdict = v.picklist(["pass", "ask", "deny"]);
+export const verdict = v.picklist(["pass", "ask", "deny"]);
 const stop = v.picklist(["ask", "deny"]);
 
-const commandRule = v.strictObject({
+export const commandRule = v.strictObject({
   program: v.pipe(text, v.description("The program's name, however it is wrapped. `*` matches any text.")),
   args: described(texts, "Arguments that must all be present, in any order. `*` matches any text."),
   verdict: stop,
   reason: described(text, "What the agent is told."),
 });
 
-const toolRule = v.strictObject({
+export const toolRule = v.strictObject({
   name: v.pipe(text, v.description("The tool's name. `*` matches any text.")),
   verdict: stop,
   reason: described(text, "What the agent is told."),
