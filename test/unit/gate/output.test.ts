@@ -61,6 +61,15 @@ const EXPECTED = {
     ["tests/test_cart.py::test_parses[no items]", "KeyError: 'items'"],
     ["tests/test_cart.py::test_saves", "no database"],
   ],
+  "pytest-spaces": [
+    [
+      "my tests - new/test_my cart.py::test_adds_prices",
+      "where 6 = sum([2, 3], 1)",
+      "my tests - new/test_my cart.py:3",
+    ],
+    ["my tests - new/test_my cart.py::test_parses[a - b]", "see other.py - line 3", "my tests - new/test_my cart.py:6"],
+    ["my tests - new/test_broken one.py", "No module named 'missing'", "my tests - new/test_broken one.py:1"],
+  ],
   go: GO,
   "go-verbose": GO,
   cargo: [
@@ -86,6 +95,17 @@ test.each(NAMES)("%s: every failure is found, and nothing else", (name) => {
   }));
   expect(scan(sample(name)).failures).toEqual(wanted);
 });
+
+test.each(NAMES.filter((name) => name !== "pytest-spaces"))(
+  "%s: a space in a file's name changes nothing else",
+  (name) => {
+    const spaced = (text) =>
+      text.replace(/(cart|cart_test|lib|tax|broken)(?=(?:\.test)?\.(?:m?js|ts|py|go|rs)\b)/g, "$1 (v2) 副本");
+    const wanted = JSON.parse(spaced(JSON.stringify(scan(sample(name)).failures)));
+    expect(wanted).not.toEqual(scan(sample(name)).failures);
+    expect(scan(spaced(sample(name))).failures).toEqual(wanted);
+  },
+);
 
 test("neither noise, line endings nor the size of the pieces changes what is found", () => {
   const lines = fc.nat(3000);

@@ -1,7 +1,7 @@
 import { type Format, messageFrom } from "./reader.ts";
 
 const GO_HEADING = /^(?:===|\s*---) (RUN|CONT|NAME|FAIL|PASS|SKIP):? +(\S+)|^FAIL(?:\t|$)/;
-const GO_LOG = /^\s+\S+\.go:\d+: /;
+const GO_LOG = /^\s+\S[^:]*\.go:\d+: /;
 
 /** A test's last words are the likeliest to say why it failed. */
 function lastLogged(lines: readonly string[]): string[] {
@@ -16,7 +16,7 @@ export const goTest: Format = () => {
   let current: string[] | undefined;
   let failed: { name: string; lines: string[]; panic: string[] } | undefined;
   return (line) => {
-    const [, place, error] = /^(?:vet: )?(\S+\.go:\d+):\d+: (.+)$/.exec(line) ?? [];
+    const [, place, error] = /^(?:vet: )?(\S.*?\.go:\d+):\d+: (.+)$/.exec(line) ?? [];
     if (place && error) return { name: place, message: error };
 
     const heading = GO_HEADING.exec(line);
@@ -45,7 +45,7 @@ export const cargo: Format = () => {
     const announced = /^test (.+?)(?: - should panic)? \.\.\. FAILED$|^---- (.+) stdout ----$/.exec(line);
     if (announced) failed.add(announced[1] ?? announced[2] ?? "");
 
-    const [, thread = "", at] = /^thread '(.+)'(?: \(\d+\))? panicked at (\S+:\d+):\d+:$/.exec(line) ?? [];
+    const [, thread = "", at] = /^thread '(.+)'(?: \(\d+\))? panicked at (.+:\d+):\d+:$/.exec(line) ?? [];
     if (failed.delete(thread))
       return { name: thread, message: messageFrom(around.until(/^(?:$|note: |stack backtrace:)/)), at };
 
@@ -58,7 +58,7 @@ export const cargo: Format = () => {
     }
 
     const error = /^error(?:\[E\d+\])?: .+$/.test(line) ? around.until(/^$/) : [];
-    const place = /^\s*--> (\S+:\d+):\d+$/.exec(error[0] ?? "")?.[1];
+    const place = /^\s*--> (.+:\d+):\d+$/.exec(error[0] ?? "")?.[1];
     return place ? { name: place, message: messageFrom([line, ...error.slice(2)]) } : undefined;
   };
 };

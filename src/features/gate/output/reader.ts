@@ -31,8 +31,11 @@ export function messageFrom(lines: readonly string[]): string {
   return kept.map((line) => line.slice(indent).trimEnd()).join("\n");
 }
 
+/** `at name (my app/a.js:3:9)`, `at async my app/a.js:3:9`, and vitest's `❯ my app/a.js:3:9`. */
+const FRAME = /^\s*(?:at (?:.*? \((?=.*\)(?: \{)?$)|async )?|❯ )(?:file:\/\/)?(.+:\d+):\d+\)?(?: \{)?$/;
+
 /** The first `file:line` in a stack trace that is the project's own. */
 export function firstFrame(lines: readonly string[]): string | undefined {
-  const own = lines.filter((line) => /^\s*(?:at|❯) /.test(line) && !/node_modules|node:/.test(line));
-  return own.map((line) => /(?:[\s(]|file:\/\/)([^\s():]+:\d+):\d+\)?(?: \{)?$/.exec(line)?.[1]).find(Boolean);
+  const own = lines.filter((line) => !/node_modules|node:/.test(line));
+  return own.map((line) => FRAME.exec(line)?.[1]).find(Boolean);
 }
