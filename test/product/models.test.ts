@@ -40,6 +40,26 @@ describe("an endpoint", () => {
     expect(finding(fixture).message).toContain("Today: 2 of 300 calls, 254 of 1000000 tokens");
   });
 
+  test.each([
+    [
+      "max_tokens",
+      "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
+      "max_completion_tokens",
+    ],
+    ["max_completion_tokens", "max_completion_tokens: Extra inputs are not permitted", "max_tokens"],
+  ])("one that refuses %s is still asked, with a limit", async (refused, message, accepted) => {
+    const { config, requests } = await startEndpoint((body) =>
+      refused in body ? httpError(400, message) : { ok: true },
+    );
+    expect((await call(judged(config))).verdict).toBe("pass");
+    expect(requests.at(-1).body[accepted]).toBeGreaterThan(0);
+  });
+
+  test("any other refusal is not tried again", async () => {
+    const { config, requests } = await startEndpoint(httpError(400, "There is no such model"));
+    expect([(await call(judged(config))).verdict, requests.length]).toEqual(["deny", 1]);
+  });
+
   test("a hook that asks for the older `decision` is understood", async () => {
     const { config } = await startEndpoint({ decision: "block", reason: "Too risky" }, { decision: "approve" });
     const fixture = judged(config);

@@ -27,7 +27,8 @@ export const SILENCE = Symbol("silence");
 export const httpError = (status, message, headers) => ({ httpError: { status, message, headers } });
 
 /**
- * Serves until the test ends. `answers` are given in turn, and the last again and again: text, or data to send as JSON.
+ * Serves until the test ends. `answers` are given in turn, and the last again and again: text, data to send as JSON,
+ * or a function that makes either from the request's body.
  * Returns the `requests` (`{ path, headers, body, prompt }`), and the `config` that leads a model call here.
  */
 export async function startEndpoint(...answers) {
@@ -36,7 +37,8 @@ export async function startEndpoint(...answers) {
     const body = await json(request);
     const { content } = body.messages.at(-1);
     requests.push({ path: request.url, headers: request.headers, body, prompt: content[0].text ?? content });
-    const answer = answers.length > 1 ? answers.shift() : answers[0];
+    const next = answers.length > 1 ? answers.shift() : answers[0];
+    const answer = typeof next === "function" ? next(body) : next;
     if (answer === SILENCE) return;
     const { status = 200, message, headers } = answer.httpError ?? {};
     const text = typeof answer === "string" ? answer : JSON.stringify(answer);
