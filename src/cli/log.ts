@@ -122,6 +122,7 @@ function remarksOn(record: JournalRecord): string[] {
   });
   return [
     ...rulesOf(record),
+    ...(record.outcome && record.outcome !== "dialog" ? [record.outcome] : []),
     ...facts,
     ...(record.trace ?? []).flatMap((entry) =>
       deedsOf(entry).length > 0 ? `${entry.hook}: ${deedsOf(entry).join(", ")}` : [],

@@ -45,8 +45,9 @@ function rowOf(record: JournalRecord, seq: number): Row | undefined {
   const answer = factIn(record, "answer", ["approve", "deny"] as const);
   const kind = point === "onHostEvent" && answer ? "answer" : KINDS[point];
   if (!kind || summary === MACHINE_PROMPT) return undefined;
-  // A parked call is denied only because nobody was there to be asked.
-  const verdict = factIn(record, "parked") ? "ask" : answer ? undefined : record.verdict;
+  // The retry of a call that the person has answered is no second question.
+  const verdict = answer ? undefined : record.verdict;
+  const isBlocked = record.verdict === "deny" || record.outcome === "parked" || record.outcome === "refused";
   return {
     seq,
     at,
@@ -62,7 +63,7 @@ function rowOf(record: JournalRecord, seq: number): Row | undefined {
     detail: [reason ?? [], notices].flat().join("\n") || undefined,
     gate: factIn(record, "gate", ["passed", "refused", "unverified"] as const),
     answer,
-    snapshot: record.verdict === "deny" ? undefined : factIn(record, "snapshot"),
+    snapshot: isBlocked ? undefined : factIn(record, "snapshot"),
   };
 }
 

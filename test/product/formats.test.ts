@@ -49,6 +49,9 @@ describe.each(fs.readdirSync(samples))("what %s stored", (sample) => {
       fs.readFileSync(path.join(fixture.state, "journal/2026-12-25.000001.jsonl"), "utf8").match(/^\{/gm).length,
     );
     expect(records).toContainEqual(expect.objectContaining({ summary: "rm -rf notes", verdict: "ask" }));
+    expect(fixture.json("log", "--verdict", "ask")).toContainEqual(
+      expect.objectContaining({ rule: "database.destroy", outcome: "parked" }),
+    );
     expect(fixture.json("export")).toMatchObject({ sent: 0 });
   });
 

@@ -9,7 +9,7 @@ import { isRecord } from "../../system/values.ts";
 import { Secrets } from "../../workspace/secrets/secrets.ts";
 import type { Scene } from "../scene.ts";
 import { append, prune } from "./files.ts";
-import type { JournalRecord } from "./record.ts";
+import { type JournalRecord, withOutcome } from "./record.ts";
 import { summarise } from "./summary.ts";
 
 /** What a loop does for each model call says nothing of what the agent did. */
@@ -73,7 +73,7 @@ function write(scene: Scene, point: Point, details: Details, { outcome, notices,
     notices: notices.length > 0 ? (scrubData(secrets, notices) as string[]) : undefined,
     trace: trace.map((entry) => scrubEntry(secrets, entry)),
   };
-  const beganFile = append(place.state, record, config.journal);
+  const beganFile = append(place.state, withOutcome(record), config.journal);
   if (beganFile || point === "onSessionStart") prune(place.state, config.journal, config.export?.endpoint);
 }
 

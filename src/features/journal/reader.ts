@@ -3,7 +3,7 @@ import { lstat, readRange } from "../../system/files.ts";
 import type { Session } from "../../system/session.ts";
 import { parseRecords } from "../../system/store.ts";
 import { journalDir, journalFiles } from "./files.ts";
-import type { JournalRecord } from "./record.ts";
+import { type JournalRecord, withOutcome } from "./record.ts";
 
 const NEWLINE = 0x0a;
 const BATCH_BYTES = 64 * 1024;
@@ -86,6 +86,9 @@ export function* sessionRecords(
 }
 
 const parse = (bytes: Buffer): JournalRecord[] =>
-  parseRecords<JournalRecord>(bytes.toString(), 1).filter(
-    ({ at, project, summary }) => typeof at === "string" && typeof project === "string" && typeof summary === "string",
-  );
+  parseRecords<JournalRecord>(bytes.toString(), 1)
+    .filter(
+      ({ at, project, summary }) =>
+        typeof at === "string" && typeof project === "string" && typeof summary === "string",
+    )
+    .map(withOutcome);
