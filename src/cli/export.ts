@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Destination, destinationOf, logsUrl } from "../features/export/destination.ts";
-import { type Sent, sendBacklog } from "../features/export/send.ts";
+import { countOf, describeRejection, type Sent, sendBacklog } from "../features/export/send.ts";
 import { RULE_IDS } from "../features/guard/rules/index.ts";
 import { loadConfig } from "../system/config/load.ts";
 import type { Place } from "../system/place.ts";
@@ -43,14 +43,18 @@ async function send(options: Options): Promise<void> {
   const place = currentPlace();
   const destination = destinationFor(place, options.endpoint);
   const collector = new URL(destination.url).origin;
-  const { sent, error } = await sendInTurn(place, destination);
-  if (options.json) printJson({ collector, sent, error });
+  const { sent, rejections = [], error } = await sendInTurn(place, destination);
+  const rejected = countOf(rejections);
+  const [first] = rejections;
+  const problems = [
+    first &&
+      `${describeRejection({ ...first, count: rejected }, destination)}. They stay in the journal, and are not sent again.`,
+    error && `${collector} did not take the records: ${oneLine(error, 300)}. They are kept for the next run.`,
+  ].filter(Boolean);
+  if (options.json) printJson({ collector, sent, rejected: rejected || undefined, error });
   else if (sent > 0) print(`Sent ${count(sent, "record")} to ${collector}.`);
-  else if (!error) print(`${collector} has every record already.`);
-  if (error)
-    throw new UserError(
-      `${collector} did not take the records: ${oneLine(error, 300)}. They are kept for the next run.`,
-    );
+  else if (problems.length === 0) print(`${collector} has every record already.`);
+  if (problems.length > 0) throw new UserError(problems.join(" "));
 }
 
 export const exportCommand: Register = (program) => {

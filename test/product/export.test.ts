@@ -72,13 +72,47 @@ test("a batch that is too large for the collector goes in parts", async () => {
   expect(collector.bodies()).toEqual(all);
 });
 
-test("a login page with status 200 acknowledges nothing", async () => {
+test.each([
+  ["a 400", 400, '{"message":"bad body"}', 3, /rejected 3 records \(it answered 400 bad body\)/],
+  [
+    "a partial success",
+    200,
+    '{"partialSuccess":{"rejectedLogRecords":"2","errorMessage":"too old"}}',
+    2,
+    /rejected 2 records \(too old\)/,
+  ],
+  ["a 413 for single records", 413, "", 3, /rejected \d records? \(it answered 413/],
+])("%s is told, is not sent again, and holds up nothing", async (_name, status, answer, rejected, told) => {
+  const collector = await startCollector();
+  const fixture = emptyHome();
+  writeDay(fixture, "2026-01-01", 3);
+  const later = writeDay(fixture, "2026-01-02", 2);
+  collector.refuse = ([{ body }]) => {
+    const isBad = body.stringValue.startsWith("2026-01-01");
+    collector.answer = isBad ? answer : '{"partialSuccess":{}}';
+    return isBad ? status : undefined;
+  };
+  const args = ["--endpoint", collector.endpoint, "--json"];
+  const first = await exported(fixture, args);
+  expect(first).toMatchObject({ status: 1, stderr: expect.stringMatching(told) });
+  expect(JSON.parse(first.stdout)).toMatchObject({ sent: 5 - rejected, rejected });
+  expect(collector.bodies()).toEqual(later);
+  expect(pawl(fixture, ["doctor"]).stdout).toMatch(told);
+
+  const { length } = collector.requests;
+  expect([(await exported(fixture, args)).status, collector.requests.length]).toEqual([0, length]);
+});
+
+test.each([
+  [400, "Client sent an HTTP request to an HTTPS server.", "answered 400"],
+  [200, "\n<!doctype html><title>Sign in</title>", "a web page"],
+])("a %i that comes from no collector acknowledges nothing", async (status, answer, told) => {
   const collector = await startCollector();
   const fixture = emptyHome();
   const all = writeDay(fixture, "2026-01-01", 3);
   const args = ["--endpoint", collector.endpoint];
-  Object.assign(collector, { refuse: () => 200, answer: "\n<!doctype html><title>Sign in</title>" });
-  expect(await exported(fixture, args)).toMatchObject({ status: 1, stderr: expect.stringContaining("a web page") });
+  Object.assign(collector, { refuse: () => status, answer });
+  expect(await exported(fixture, args)).toMatchObject({ status: 1, stderr: expect.stringContaining(told) });
 
   Object.assign(collector, { refuse: () => undefined, answer: "" });
   expect((await exported(fixture, args)).status).toBe(0);

@@ -1,8 +1,6 @@
 // Journal records as OpenTelemetry logs. The exporter is slow to load: import this module only when there is something to send.
 import { createHash } from "node:crypto";
-import { channel } from "node:diagnostics_channel";
 import fs from "node:fs";
-import type { ClientRequest, IncomingMessage } from "node:http";
 import { hostname, userInfo } from "node:os";
 import { basename, resolve } from "node:path";
 import { type ExportResult, ExportResultCode, millisToHrTime } from "@opentelemetry/core";
@@ -11,6 +9,7 @@ import { resourceFromAttributes } from "@opentelemetry/resources";
 import { expecting } from "../../system/expected.ts";
 import type { Place } from "../../system/place.ts";
 import { type JournalRecord, rulesOf } from "../journal/record.ts";
+import { type ExportError, type Rejection, rejectionIn, watchAnswers } from "./answer.ts";
 import type { Destination } from "./destination.ts";
 
 export interface Entry {
@@ -20,8 +19,8 @@ export interface Entry {
 }
 
 export interface Collector {
-  /** Rejects, naming the cause, unless the collector acknowledges. */
-  send(entries: readonly Entry[]): Promise<void>;
+  /** Gives what the collector rejected for good. Throws, naming the cause, if the entries should be sent again. */
+  send(entries: readonly Entry[]): Promise<Rejection[]>;
   close(): Promise<void>;
 }
 
@@ -49,40 +48,9 @@ function attributesOf(record: JournalRecord): LogRecord["attributes"] {
   return Object.fromEntries(named.filter(([, value]) => value !== undefined));
 }
 
-function describe(error: (Error & { code?: unknown }) | undefined): string {
-  if (typeof error?.code === "number") return `it answered ${error.code} ${error.message}`.trim();
-  return error?.message || String(error?.code ?? "it gave no reason");
-}
-
-/** A proxy in front of a collector may take less at once. The same batch would then be refused for ever. */
-const isTooLarge = (error: (Error & { code?: unknown }) | undefined): boolean => error?.code === 413;
-
 function authorityIn(file: string, { state, home }: Place): Buffer {
   const expanded = file.replace(/^~(?=\/)/, () => home);
   return fs.readFileSync(resolve(state, expanded));
-}
-
-/**
- * The exporter takes any 2xx for an acknowledgement, even a proxy's login page, and does not show the answer.
- * The function that is returned stops watching, and gives the start of the last one.
- */
-function watchAnswers(url: string): () => string {
-  const { pathname } = new URL(url);
-  const responses = channel("http.client.response.finish");
-  let start = "";
-  const watch = (message: unknown): void => {
-    const { request, response } = message as { request: ClientRequest; response: IncomingMessage };
-    if (request.path.split("?")[0] !== pathname) return;
-    start = "";
-    response.on("data", (chunk) => {
-      start ||= String(chunk).trimStart();
-    });
-  };
-  responses.subscribe(watch);
-  return () => {
-    responses.unsubscribe(watch);
-    return start;
-  };
 }
 
 export function connect(place: Place, { url, headers, attributes, ca }: Destination): Collector {
@@ -112,15 +80,17 @@ export function connect(place: Place, { url, headers, attributes, ca }: Destinat
     async send(entries) {
       const logs = entries.map(logOf);
       const stopWatching = watchAnswers(url);
-      const { code, error } = await new Promise<ExportResult>((done) => exporter.export(logs, done));
+      const result = await new Promise<ExportResult>((done) => exporter.export(logs, done));
       const answer = stopWatching();
-      if (isTooLarge(error) && entries.length > 1) {
+      const error: ExportError | undefined =
+        result.code === ExportResultCode.SUCCESS ? undefined : (result.error ?? new Error());
+      // A proxy in front of a collector may take less at once.
+      if (error?.code === 413 && entries.length > 1) {
         const half = Math.ceil(entries.length / 2);
-        await collector.send(entries.slice(0, half));
-        return collector.send(entries.slice(half));
+        return [...(await collector.send(entries.slice(0, half))), ...(await collector.send(entries.slice(half)))];
       }
-      if (code !== ExportResultCode.SUCCESS) throw new Error(describe(error));
-      if (answer.startsWith("<")) throw new Error("it answered with a web page, so it is no collector");
+      const rejection = rejectionIn(answer, error, entries.length);
+      return rejection ? [rejection] : [];
     },
     close: () => exporter.shutdown(),
   };

@@ -1,17 +1,22 @@
 import { join } from "node:path";
 import { messageOf } from "../../engine/errors.ts";
+import { recordFailure } from "../../system/failures.ts";
 import { lstat, readRange } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
 import { parseRecords } from "../../system/store.ts";
+import { count, oneLine } from "../../system/text.ts";
 import { tryLock } from "../gate/lock.ts";
 import { journalDir, journalFiles } from "../journal/files.ts";
-import type { JournalRecord } from "../journal/record.ts";
+import { type JournalRecord, withOutcome } from "../journal/record.ts";
+import type { Rejection } from "./answer.ts";
 import type { Collector, Entry } from "./collector.ts";
 import { cursorFile, headOf, type Progress, readCursor, resumeAt, writeCursor } from "./cursor.ts";
 import type { Destination } from "./destination.ts";
 
 export interface Sent {
   readonly sent: number;
+  /** What the collector will never take. Each is also on record as a failure. */
+  readonly rejections?: readonly Rejection[];
   /** Why the rest is still waiting. */
   readonly error?: string;
 }
@@ -38,11 +43,19 @@ function entriesIn(lines: Buffer, name: string, offset: number): Entry[] {
       const position = `${name}:${at}`;
       at += line.length + 1;
       const records = parseRecords<JournalRecord>(Buffer.from(line, "latin1").toString(), 1);
-      return records.filter((record) => Date.parse(record.at) > 0).map((record) => ({ record, position }));
+      return records
+        .filter((record) => Date.parse(record.at) > 0)
+        .map((record) => ({ record: withOutcome(record), position }));
     });
 }
 
-/** Sends what a collector has not had, oldest first. The cursor moves only past what it has acknowledged. */
+export const countOf = (rejections: readonly Rejection[]): number =>
+  rejections.reduce((sum, each) => sum + each.count, 0);
+
+export const describeRejection = (rejection: Rejection, { url }: Destination): string =>
+  `${new URL(url).origin} rejected ${count(rejection.count, "record")} (${oneLine(rejection.cause, 300)})`;
+
+/** Sends what a collector has not had, oldest first. The cursor moves only past what it has taken or rejected for good. */
 export async function sendBacklog(place: Place, destination: Destination): Promise<Sent | "busy"> {
   const { state } = place;
   const pathOf = (name: string): string => join(journalDir(state), name);
@@ -54,6 +67,7 @@ export async function sendBacklog(place: Place, destination: Destination): Promi
   if (!unlock) return "busy";
   let collector: Collector | undefined;
   let sent = 0;
+  const rejections: Rejection[] = [];
   try {
     collector = (await import("./collector.ts")).connect(place, destination);
     const known = Object.entries(readCursor(state, destination.url));
@@ -62,16 +76,19 @@ export async function sendBacklog(place: Place, destination: Destination): Promi
       let offset = resumeAt(pathOf(name), files[name]);
       for (let lines = nextLines(pathOf(name), offset); lines.length > 0; lines = nextLines(pathOf(name), offset)) {
         const entries = entriesIn(lines, name, offset);
-        if (entries.length > 0) await collector.send(entries);
-        sent += entries.length;
+        const rejected = entries.length > 0 ? await collector.send(entries) : [];
+        for (const each of rejected)
+          recordFailure(state, "export", `${describeRejection(each, destination)}, in ${name}`);
+        rejections.push(...rejected);
+        sent += entries.length - countOf(rejected);
         offset += lines.length;
         files[name] = { offset, head: headOf(pathOf(name)) };
         writeCursor(state, destination.url, files);
       }
     }
-    return { sent };
+    return { sent, rejections };
   } catch (error) {
-    return { sent, error: messageOf(error) };
+    return { sent, rejections, error: messageOf(error) };
   } finally {
     await collector?.close();
     unlock();
