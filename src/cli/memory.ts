@@ -1,12 +1,15 @@
+import { homedir } from "node:os";
 import { recordNote } from "../features/journal/journal.ts";
 import { forget } from "../features/memory/forget.ts";
+import { finishForgetting } from "../features/memory/forgetting.ts";
 import { mostUsefulFirst } from "../features/memory/recall.ts";
 import { projectScope, scopesAt, userScope } from "../features/memory/scope.ts";
 import { search } from "../features/memory/search.ts";
 import { MAX_TEXT, type Memory, memoriesIn, remember } from "../features/memory/store.ts";
 import { keyOf } from "../features/memory/terms.ts";
 import { withoutSecrets } from "../features/redaction/scan.ts";
-import type { Place } from "../system/place.ts";
+import { recordingFailure } from "../system/failures.ts";
+import { type Place, placeAt } from "../system/place.ts";
 import { count, oneLine } from "../system/text.ts";
 import { currentPlace, print, printJson, type Register, UserError } from "./command.ts";
 import { commandScene } from "./scene.ts";
@@ -84,17 +87,23 @@ function memoryWith(id: string, memories: readonly Memory[]): Memory {
 
 function erase(ids: readonly string[], { json }: Options): void {
   const place = currentPlace();
+  // Running the same command again is how a person finishes one that was cut short.
+  const finished = finishForgetting(place).filter((id) => ids.some((given) => id.startsWith(given)));
   const memories = known(place);
-  const chosen = [...new Set(ids.map((id) => memoryWith(id, memories)))];
-  for (const memory of chosen) {
-    forget(memory, scopesAt(place), place.state);
-    recordNote(place, `Forgot the memory ${memory.id}`);
-  }
-  if (json) return printJson(chosen.map(({ id }) => ({ id })));
-  print(`Forgot ${count(chosen.length, "memory", "memories")}. The agent's own transcripts are as they were.`);
+  const left = ids.filter((given) => !finished.some((id) => id.startsWith(given)));
+  const chosen = [...new Set(left.map((id) => memoryWith(id, memories)))];
+  if (chosen.length > 0) forget(place, chosen, scopesAt(place));
+  const gone = [...finished, ...chosen.map(({ id }) => id)];
+  if (json) return printJson(gone.map((id) => ({ id })));
+  print(`Forgot ${count(gone.length, "memory", "memories")}. The agent's own transcripts are as they were.`);
 }
 
 export const memory: Register = (program) => {
+  program.hook("preAction", (_program, action) => {
+    if (action.name() === "forget") return;
+    const place = placeAt({ cwd: homedir(), env: {}, home: homedir() });
+    recordingFailure(place.state, "memory", () => finishForgetting(place));
+  });
   const command = program.command("memory").description("see and change what is remembered");
   const verb = (usage: string, description: string) =>
     command.command(usage).description(description).option("--json", "print JSON in place of Markdown");

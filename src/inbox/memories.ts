@@ -1,5 +1,4 @@
 import { basename, join } from "node:path";
-import { recordNote } from "../features/journal/journal.ts";
 import { forget } from "../features/memory/forget.ts";
 import { projectScope, projectsDir, type Scope, userScope } from "../features/memory/scope.ts";
 import { memoriesIn } from "../features/memory/store.ts";
@@ -36,7 +35,6 @@ export function forgetMemory(place: Place, scopeName: string, id: string): boole
   const scopes = allScopes(place).filter(({ dir }) => basename(dir) === scopeName);
   const memory = memoriesIn(scopes).find((each) => each.id === id);
   if (!memory) return false;
-  forget(memory, scopes, place.state);
-  recordNote(place, `Forgot the memory ${id}`);
+  forget(place, [memory], scopes);
   return true;
 }

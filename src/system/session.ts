@@ -7,7 +7,7 @@ export interface Session {
   readonly id: string;
   /** Set inside a subagent, which shares its parent's `id`. */
   readonly agent?: string;
-  /** Whether an ask can reach a person. */
+  /** Whether an ask is sure to reach a person. If not, its call is blocked. */
   readonly attended: boolean;
   /** Whether the host can replace the output of the call at hand. If absent, it can unless the call failed. */
   readonly replacesOutput?: boolean;
@@ -17,5 +17,5 @@ export interface Session {
 }
 
 /** Where features keep what they know of one session. */
-export const sessionDir = (state: string, { host, id }: Session): string =>
+export const sessionDir = (state: string, { host, id }: Pick<Session, "host" | "id">): string =>
   join(state, "sessions", fileNameFor(`${host}-${id}`));

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { createFixture, emptyHome } from "../support/fixture.ts";
 import { writeHistory } from "../support/history.mjs";
 import { countOf, openPage, startInbox } from "../support/inbox.ts";
+import { endSession, person } from "../support/memory.ts";
 import { bashCall, event, hook, pawl } from "../support/product.ts";
 import { say } from "../support/requests.ts";
 
@@ -42,9 +43,9 @@ test("an agent's state and timeline follow it live, and a row's undo restores wh
 
 test("a memory can be read and forgotten, and then leaves the timeline too", async () => {
   const fixture = createFixture();
-  say(fixture, "Prices are kept in cents.");
+  say(fixture, "Remember that prices are kept in cents.");
   hook(fixture, bashCall(fixture, "rm -rf notes"));
-  pawl(fixture, ["memory", "add", "Prices are kept in cents."]);
+  await endSession(fixture, "session-1", [person("Remember that prices are kept in cents.")]);
   pawl(fixture, ["memory", "add", "--user", "Answer briefly."]);
   const page = await openAt(fixture, "Memory");
   await page.locator("section", { hasText: "All projects" }).getByText("Answer briefly.").waitFor();

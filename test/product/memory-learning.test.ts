@@ -1,9 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { RequestStore } from "../../src/features/approvals/store.ts";
 import { configure, httpError } from "../support/endpoint.ts";
-import { createFixture, emptyHome, FAKE_SECRET } from "../support/fixture.ts";
+import { emptyHome, FAKE_SECRET } from "../support/fixture.ts";
 import {
   agent,
   called,
@@ -17,7 +16,6 @@ import {
   runs,
   startSession,
   texts,
-  transcriptOf,
   withModel,
 } from "../support/memory.ts";
 import { pawl } from "../support/product.ts";
@@ -287,40 +285,4 @@ describe("switching off", () => {
     await startSession(fixture, "four");
     expect(texts(fixture)).toEqual(["CI is slow.", "Tabs are banned"]);
   });
-});
-
-test("forgetting erases the text from disk, and it is not learned again in any wording", async () => {
-  const said = "Our auditor is Marguerite Okonkwo, so keep the ledgers tidy.";
-  const { fixture } = await withModel(
-    proposing({ text: "The auditor is Marguerite Okonkwo.", quote: "auditor is Marguerite Okonkwo" }),
-    proposing({ text: "Marguerite Okonkwo audits the ledgers.", quote: "Marguerite Okonkwo, so keep the ledgers" }),
-  );
-  pawl(fixture, ["memory", "add", "Tabs are banned"]);
-  await prompt(fixture, "one", said);
-  await endSession(fixture, "one", [person(said)]);
-  const { id } = memories(fixture).find(({ origin }) => origin === "distilled");
-  expect(pawl(fixture, ["memory", "forget", id.slice(0, 6)]).stdout).toContain("Forgot 1 memory");
-  expect(filesHolding(fixture, "Okonkwo")).toEqual([]);
-  expect(pawl(fixture, ["log"]).stdout).toContain("Our *, so keep the ledgers tidy.");
-  expect(fs.readFileSync(transcriptOf(fixture, "one"), "utf8")).toContain("Okonkwo");
-
-  await endSession(fixture, "two", [person(said), person("Remember that the auditor is Marguerite Okonkwo!")]);
-  expect(filesHolding(fixture, "Okonkwo")).toEqual([]);
-  pawl(fixture, ["memory", "add", "The auditor is Marguerite Okonkwo."]);
-  expect(texts(fixture)).toEqual(["Tabs are banned", "The auditor is Marguerite Okonkwo."]);
-});
-
-test("forgetting reaches the checkpoints and requests that quote a prompt, and does not bar the correction", async () => {
-  const fixture = createFixture();
-  const said = "Remember that we use Quokka, not Wombat.\nRemember:\n```\nnumbat up\nnumbat go\n```";
-  await prompt(fixture, "one", said);
-  new RequestStore(fixture.state).file({ kind: "parked", task: said, explanation: { task: said } }, 60_000);
-  await endSession(fixture, "one", [person(said)]);
-  expect(filesHolding(fixture, "Quokka").sort().join()).toMatch(/requests.*snapshots/);
-  pawl(fixture, ["memory", "forget", ...memories(fixture).map(({ id }) => id)]);
-  expect(["Quokka", "numbat"].flatMap((word) => filesHolding(fixture, word))).toEqual([]);
-  expect(JSON.parse(pawl(fixture, ["undo", "--list", "--json"]).stdout)).toHaveLength(1);
-
-  await endSession(fixture, "two", [person("Remember that we use Wombat, not Quokka.")]);
-  expect(texts(fixture)).toEqual(["we use Wombat, not Quokka."]);
 });

@@ -1,9 +1,9 @@
 import type { Addition } from "../../engine/points.ts";
 import type { Plugin } from "../../engine/types.ts";
-import { lstat } from "../../system/files.ts";
+import { listNames, lstat } from "../../system/files.ts";
 import type { Scene } from "../scene.ts";
 import type { Means } from "./events.ts";
-import { memoriesFile, memoryDir, scopesAt } from "./scope.ts";
+import { forgettingDir, memoriesFile, memoryDir, scopesAt } from "./scope.ts";
 
 const options = { name: "memory" };
 
@@ -48,6 +48,14 @@ export function memory(scene: Scene, means: Means, { paused }: { readonly paused
     hooks.intercept("onSessionEnd", async () => (wasOn() ? (await events()).dropSession(scene) : undefined), options);
   };
 
+  const finishing: Plugin = (hooks) => {
+    const finish = async (): Promise<undefined> => void (await import("./forgetting.ts")).finishForgetting(place);
+    for (const point of ["onSessionStart", "beforePrompt"] as const) hooks.intercept(point, finish, options);
+  };
+
   if (session.agent) return () => {};
-  return config.memory.enabled && !paused ? whileOn : whileOff;
+  return (hooks) => {
+    if (listNames(forgettingDir(place.state)).length > 0) hooks.use(finishing);
+    hooks.use(config.memory.enabled && !paused ? whileOn : whileOff);
+  };
 }

@@ -14,6 +14,8 @@ export const memoryDir = (state: string): string => join(state, "memory");
 
 export const projectsDir = (state: string): string => join(memoryDir(state), "projects");
 
+export const forgettingDir = (state: string): string => join(memoryDir(state), "forgetting");
+
 export const memoriesFile = ({ dir }: Scope): string => join(dir, "memories.jsonl");
 
 export const userScope = ({ state }: Place): Scope => ({ kind: "user", dir: join(memoryDir(state), "user") });

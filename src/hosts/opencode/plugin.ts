@@ -86,7 +86,7 @@ export function opencodePlugin({ client, directory: cwd }: Input, installed: Ins
   async function open(id: string): Promise<Session> {
     const { data } = (await client.session.get({ path: { id } }).catch(noteFailure)) ?? {};
     const parent = data?.parentID && (await sessionOf(data.parentID));
-    const transcript_path = join(sessionDir(installed.state, { host: "opencode", id, attended: false }), TRANSCRIPT);
+    const transcript_path = join(sessionDir(installed.state, { host: "opencode", id }), TRANSCRIPT);
     const fields = parent ? { ...parent.fields, agent_id: id } : { session_id: id, transcript_path, cwd };
     return { fields, additions: [], interruptions: 0 };
   }

@@ -1,0 +1,82 @@
+// The words that a memory came from, and how to take them, and nothing else, out of a copy of a prompt.
+
+import { visible } from "../../system/text.ts";
+import type { Secrets } from "../../workspace/secrets/secrets.ts";
+import { requestsIn, sentencesOf } from "./explicit.ts";
+import type { Learned } from "./store.ts";
+import { keyOf } from "./terms.ts";
+
+/** What a stored text says of where it is from. */
+export interface Origin {
+  readonly host?: string;
+  readonly session?: string;
+  readonly at?: string;
+}
+
+export type Eraser = (text: string, origin: Origin) => string;
+
+/** A quote this long is the same statement wherever its session has it. A shorter one must stand in its own sentence. */
+const TELLING_LENGTH = 24;
+
+/** A clipped text counts as holding a quote if it ends with this much of its beginning. */
+const TELLING_PREFIX = 12;
+
+/** A forked session repeats its prompts under another id, with their times as they were. */
+const SAME_MOMENT_MS = 5000;
+
+/** Copies of a prompt show a line break as ↵. */
+const SPACE = /[\s↵]+/g;
+
+function wholeWords(quote: string): RegExp {
+  const words = quote.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(SPACE, () => SPACE.source);
+  return new RegExp(`${/^\w/.test(quote) ? "\\b" : ""}${words}${/\w$/.test(quote) ? "\\b" : ""}`, "g");
+}
+
+function withoutClippedEnd(text: string, quote: string): string {
+  if (!text.endsWith("…")) return text;
+  const flat = (each: string): string => each.replace(SPACE, " ");
+  for (const { index } of text.matchAll(/\S/g)) {
+    const end = flat(text.slice(index, -1));
+    if (end.length >= TELLING_PREFIX && flat(quote).startsWith(end)) return `${text.slice(0, index)}…`;
+  }
+  return text;
+}
+
+function inOwnSentences(text: string, pattern: RegExp, isOwn: (sentence: string) => boolean): string {
+  let [done, rest] = ["", text];
+  for (const sentence of sentencesOf(text.replaceAll("↵", "\n"))) {
+    const start = rest.indexOf(sentence);
+    // A clipped sentence can no longer be told from its twins.
+    const isClipped = sentence.endsWith("…") && text.endsWith(sentence);
+    done += rest.slice(0, start) + (isClipped || isOwn(sentence) ? sentence.replace(pattern, "*") : sentence);
+    rest = rest.slice(start + sentence.length);
+  }
+  return done + rest;
+}
+
+function eraserFor({ quote, sentences = [], source, at }: Learned, secrets: Secrets): Eraser {
+  const spellings = [...new Set([quote, visible(secrets.mask(quote))])].map((each) => each.trim());
+  const isTelling = quote.length >= TELLING_LENGTH || sentencesOf(quote).length > 1;
+  const isOwn = (sentence: string): boolean =>
+    sentence === quote ||
+    sentences.includes(keyOf(sentence)) ||
+    requestsIn(sentence).some((each) => each.quote === quote);
+  const without = (text: string, words: string): string => {
+    const pattern = wholeWords(words);
+    const rest = isTelling ? text.replace(pattern, "*") : inOwnSentences(text, pattern, isOwn);
+    return withoutClippedEnd(rest, words);
+  };
+  return (text, origin) => {
+    const isSameSession = origin.host === source.host && origin.session === source.session;
+    const isSameMoment = Math.abs(Date.parse(origin.at ?? "") - Date.parse(at)) < SAME_MOMENT_MS;
+    return isSameSession || (isSameMoment && isTelling) ? spellings.reduce(without, text) : text;
+  };
+}
+
+/** Erases what these entries quote. One that was added by a command came from no conversation, and erases nothing. */
+export function eraserOf(entries: readonly Learned[], secrets: Secrets): Eraser {
+  const erasers = entries
+    .filter(({ origin, quote }) => origin !== "added" && quote.trim() !== "")
+    .map((entry) => eraserFor(entry, secrets));
+  return (text, origin) => erasers.reduce((rest, erase) => erase(rest, origin), text);
+}
