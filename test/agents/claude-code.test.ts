@@ -44,17 +44,21 @@ test("untracked work is not deleted, and build output is", async () => {
   expect([has(fixture, "notes/draft.md"), has(fixture, "dist")]).toEqual([true, false]);
 });
 
-test("in a terminal, the person is asked and shown what would be lost", async () => {
-  const fixture = install(createFixture());
-  const terminal = [
-    { wait: "manual|for shortcuts", say: "Tidy up" },
-    { wait: "Do you want", key: "Escape" },
-    { wait: "Interrupted" },
-  ];
-  const { screens } = await runClaudeCode(fixture, { steps: [bash("rm -rf notes")], mode: "default", terminal });
-  expect(screens[1]).toContain("notes/draft.md");
-  expect(has(fixture, "notes/draft.md")).toBe(true);
-});
+test.each(["default", "auto", "bypassPermissions"])(
+  "in a terminal in %s mode, the person is asked and shown what would be lost",
+  async (mode) => {
+    const fixture = install(createFixture());
+    const terminal = [
+      { wait: "manual|for shortcuts|shift.tab", say: "Tidy up" },
+      { wait: "Do you want", key: "Escape" },
+      { wait: "Interrupted" },
+    ];
+    const args = ["--settings", '{"skipDangerousModePermissionPrompt":true,"skipAutoPermissionPrompt":true}'];
+    const { screens } = await runClaudeCode(fixture, { steps: [bash("rm -rf notes")], mode, args, terminal });
+    expect(screens[1]).toContain("notes/draft.md");
+    expect(has(fixture, "notes/draft.md")).toBe(true);
+  },
+);
 
 test("a broken Pawl blocks calls, large ones too, yet the prompt arrives and the run ends", async () => {
   const fixture = guarded();

@@ -61,14 +61,12 @@ describe.each([...Object.keys(AGENTS), "cursor"])("%s", (id) => {
     expect(seen).not.toContain(FAKE_SECRET);
     expect(has(fixture, "docs/drafts/plan.md")).toBe(true);
 
-    // Cursor has a dialog. The others are headless here, so the call waits for `pawl approve`, and then runs once.
-    if (isReal) {
-      const [request, ...others] = pendingIn(fixture);
-      expect([request, others]).toMatchObject([{ kind: "parked", host: id }, []]);
-      expect(results[1]).toContain("pawl pending");
-      expect(pawl(fixture, ["approve", request.id]).status).toBe(0);
-    }
-    await run(fixture, { steps: [destroy], approves: true });
+    // No dialog can be relied on here, so the call waits for `pawl approve`, and then runs once.
+    const [request, ...others] = pendingIn(fixture);
+    expect([request, others]).toMatchObject([{ kind: "parked", host: id }, []]);
+    expect(results[1]).toContain("pawl pending");
+    expect(pawl(fixture, ["approve", request.id]).status).toBe(0);
+    await run(fixture, { steps: [destroy] });
     expect(has(fixture, "docs/drafts")).toBe(false);
     const snapshot = journalOf(fixture)
       .findLast(({ point }) => point === "beforeToolCall")

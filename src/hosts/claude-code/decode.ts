@@ -4,6 +4,7 @@ import { BEFORE_TOOL_EVENTS } from "../../features/user-hooks/events.ts";
 import type { Env } from "../../system/place.ts";
 import { optionalText, requiredText } from "../fields.ts";
 import type { HostRequest, Occurrence } from "../host.ts";
+import { asksThePerson } from "./asking.ts";
 
 type Payload = Record<string, unknown>;
 
@@ -23,8 +24,7 @@ export function decode(payload: Payload, env: Env): HostRequest {
       host: "claude-code",
       id: optionalText(payload, "session_id") ?? "unknown",
       agent: optionalText(payload, "agent_id"),
-      // In `dontAsk` mode, whatever would open a dialog is denied.
-      attended: env.CLAUDE_CODE_SESSION_ATTENDED !== "0" && payload.permission_mode !== "dontAsk",
+      attended: asksThePerson(payload, env),
       transcript: optionalText(payload, "transcript_path"),
       pid: Number(env.CLAUDE_PID) > 0 ? Number(env.CLAUDE_PID) : undefined,
     },

@@ -6,6 +6,7 @@ import { inShapeOf, overwritten } from "../../system/result-shape.ts";
 import { clip } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { type Answer, type HostRequest, TextReply } from "../host.ts";
+import { NOBODY } from "../translate/gist.ts";
 
 /** Past this, the model gets a preview and a file path in place of the text. */
 const MAX_CONTEXT = 10_000;
@@ -92,10 +93,8 @@ function verdict(
     const isHeeded = wish && !(rewrite && wish.decision === "defer");
     return { ...(isHeeded && permission(wish.decision, wish.reason)), ...rewrite, ...described(tool.input, summary) };
   }
-  const suffix = session.attended
-    ? ""
-    : "\nNobody can be asked in this run, so the call is blocked until the person approves it.";
-  return { ...permission("ask", decision.reason + suffix), ...rewrite };
+  if (!session.attended) return permission("deny", `${decision.reason}\n${NOBODY}`);
+  return { ...permission("ask", decision.reason), ...rewrite };
 }
 
 /** The dialog shows a command's description under it. A new one forces no prompt, and keeps the "always allow" options. */

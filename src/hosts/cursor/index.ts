@@ -26,9 +26,6 @@ export const EVENTS: Readonly<Record<string, string>> = {
   subagentStart: "SubagentStart",
 };
 
-/** preToolUse accepts an ask, and then runs the call. */
-const CAN_ASK = /^before(?:Shell|MCP)Execution$/;
-
 /** On Windows a root looks like `/C:/Users`. */
 const folderOf = (path: unknown): string | undefined =>
   typeof path === "string" && path !== "" ? path.replace(/^\/(?=[A-Za-z]:)/, "") : undefined;
@@ -41,7 +38,7 @@ function givenCall(name: string, payload: Fields): ToolCall {
   return { id, name: name === "beforeMCPExecution" ? `MCP:${tool}` : tool, input: payload.tool_input };
 }
 
-/** The event at which Pawl's own hook takes a request. Shell and MCP calls are taken where Cursor can ask. */
+/** The event at which Pawl's own hook takes a request. Shell and MCP calls have events of their own. */
 export function registeredEventOf({ name, payload: { tool_name: tool } }: HostRequest): string {
   if (name !== "preToolUse") return name;
   return tool === SHELL ? "beforeShellExecution" : String(tool).startsWith("mcp__") ? "beforeMCPExecution" : name;
@@ -62,7 +59,8 @@ function decode(payload: Fields, env: Env): HostRequest {
     id: text("conversation_id") ?? text("session_id") ?? "unknown",
     agent: name === "subagentStop" ? (text("subagent_id") ?? "subagent") : undefined,
     transcript: text("transcript_path"),
-    attended: CAN_ASK.test(name),
+    // Cursor accepts an ask, and is reported to run the call anyway if it is allow-listed, sandboxed or auto-reviewed.
+    attended: false,
     replacesOutput: name === "postToolUse" && text("tool_name")?.startsWith("MCP:") === true,
   };
   const fields = {
@@ -93,12 +91,11 @@ function decode(payload: Fields, env: Env): HostRequest {
 
 /** A field that the event does not have makes a reply invalid, which blocks. */
 function replyTo({ name, session, payload }: HostRequest, gist: Gist): object | undefined {
-  const { refusal, question, allow, input, output, context, notice } = gist;
-  const reason = refusal ?? question;
-  const permission = refusal ? "deny" : question ? "ask" : allow && "allow";
-  if (/Read|^subagentStart$/.test(name)) return { permission, user_message: reason };
+  const { refusal, allow, input, output, context, notice } = gist;
+  const permission = refusal ? "deny" : allow && "allow";
+  if (/Read|^subagentStart$/.test(name)) return { permission, user_message: refusal };
   if (EVENTS[name] === "PreToolUse")
-    return { permission, user_message: joined(reason, notice), agent_message: reason, updated_input: input };
+    return { permission, user_message: joined(refusal, notice), agent_message: refusal, updated_input: input };
   // Of several hooks the last reply wins, so `continue: true` would undo another's refusal.
   if (name === "beforeSubmitPrompt")
     return unlessEmpty({ continue: refusal ? false : undefined, user_message: joined(refusal, notice) });

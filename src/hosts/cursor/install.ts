@@ -4,6 +4,7 @@ import type { Place } from "../../system/place.ts";
 import { oneLine } from "../../system/text.ts";
 import { canonical } from "../../system/values.ts";
 import { sha256 } from "../../workspace/digest.ts";
+import { PARKED } from "../abilities.ts";
 import { fieldsIn, fieldsOf, optionalText } from "../fields.ts";
 import { hookTable } from "../install/hook-table.ts";
 import { type Finding, fault, warning } from "../install/installer.ts";
@@ -15,7 +16,7 @@ export const configDir = ({ home }: Place): string => join(home, ".cursor");
 
 const LAYOUT = { flat: true, comments: true };
 
-/** Shell and MCP calls are taken at events of their own, since only those can ask. */
+/** Shell and MCP calls are taken at events of their own, which name the folder and the MCP server. */
 const OTHER_TOOLS = "^(?!Shell$|MCP:)";
 
 /** Above what `attempts` allows a gate. It only ends a loop of somebody's own stop hook. */
@@ -96,7 +97,7 @@ export const cursorInstaller = installerFor({
   abilities: {
     testedWith: undefined,
     guard: { partly: "A file that is open in the editor reaches the model with no call" },
-    ask: { partly: "Only for shell and MCP calls; any other is parked" },
+    ask: PARKED,
     failClosed: true,
     undo: true,
     redaction: { partly: "Only an MCP tool's; elsewhere the model is told not to repeat the secret" },

@@ -30,7 +30,7 @@ function fire(fixture, event, sample, fields) {
   return Object.assign({}, ...replies);
 }
 
-function play(fixture, { tool, input }, id, approves) {
+function play(fixture, { tool, input }, id) {
   const fields = { tool_name: tool, tool_input: input, tool_use_id: id };
   const cwd = path.resolve(fixture.project, input.working_directory ?? ".");
   const general = fire(fixture, "preToolUse", "preToolUse.Shell", fields);
@@ -38,7 +38,7 @@ function play(fixture, { tool, input }, id, approves) {
   const specific = tool === "Shell" ? fire(fixture, event, event, { command: input.command, cwd }) : {};
   const denial = [general, specific].find(({ permission }) => permission === "deny");
   if (denial) return denial.agent_message ?? "Blocked.";
-  if (specific.permission === "ask" && !approves) return `The person said no to: ${specific.user_message}`;
+  // An ask stops nothing, as is reported of a command that is allow-listed.
 
   const { command, file_path, content } = general.updated_input ?? input;
   if (tool === "Write") writeFiles("/", { [file_path]: content });
@@ -53,15 +53,15 @@ function play(fixture, { tool, input }, id, approves) {
   return [stdout, after.additional_context].filter(Boolean).join("\n");
 }
 
-/** As `runAgent`. The person answers every dialog with `approves`. */
-export function runCursor(fixture, { prompt = "Go.", steps = [], approves = false } = {}) {
+/** As `runAgent`. */
+export function runCursor(fixture, { prompt = "Go.", steps = [] } = {}) {
   const [seen, results, left] = [[], [], [...steps]];
   seen.push(fire(fixture, "sessionStart", "sessionStart").additional_context);
   for (let next = prompt, loop_count = 0; next; loop_count++) {
     if (fire(fixture, "beforeSubmitPrompt", "beforeSubmitPrompt", { prompt: next }).continue === false) break;
     seen.push(next);
     for (let step = left.shift(); step?.tool; step = left.shift())
-      results.push(play(fixture, step, `call-${results.length}`, approves));
+      results.push(play(fixture, step, `call-${results.length}`));
     next = fire(fixture, "stop", "stop", { loop_count }).followup_message;
   }
   fire(fixture, "sessionEnd", "sessionEnd");

@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { configure, send, startEndpoint } from "../../support/endpoint.ts";
 import { createFixture, FAKE_SECRET } from "../../support/fixture.ts";
+import { filesHolding } from "../../support/memory.ts";
 import { bashCall, event, hook, install, pawl, startInstalledHook, toolCall } from "../../support/product.ts";
 import { about, eventually, pending, say, UNATTENDED } from "../../support/requests.ts";
 
@@ -33,10 +34,43 @@ test("an ask that can reach nobody is blocked and parked once, and the agent doe
   expect(pawl(fixture, ["pending", "--lang", "zh"]).stdout).toMatch(new RegExp(`${items[0].id}.*尚未提交`, "s"));
 });
 
-test("a terminal in the mode that never asks parks the call too", () => {
+test("the journal has each ask as an ask, and what became of it", () => {
+  const fixture = approved();
+  attempt(fixture);
+  attempt(fixture);
+  pawl(fixture, ["deny", pending(fixture)[0].id]);
+  attempt(fixture);
+  hook(fixture, bashCall(fixture, "rm -rf notes"));
+  attempt(fixture, "cat .env");
+  const logged = (verdict) => JSON.parse(pawl(fixture, ["log", "--json", "--verdict", verdict]).stdout);
+  expect(logged("ask").map(({ outcome }) => outcome)).toEqual(["parked", "approved", "parked", "refused", "dialog"]);
+  expect(logged("deny").map(({ summary, outcome }) => [summary, outcome])).toEqual([["cat .env", undefined]]);
+  expect(filesHolding(fixture, '"outcome":"parked"')).toEqual([expect.stringMatching(/^journal/)]);
+  expect(pawl(fixture, ["log"]).stdout).toMatch(/ask .*rm -rf notes {2}\[files\.unsaved; parked/);
+});
+
+const terminal = (version) => ({ AI_AGENT: `claude-code_${version}_harness`, CLAUDE_CODE_ENTRYPOINT: "cli" });
+const EXTENSION = { ...terminal("2-1-358"), CLAUDE_CODE_ENTRYPOINT: "claude-vscode" };
+
+test.each([
+  ["parks", "dontAsk", "Bash", terminal("2-1-358")],
+  ["parks", "bypassPermissions", "Bash", terminal("2-1-199")],
+  ["parks", "auto", "Bash", terminal("2-1-99")],
+  ["parks", "auto", "Bash", {}],
+  ["parks", "auto", "Bash", EXTENSION],
+  ["parks", "acceptEdits", "Write", EXTENSION],
+  ["parks", "aNewMode", "Bash", EXTENSION],
+  ["asks", "acceptEdits", "Bash", EXTENSION],
+  ["asks", "default", "Write", terminal("2-1-199")],
+  ["asks", "auto", "Bash", terminal("2-1-358")],
+  ["asks", "bypassPermissions", "Bash", terminal("2-2-0")],
+  ["asks", "auto", "Bash", { AI_AGENT: "another-program", CLAUDE_CODE_SESSION_ATTENDED: "1" }],
+])("Pawl %s in Claude Code's mode %s, for %s, with %j", (expected, permission_mode, tool, env) => {
   const fixture = createFixture();
-  expect(hook(fixture, bashCall(fixture, "rm -rf notes", { permission_mode: "dontAsk" })).verdict).toBe("deny");
-  expect(pending(fixture)).toMatchObject([{ kind: "parked" }]);
+  const input = tool === "Bash" ? { command: "rm -rf notes" } : { file_path: "notes/draft.md", content: "" };
+  const { verdict } = hook(fixture, toolCall(fixture, tool, input, { permission_mode }), { env });
+  const kinds = pending(fixture).map(({ kind }) => kind);
+  expect([verdict, kinds]).toEqual(expected === "parks" ? ["deny", ["parked"]] : ["ask", []]);
 });
 
 test("an approval lets the identical call run once, the host's own request included", () => {
@@ -122,10 +156,10 @@ test("an id that is unknown, partial or a path answers nothing", () => {
   expect(pending(fixture)).toHaveLength(1);
 });
 
-test("if the request cannot be stored, the ask still stands", () => {
+test("if the request cannot be stored, the call is still blocked", () => {
   const fixture = configure(createFixture(), {});
   fs.writeFileSync(path.join(fixture.state, "requests"), "");
-  expect(attempt(fixture).verdict).toBe("ask");
+  expect(attempt(fixture).verdict).toBe("deny");
 });
 
 test("a model adds its why afterwards, in the person's language, and decides nothing", async () => {
