@@ -57,7 +57,7 @@ test("a card that is answered elsewhere retires, and a key meant for it does not
   await countOf(cards, 2);
   expect(await first.decision).toBeUndefined();
   await settled();
-  await page.keyboard.press("a");
+  await page.keyboard.press("Control+Enter");
   expect(pawl(fixture, ["deny", pending(fixture)[0].id]).status).toBe(0);
   expect(await second.decision).toMatchObject({ behavior: "deny" });
   await countOf(cards, 1);
@@ -76,10 +76,79 @@ test("the keyboard alone answers, and typing a message presses no shortcut", asy
   await countOf(cards, 1);
   await cards.and(page.locator('[aria-current="true"]')).waitFor();
   await settled();
-  await page.keyboard.press("a");
+  await page.keyboard.press("Control+Enter");
   expect(await first.decision).toEqual({ behavior: "allow" });
   await page.keyboard.press("?");
   await page.getByRole("dialog", { name: "Keyboard shortcuts" }).waitFor();
+});
+
+/** An inbox with calls parked in it. `answers` are what the page has sent, in order. */
+async function withParked(commands, options) {
+  const { fixture, page, cards, settled } = await open(options);
+  for (const command of commands) hook(fixture, bashCall(fixture, command), UNATTENDED);
+  await countOf(cards, commands.length);
+  await settled();
+  const answers = [];
+  page.on("request", (request) => request.url().includes("/requests/") && answers.push(request.postDataJSON()));
+  const scrollTo = (y) =>
+    page.evaluate(
+      (top) => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done), scrollTo(0, top))),
+      y,
+    );
+  return { page, cards, answers, scrollTo };
+}
+
+const REMOVALS = ["rm -rf notes", "rm -rf data", "rm -rf secrets", "git reset --hard", "git stash drop"];
+
+test("a refusal that is typed while its card is off the screen is that card's message", async () => {
+  const { page, cards, answers, scrollTo } = await withParked(REMOVALS);
+  await scrollTo(9999);
+  await page.keyboard.press("d");
+  await page.keyboard.type("leave that alone\n");
+  await countOf(cards, 4);
+  expect(answers).toEqual([{ choice: "deny", message: "leave that alone" }]);
+  expect((await cards.allInnerTexts()).join()).not.toContain("rm -rf notes");
+});
+
+test("no stray typing approves", async () => {
+  const { page, cards, answers } = await withParked(REMOVALS.slice(0, 2));
+  const approve = cards.first().getByRole("button", { name: "Approve" });
+  for (const text of ["a", "a\n", "A", "ja\n", "ka "]) await page.keyboard.type(text);
+  await page.getByText("Nothing was approved. To approve, press Ctrl+Enter.").waitFor();
+  await approve.focus();
+  for (const key of ["Enter", "Space"]) await page.keyboard.press(key);
+  // Sending a message with Ctrl+Enter is a habit from chat programs.
+  await page.keyboard.type("no way");
+  expect(await cards.first().getByRole("textbox").inputValue()).toBe("no way");
+  await page.keyboard.press("Control+Enter");
+  await cards.nth(-1).getByRole("button", { name: "Deny" }).click();
+  await eventually(() => expect(answers).toContainEqual({ choice: "deny", message: "" }));
+  expect(answers.filter(({ choice }) => choice === "approve")).toEqual([]);
+});
+
+test("a card of which only an edge shows is brought into view before a key approves it", async () => {
+  const { page, cards, answers, scrollTo } = await withParked(REMOVALS);
+  const { y, height } = await cards.first().boundingBox();
+  await scrollTo(y + height - 20);
+  await page.keyboard.press("Control+Enter");
+  await page.getByText("Read this first").waitFor();
+  expect([answers, (await cards.first().boundingBox()).y > 0]).toEqual([[], true]);
+  await page.keyboard.press("Control+Enter");
+  await countOf(cards, 4);
+  expect(answers).toEqual([{ choice: "approve" }]);
+});
+
+test("a card that is taller than the window is approved by key only once all of it has been shown", async () => {
+  const command = `${"echo step\n".repeat(30)}rm -rf notes`;
+  const { page, cards, answers, scrollTo } = await withParked([command], { viewport: { width: 420, height: 400 } });
+  await scrollTo(9999); // which skips the middle
+  let presses = 0;
+  for (; answers.length === 0 && presses < 20; presses++) {
+    await page.keyboard.press("Control+Enter");
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  }
+  await countOf(cards, 0);
+  expect([answers, presses > 3]).toEqual([[{ choice: "approve" }], true]);
 });
 
 test("markup in a command, a claim, a task and a diff stays text, and hidden characters show", async () => {

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { type Card, isAnswerable, MAX_MESSAGE } from "../../features/approvals/request.ts";
 import type { Choice } from "../../features/approvals/respond.ts";
 import { hostName } from "../../features/explain/render.ts";
-import { usePage } from "./context.ts";
+import { CHORD_LABEL, usePage } from "./context.ts";
 import { Facts, Words } from "./explanation.tsx";
 import { Ago, Icon, Text } from "./parts.tsx";
 
@@ -19,8 +19,14 @@ interface Props {
 const Key = ({ children }: { children: string }) => <kbd data-key={children} />;
 
 function Actions({ card, isArmed, onAnswer }: Props) {
-  const { language, t } = usePage();
+  const { language, t, tell } = usePage();
   const [message, setMessage] = useState("");
+  // Tab, Space and Enter are typing too, as when the person takes this window for their terminal.
+  const refuseTyping = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    if (event.type === "keydown" && !event.ctrlKey && !event.metaKey) tell(t.approveWith(CHORD_LABEL), true);
+  };
   const hint = (
     <p class="hint">
       {language.requests[card.kind].hint} {card.kind === "parked" && <Ago at={card.expires} phrase={t.expires} />}
@@ -55,8 +61,16 @@ function Actions({ card, isArmed, onAnswer }: Props) {
         <button type="submit" class="button" disabled={!isArmed}>
           {t.deny} <Key>D</Key>
         </button>
-        <button type="button" class="button primary" disabled={!isArmed} onClick={() => onAnswer("approve")}>
-          {t.approve} <Key>A</Key>
+        <button
+          type="button"
+          class="button primary"
+          disabled={!isArmed}
+          aria-keyshortcuts="Control+Enter Meta+Enter"
+          onKeyDown={refuseTyping}
+          onKeyUp={refuseTyping}
+          onClick={() => onAnswer("approve")}
+        >
+          {t.approve} <Key>{CHORD_LABEL}</Key>
         </button>
       </form>
       {card.kind === "parked" && hint}

@@ -27,18 +27,33 @@ export function usePreference(name: string): [string | undefined, (value: string
   return [value, choose];
 }
 
-/** Single-key shortcuts. They rest while the person types or a dialog is open, and a held key counts once. */
-export function useKeys(actions: Readonly<Record<string, (() => void) | undefined>>): void {
-  const latest = useRef(actions);
-  latest.current = actions;
+/** Stands for Ctrl+Enter and ⌘+Enter, which no typing produces. */
+export const CHORD = "chord";
+export const CHORD_LABEL = /^Mac|^iP/.test(navigator.platform) ? "⌘+Enter" : "Ctrl+Enter";
+
+function nameOf({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string | undefined {
+  if (altKey) return undefined;
+  if (ctrlKey || metaKey) return key === "Enter" ? CHORD : undefined;
+  return key;
+}
+
+/**
+ * Shortcuts. They rest while the person types or a dialog is open, and a held key counts once.
+ * `onLetter` hears of a letter that is no shortcut, before that is typed.
+ */
+export function useKeys(actions: Readonly<Record<string, (() => void) | undefined>>, onLetter?: () => void): void {
+  const latest = useRef({ actions, onLetter });
+  latest.current = { actions, onLetter };
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const isTyping = event.target instanceof Element && event.target.closest("input, select, textarea");
-      const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
-      const action = latest.current[event.key];
-      if (!action || !isPlain || isTyping || document.querySelector("dialog[open]")) return;
-      event.preventDefault();
-      action();
+      const name = nameOf(event);
+      if (!name || event.repeat || isTyping || document.querySelector("dialog[open]")) return;
+      const action = latest.current.actions[name];
+      if (action) {
+        event.preventDefault();
+        action();
+      } else if (/^\p{L}$/u.test(name)) latest.current.onLetter?.();
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);

@@ -3,8 +3,9 @@ import { type Card, isAnswerable, isNotice, isSuccess, type Result } from "../..
 import type { Choice } from "../../features/approvals/respond.ts";
 import { CardView } from "./card.tsx";
 import { call } from "./client.ts";
-import { useKeys, usePage } from "./context.ts";
+import { CHORD, CHORD_LABEL, useKeys, usePage } from "./context.ts";
 import { Empty, Heading } from "./parts.tsx";
+import { useReveal } from "./seen.ts";
 
 /** A click or key that was meant for a card that has just moved or gone must not answer the one in its place. */
 const SETTLE_MS = 600;
@@ -56,19 +57,28 @@ export function Requests({ cards: given }: { cards: readonly Card[] }) {
     elementOf(card)?.focus({ preventScroll: true });
     elementOf(card)?.scrollIntoView({ block: "nearest" });
   };
-  /** A card that is off the screen is first brought onto it. */
-  const onScreen = (action: (card: Card) => void) => (): void => {
-    const { top = 0, bottom = 0 } = elementOf(selected)?.getBoundingClientRect() ?? {};
-    if (selected && bottom > 0 && top < innerHeight) action(selected);
-    else move(0)();
+  const reveal = useReveal();
+  /** Answers only for a card that the person has had before their eyes. */
+  const onceSeen = (choice: Choice) => (): void => {
+    const element = elementOf(selected);
+    if (!selected || !element || isAnswerable(selected) === (choice === "dismiss")) return;
+    if (reveal(element)) void answer(selected, choice);
+    else tell(t.readFirst, true);
   };
-  useKeys({
-    j: move(1),
-    k: move(-1),
-    a: onScreen((card) => isAnswerable(card) && answer(card, "approve")),
-    d: onScreen((card) => elementOf(card)?.querySelector("input")?.focus()),
-    x: onScreen((card) => !isAnswerable(card) && answer(card, "dismiss")),
-  });
+  // Whatever is typed goes into the selected card's message, where no key approves.
+  const startMessage = (): void => elementOf(selected)?.querySelector("input")?.focus();
+  const explainApproving = (): void => tell(t.approveWith(CHORD_LABEL), true);
+  useKeys(
+    {
+      j: move(1),
+      k: move(-1),
+      a: explainApproving,
+      d: startMessage,
+      x: onceSeen("dismiss"),
+      [CHORD]: onceSeen("approve"),
+    },
+    startMessage,
+  );
 
   const waiting = cards.filter((card) => !isNotice(card)).length;
   return (

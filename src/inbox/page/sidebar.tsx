@@ -1,13 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 import { LANGUAGES } from "../../features/explain/languages/index.ts";
-import { useKeys, usePage, usePreference } from "./context.ts";
+import { CHORD_LABEL, useKeys, usePage, usePreference } from "./context.ts";
 import { Dialog, Icon } from "./parts.tsx";
 
 export const VIEWS = ["inbox", "activity", "memory", "chart"] as const;
 
 export type View = (typeof VIEWS)[number];
 
-const SHORTCUTS = { move: "J K", approve: "A", deny: "D", dismiss: "X", views: "1 2 3 4", help: "?" } as const;
+const SHORTCUTS = { move: "J K", approve: CHORD_LABEL, deny: "D", dismiss: "X", views: "1 2 3 4", help: "?" } as const;
 
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 

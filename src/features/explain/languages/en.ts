@@ -214,6 +214,8 @@ export const en = {
     deny: "Deny",
     dismiss: "Dismiss",
     message: "If not, tell the agent why (optional)",
+    approveWith: (keys: string) => `Nothing was approved. To approve, press ${keys}.`,
+    readFirst: "Read this first, then press again.",
     cancel: "Cancel",
     close: "Close",
     failed: (cause: string) => `That did not work: ${cause}`,

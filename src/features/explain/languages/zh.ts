@@ -227,6 +227,8 @@ export const zh: Language = {
     deny: "拒绝",
     dismiss: "忽略",
     message: "如不同意，可告诉智能体原因（选填）",
+    approveWith: (keys) => `尚未批准。如要批准，请按 ${keys}。`,
+    readFirst: "请先阅读这部分内容，然后再按一次。",
     cancel: "取消",
     close: "关闭",
     failed: (cause) => `操作失败：${cause}`,
