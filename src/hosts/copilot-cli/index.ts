@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import type { Env } from "../../system/place.ts";
+import { lazy } from "../../system/values.ts";
 import { type Fields, fieldsOf, optionalText } from "../fields.ts";
 import type { Host, HostRequest } from "../host.ts";
 import { actionsOf, idOf, mcpName } from "../translate/calls.ts";
 import { type Gist, gistOf, joined, unlessEmpty } from "../translate/gist.ts";
 import { asRepeat, requestOf, textOf } from "../translate/request.ts";
 import { servicesOf } from "../translate/services.ts";
-import { isHeadless, isMachinePrompt } from "./session.ts";
+import { hasDialog, isMachinePrompt } from "./session.ts";
 import { callOf, EXIT_CODE } from "./tools.ts";
 
 export const EVENTS: Readonly<Record<string, string>> = {
@@ -62,10 +63,11 @@ function decode(payload: Fields, env: Env): HostRequest {
   const [cwd, agent] = [text("cwd"), text("agentId")];
   const id = text("parentAgentId") ?? text("sessionId") ?? "unknown";
   const transcript = text("transcriptPath") ?? join(configDir(env), "session-state", id, "events.jsonl");
+  const canAsk = lazy(() => hasDialog(transcript));
   const session = {
     ...{ host: "copilot-cli", id, agent, transcript, replacesOutput: name === "postToolUse" },
     get attended() {
-      return !isHeadless(transcript);
+      return canAsk();
     },
   };
   const fields = {
