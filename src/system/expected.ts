@@ -32,8 +32,8 @@ export const HUNG_UP = [
 ] as const;
 
 export function isOneOf(error: unknown, kinds: ErrorKinds): boolean {
-  const { code, name } = Object(error) as { code?: unknown; name?: unknown };
-  return [kinds].flat().some((kind) => kind === code || kind === name);
+  const { code = "", name = "" } = Object(error) as { code?: string; name?: string };
+  return typeof kinds === "string" ? kinds === code || kinds === name : kinds.includes(code) || kinds.includes(name);
 }
 
 /** What `work` returns; `undefined` if it throws one of the expected errors. Any other error is thrown on. */

@@ -46,9 +46,9 @@ function inOwnSentences(text: string, pattern: RegExp, isOwn: (sentence: string)
   let [done, rest] = ["", text];
   for (const sentence of sentencesOf(text.replaceAll("↵", "\n"))) {
     const start = rest.indexOf(sentence);
-    // A clipped sentence can no longer be told from its twins.
-    const isClipped = sentence.endsWith("…") && text.endsWith(sentence);
-    done += rest.slice(0, start) + (isClipped || isOwn(sentence) ? sentence.replace(pattern, "*") : sentence);
+    // A sentence that was clipped, or has had other words erased, can no longer be told from its twins.
+    const isAltered = /\*|…$/.test(sentence);
+    done += rest.slice(0, start) + (isAltered || isOwn(sentence) ? sentence.replace(pattern, "*") : sentence);
     rest = rest.slice(start + sentence.length);
   }
   return done + rest;
@@ -58,8 +58,8 @@ function eraserFor({ quote, sentences = [], source, at }: Learned, secrets: Secr
   const spellings = [...new Set([quote, visible(secrets.mask(quote))])].map((each) => each.trim());
   const isTelling = quote.length >= TELLING_LENGTH || sentencesOf(quote).length > 1;
   const isOwn = (sentence: string): boolean =>
-    sentence === quote ||
     sentences.includes(keyOf(sentence)) ||
+    sentence === quote ||
     requestsIn(sentence).some((each) => each.quote === quote);
   const without = (text: string, words: string): string => {
     const pattern = wholeWords(words);

@@ -31,11 +31,19 @@ export function messageFrom(lines: readonly string[]): string {
   return kept.map((line) => line.slice(indent).trimEnd()).join("\n");
 }
 
-/** `at name (my app/a.js:3:9)`, `at async my app/a.js:3:9`, and vitest's `❯ my app/a.js:3:9`. */
-const FRAME = /^\s*(?:at (?:.*? \((?=.*\)(?: \{)?$)|async )?|❯ )(?:file:\/\/)?(.+:\d+):\d+\)?(?: \{)?$/;
+/** `my app/a.js:3`, before its column. */
+const PLACE = /(?:file:\/\/)?(.+:\d+):\d+/.source;
+
+// biome-ignore format: one form a line
+const FRAMES = [
+  `at .*? \\(${PLACE}\\)(?: \\{)?`, // at total (my app/a.js:3:9)
+  `at (?:async )?${PLACE}(?: \\{)?`, // at my app/a.js:3:9
+  `❯ [^\\s/]*[.A-Z<][^\\s/]* ${PLACE}`, // ❯ exports.total my app/a.js:3:9
+  `❯ ${PLACE}`, // ❯ my app/a.js:3:9, and ❯ total a.js:3:9, which cannot be told from it
+].map((form) => new RegExp(`^\\s*${form}$`));
 
 /** The first `file:line` in a stack trace that is the project's own. */
 export function firstFrame(lines: readonly string[]): string | undefined {
   const own = lines.filter((line) => !/node_modules|node:/.test(line));
-  return own.map((line) => FRAME.exec(line)?.[1]).find(Boolean);
+  return own.flatMap((line) => FRAMES.map((frame) => frame.exec(line)?.[1])).find(Boolean);
 }
