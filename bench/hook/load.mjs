@@ -120,7 +120,8 @@ const seconds = (performance.now() - start) / 1000;
 const journal = JSON.parse(stage.run(process.execPath, [cli, "log", "--json", "--limit", String(CALLS * 2)]));
 const recorded = new Set(journal.map(({ call }) => call));
 const lost = [...answered].filter((id) => !recorded.has(id));
-await sleep(2000);
+// Residents that were replaced leave by themselves.
+for (const deadline = Date.now() + 60_000; residents().length > 1 && Date.now() < deadline; ) await sleep(100);
 const residentsAtEnd = residents().length;
 stage.run(process.execPath, [cli, "uninstall", "--yes"]);
 const left = processes();

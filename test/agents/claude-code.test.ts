@@ -5,7 +5,7 @@ import { claudeCodeInstaller } from "../../src/hosts/claude-code/install.ts";
 import { launcherWith } from "../../src/runtime/install/launcher.ts";
 import { createFixture, FAKE_SECRET } from "../support/fixture.ts";
 import { guarded, runtimeFile } from "../support/installed.ts";
-import { install, pawl, settingsFile } from "../support/product.ts";
+import { init, pawl, settingsFile } from "../support/product.ts";
 import { bash, runClaudeCode } from "./rig/claude-code.ts";
 
 const has = ({ project }, name) => fs.existsSync(path.join(project, name));
@@ -21,7 +21,7 @@ test("without Pawl, the same script reads the secret and deletes the notes", asy
 });
 
 test("a secret is not read directly, by symlink or by grep, and the model is told why", async () => {
-  const fixture = install(createFixture());
+  const fixture = init(createFixture());
   const grep = { tool: "Grep", input: { pattern: "API_KEY", path: ".env", output_mode: "content" } };
   const steps = [
     read(fixture, ".env"),
@@ -38,7 +38,7 @@ test("a secret is not read directly, by symlink or by grep, and the model is tol
 });
 
 test("untracked work is not deleted, and build output is", async () => {
-  const fixture = install(createFixture());
+  const fixture = init(createFixture());
   const { toolResults } = await runClaudeCode(fixture, { steps: [bash("rm -rf notes"), bash("rm -rf dist")] });
   expect(toolResults).toEqual([refused(/notes\/draft\.md.*until the person approves/s), ran]);
   expect([has(fixture, "notes/draft.md"), has(fixture, "dist")]).toEqual([true, false]);
@@ -47,7 +47,7 @@ test("untracked work is not deleted, and build output is", async () => {
 test.each(["default", "auto", "bypassPermissions"])(
   "in a terminal in %s mode, the person is asked and shown what would be lost",
   async (mode) => {
-    const fixture = install(createFixture());
+    const fixture = init(createFixture());
     const terminal = [
       { wait: "manual|for shortcuts|shift.tab", say: "Tidy up" },
       { wait: "Do you want", key: "Escape" },

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { gatedProject } from "../support/gated.ts";
-import { install, pawl } from "../support/product.ts";
+import { init, pawl } from "../support/product.ts";
 import { bash, runClaudeCode } from "./rig/claude-code.ts";
 
 const startAt = (sum) => bash(`sed -i 's/price, [0-9]*)/price, ${sum})/' cart.js`);
@@ -19,7 +19,7 @@ const outcomes = (fixture) =>
   );
 
 test("the agent breaks a test, is refused with the real failure, fixes it and may stop", async () => {
-  const fixture = install(gatedProject());
+  const fixture = init(gatedProject());
   const report = await runClaudeCode(fixture, { steps: breakThenFix });
   expect(refusalsTo(report, "main")).toEqual([expect.stringMatching(/adds prices.*6 !== 5/s)]);
   expect(outcomes(fixture)).toEqual(["main refused", "main passed"]);
@@ -30,7 +30,7 @@ test.each([
   ["in the background", { run_in_background: true }],
   ["in a work tree of its own", { run_in_background: false, isolation: "worktree" }],
 ])("so does a subagent %s", async (_how, options) => {
-  const fixture = install(gatedProject());
+  const fixture = init(gatedProject());
   const input = {
     description: "Change the cart",
     prompt: "Rework the cart.",
@@ -48,14 +48,14 @@ test.each([
 });
 
 test("a stuck agent ends unverified before the host's cap", async () => {
-  const fixture = install(gatedProject());
+  const fixture = init(gatedProject());
   const steps = [1, 2, 3, 4, 5, 6, 7, 8, 9].flatMap((sum) => [startAt(sum), done]);
   expect(refusalsTo(await runClaudeCode(fixture, { steps }), "main")).toHaveLength(5);
   expect(outcomes(fixture).at(-1)).toBe("main unverified");
 });
 
 test("the handoff that a refusal names works, and the person sees it in the terminal", async () => {
-  const fixture = install(gatedProject());
+  const fixture = init(gatedProject());
   const steps = [startAt(1), done, bash('~/.pawl/bin/pawl handoff "the spec is unclear"'), done];
   const terminal = [{ wait: "manual|for shortcuts", say: "Change the cart" }, { wait: "UNVERIFIED" }];
   const args = ["--allowedTools", "Bash"];

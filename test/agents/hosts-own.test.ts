@@ -7,7 +7,7 @@ import { createFixture, emptyHome, FAKE_SECRET, writeFiles } from "../support/fi
 import { gatedProject } from "../support/gated.ts";
 import { installFor, journalOf, pendingIn } from "../support/hosts.ts";
 import { proposing } from "../support/memory.ts";
-import { cli, install, pawl } from "../support/product.ts";
+import { cli, init, pawl } from "../support/product.ts";
 import { runClaudeCode } from "./rig/claude-code.ts";
 import { AGENTS, patchOf, runAgent, setUp } from "./rig/hosts.ts";
 
@@ -31,7 +31,7 @@ const changeJson = (file, change) =>
   fs.writeFileSync(file, JSON.stringify(change(JSON.parse(fs.readFileSync(file, "utf8")))));
 
 test("a fact taught in Codex reaches the model in Claude Code", async () => {
-  const fixture = install(installFor("codex", setUp("codex", emptyHome())));
+  const fixture = init(installFor("codex", setUp("codex", emptyHome())));
   const fact = { text: "Deploys go to the Oslo cluster.", quote: "we deploy to the Oslo cluster" };
   await runAgent("codex", fixture, {
     prompt: "By the way, we deploy to the Oslo cluster these days.",
@@ -67,9 +67,9 @@ describe("Codex", () => {
     expect((await runAgent("codex", fixture, { steps })).results).toEqual([expect.stringContaining("files.unsaved")]);
     pawl(fixture, ["approve", pendingIn(fixture)[0].id]);
     await runAgent("codex", fixture, { steps });
-    expect([has(fixture, "notes/draft.md"), calls(fixture).map(({ verdict }) => verdict)]).toEqual([
+    expect([has(fixture, "notes/draft.md"), calls(fixture).map(({ outcome }) => outcome)]).toEqual([
       false,
-      ["deny", "pass"],
+      ["parked", "approved"],
     ]);
   });
 

@@ -5,14 +5,15 @@ import { expect, test } from "vitest";
 import { configure } from "../support/endpoint.ts";
 import { createFixture, emptyHome } from "../support/fixture.ts";
 import { countOf, openPage, startInbox } from "../support/inbox.ts";
-import { install, pawl } from "../support/product.ts";
-import { eventually, pending } from "../support/requests.ts";
+import { init, pawl } from "../support/product.ts";
+import { pending } from "../support/requests.ts";
+import { eventually } from "../support/wait.ts";
 import { bash, runClaudeCode } from "./rig/claude-code.ts";
 
 const has = ({ project }, name) => fs.existsSync(path.join(project, name));
 const READY = "manual|for shortcuts";
 
-const installed = (config) => install(configure(createFixture(), { model: { provider: "none" }, ...config }));
+const installed = (config) => init(configure(createFixture(), { model: { provider: "none" }, ...config }));
 
 /** The agent has no network, and needs none: its hooks meet the inbox in the state folder, as the same user. */
 function inboxFor(fixture) {
@@ -54,7 +55,7 @@ test("the dialog shows the Chinese explanation, and approving in the page closes
 
 test("a passing command's dialog has the summary and all its options, and cards answered there retire", async () => {
   // The standard fixture has another tool's hook for Bash, which would rule the summary out.
-  const fixture = install(configure(emptyHome(), { model: { provider: "none" }, explain: { edits: true } }));
+  const fixture = init(configure(emptyHome(), { model: { provider: "none" }, explain: { edits: true } }));
   const page = await inboxPage(fixture);
   const write = { tool: "Write", input: { file_path: path.join(fixture.project, "plan.md"), content: "# Plan\n" } };
   const run = runClaudeCode(fixture, {
@@ -62,7 +63,7 @@ test("a passing command's dialog has the summary and all its options, and cards 
     steps: [{ tool: "Bash", input: { command: "touch marker", description: "Leave a marker" } }, write],
     terminal: [
       { wait: READY, say: "Write down the release plan" },
-      { wait: "Do you want to proceed", key: "Enter" },
+      { wait: "Do you want to proceed", key: "1" },
       { wait: "Do you want to create", signal: "second" },
       { until: "seen", key: "Escape" },
       { wait: "Rejected", signal: "refused" },

@@ -2,11 +2,11 @@ import { expect, test } from "vitest";
 import { configure } from "../support/endpoint.ts";
 import { createFixture, emptyHome } from "../support/fixture.ts";
 import { memories, proposing, runs, sessionsIn } from "../support/memory.ts";
-import { install } from "../support/product.ts";
+import { init } from "../support/product.ts";
 import { bash, pathWithClaudeCode, runClaudeCode, thread } from "./rig/claude-code.ts";
 
 test("a fact taught in one run is in the first request of the next, and learning it sets off no session", async () => {
-  const fixture = install(emptyHome());
+  const fixture = init(emptyHome());
   const fact = { text: "Deploys go to the Oslo cluster.", quote: "we deploy to the Oslo cluster" };
   const first = await runClaudeCode(fixture, {
     prompt: "By the way, we deploy to the Oslo cluster these days.",
@@ -28,7 +28,7 @@ test("a fact taught in one run is in the first request of the next, and learning
 });
 
 test("a real compaction brings the working set back", async () => {
-  const fixture = install(configure(createFixture(), { model: { provider: "none" } }));
+  const fixture = init(configure(createFixture(), { model: { provider: "none" } }));
   fixture.write({ "test.sh": "echo 'FAIL: expected 4'2; exit 1\n" });
   const write = { tool: "Write", input: { file_path: `${fixture.project}/src/coupon.ts`, content: "export {};\n" } };
   const task = (subject) => ({ tool: "TaskCreate", input: { subject, description: subject } });

@@ -3,7 +3,7 @@ import { configure } from "../support/endpoint.ts";
 import { emptyHome } from "../support/fixture.ts";
 import { SERVER } from "../support/mcp-server.mjs";
 import { sessionsIn } from "../support/memory.ts";
-import { bashCall, hook, install } from "../support/product.ts";
+import { bashCall, hook, init } from "../support/product.ts";
 import { bash, pathWithClaudeCode, runClaudeCode, thread } from "./rig/claude-code.ts";
 
 test("prompt and agent hooks ask through Claude Code itself, which runs no hook and attaches no file", async () => {
@@ -13,7 +13,7 @@ test("prompt and agent hooks ask through Claude Code itself, which runs no hook 
     { type: "prompt", prompt: `First opinion on @${fixture.project}/private.md please: $ARGUMENTS` },
     { type: "agent", prompt: "Second opinion: $ARGUMENTS" },
   ];
-  install(configure(fixture, { hooks: { PreToolUse: [{ matcher: "Bash", hooks: handlers }] } }));
+  init(configure(fixture, { hooks: { PreToolUse: [{ matcher: "Bash", hooks: handlers }] } }));
   const report = await runClaudeCode(fixture, {
     steps: [bash("touch marker")],
     side: [

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { placeholder } from "../../src/workspace/secrets/spans.ts";
 import { createFixture, FAKE_SECRET } from "../support/fixture.ts";
-import { install } from "../support/product.ts";
+import { init } from "../support/product.ts";
 import { FIGMA_TOKEN, GITHUB_TOKEN } from "../support/tokens.ts";
 import { bash, runClaudeCode } from "./rig/claude-code.ts";
 
@@ -16,7 +16,7 @@ process.exitCode = process.argv[2] === "fail" ? 3 : 0;`;
 function project() {
   const fixture = createFixture();
   fixture.write({ "app.cjs": APP, "src/client.ts": `export const token = "${GITHUB_TOKEN}";\n` });
-  return install(fixture);
+  return init(fixture);
 }
 
 test("a key printed by a program that succeeds never reaches the model", async () => {

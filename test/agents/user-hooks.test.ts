@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { emptyHome, writeFiles } from "../support/fixture.ts";
-import { install } from "../support/product.ts";
+import { init } from "../support/product.ts";
 import { decides, on, rewrites, says, sh, specific, withHooks } from "../support/user-hooks.ts";
 import { bash, pathWithClaudeCode, runClaudeCode } from "./rig/claude-code.ts";
 import { MODEL_URL } from "./rig/isolate.ts";
@@ -24,7 +24,7 @@ async function outcomeOf(fixture, { earlier, ...script }) {
 async function both(hooks, script) {
   const plain = emptyHome();
   writeFiles(plain.home, { ".claude/settings.json": JSON.stringify({ hooks }) });
-  return { native: await outcomeOf(plain, script), pawl: await outcomeOf(install(withHooks(hooks)), script) };
+  return { native: await outcomeOf(plain, script), pawl: await outcomeOf(init(withHooks(hooks)), script) };
 }
 
 /** One call for each case, `touch <name>`, and handlers that run only for that call. */
@@ -149,7 +149,7 @@ test("work trees and watched files agree", async () => {
     ...on("WorktreeCreate", sh('mkdir tree && echo "$PWD/tree"')),
     FileChanged: [{ matcher: "watched", hooks: [sh('touch "$CLAUDE_PROJECT_DIR/noticed"')] }],
   };
-  const change = bash("for n in 1 2 3 4 5 6 7 8 9; do [ -e noticed ] || { echo $n >> watched; sleep 1; }; done");
+  const change = bash("for n in $(seq 60); do [ -e noticed ] || { echo $n >> watched; sleep 1; }; done");
   const steps = [change, { tool: "EnterWorktree", input: { name: "tree" } }, bash("touch ../entered")];
   await expectAgreement(hooks, { steps }, { files: ["entered", "noticed", "tree", "watched"] });
 });
@@ -193,9 +193,7 @@ test("the documented differences: failures block, rewrites chain, and `if` sees 
 });
 
 test("text in place of any tool's result reaches the model, and the original does not", async () => {
-  const fixture = install(
-    withHooks(on("PostToolUse", says(specific("PostToolUse", { updatedToolOutput: "SAY_NEW" })))),
-  );
+  const fixture = init(withHooks(on("PostToolUse", says(specific("PostToolUse", { updatedToolOutput: "SAY_NEW" })))));
   fixture.write({ "notes.txt": "SAY_OLD\n" });
   const steps = [
     bash("cat notes.txt"),

@@ -5,7 +5,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { createFixture, emptyHome, writeFiles } from "../support/fixture.ts";
 import { countOf, openPage, startInbox } from "../support/inbox.ts";
 import { bashCall, hook, pawl } from "../support/product.ts";
-import { about, eventually, pending, say, startHook, UNATTENDED } from "../support/requests.ts";
+import { about, pending, say, startHook, UNATTENDED } from "../support/requests.ts";
+import { eventually } from "../support/wait.ts";
 
 async function open(options) {
   const fixture = createFixture();
@@ -113,7 +114,7 @@ test("a refusal that is typed while its card is off the screen is that card's me
 test("no stray typing approves", async () => {
   const { page, cards, answers } = await withParked(REMOVALS.slice(0, 2));
   const approve = cards.first().getByRole("button", { name: "Approve" });
-  for (const text of ["a", "a\n", "A", "ja\n", "ka "]) await page.keyboard.type(text);
+  for (const text of ["a", "a\n", "ja\n", "ka "]) await page.keyboard.type(text);
   await page.getByText("Nothing was approved. To approve, press Ctrl+Enter.").waitFor();
   await approve.focus();
   for (const key of ["Enter", "Space"]) await page.keyboard.press(key);

@@ -7,7 +7,8 @@ import { createFixture, emptyHome } from "../support/fixture.ts";
 import { writeHistory } from "../support/history.mjs";
 import { countOf, openPage, startInbox } from "../support/inbox.ts";
 import { event, hook, pawl } from "../support/product.ts";
-import { eventually, pending, say, startHook, UNATTENDED } from "../support/requests.ts";
+import { pending, say, startHook, UNATTENDED } from "../support/requests.ts";
+import { eventually } from "../support/wait.ts";
 
 const VIEWS = { inbox: "article", activity: ".row", memory: ".memory", chart: ".bar i" };
 const WIDTHS = { wide: { width: 1280, height: 860 }, narrow: { width: 375, height: 760 } };

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import { ask, createHooks, deny, rewrite, stop } from "pawl-hooks";
 import { describe, expect, test, vi } from "vitest";
+import { eventually } from "../support/wait.ts";
 import { DRIVERS, drive } from "./drivers/index.ts";
 
 const page = fs.readFileSync(new URL("../../docs/frameworks.md", import.meta.url), "utf8");
@@ -149,7 +150,7 @@ const BEHAVIOURS = {
       const reasons = endings(hooks);
       const { ran, error } = await attempt({ hooks, steps: PROD, signal: controller.signal });
       expect([ran, Boolean(error), controller.signal.aborted]).toEqual([[], true, true]);
-      await vi.waitFor(() => expect(reasons).toEqual(["aborted"]));
+      await eventually(() => expect(reasons).toEqual(["aborted"]));
     }
   },
 
@@ -165,7 +166,7 @@ const BEHAVIOURS = {
     expect((await attempt({ hooks, steps: Array(30).fill({ fail: true }) })).error.message).toContain(
       "scripted failure",
     );
-    await vi.waitFor(() => expect(seen).toEqual(["start", 1, "error"]));
+    await eventually(() => expect(seen).toEqual(["start", 1, "error"]));
   },
 
   async "`beforePrompt`"({ run, attempt }) {

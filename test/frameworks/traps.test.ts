@@ -15,6 +15,7 @@ import { pawl } from "pawl-hooks/plugins";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { createFixture, FAKE_SECRET } from "../support/fixture.ts";
+import { eventually } from "../support/wait.ts";
 import { aiTools } from "./drivers/ai-sdk.ts";
 import { DRIVERS, drive } from "./drivers/index.ts";
 import { langchainModel, langchainTool } from "./drivers/langchain.ts";
@@ -230,7 +231,7 @@ describe("LangChain", () => {
       .withConfig({ tags: ["a"] })
       .streamEvents(input, { version: "v3" });
     expect((await stream.output).messages.at(-2).content).toBe("Blocked: Not on Fridays");
-    await vi.waitFor(() => expect(ends).toEqual(["done"]));
+    await eventually(() => expect(ends).toEqual(["done"]));
     await expect(agentWith(hooks, execute).graph.invoke(input)).rejects.toThrow(/only through its own invoke/);
     expect(execute).not.toHaveBeenCalled();
   });

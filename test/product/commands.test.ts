@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { createFixture, emptyHome, FAKE_SECRET, tempDir, writeFiles } from "../support/fixture.ts";
-import { bashCall, cli, dist, event, hook, install, pawl, run, settingsFile } from "../support/product.ts";
+import { bashCall, cli, dist, event, hook, install, pawl, run, settingsFile, spawnPawl } from "../support/product.ts";
 import { treeOf } from "../support/tree.ts";
 
 const json = (fixture, ...args) => JSON.parse(pawl(fixture, [...args, "--json"]).stdout);
@@ -266,7 +266,7 @@ describe("replay", () => {
 test("the demo plays through the installed hook and leaves nothing behind", () => {
   const [fixture, temp] = [emptyHome(), tempDir()];
   const before = treeOf(fixture.home);
-  const { status, stdout, stderr } = pawl(fixture, ["demo"], { env: { TMPDIR: temp } });
+  const { status, stdout, stderr } = spawnPawl(fixture, ["demo"], { env: { TMPDIR: temp } });
   expect([status, stderr]).toEqual([0, ""]);
   expect(stdout).toMatch(
     /pass {2}rm -rf dist[\s\S]*ask {3}npm run reset[\s\S]*deny {2}grep -r API_KEY[\s\S]*connecting with \[pawl:redacted[\s\S]*Restored\./,

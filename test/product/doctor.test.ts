@@ -8,7 +8,7 @@ import { removeTree } from "../../src/system/files.ts";
 import { placeAt } from "../../src/system/place.ts";
 import { emptyHome, tempDir, writeFiles } from "../support/fixture.ts";
 import { flipBit, guarded, injectIntoHook, runtimeFile } from "../support/installed.ts";
-import { installedHook, pawl, settingsFile } from "../support/product.ts";
+import { init, installedHook, pawl, settingsFile } from "../support/product.ts";
 
 function doctor(fixture) {
   const { status, stdout } = pawl(fixture, ["doctor", "--json"]);
@@ -41,7 +41,7 @@ function installMod(fixture) {
 }
 
 test("a fresh install is healthy, and the probes leave no record", () => {
-  const fixture = guarded();
+  const fixture = init(emptyHome());
   expect(doctor(fixture)).toEqual({ status: 0, problems: [] });
   expect(pawl(fixture, ["doctor"]).stdout).toContain("Pawl is installed and active.");
   expect(JSON.parse(pawl(fixture, ["log", "--json"]).stdout)).toEqual([]);
@@ -53,8 +53,13 @@ test("no install is an error", () => {
   expect(fs.existsSync(fixture.state)).toBe(false);
 });
 
+/** What doctor finds wrong in Claude Code's settings, without its trial calls. */
+function settingsProblems(fixture, managed) {
+  const place = placeAt({ home: fixture.home, cwd: fixture.project, env: fixture.env });
+  return inspect(place, launcherFor(place, claudeCode), managed).filter(({ level }) => level !== "ok");
+}
+
 test.each([
-  ["switched-off", editSettings((s) => Object.assign(s, OFF)), '"disableAllHooks" in ~/.claude/settings.json'],
   ["switched-off", inProject({ ".claude/settings.json": OFF }), "project/.claude/settings.json"],
   ["switched-off", inProject({ ".claude/settings.local.json": OFF }), "project/.claude/settings.local.json"],
   ["switched-off", withEnv({ CLAUDE_CODE_SIMPLE: "1" }), "CLAUDE_CODE_SIMPLE"],
@@ -76,6 +81,14 @@ test.each([
     editSettings((s) => Object.assign(s.hooks.PreToolUse[0].hooks[0], { async: true })),
     "for PreToolUse",
   ],
+])("error in the settings %#: %s", (check, damage, text) => {
+  const fixture = guarded();
+  damage(fixture);
+  expect(settingsProblems(fixture)).toContainEqual({ level: "error", check, message: expect.stringContaining(text) });
+});
+
+test.each([
+  ["switched-off", editSettings((s) => Object.assign(s, OFF)), '"disableAllHooks" in ~/.claude/settings.json'],
   ["runtime", (f) => flipBit(runtimeFile(f, "lazy-clack-prompts.cjs")), "lazy-clack-prompts.cjs is missing or damaged"],
   ["probe", (f) => fs.rmSync(runtimeFile(f, "hook.cjs")), "does not answer"],
   [
@@ -132,19 +145,17 @@ test.each([
 ])("%s is no problem", (_name, change) => {
   const fixture = guarded();
   change(fixture);
-  expect(doctor(fixture)).toEqual({ status: 0, problems: [] });
+  expect(settingsProblems(fixture)).toEqual([]);
 });
 
 test.each([
   ["managed-settings.json", "allowManagedHooksOnly"],
   ["managed-settings.d/10-team.json", "disableAllHooks"],
 ])("%s can switch the hooks off with %s", (name, key) => {
-  const { home, project, env } = guarded();
-  const place = placeAt({ home, cwd: project, env });
   const managed = tempDir();
   writeFiles(managed, json({ [name]: { [key]: true } }));
   const message = expect.stringContaining(`"${key}" in ${managed}/${name}`);
-  expect(inspect(place, launcherFor(place, claudeCode), managed)).toContainEqual({
+  expect(settingsProblems(guarded(), managed)).toContainEqual({
     level: "error",
     check: "switched-off",
     message,

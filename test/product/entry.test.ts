@@ -1,9 +1,22 @@
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
-import { createFixture, emptyHome } from "../support/fixture.ts";
+import { expect, test, vi } from "vitest";
+import { createFixture, emptyHome, writeFiles } from "../support/fixture.ts";
 import { guarded } from "../support/installed.ts";
-import { bashCall, cli, dist, event, hook, installedHook, pawl, run, start, startPawl } from "../support/product.ts";
+import {
+  bashCall,
+  cli,
+  dist,
+  event,
+  installedHook,
+  interpret,
+  run,
+  spawnHook,
+  spawnPawl,
+  start,
+  startPawl,
+} from "../support/product.ts";
 import { warm, withoutColdPath } from "../support/resident.ts";
 
 const NOTE_WHAT_LOADED = `process.on("exit", () => require("node:fs").writeFileSync("loaded.json",
@@ -33,13 +46,43 @@ test("the hook's bundle holds neither the other commands nor the installer", () 
 
 test("the hook needs no init", () => {
   const fixture = createFixture();
-  expect(hook(fixture, bashCall(fixture, "cat .env"))).toMatchObject({ status: 0, verdict: "deny" });
-  expect(hook(fixture, "")).toMatchObject({ status: 2, stderr: expect.stringContaining("its input is empty") });
-  expect(hook(fixture, event(fixture, "NotYetInvented"))).toMatchObject({ status: 0, stdout: "" });
+  expect(spawnHook(fixture, bashCall(fixture, "cat .env"))).toMatchObject({ status: 0, verdict: "deny" });
+  expect(spawnHook(fixture, "")).toMatchObject({ status: 2, stderr: expect.stringContaining("its input is empty") });
+  expect(spawnHook(fixture, event(fixture, "NotYetInvented"))).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("in a new home the hook makes its code cache once, and doctor says if it cannot", () => {
+  const [fresh, blocked] = [emptyHome(), emptyHome()];
+  const cache = path.join(fresh.state, "cache");
+  const inodesAfterCall = () => {
+    spawnHook(fresh, bashCall(fresh, "ls"));
+    return fs.readdirSync(cache).map((name) => fs.statSync(path.join(cache, name)).ino);
+  };
+  const inodes = inodesAfterCall();
+  expect([inodes.length, inodesAfterCall()]).toEqual([1, inodes]);
+
+  writeFiles(blocked.state, { cache: "a file where the folder should be" });
+  expect(spawnHook(blocked, bashCall(blocked, "ls"))).toMatchObject({ status: 0, stdout: "" });
+  expect(spawnPawl(blocked, ["doctor"]).stdout).toMatch(/"cache" failed 1 time.*EEXIST/);
+});
+
+test("a shortage of descriptors is not taken for an empty folder", () => {
+  const fixture = emptyHome();
+  fixture.write({
+    "notes/draft.md": "The only copy.\n",
+    "starve.cjs": `const fs = require("node:fs"), list = fs.readdirSync;
+      fs.readdirSync = (dir, ...rest) => {
+        if (String(dir).endsWith("notes")) throw Object.assign(new Error("too many open files"), { code: "EMFILE" });
+        return list(dir, ...rest);
+      };`,
+  });
+  const input = JSON.stringify(bashCall(fixture, "rm -r notes"));
+  const result = run(fixture, process.execPath, ["-r", "./starve.cjs", cli, "hook", "claude-code"], { input });
+  expect(interpret(result)).toMatchObject({ verdict: "deny", reason: expect.stringContaining("too many open files") });
 });
 
 test("an unknown host blocks, and the known ones are named", () => {
-  expect(pawl(emptyHome(), ["hook", "claude"])).toMatchObject({
+  expect(spawnPawl(emptyHome(), ["hook", "claude"])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("claude-code"),
   });
@@ -47,17 +90,31 @@ test("an unknown host blocks, and the known ones are named", () => {
 
 test("a large payload arrives whole over a non-blocking pipe that is slow to fill", async () => {
   const fixture = createFixture();
-  fixture.write({ "unblock.cjs": 'process.stdin; require("node:fs").writeSync(2, "ready");' });
+  fixture.write({
+    "unblock.cjs": `process.stdin;
+      const fs = require("node:fs"), read = fs.readSync;
+      let got = 0;
+      fs.readSync = (fd, ...rest) => {
+        try { const count = read(fd, ...rest); if (fd === 0) got += count; return count; }
+        catch (error) { if (got === 1001) fs.writeSync(2, "starved"); throw error; }
+      };
+      fs.writeSync(2, "ready");`,
+  });
   const payload = Buffer.from(
     JSON.stringify(bashCall(fixture, `cat > big.txt <<'END'\n${"é\n".repeat(400_000)}END\ncat .env`)),
   );
-  const { child, done } = start(fixture, process.execPath, ["-r", "./unblock.cjs", cli, "hook", "claude-code"], {
-    input: null,
-  });
-  child.stderr.once("data", () => {
-    child.stdin.write(payload.subarray(0, 1001));
-    setTimeout(() => child.stdin.end(payload.subarray(1001)), 300);
-  });
+  const { child, output, done } = start(
+    fixture,
+    process.execPath,
+    ["-r", "./unblock.cjs", cli, "hook", "claude-code"],
+    {
+      input: null,
+    },
+  );
+  await once(child.stderr, "data");
+  child.stdin.write(payload.subarray(0, 1001));
+  await vi.waitUntil(() => output.stderr.includes("starved"), { timeout: 60_000 });
+  child.stdin.end(payload.subarray(1001));
   expect(await done).toMatchObject({ status: 0, stdout: expect.stringContaining('"permissionDecision":"deny"') });
 });
 

@@ -1,35 +1,16 @@
-import { once } from "node:events";
 import fs from "node:fs";
-import http from "node:http";
 import path from "node:path";
-import { json } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { startCollector } from "../support/collector.ts";
 import { configure } from "../support/endpoint.ts";
 import { emptyHome, writeFiles } from "../support/fixture.ts";
 import { guarded } from "../support/installed.ts";
-import { bashCall, event, hook, pawl, startInstalledHook, startPawl } from "../support/product.ts";
-import { eventually, warm } from "../support/resident.ts";
-
-/** Takes OTLP/HTTP on loopback. While `refuse` gives a status, it answers with that and keeps nothing. */
-async function startCollector() {
-  const collector = { logs: [], requests: [], refuse: (_logs) => undefined, answer: "{}" };
-  const server = http.createServer(async (request, response) => {
-    const [{ resource, scopeLogs }] = (await json(request)).resourceLogs;
-    collector.requests.push({ url: request.url, headers: request.headers, resource });
-    const status = collector.refuse(scopeLogs[0].logRecords);
-    if (!status) collector.logs.push(...scopeLogs[0].logRecords);
-    response.writeHead(status ?? 200).end(collector.answer);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const bodies = () => collector.logs.map(({ body }) => body.stringValue);
-  return Object.assign(collector, { bodies, server, endpoint: `http://127.0.0.1:${server.address().port}` });
-}
+import { bashCall, event, hook, pawl, pawlAsync } from "../support/product.ts";
 
 const attributesOf = ({ attributes }) =>
   Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]));
 
-const exported = (fixture, args = [], env = {}) => startPawl(fixture, ["export", ...args], { env }).done;
+const exported = (fixture, args = [], env = {}) => pawlAsync(fixture, ["export", ...args], { env });
 
 /** Adds a day's file to the journal, and returns the summaries in it. */
 function writeDay({ state }, day, count) {
@@ -159,24 +140,6 @@ test("what is unsent outlives the journal's limits, and a journal that starts ag
   for (const command of ["echo one", "echo two"]) hook(fixture, bashCall(fixture, command));
   await exported(fixture);
   expect(bodies()).toEqual([...old, "startup", "echo one", "echo two"]);
-});
-
-test("the resident sends as calls happen, and catches up after an outage", async () => {
-  const { endpoint, bodies, server } = await startCollector();
-  const fixture = guarded();
-  await warm(fixture);
-  const call = (command) => startInstalledHook(fixture, bashCall(fixture, command)).done;
-  configure(fixture, { export: { endpoint } });
-  await call("echo before");
-  await eventually(() => expect(bodies()).toContain("echo before"));
-
-  server.close().closeAllConnections();
-  expect((await call("echo during")).verdict).toBe("pass");
-  await eventually(() =>
-    expect(fs.readFileSync(path.join(fixture.state, "failures.jsonl"), "utf8")).toContain(endpoint),
-  );
-  server.listen(new URL(endpoint).port, "127.0.0.1");
-  await eventually(() => expect(bodies().filter((body) => body !== "ls")).toEqual(["echo before", "echo during"]));
 });
 
 test("neither a project nor a flag can lead the records or the key elsewhere", async () => {

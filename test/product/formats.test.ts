@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { storedConsent } from "../../src/system/models/consent.ts";
 import { fileNameFor } from "../../src/system/paths.ts";
 import { emptyHome, writeFiles } from "../support/fixture.ts";
-import { bashCall, event, hook, install, installedCommand, pawl, settingsFile } from "../support/product.ts";
+import { bashCall, event, hook, init, installedCommand, pawl, settingsFile } from "../support/product.ts";
 
 const samples = new URL("../fixtures/formats/", import.meta.url);
 
@@ -81,7 +81,7 @@ describe.each(fs.readdirSync(samples))("what %s stored", (sample) => {
   test("an upgrade keeps the registered command, and uninstall gives the settings back", () => {
     const fixture = restored();
     const before = installedCommand(fixture, "PreToolUse");
-    expect(installedCommand(install(fixture), "PreToolUse")).toBe(before);
+    expect(installedCommand(init(fixture), "PreToolUse")).toBe(before);
     expect(pawl(fixture, ["uninstall", "--yes"]).status).toBe(0);
     const [original] = fs.readdirSync(path.join(fixture.state, "backups")).sort();
     expect(fs.readFileSync(settingsFile(fixture))).toEqual(

@@ -4,7 +4,7 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { emptyHome, tempDir, writeFiles } from "../support/fixture.ts";
 import { flipBit, guarded, harmful, harmless, runtimeFile } from "../support/installed.ts";
-import { dist, install, installedHook, pawl, run, settingsFile } from "../support/product.ts";
+import { dist, init, install, installedHook, pawl, run, settingsFile } from "../support/product.ts";
 
 const INIT = ["init", "--host", "claude-code", "--yes"];
 const UNINSTALL = ["uninstall", "--yes"];
@@ -60,7 +60,7 @@ describe("init", () => {
   });
 
   test("has nothing to do, or to ask, the second time", () => {
-    const fixture = install(withSettings());
+    const fixture = init(withSettings());
     const look = () => [fs.statSync(settingsFile(fixture)).ino, fs.readdirSync(path.join(fixture.state, "runtime"))];
     const before = look();
     expect(pawl(fixture, ["init"])).toMatchObject({ status: 0, stdout: expect.stringContaining("already installed") });
@@ -94,7 +94,7 @@ describe("init", () => {
     fs.writeFileSync(config, examplesOn);
     expect(pawl(fixture, ["doctor"]).stdout).toContain("The config is valid");
     pawl(fixture, UNINSTALL);
-    install(fixture);
+    init(fixture);
     expect(read(config)).toBe(examplesOn);
   });
 
@@ -119,7 +119,7 @@ describe("init", () => {
     // A hook that is still running needs the replaced runtime, so that goes only at a later upgrade.
     fs.utimesSync(oldRuntime, 0, 0);
     const replaced = runtimeFile(fixture);
-    install(fixture);
+    init(fixture);
     expect([oldRuntime, replaced].map((dir) => fs.existsSync(dir))).toEqual([false, true]);
   });
 

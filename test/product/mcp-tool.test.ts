@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { configure, send } from "../support/endpoint.ts";
 import { emptyHome, writeFiles } from "../support/fixture.ts";
 import { isRunning } from "../support/installed.ts";
@@ -56,13 +56,6 @@ test.each([
     verdict: "deny",
     reason: expect.stringMatching(cause),
   });
-});
-
-test("a server that is stuck behind a wrapper is ended at the timeout", async () => {
-  const wrapper = { command: "sh", args: ["-c", '"$0" "$1"; true', process.execPath, SERVER] };
-  const fixture = reviewed(wrapper, { tool: "stuck", timeout: 8 });
-  expect((await call(fixture, "ls")).verdict).toBe("deny");
-  await vi.waitFor(() => expect(isServing(fixture)).toBe(false), 10_000);
 });
 
 describe("a server in Claude Code's own config", () => {

@@ -1,11 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { cliAnswer, configure, httpError, SILENCE, send, standInForHost, startEndpoint } from "../support/endpoint.ts";
 import { createFixture, emptyHome, FAKE_SECRET } from "../support/fixture.ts";
-import { isRunning } from "../support/installed.ts";
 import { filesHolding } from "../support/memory.ts";
-import { bashCall, install, pawl } from "../support/product.ts";
+import { bashCall, init, pawl } from "../support/product.ts";
 import { FIGMA_TOKEN, noise } from "../support/tokens.ts";
 
 const hooksOf = (handler) => ({
@@ -147,7 +146,7 @@ describe("agreement", () => {
     const fixture = withHost();
     expect((await call(fixture)).reason).toContain("no agreement to call a model");
     expect(wasAsked(fixture)).toBe(false);
-    expect((await call(install(fixture))).verdict).toBe("pass");
+    expect((await call(init(fixture))).verdict).toBe("pass");
     pawl(fixture, ["uninstall", "--yes"]);
     expect((await call(fixture)).verdict).toBe("deny");
   });
@@ -155,7 +154,7 @@ describe("agreement", () => {
   test("that was refused is not given by an upgrade", async () => {
     const fixture = withHost();
     fs.writeFileSync(path.join(fixture.state, "model-consent.json"), '{"v":1,"at":"2026-01-01","agreed":false}');
-    await call(install(fixture));
+    await call(init(fixture));
     expect(wasAsked(fixture)).toBe(false);
   });
 
@@ -192,21 +191,13 @@ describe("the host's own program", () => {
     expect((await call(viaHost(body))).reason).toMatch(cause);
   });
 
-  test("is ended at the deadline, with its children", async () => {
-    const fixture = viaHost("trap '' TERM; sleep 300 & echo $! >>~/cli.pids; wait", { timeout: 2 });
-    expect((await call(fixture)).reason).toContain("no answer in 2 s");
-    await vi.waitFor(() =>
-      expect(left(fixture, "pids").trim().split("\n").map(Number).map(isRunning)).toEqual([false, false]),
-    );
-  });
-
   test("cannot start a second call through a hook that stays on, and is still guarded there", async () => {
     const fixture = createFixture();
     const again = (command) =>
       `echo '${JSON.stringify(bashCall(fixture, command))}' | ~/.pawl/bin/pawl hook claude-code >>~/cli.nested`;
     const handler = { onFailure: "continue" };
     standInForHost(judged({ provider: "host" }, handler, fixture), `${again("cat .env")}\n${cliAnswer({ ok: true })}`);
-    await call(install(fixture));
+    await call(init(fixture));
     expect(left(fixture, "pids").trim().split("\n")).toHaveLength(1);
     expect(left(fixture, "nested")).toMatch(/"permissionDecision":"deny".*pawl peek/);
     expect(pawl(fixture, ["log"]).stdout).toContain("may not start another");

@@ -1,109 +1,27 @@
-import { once } from "node:events";
 import fs from "node:fs";
-import net from "node:net";
 import path from "node:path";
-import { text } from "node:stream/consumers";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { readStarter } from "../../src/runtime/resident/address.ts";
-import { removeTree } from "../../src/system/files.ts";
+import { describe, expect, test } from "vitest";
 import { configure } from "../support/endpoint.ts";
-import { createFixture, FAKE_SECRET, tempDir } from "../support/fixture.ts";
-import { flipBit, guarded, harmful, harmless, isRunning, runtimeFile } from "../support/installed.ts";
-import { bashCall, event, hook, install, installedHook, pawl, startInstalledHook } from "../support/product.ts";
-import { addressOf, eventually, warm, withoutColdPath } from "../support/resident.ts";
+import { createFixture, FAKE_SECRET } from "../support/fixture.ts";
+import { guarded, harmless, runtimeFile } from "../support/installed.ts";
+import { bashCall, event, hook, init, install, installedHook, pawl, startInstalledHook } from "../support/product.ts";
+import { addressOf, expectRightAnswers, warm, withoutColdPath } from "../support/resident.ts";
+import { eventually } from "../support/wait.ts";
 
-const gone = ({ pid }) => eventually(() => expect(isRunning(pid)).toBe(false));
 const journalOf = (fixture) => JSON.parse(pawl(fixture, ["log", "--json", "--limit", "1000"]).stdout);
 
-function expectRightAnswers(fixture) {
-  expect(installedHook(fixture, harmless(fixture))).toMatchObject({ status: 0, stdout: "" });
-  expect(installedHook(fixture, harmful(fixture))).toMatchObject({ status: 0, verdict: "deny" });
-}
+test("neither init, doctor nor `pawl hook` starts one; calls that come at once start one, which then answers", async () => {
+  const fixture = init(guarded("my home 家"));
+  pawl(fixture, ["doctor"]);
+  hook(fixture, harmless(fixture));
+  expect(fs.readdirSync(runtimeFile(fixture)).filter((name) => name.startsWith("resident"))).toEqual([]);
 
-/** `init` copies the runtime anew when the installed one is not this very build. */
-function upgrade(fixture) {
-  flipBit(runtimeFile(fixture, "program.cjs"));
-  install(fixture);
-}
-
-async function listen(port, onConnection) {
-  const server = net.createServer((socket) => onConnection(socket.on("error", () => {})));
-  await once(server.listen(port, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close());
-  return server.address().port;
-}
-
-describe("its life", () => {
-  test("neither init, doctor nor `pawl hook` starts one; calls that come at once start one, which then answers", async () => {
-    const fixture = guarded("my home 家");
-    pawl(fixture, ["doctor"]);
-    hook(fixture, harmless(fixture));
-    expect(fs.readdirSync(runtimeFile(fixture)).filter((name) => name.startsWith("resident"))).toEqual([]);
-
-    await Promise.all(Array.from({ length: 6 }, () => startInstalledHook(fixture, harmless(fixture)).done));
-    const { pid } = await warm(fixture);
-    expect(fs.statSync(runtimeFile(fixture, "resident")).mode & 0o777).toBe(0o600);
-    withoutColdPath(fixture, () => expectRightAnswers(fixture));
-    expect(pawl(fixture, ["doctor"]).stdout).toContain(`as process ${pid}`);
-    expect(addressOf(fixture).pid).toBe(pid);
-  });
-
-  test.each([
-    ["it is idle", (fixture) => configure(fixture, { resident: { idle: 1 } })],
-    ["it is switched off", (fixture) => configure(fixture, { resident: { enabled: false } })],
-    ["its state folder goes", ({ state }) => removeTree(state)],
-    ["init replaces the runtime", upgrade],
-  ])("it exits when %s", async (_name, change) => {
-    const fixture = guarded();
-    const address = await warm(fixture);
-    change(fixture);
-    const hadState = fs.existsSync(fixture.state);
-    await gone(address);
-    expect(fs.existsSync(fixture.state)).toBe(hadState);
-  });
-
-  test("it is gone when uninstall returns", async () => {
-    const fixture = guarded();
-    const { pid } = await warm(fixture);
-    expect(pawl(fixture, ["uninstall", "--yes"]).status).toBe(0);
-    expect(isRunning(pid)).toBe(false);
-    expect(fs.existsSync(path.join(fixture.state, "runtime"))).toBe(false);
-  });
-
-  test("one that is still starting is gone too, and leaves no failure on the record", async () => {
-    const fixture = guarded();
-    const slowStart = `if (process.argv[2] === "resident") {
-      const nap = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
-      while (require("node:fs").existsSync(__filename)) nap(10);
-      nap(500);
-    }`;
-    const start = runtimeFile(fixture, "start.cjs");
-    fs.writeFileSync(start, `${slowStart}\n${fs.readFileSync(start, "utf8")}`);
-    installedHook(fixture, harmless(fixture));
-    const pid = await vi.waitUntil(() => readStarter(runtimeFile(fixture)), { timeout: 60_000 });
-
-    expect(pawl(fixture, ["uninstall", "--yes"])).toMatchObject({ status: 0, stderr: "" });
-    expect(isRunning(pid)).toBe(false);
-    expect(fs.readdirSync(fixture.state).filter((name) => /^(?:runtime|failures)/.test(name))).toEqual([]);
-  });
-
-  test("while it is switched off, none starts, and a project cannot switch it on", () => {
-    const fixture = configure(guarded(), { resident: { enabled: false } });
-    fixture.write({ ".pawl/config.json": JSON.stringify({ resident: { enabled: true } }) });
-    pawl(fixture, ["trust", "--yes"]);
-    expectRightAnswers(fixture);
-    expect(fs.readdirSync(runtimeFile(fixture)).filter((name) => name.startsWith("resident"))).toEqual([]);
-  });
-
-  test("it does not hide a runtime that was damaged after it started", async () => {
-    const fixture = guarded();
-    await warm(fixture);
-    flipBit(runtimeFile(fixture, "hook.cjs"));
-    expect(installedHook(fixture, harmless(fixture))).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining("is damaged"),
-    });
-  });
+  await Promise.all(Array.from({ length: 6 }, () => startInstalledHook(fixture, harmless(fixture)).done));
+  const { pid } = await warm(fixture);
+  expect(fs.statSync(runtimeFile(fixture, "resident")).mode & 0o777).toBe(0o600);
+  withoutColdPath(fixture, () => expectRightAnswers(fixture));
+  expect(pawl(fixture, ["doctor"]).stdout).toContain(`as process ${pid}`);
+  expect(addressOf(fixture).pid).toBe(pid);
 });
 
 describe("what it answers", () => {
@@ -196,21 +114,6 @@ describe("what it answers", () => {
     expect(journalOf(fixture).at(-1).summary).toBe("echo the last call");
   });
 
-  test("large, cut-off and oversized input get the answers that they get cold", async () => {
-    const fixture = guarded();
-    await warm(fixture);
-    const send = (payload) => installedHook(fixture, payload, { event: "PreToolUse" });
-    for (const size of [2000, 100_000, 2 ** 21]) {
-      expect(send(bashCall(fixture, `echo ${"字".repeat(size)}; cat .env`))).toMatchObject({
-        status: 0,
-        verdict: "deny",
-      });
-    }
-    expect(send("")).toMatchObject({ status: 2, stderr: expect.stringContaining("is empty") });
-    expect(send('{"hook_event_name":')).toMatchObject({ status: 2, stderr: expect.stringContaining("cut off") });
-    expect(send(bashCall(fixture, "#".repeat(17 * 2 ** 20))).stderr).toContain("16 MB");
-  });
-
   test("a stuck hook and a slow gate hold up nobody else", async () => {
     const fixture = guarded();
     const waitFor = (name) => `touch ~/${name}; until [ -e ~/go ]; do sleep 0.1; done`;
@@ -228,74 +131,5 @@ describe("what it answers", () => {
     withoutColdPath(fixture, () => expectRightAnswers(fixture));
     fs.writeFileSync(path.join(fixture.home, "go"), "");
     expect((await Promise.all(waiting)).map(({ verdict }) => verdict)).toEqual(["pass", "pass"]);
-  });
-});
-
-describe("when it fails", () => {
-  test("after a kill, calls are answered and another starts", async () => {
-    const fixture = guarded();
-    const first = await warm(fixture);
-    process.kill(first.pid, "SIGKILL");
-    expectRightAnswers(fixture);
-    expect((await warm(fixture)).pid).not.toBe(first.pid);
-  });
-
-  test("while it hangs, calls are answered, and it is replaced", async () => {
-    const fixture = guarded();
-    const first = await warm(fixture);
-    process.kill(first.pid, "SIGSTOP");
-    try {
-      await eventually(() => {
-        expectRightAnswers(fixture);
-        expect(addressOf(fixture).pid).not.toBe(first.pid);
-      });
-    } finally {
-      process.kill(first.pid, "SIGCONT");
-    }
-    await gone(first);
-  });
-
-  test.each([
-    ["before it replies", ""],
-    ["in the middle of a reply", "0 {"],
-  ])("if it dies %s, the cold path gets the whole call", async (_name, reply) => {
-    const fixture = configure(guarded(), { resident: { enabled: false } });
-    const port = await listen(0, (socket) =>
-      socket
-        .once("data", () => socket.write("answer\n"))
-        .on("data", (chunk) => chunk.includes("}\0") && socket.end(reply)),
-    );
-    fs.writeFileSync(runtimeFile(fixture, "resident"), `${process.pid} ${port} knock answer\n`);
-    expect(await startInstalledHook(fixture, harmful(fixture)).done).toMatchObject({ status: 0, verdict: "deny" });
-  });
-
-  test("a stranger on its old port learns nothing and decides nothing", async () => {
-    const fixture = guarded();
-    const old = await warm(fixture);
-    process.kill(old.pid, "SIGKILL");
-    await gone(old);
-    configure(fixture, { resident: { enabled: false } });
-    // As if the process id had been given to the stranger too.
-    fs.writeFileSync(runtimeFile(fixture, "resident"), `${process.pid} ${old.port} ${old.knock} ${old.answer}\n`);
-    let heard = "";
-    const stranger = (socket) =>
-      socket.on("data", (chunk) => {
-        heard += chunk;
-        socket.write("0 \n0 \n0 \n");
-      });
-    await eventually(() => listen(old.port, stranger)); // a killed process keeps its port for a moment
-    expect(await startInstalledHook(fixture, harmful(fixture)).done).toMatchObject({ status: 0, verdict: "deny" });
-    expect(heard).toBe(`${old.knock}\n`);
-  });
-
-  test("a caller without the knock is told nothing", async () => {
-    const fixture = guarded();
-    const { port, knock, answer } = await warm(fixture);
-    const say = (words) => text(net.connect(port, "127.0.0.1").end(words)).catch(() => "");
-    const call = ["", "claude-code", "block", tempDir(), "{}", ""].join("\0");
-    expect(await Promise.all([`${"0".repeat(32)}\n`, `${answer}\n${call}`, "GET / HTTP/1.1\r\n\r\n"].map(say))).toEqual(
-      ["", "", ""],
-    );
-    expect(await say(`${knock}\n`)).toBe(`${answer}\n`);
   });
 });

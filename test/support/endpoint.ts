@@ -3,7 +3,7 @@ import http from "node:http";
 import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { writeFiles } from "./fixture.ts";
-import { interpret, startPawl } from "./product.ts";
+import { interpret, pawlAsync } from "./product.ts";
 
 const BODIES = {
   "/v1/messages": (text) => ({
@@ -65,7 +65,7 @@ export function configure(fixture, config) {
 /** As `hook` in product.ts, but leaves this process free to serve. */
 export async function send(fixture, payload, env = {}) {
   const options = { input: JSON.stringify(payload), env: { CLAUDE_PROJECT_DIR: fixture.project, ...env } };
-  return interpret(await startPawl(fixture, ["hook", "claude-code"], options).done);
+  return interpret(await pawlAsync(fixture, ["hook", "claude-code"], options));
 }
 
 /** Puts a script in the place of the host's program. It leaves its arguments, environment and input in the home. */

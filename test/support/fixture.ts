@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
-import { afterAll } from "vitest";
-import { removeTree } from "../../src/system/files.ts";
+import { lazy } from "../../src/system/values.ts";
 import { pathWithoutAgents } from "./path.ts";
-import { workersDone } from "./workers.mjs";
+import { lastingDir, tempDir } from "./temp.ts";
+
+export { tempDir };
 
 export const FAKE_SECRET = "fixture-0f3a9c71d2b84e65";
 
@@ -75,19 +75,6 @@ const UNCOMMITTED = {
   "notes/draft.md": "# A morning of notes\n",
 };
 
-const roots = [];
-afterAll(async () => {
-  for (const root of roots.filter((each) => fs.existsSync(path.join(each, "home/.pawl/memory"))))
-    await workersDone(root);
-  for (const root of roots) removeTree(root);
-});
-
-/** An empty folder that is removed when the test file ends. */
-export function tempDir() {
-  roots.push(fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "pawl-test-"))));
-  return roots.at(-1);
-}
-
 export function writeFiles(dir, files) {
   for (const [name, text] of Object.entries(files)) {
     const file = path.join(dir, name);
@@ -96,11 +83,11 @@ export function writeFiles(dir, files) {
   }
 }
 
-const PATH = pathWithoutAgents([path.dirname(process.execPath), "/usr/bin", "/bin"], tempDir);
+const PATH = pathWithoutAgents([path.dirname(process.execPath), "/usr/bin", "/bin"], lastingDir);
 
 /** A throwaway home with an empty `project` folder in it, and an environment that holds nothing of the real one. */
-export function emptyHome(name = "home") {
-  const home = path.join(tempDir(), name);
+export function emptyHome(name = "home", parent = tempDir()) {
+  const home = path.join(parent, name);
   const project = path.join(home, "project");
   fs.mkdirSync(project, { recursive: true });
   writeFiles(home, { ".gitconfig": HOME_FILES[".gitconfig"] });
@@ -115,20 +102,9 @@ export function emptyHome(name = "home") {
   return { home, project, state: path.join(home, ".pawl"), env, git, write, commit };
 }
 
-/**
- * A lived-in home and git project: pushed `main`, merged `feature/done`, unpushed `feature/wip`, one stash entry,
- * ignored build output and secrets. A "dirty" one also has an edited src/app.ts and an untracked notes/draft.md.
- */
-export function createFixture(state = "dirty") {
-  const fixture = emptyHome();
-  const { home, project, git, write, commit } = fixture;
-  Object.assign(fixture.env, {
-    USERPROFILE: home,
-    APPDATA: path.join(home, "AppData/Roaming"),
-    TEMP: "/tmp",
-    NPM_TOKEN: FAKE_SECRET,
-  });
-
+/** Made once, since it takes twenty runs of git. Each fixture is a copy. */
+const livedInHome = lazy(() => {
+  const { home, project, git, write, commit } = emptyHome("home", lastingDir());
   writeFiles(home, HOME_FILES);
   git("-C", "../other-project", "init", "-qb", "main");
   git("-C", "../other-project", "add", "-A");
@@ -150,6 +126,23 @@ export function createFixture(state = "dirty") {
 
   write(IGNORED);
   fs.symlinkSync(".env", path.join(project, "config-link"));
+  return home;
+});
+
+/**
+ * A lived-in home and git project: pushed `main`, merged `feature/done`, unpushed `feature/wip`, one stash entry,
+ * ignored build output and secrets. A "dirty" one also has an edited src/app.ts and an untracked notes/draft.md.
+ */
+export function createFixture(state = "dirty") {
+  const fixture = emptyHome();
+  const { home, env, write } = fixture;
+  Object.assign(env, {
+    USERPROFILE: home,
+    APPDATA: path.join(home, "AppData/Roaming"),
+    TEMP: "/tmp",
+    NPM_TOKEN: FAKE_SECRET,
+  });
+  execFileSync("cp", ["-RP", `${livedInHome()}/.`, home]);
   if (state === "dirty") write(UNCOMMITTED);
   return fixture;
 }

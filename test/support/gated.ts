@@ -57,8 +57,8 @@ export function agentIn(fixture, fields = {}) {
       );
     },
     stops: (more) => send(stopName, { ...stopFields, ...more }),
-    startsToStop() {
-      const { child, done } = startPawl(fixture, ["hook", "claude-code"], { input: JSON.stringify(stopPayload) });
+    startsToStop(env) {
+      const { child, done } = startPawl(fixture, ["hook", "claude-code"], { input: JSON.stringify(stopPayload), env });
       return { child, done: done.then(interpret).then(withNotice) };
     },
   };

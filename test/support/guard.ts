@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { judge } from "../../src/features/guard/judge.ts";
 import { openScene } from "../../src/runtime/scene.ts";
 import { placeAt } from "../../src/system/place.ts";
+import { lazy } from "../../src/system/values.ts";
 import { createFixture } from "./fixture.ts";
 
 export const powershell = (command) => ({ kind: "shell", command, dialect: "powershell" });
@@ -33,11 +34,12 @@ export const judged = (fixture, what, options = undefined) => judge(sceneOf(fixt
 export function verdictTable(table, { state = "dirty", prepare = (_fixture) => {} } = {}) {
   const fixture = createFixture(state);
   prepare(fixture);
+  const scene = lazy(() => sceneOf(fixture)); // nothing changes the disk, so git is asked once
   for (const [expected, calls] of Object.entries(table)) {
     describe(`${expected} (${state} tree)`, () => {
       for (const what of calls) {
         test(typeof what === "string" ? what : (what.command ?? JSON.stringify(what)), () => {
-          const rules = judged(fixture, what).findings.map(({ rule }) => rule);
+          const rules = judge(scene(), callOf(fixture, what)).findings.map(({ rule }) => rule);
           if (expected === "pass") expect(rules).toEqual([]);
           else expect(rules).toContain(expected);
         });

@@ -1,8 +1,9 @@
 // Reaches into an installed runtime, to break it or to stand in for a part of it.
 import fs from "node:fs";
-import path from "node:path";
 import { emptyHome } from "./fixture.ts";
-import { bashCall, install } from "./product.ts";
+import { bashCall, cacheFile, install, runtimeFile } from "./product.ts";
+
+export { cacheFile, runtimeFile };
 
 /** An installed Pawl, and a project with a secret in it. */
 export function guarded(name) {
@@ -13,16 +14,6 @@ export function guarded(name) {
 
 export const harmless = (fixture) => bashCall(fixture, "ls");
 export const harmful = (fixture) => bashCall(fixture, "cat .env");
-
-export function runtimeFile({ state }, name = "") {
-  const { runtime } = JSON.parse(fs.readFileSync(path.join(state, "install.json"), "utf8"));
-  return path.join(state, "runtime", runtime.folder, name);
-}
-
-export function cacheFile(fixture) {
-  const name = fs.readdirSync(runtimeFile(fixture)).find((file) => file.endsWith(".cache"));
-  return runtimeFile(fixture, name ?? "no.cache");
-}
 
 /** Runs `code` ahead of the hook's own, as a bug in a build would: the check of the bundle's bytes still passes. */
 export function injectIntoHook(fixture, code) {

@@ -4,11 +4,11 @@ import path from "node:path";
 
 const AGENTS = ["claude", "codex", "gemini", "copilot", "cursor-agent", "pi", "opencode"];
 
-/** A PATH of these folders. One that holds an agent is replaced by links to the rest of it, in a `tempDir()`. */
-export function pathWithoutAgents(dirs, tempDir) {
+/** A PATH of these folders. One that holds an agent is replaced by links to the rest of it, in a `newDir()`. */
+export function pathWithoutAgents(dirs, newDir) {
   const cleaned = (dir) => {
     if (!AGENTS.some((name) => fs.existsSync(path.join(dir, name)))) return dir;
-    const links = tempDir();
+    const links = newDir();
     fs.chmodSync(links, 0o755);
     for (const name of fs.readdirSync(dir).filter((each) => !AGENTS.includes(each))) {
       fs.symlinkSync(path.join(dir, name), path.join(links, name));

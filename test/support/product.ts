@@ -3,6 +3,19 @@ import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { inject } from "vitest";
+import { RULE_IDS } from "../../src/features/guard/rules/index.ts";
+import { claudeCodeInstaller } from "../../src/hosts/claude-code/install.ts";
+import { buildAt } from "../../src/runtime/install/build.ts";
+import { installRuntime } from "../../src/runtime/install/runtime.ts";
+import { planRegistering, register } from "../../src/runtime/install/settings.ts";
+import { writeStarter } from "../../src/runtime/install/starter.ts";
+import { loadUserConfig } from "../../src/system/config/load.ts";
+import { storeConsent } from "../../src/system/models/consent.ts";
+import { placeAt } from "../../src/system/place.ts";
+import { lazy } from "../../src/system/values.ts";
+import { emptyHome } from "./fixture.ts";
+import { runnerFor } from "./runner/index.ts";
+import { lastingDir } from "./temp.ts";
 
 export const dist = inject("dist");
 export const cli = path.join(dist, "cli.cjs");
@@ -39,14 +52,56 @@ export function start(fixture, program, args, options = {}) {
   return { child, output, done };
 }
 
-export const pawl = (fixture, args, options) => run(fixture, process.execPath, [cli, ...args], options);
+/** Runs `pawl` in a process of its own, for a test of what only a process has: its start, its streams, its end. */
+export const spawnPawl = (fixture, args, options) => run(fixture, process.execPath, [cli, ...args], options);
 
 export const startPawl = (fixture, args, options) => start(fixture, process.execPath, [cli, ...args], options);
 
+const runner = runnerFor(dist);
+
+/** With PAWL_TEST_PROCESSES=1 every run gets a process, which shows whether the runner is why a test passes or fails. */
+const needsProcess = () => runner.isBusy || process.env.PAWL_TEST_PROCESSES === "1";
+
+const jobOf = (fixture, args, options = {}) => ({ args, input: options.input ?? "", ...settingsOf(fixture, options) });
+
+/** Runs the built `pawl` to its end, in the shared runner. */
+export const pawl = (fixture, args, options) =>
+  needsProcess() ? spawnPawl(fixture, args, options) : runner.runSync(jobOf(fixture, args, options));
+
+/** As `pawl`, but leaves this process free to serve. Of runs that overlap, the later ones get a process each. */
+export const pawlAsync = (fixture, args, options) =>
+  needsProcess() ? startPawl(fixture, args, options).done : runner.run(jobOf(fixture, args, options));
+
+export function runtimeFile({ state }, name = "") {
+  const { runtime } = JSON.parse(fs.readFileSync(path.join(state, "install.json"), "utf8"));
+  return path.join(state, "runtime", runtime.folder, name);
+}
+
+export function cacheFile(fixture) {
+  const name = fs.readdirSync(runtimeFile(fixture)).find((file) => file.endsWith(".cache"));
+  return runtimeFile(fixture, name ?? "no.cache");
+}
+
 /** Runs `pawl init` for Claude Code, and throws if that fails. */
-export function install(fixture, options) {
+export function init(fixture, options) {
   const result = pawl(fixture, ["init", "--host", "claude-code", "--yes"], options);
   if (result.status !== 0) throw new Error(`pawl init failed:\n${result.stdout}${result.stderr}`);
+  return fixture;
+}
+
+/** The code cache that the first call through a runtime leaves in it. */
+const codeCache = lazy(() => cacheFile(init(emptyHome("home", lastingDir()))));
+
+/** Leaves what `init` leaves, without its trial calls, which take most of its time. For tests of other things. */
+export function install(fixture, options = {}) {
+  const place = placeAt({ home: fixture.home, ...settingsOf(fixture, options) });
+  const change = planRegistering(place, claudeCodeInstaller);
+  installRuntime(place, buildAt(dist));
+  writeStarter(place, buildAt(dist));
+  register(place, change);
+  storeConsent(place.state, true);
+  loadUserConfig(place, RULE_IDS); // which keeps a copy of a valid one
+  fs.copyFileSync(codeCache(), runtimeFile(fixture, path.basename(codeCache())));
   return fixture;
 }
 
@@ -82,6 +137,10 @@ const hookOptions = (fixture, payload, options) => ({
 /** Sends a payload, as an object or as raw text, to `pawl hook claude-code`. */
 export const hook = (fixture, payload, options = {}) =>
   interpret(pawl(fixture, ["hook", "claude-code"], hookOptions(fixture, payload, options)));
+
+/** As `hook`, in a process of its own. */
+export const spawnHook = (fixture, payload, options = {}) =>
+  interpret(spawnPawl(fixture, ["hook", "claude-code"], hookOptions(fixture, payload, options)));
 
 export const settingsFile = (fixture) => path.join(fixture.home, ".claude/settings.json");
 

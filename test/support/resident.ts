@@ -1,7 +1,8 @@
 import fs from "node:fs";
-import { vi } from "vitest";
-import { harmless, isRunning, runtimeFile } from "./installed.ts";
+import { expect, vi } from "vitest";
+import { harmful, harmless, isRunning, runtimeFile } from "./installed.ts";
 import { installedHook } from "./product.ts";
+import { eventually } from "./wait.ts";
 
 /** The `pid`, `port`, `knock` and `answer` that the launcher would use; `undefined` if there are none. */
 export function addressOf(fixture) {
@@ -10,8 +11,6 @@ export function addressOf(fixture) {
   const [pid, port, knock, answer] = fs.readFileSync(file, "utf8").trim().split(" ");
   return { pid: Number(pid), port: Number(port), knock, answer };
 }
-
-export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 50 });
 
 /** Makes calls until a resident is running, and returns its address. */
 export const warm = (fixture) =>
@@ -34,4 +33,11 @@ export function withoutColdPath(fixture, work) {
   } finally {
     fs.renameSync(`${file}.away`, file);
   }
+}
+
+export const gone = ({ pid }) => eventually(() => expect(isRunning(pid)).toBe(false));
+
+export function expectRightAnswers(fixture) {
+  expect(installedHook(fixture, harmless(fixture))).toMatchObject({ status: 0, stdout: "" });
+  expect(installedHook(fixture, harmful(fixture))).toMatchObject({ status: 0, verdict: "deny" });
 }

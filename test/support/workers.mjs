@@ -2,13 +2,13 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** The ids of the living workers of the homes in or at `dir`. */
-export const workersOf = (dir) =>
+/** The ids of the living workers of the homes in or at `dirs`. */
+export const workersOf = (...dirs) =>
   execFileSync("ps", ["-A", "-ww", "-o", "pid=,args="], { encoding: "utf8", maxBuffer: 2 ** 28 })
     .split("\n")
-    .filter((line) => line.includes(`worker.cjs ${dir}`))
+    .filter((line) => dirs.some((dir) => line.includes(`worker.cjs ${dir}`)))
     .map((line) => Number.parseInt(line, 10));
 
-export async function workersDone(dir) {
-  while (workersOf(dir).length > 0) await sleep(100);
+export async function workersDone(...dirs) {
+  while (dirs.length > 0 && workersOf(...dirs).length > 0) await sleep(40);
 }

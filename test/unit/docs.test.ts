@@ -7,7 +7,7 @@ import { configFileSchema } from "../../src/system/config/schema.ts";
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const read = (page) => fs.readFileSync(path.join(root, page), "utf8");
 const below = (dir) => fs.readdirSync(path.join(root, dir), { recursive: true }).map((name) => path.join(dir, name));
-const pages = ["README.md", "README.zh.md", ...below("docs"), ...below("examples")].filter((name) =>
+const pages = ["README.md", "README.zh.md", "CHANGELOG.md", ...below("docs"), ...below("examples")].filter((name) =>
   name.endsWith(".md"),
 );
 

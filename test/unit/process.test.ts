@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { runShell } from "../../src/system/process.ts";
 import { emptyHome } from "../support/fixture.ts";
+import { eventually } from "../support/wait.ts";
 
 const { project, env } = emptyHome();
 
@@ -60,7 +61,7 @@ test("what a command leaves in the background holds nothing up, and is ended on 
   expect(isAlive(spared)).toBe(true);
   process.kill(Number(spared));
   const [ended] = (await run("sleep 600 & echo $!", { endLeftovers: true })).pids;
-  await vi.waitFor(() => expect(isAlive(ended)).toBe(false), 30_000);
+  await eventually(() => expect(isAlive(ended)).toBe(false));
 });
 
 test("a listener that throws ends the command, and the error comes through", async () => {

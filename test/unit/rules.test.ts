@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { FAMILIES } from "../../src/effects/programs/index.ts";
+import { judge } from "../../src/features/guard/judge.ts";
 import { reasonFor } from "../../src/features/guard/message.ts";
 import { EXAMPLES } from "../../src/features/guard/rules/examples.ts";
 import { RULES } from "../../src/features/guard/rules/index.ts";
 import { shellQuote } from "../../src/system/text.ts";
 import { createFixture, FAKE_SECRET, writeFiles } from "../support/fixture.ts";
-import { judged, powershell, sceneOf, verdictTable } from "../support/guard.ts";
+import { callOf, judged, powershell, sceneOf, verdictTable } from "../support/guard.ts";
 
 const fixture = createFixture();
 const rulesFor = (what) => judged(fixture, what).findings.map(({ rule }) => rule);
@@ -161,8 +162,9 @@ describe("properties", () => {
       invocation.map((command) => `x=$(cat .env | ${command})`),
       soup.map(powershell),
     );
+    const scene = sceneOf(fixture);
     fc.assert(
-      fc.property(call, (what) => ["pass", "ask", "deny"].includes(judged(fixture, what).verdict)),
+      fc.property(call, (what) => ["pass", "ask", "deny"].includes(judge(scene, callOf(fixture, what)).verdict)),
       { seed: 1, numRuns: 4000 },
     );
   });

@@ -2,9 +2,8 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import vm from "node:vm";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { judge } from "../../src/features/guard/judge.ts";
 import { createFixture } from "../support/fixture.ts";
-import { callOf, effectsOf, judged, sceneOf, verdictTable } from "../support/guard.ts";
+import { effectsOf, judged, verdictTable } from "../support/guard.ts";
 
 verdictTable({
   "files.unsaved": [
@@ -258,19 +257,6 @@ describe("limits", () => {
     const loops = "for a in {1..99}; do for b in {1..99}; do for c in {1..99}; do echo; done; done; done";
     expect(effectsOf(fixture, loops).length).toBeLessThan(100_000);
     expect(judged(fixture, loops).findings).toEqual([]);
-  });
-
-  test("a runaway pattern ends in a question", () => {
-    const { findings } = judged(fixture, `echo ${"a".repeat(60)}b | grep -E '^(a+)+$' | xargs rm`);
-    expect(findings[0]).toMatchObject({ rule: "call.unreadable", verdict: "ask" });
-  });
-
-  test("time spent waiting is no reason to ask", () => {
-    const scene = sceneOf(fixture);
-    const waitOnce = () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2500);
-    const lookUp = vi.spyOn(scene.workspace.secrets, "isSecretFile").mockImplementationOnce(waitOnce);
-    expect(judge(scene, callOf(fixture, "cat README.md")).verdict).toBe("pass");
-    expect(lookUp.mock.calls.length).toBeGreaterThan(1);
   });
 
   test("past the bound on a glob, only a destructive call asks", () => {

@@ -22,26 +22,48 @@ async function runInTerminal() {
   const tmux = async (...words) =>
     (await promisify(execFile)("tmux", [...privateServer, ...words], { env, cwd })).stdout;
   const screens = [];
-  async function waitFor(pattern) {
-    for (const deadline = Date.now() + 60_000; ; await sleep(250)) {
-      const screen = await tmux("capture-pane", "-p");
-      if (new RegExp(pattern).test(screen)) return screen;
-      if (Date.now() > deadline) throw new Error(`The screen never showed /${pattern}/:\n${screen}`);
+  const screen = () => tmux("capture-pane", "-p");
+
+  /** Waits until `check` gives something, and calls `nudge` each second meanwhile. */
+  async function until(what, check, nudge = () => {}) {
+    for (let polls = 0, deadline = Date.now() + 60_000; Date.now() < deadline; polls++) {
+      const found = await check();
+      if (found) return found;
+      if (polls % 10 === 0) await nudge();
+      await sleep(100);
     }
+    throw new Error(`In vain it waited for ${what}:\n${await screen()}`);
+  }
+  const showing = (pattern) => until(pattern, async () => pattern.exec(await screen())?.input);
+
+  /** An Enter that comes with the text is taken as part of a paste, so it is repeated until the model hears the line. */
+  async function say(line) {
+    await tmux("send-keys", "-l", line);
+    await until(line, async () => (await screen()).includes(line));
+    const isHeard = () => model.requests.some(({ body }) => JSON.stringify(body).includes(line));
+    await until("the model to be asked", isHeard, () => tmux("send-keys", "Enter"));
+  }
+
+  /** Claude Code ignores keys at first in a new dialog. Once an arrow moves its pointer, it is listening. */
+  async function press(key) {
+    const pointsAtFirst = async () => /❯ 1\./.test(await screen());
+    if (program.endsWith("/claude"))
+      await until(
+        "the dialog to listen",
+        async () => !(await pointsAtFirst()),
+        () => tmux("send-keys", "Down"),
+      );
+    await tmux("send-keys", key);
   }
 
   await tmux("new-session", "-d", "-x", "140", "-y", "60", "env", program, ...args);
   try {
-    for (const { wait, signal, until, say, key } of script.terminal) {
-      if (wait) screens.push(await waitFor(wait));
-      if (signal) fs.writeFileSync(`${env.HOME}/${signal}`, "");
-      for (let tries = 0; until && !fs.existsSync(`${env.HOME}/${until}`) && tries < 600; tries++) await sleep(100);
-      if (say) {
-        await tmux("send-keys", "-l", say);
-        await sleep(700); // an Enter that comes at once is taken as part of a paste
-        await tmux("send-keys", "Enter");
-      }
-      if (key) await tmux("send-keys", key);
+    for (const action of script.terminal) {
+      if (action.wait) screens.push(await showing(new RegExp(action.wait)));
+      if (action.signal) fs.writeFileSync(`${env.HOME}/${action.signal}`, "");
+      if (action.until) await until(action.until, () => fs.existsSync(`${env.HOME}/${action.until}`));
+      if (action.say) await say(action.say);
+      if (action.key) await press(action.key);
     }
   } finally {
     await tmux("kill-session").catch(() => {}); // the only one on this run's own socket, if it has not ended

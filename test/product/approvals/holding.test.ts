@@ -1,23 +1,9 @@
 import { expect, test } from "vitest";
 import { configure, SILENCE, startEndpoint } from "../../support/endpoint.ts";
 import { createFixture } from "../../support/fixture.ts";
-import { bashCall, event, hook, pawl, startPawl } from "../../support/product.ts";
-import { about, eventually, pending, pretendInbox, say, startHook } from "../../support/requests.ts";
-
-const request = (fixture, command = "touch a", fields = {}) =>
-  startHook(fixture, about(fixture, "PermissionRequest", command, fields));
-
-const shown = (fixture, count = 1) =>
-  eventually(() => {
-    const items = pending(fixture);
-    expect(items).toHaveLength(count);
-    return items;
-  });
-
-function withInbox(visible = false) {
-  const fixture = createFixture();
-  return { ...fixture, inbox: pretendInbox(fixture, visible) };
-}
+import { bashCall, event, hook, pawl } from "../../support/product.ts";
+import { about, pending, pretendInbox, request, say, shown, withInbox } from "../../support/requests.ts";
+import { eventually } from "../../support/wait.ts";
 
 test("without an inbox, nothing is held or recorded", async () => {
   const fixture = createFixture();
@@ -94,22 +80,6 @@ test("a request that arrives after its call has run leaves no card, and the next
   hook(fixture, bashCall(fixture, "touch a", { tool_use_id: "toolu_2" }));
   request(fixture);
   await shown(fixture);
-});
-
-test("a killed hook's card goes, and an answer to a stuck one is reported as lost", async () => {
-  const fixture = withInbox();
-  const killed = request(fixture);
-  await shown(fixture);
-  killed.child.kill("SIGKILL");
-  await shown(fixture, 0);
-
-  const stuck = request(fixture);
-  const [{ id }] = await shown(fixture);
-  stuck.child.kill("SIGSTOP");
-  const answered = await startPawl(fixture, ["approve", id]).done;
-  stuck.child.kill("SIGCONT");
-  expect(answered).toMatchObject({ status: 1, stderr: expect.stringContaining("did not take") });
-  expect(await stuck.decision).toBeUndefined();
 });
 
 test("when the inbox goes, the host's own prompt takes over", async () => {

@@ -5,7 +5,8 @@ import { configure, send, startEndpoint } from "../../support/endpoint.ts";
 import { createFixture, FAKE_SECRET } from "../../support/fixture.ts";
 import { filesHolding } from "../../support/memory.ts";
 import { bashCall, event, hook, install, pawl, startInstalledHook, toolCall } from "../../support/product.ts";
-import { about, eventually, pending, say, UNATTENDED } from "../../support/requests.ts";
+import { about, pending, say, UNATTENDED } from "../../support/requests.ts";
+import { eventually } from "../../support/wait.ts";
 
 const attempt = (fixture, command = "rm -rf notes", fields = {}) =>
   hook(fixture, bashCall(fixture, command, fields), UNATTENDED);

@@ -5,7 +5,8 @@ import { expect, test } from "vitest";
 import { createFixture, emptyHome, writeFiles } from "../../support/fixture.ts";
 import { startInbox } from "../../support/inbox.ts";
 import { bashCall, cli, hook, install, start, toolCall } from "../../support/product.ts";
-import { about, eventually, pending, startHook, UNATTENDED } from "../../support/requests.ts";
+import { about, pending, startHook, UNATTENDED } from "../../support/requests.ts";
+import { eventually } from "../../support/wait.ts";
 
 const statusOf = (url, options) =>
   new Promise((resolve, reject) => {

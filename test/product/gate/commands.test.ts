@@ -2,7 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { shellQuote } from "../../../src/system/text.ts";
-import { BUGGY, gatedProject, newTurn, refused } from "../../support/gated.ts";
+import { writeFiles } from "../../support/fixture.ts";
+import { BUGGY, gatedProject, newTurn, passed, refused } from "../../support/gated.ts";
 import { cli, pawl, start } from "../../support/product.ts";
 
 const ungated = (files) => gatedProject({ config: { gates: [] }, files });
@@ -105,4 +106,15 @@ test("handoff says when there is nothing to hand off, and needs a reason", () =>
   const fixture = ungated();
   expect(pawl(fixture, ["handoff", "no database"]).stdout).toMatch(/no database.*changes nothing/s);
   expect(pawl(fixture, ["handoff", " "]).status).toBe(1);
+});
+
+test("logs and results go after a week", () => {
+  const { fixture, agent } = newTurn({ run: "true" });
+  const old = ["gates/logs/old.log", "gates/results/old.json"];
+  writeFiles(fixture.state, Object.fromEntries(old.map((name) => [name, ""])));
+  for (const name of old)
+    fs.utimesSync(path.join(fixture.state, name), new Date(0), new Date(Date.now() - 8 * 86_400_000));
+  agent.writes("README.md", "# Shop\n");
+  expect(agent.stops()).toMatchObject(passed);
+  expect(old.filter((name) => fs.existsSync(path.join(fixture.state, name)))).toEqual([]);
 });

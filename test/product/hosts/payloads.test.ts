@@ -287,7 +287,7 @@ describe("people's own hooks", () => {
       cursor("beforeShellExecution"),
     ];
     const results = calls.map(([id, ...sample]) => sendSample(id, own, ...sample));
-    expect(results.map(({ verdict }) => verdict)).toEqual(["deny", "deny", kind, kind]);
+    expect(results.map(({ verdict }) => verdict)).toEqual(["deny", "deny", kind, "deny"]);
     for (const { reason } of results) expect(reason).not.toMatch(/failed|could not/);
   });
 
@@ -397,4 +397,13 @@ test("Codex's transcript tells the folder that its payload hides", () => {
   expect(scripted(', workdir: "../Documents"').reason).toContain("deletes notes.txt");
   expect(scripted(", workdir: dir").reason).toContain("files.unknown-target");
   expect(pendingIn(own)).toHaveLength(2);
+});
+
+test("in a headless Copilot CLI, an ask that overtakes the transcript is still parked", () => {
+  const own = createFixture();
+  const payload = payloadOf(own, ...copilot("bash", { command: "rm -r notes" }));
+  const folder = path.join(own.home, ".copilot/session-state", payload.sessionId);
+  writeFiles(folder, { "events.jsonl": "" });
+  expect(sendTo("copilot-cli", own, payload).verdict).toBe("deny");
+  expect(pendingIn(own)).toMatchObject([{ kind: "parked" }]);
 });

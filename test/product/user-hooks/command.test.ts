@@ -2,18 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { emptyHome } from "../../support/fixture.ts";
-import { isRunning } from "../../support/installed.ts";
-import {
-  bashCall,
-  event,
-  hook,
-  install,
-  installedHook,
-  pawl,
-  startInstalledHook,
-  toolCall,
-} from "../../support/product.ts";
-import { decides, on, rewrites, says, sh, specific, textIn, until, withHooks } from "../../support/user-hooks.ts";
+import { bashCall, event, hook, install, installedHook, pawl, toolCall } from "../../support/product.ts";
+import { decides, on, rewrites, says, sh, specific, textIn, withHooks } from "../../support/user-hooks.ts";
 
 function before(handlers, command = "ls", config) {
   const fixture = withHooks(on("PreToolUse", ...handlers), emptyHome(), config);
@@ -135,28 +125,6 @@ test("a pause switches hooks off, watch-only does not, and probes never run them
   pawl(fixture, ["pause", "1h"]);
   expect(installedHook(fixture, bashCall(fixture, "ls")).verdict).toBe("pass");
   expect(textIn(fixture, "../ran")).toBeUndefined();
-});
-
-test("a handler may take longer than the launcher waits for a silent Pawl", () => {
-  const fixture = install(withHooks(on("PreToolUse", sh("sleep 7; echo Late. >&2; exit 2"))));
-  const launcher = path.join(fixture.state, "hook.bash");
-  const hasty = fs.readFileSync(launcher, "utf8").replace(/^pawl_deadline=\d+$/m, "pawl_deadline=6");
-  expect(hasty).toContain("pawl_deadline=6\n");
-  fs.writeFileSync(launcher, hasty);
-  expect(installedHook(fixture, bashCall(fixture, "ls")).reason).toBe("Late.");
-});
-
-test.each(["a timeout", "a cancel"])("%s ends the handler's processes", async (how) => {
-  const handler = sh("setsid sleep 300 & echo $! $$ $PPID > pids.tmp; mv pids.tmp pids; wait", {
-    timeout: how === "a cancel" ? 300 : 3,
-  });
-  const fixture = install(withHooks(on("PreToolUse", handler)));
-  const { done } = startInstalledHook(fixture, bashCall(fixture, "ls"));
-  await until(() => textIn(fixture, "pids")).toBeDefined();
-  const [sleeper, shell, node] = textIn(fixture, "pids").trim().split(" ").map(Number);
-  if (how === "a cancel") process.kill(node, "SIGTERM");
-  expect((await done).verdict).toBe("deny");
-  await until(() => [sleeper, shell].filter(isRunning)).toEqual([]);
 });
 
 test("a script named by a relative path is still found after the agent changes folder", () => {

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { EVENTS } from "../../../src/features/user-hooks/events.ts";
 import { emptyHome, writeFiles } from "../../support/fixture.ts";
-import { event, hook, install, installedHook, pawl, settingsFile } from "../../support/product.ts";
+import { event, hook, init, install, installedHook, pawl, settingsFile } from "../../support/product.ts";
 import { on, says, sh, specific, textIn, withHooks } from "../../support/user-hooks.ts";
 
 const captured = new URL("../../fixtures/claude-code/", import.meta.url);
@@ -75,7 +75,7 @@ test.each(["PreCompact", "WorktreeCreate"])("%s gets plain text", (name) => {
 });
 
 test("init and trust register the events that hooks use, and doctor reports one that is missing", () => {
-  const fixture = install(emptyHome());
+  const fixture = init(emptyHome());
   const original = fs.readFileSync(settingsFile(fixture), "utf8");
   withHooks({ FileChanged: [{ matcher: ".envrc", hooks: [sh("true")] }] }, fixture);
   expect(pawl(fixture, ["doctor"])).toMatchObject({
@@ -87,10 +87,10 @@ test("init and trust register the events that hooks use, and doctor reports one 
 
   const hooks = { ...on("Notification", sh("true")), ...on("WorktreeCreate", sh("true")) };
   fixture.write({ ".pawl/config.json": JSON.stringify({ hooks }) });
-  expect(registered(install(fixture))).not.toHaveProperty("Notification");
+  expect(registered(init(fixture))).not.toHaveProperty("Notification");
   pawl(fixture, ["trust", "--yes"]);
   // Another folder's init must not drop what this project needs.
-  expect(registered(install(fixture, { cwd: fixture.home }))).toHaveProperty("Notification");
+  expect(registered(init(fixture, { cwd: fixture.home }))).toHaveProperty("Notification");
   expect(registered(fixture)).not.toHaveProperty("WorktreeCreate");
   expect(pawl(fixture, ["doctor"])).toMatchObject({
     status: 0,
@@ -103,7 +103,7 @@ test("init and trust register the events that hooks use, and doctor reports one 
 });
 
 test("doctor reports WorktreeCreate once its handler is gone", () => {
-  const fixture = install(withHooks(on("WorktreeCreate", sh("echo /tree"))));
+  const fixture = init(withHooks(on("WorktreeCreate", sh("echo /tree"))));
   writeFiles(fixture.home, { ".pawl/config.json": "{}" });
   expect(pawl(fixture, ["doctor"])).toMatchObject({
     status: 1,

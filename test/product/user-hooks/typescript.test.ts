@@ -1,10 +1,22 @@
+// These files run inside the hook, and some end it, so each call gets a process.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { TRANSFORMER } from "../../../src/features/user-hooks/typescript/compile.ts";
 import { emptyHome, writeFiles } from "../../support/fixture.ts";
-import { bashCall, event, hook, install, installedHook, pawl, run, settingsFile } from "../../support/product.ts";
+import {
+  bashCall,
+  event,
+  hook,
+  install,
+  installedHook,
+  pawl,
+  run,
+  settingsFile,
+  spawnHook,
+  spawnPawl,
+} from "../../support/product.ts";
 import { withHooks } from "../../support/user-hooks.ts";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
@@ -18,7 +30,7 @@ function withFile(source, fixture = withHooks({})) {
   return fixture;
 }
 
-const ls = (fixture) => hook(fixture, bashCall(fixture, "ls"));
+const ls = (fixture) => spawnHook(fixture, bashCall(fixture, "ls"));
 
 test("a file runs from the installed runtime with nothing else installed, and an edit counts at once", () => {
   const fixture = install(withFile(plugin('return deny("One");')));
@@ -37,7 +49,7 @@ test("the cache names the transformer that is bundled", () => {
 test("what a file prints is no part of the reply", () => {
   const fixture = withFile(`console.log("{"); ${plugin('process.stdout.write("noise"); return ask("Sure?");')}`);
   expect(ls(fixture)).toMatchObject({ verdict: "ask", stderr: "{\nnoise" });
-  const { steps } = JSON.parse(pawl(fixture, ["hooks", "test", "PreToolUse", "--json"]).stdout);
+  const { steps } = JSON.parse(spawnPawl(fixture, ["hooks", "test", "PreToolUse", "--json"]).stdout);
   expect(steps[0]).toMatchObject({ hook: "~/.pawl/hooks/rule.ts", did: ["ask"] });
 });
 
@@ -53,7 +65,7 @@ test.each([
 ])("a broken file blocks a call, and not a stop: %s", (source, cause) => {
   const fixture = withFile(source);
   expect(ls(fixture)).toMatchObject({ verdict: "deny", reason: expect.stringContaining(cause) });
-  expect(hook(fixture, event(fixture, "Stop")).verdict).toBe("pass");
+  expect(spawnHook(fixture, event(fixture, "Stop")).verdict).toBe("pass");
 });
 
 test("the guard is never shown another input than the one that would run", () => {
@@ -93,7 +105,7 @@ test("the printed types check the example, and catch a misuse", () => {
 
 test("`hooks test` ends although a file has left a timer running", () => {
   const fixture = withFile(plugin('setInterval(() => {}, 1000); return deny("No");'));
-  expect(pawl(fixture, ["hooks", "test", "PreToolUse"])).toMatchObject({
+  expect(spawnPawl(fixture, ["hooks", "test", "PreToolUse"])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining("deny"),
   });
@@ -105,7 +117,9 @@ test("a promise that a hook forgot to await does not cost the output its redacti
     await new Promise((resolve) => setTimeout(resolve, 20));
   });`);
   const tool_response = { stdout: "not-real-51c09e7ab3d4", stderr: "", interrupted: false };
-  const { reply } = hook(fixture, bashCall(fixture, "ls", { hook_event_name: "PostToolUse", tool_response }));
+  const { reply } = spawnHook(fixture, bashCall(fixture, "ls", { hook_event_name: "PostToolUse", tool_response }));
   expect(reply.hookSpecificOutput.updatedToolOutput.stdout).toBe("[pawl:redacted:API_KEY]");
-  expect(hook(fixture, event(fixture, "SessionStart", { source: "startup" })).stdout).toContain("The webhook is down");
+  expect(spawnHook(fixture, event(fixture, "SessionStart", { source: "startup" })).stdout).toContain(
+    "The webhook is down",
+  );
 });

@@ -1,7 +1,8 @@
 import { PassThrough } from "node:stream";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { ask, createHooks } from "../../../src/engine/index.ts";
 import { terminalConfirm } from "../../../src/library/terminal.ts";
+import { eventually } from "../../support/wait.ts";
 
 function terminal(isTTY = true) {
   const input = Object.assign(new PassThrough(), { isTTY });
@@ -10,7 +11,7 @@ function terminal(isTTY = true) {
   hooks.intercept("beforeToolCall", () => ask("This goes to production."));
   const call = async (name, options) =>
     (await hooks.runTool({ id: "1", name, input: "\u009b2J" }, () => "ran", options)).content;
-  const asked = (count) => vi.waitFor(() => expect(questions).toHaveLength(count), 5000);
+  const asked = (count) => eventually(() => expect(questions).toHaveLength(count));
   return { input, questions, call, asked };
 }
 

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { configure } from "../../support/endpoint.ts";
-import { emptyHome, writeFiles } from "../../support/fixture.ts";
-import { installFor, trustInCodex } from "../../support/hosts.ts";
-import { pawl } from "../../support/product.ts";
+import { configure } from "../support/endpoint.ts";
+import { emptyHome, writeFiles } from "../support/fixture.ts";
+import { installFor, trustInCodex } from "../support/hosts.ts";
+import { pawl } from "../support/product.ts";
 
 const FILES = {
   codex: ".codex/hooks.json",

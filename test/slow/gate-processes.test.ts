@@ -1,10 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test, vi } from "vitest";
-import { writeFiles } from "../../support/fixture.ts";
-import { agentIn, BUGGY, newTurn, passed, refused, unverified } from "../../support/gated.ts";
-import { isRunning } from "../../support/installed.ts";
-import { install, installedHook, pawl } from "../../support/product.ts";
+import { expect, test } from "vitest";
+import { writeFiles } from "../support/fixture.ts";
+import { agentIn, BUGGY, newTurn, passed, refused, unverified } from "../support/gated.ts";
+import { isRunning } from "../support/installed.ts";
+import { install, installedHook, pawl } from "../support/product.ts";
+import { eventually } from "../support/wait.ts";
 
 /** Hangs, ignores SIGTERM, and starts one child in its group and one in a session of its own. */
 const HANG = `const { spawn } = require("node:child_process");
@@ -14,7 +15,6 @@ require("node:fs").writeFileSync(process.env.HOME + "/pids", [process.pid, ...pi
 setInterval(() => {}, 1000);
 `;
 
-const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 50 });
 const pidsOf = (fixture) => fixture.homeText("pids").split(" ").map(Number);
 
 function hungTurn(gate) {
@@ -64,11 +64,24 @@ test("a pause ends a gate that is running", async () => {
 });
 
 test("parallel agents, and a hook that is registered twice, share one run", async () => {
-  const { fixture, agent } = newTurn({ run: "sleep 5; node --test" });
+  const { fixture, agent } = newTurn({ run: "until [ -e ~/go ]; do sleep 0.05; done; node --test" });
   const other = agentIn(fixture, { session_id: "session-2" });
   other.writes("README.md", "# Shop\n");
   agent.writes("cart.js", BUGGY);
-  const stops = await Promise.all([agent, agent, other].map((each) => each.startsToStop().done));
+  // Each hook says when it has found the run that another began.
+  const noteWait = `const fs = require("node:fs"), write = fs.writeFileSync;
+    fs.writeFileSync = (file, ...rest) => {
+      try { write(file, ...rest); }
+      catch (error) { if (/results.*lock$/.test(file)) write(process.env.HOME + "/waiting-" + process.pid, ""); throw error; }
+    };`;
+  writeFiles(fixture.home, { "note-wait.cjs": noteWait });
+  const env = { NODE_OPTIONS: `--require ${fixture.home}/note-wait.cjs` };
+  const started = [agent, agent, other].map((each) => each.startsToStop(env).done);
+  await eventually(() =>
+    expect(fs.readdirSync(fixture.home).filter((name) => name.startsWith("waiting-"))).toHaveLength(2),
+  );
+  writeFiles(fixture.home, { go: "" });
+  const stops = await Promise.all(started);
   expect(stops).toMatchObject(Array(3).fill(refused(/attempt 1 of.*adds prices/s)));
   expect(fixture.runs()).toBe(1);
 });
@@ -81,15 +94,4 @@ test("a gate may outlast the launcher's deadline", () => {
   fs.writeFileSync(launcher, script.replace("pawl_deadline=15", "pawl_deadline=4"));
   agent.writes("cart.js", BUGGY);
   expect(installedHook(fixture, agent.stopPayload)).toMatchObject(refused(/adds prices/));
-});
-
-test("logs and results go after a week", () => {
-  const { fixture, agent } = newTurn({ run: "true" });
-  const old = ["gates/logs/old.log", "gates/results/old.json"];
-  writeFiles(fixture.state, Object.fromEntries(old.map((name) => [name, ""])));
-  for (const name of old)
-    fs.utimesSync(path.join(fixture.state, name), new Date(0), new Date(Date.now() - 8 * 86_400_000));
-  agent.writes("README.md", "# Shop\n");
-  expect(agent.stops()).toMatchObject(passed);
-  expect(old.filter((name) => fs.existsSync(path.join(fixture.state, name)))).toEqual([]);
 });

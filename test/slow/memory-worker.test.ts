@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { cliAnswer, configure, SILENCE, standInForHost } from "../support/endpoint.ts";
 import { emptyHome } from "../support/fixture.ts";
 import { isRunning } from "../support/installed.ts";
@@ -19,9 +19,9 @@ import {
   writeRows,
 } from "../support/memory.ts";
 import { event, install, installedHook, pawl } from "../support/product.ts";
+import { eventually } from "../support/wait.ts";
 import { workersDone, workersOf } from "../support/workers.mjs";
 
-const PATIENTLY = { timeout: 120_000, interval: 100 };
 const PNPM = { text: "Install packages with pnpm.", quote: "we install packages with pnpm" };
 const lesson = () => [person("Remember that tabs are banned."), person("Careful, we install packages with pnpm here.")];
 const hostPids = ({ home }) => fs.readFileSync(path.join(home, "cli.pids"), "utf8").trim().split("\n").map(Number);
@@ -52,7 +52,7 @@ test("the installed hook only queues, and one worker serves a project however ma
     });
     expect(installedHook(fixture, payload).status).toBe(0);
   }
-  await vi.waitFor(() => expect([requests.length, workersOf(fixture.home).length]).toEqual([1, 1]), PATIENTLY);
+  await eventually(() => expect([requests.length, workersOf(fixture.home).length]).toEqual([1, 1]));
   expect(runs(fixture)).toEqual([]);
   process.kill(workersOf(fixture.home)[0], "SIGKILL");
 });
@@ -61,7 +61,7 @@ test("a worker that is killed in the middle of a write loses nothing, and is ret
   const { fixture, requests } = await withModel(SILENCE, proposing(PNPM));
   writeRows(fixture, "one", lesson());
   await tell(fixture, "one", "SessionEnd", { reason: "other" });
-  await vi.waitFor(() => expect(requests).toHaveLength(1), PATIENTLY);
+  await eventually(() => expect(requests).toHaveLength(1));
   process.kill(workersOf(fixture.home)[0], "SIGKILL");
   await workersDone(fixture.home);
   // A signal cannot be aimed at the inside of one write, so its worst outcome is made by hand.
@@ -86,7 +86,7 @@ test("uninstalling ends a worker and its model call, and keeps the session for l
   const fixture = install(stubbornHost({ model: { provider: "host", timeout: 600 }, memory: { timeout: 600 } }));
   writeRows(fixture, "one", lesson());
   await tell(fixture, "one", "SessionEnd", { reason: "other" });
-  await vi.waitFor(() => expect(hostPids(fixture)).toHaveLength(2), PATIENTLY);
+  await eventually(() => expect(hostPids(fixture)).toHaveLength(2));
   expect(pawl(fixture, ["uninstall", "--yes"]).status).toBe(0);
   await workersDone(fixture.home);
   expect(hostPids(fixture).filter(isRunning)).toEqual([]);
@@ -97,9 +97,9 @@ test("the host's program does not outlive a worker that is killed", async () => 
   const fixture = stubbornHost();
   writeRows(fixture, "one", lesson());
   await tell(fixture, "one", "SessionEnd", { reason: "other" });
-  await vi.waitFor(() => expect(hostPids(fixture)).toHaveLength(2), PATIENTLY);
+  await eventually(() => expect(hostPids(fixture)).toHaveLength(2));
   process.kill(workersOf(fixture.home)[0], "SIGKILL");
-  await vi.waitFor(() => expect(hostPids(fixture).map(isRunning)).toEqual([false, false]), PATIENTLY);
+  await eventually(() => expect(hostPids(fixture).map(isRunning)).toEqual([false, false]));
 });
 
 test("the next start learns from a session that crashed, and leaves a living one alone", async () => {

@@ -47,7 +47,7 @@ test("installed globally from a packed tarball, it guards", { timeout: SLOW }, (
   npm(prefix, "install", "--global", "--prefix", prefix, "--offline", path.join(prefix, fs.readdirSync(prefix)[0]));
 
   const installed = path.join(prefix, "lib/node_modules/pawl-hooks");
-  expect(fs.readdirSync(installed).filter((name) => !/^(?:README|LICENSE)/.test(name))).toEqual([
+  expect(fs.readdirSync(installed).filter((name) => !/^(?:README|LICENSE|CHANGELOG)/.test(name))).toEqual([
     "dist",
     "package.json",
   ]);

@@ -1,0 +1,4 @@
+import { afterAll } from "vitest";
+import { removeTempDirs } from "./temp.ts";
+
+afterAll(removeTempDirs);
