@@ -107,6 +107,14 @@ test.each(NAMES.filter((name) => name !== "pytest-spaces"))(
   },
 );
 
+test.each([
+  ["total src/cart.js:2:9", "src/cart.js:2"],
+  ["total my app/cart.js:2:9", "my app/cart.js:2"],
+  ["my app/cart.test.js:4:1", "my app/cart.test.js:4"],
+])("vitest's frame %s is at %s", (frame, at) => {
+  expect(scan(` FAIL  my app/cart.test.js > adds\nError: no\n ❯ ${frame}\n`).failures).toMatchObject([{ at }]);
+});
+
 test("neither noise, line endings nor the size of the pieces changes what is found", () => {
   const lines = fc.nat(3000);
   const property = fc.property(

@@ -57,7 +57,7 @@ const vitest: Format = () => (line, around) => {
   if (name !== undefined) {
     // Tests that failed with one error are listed together above it.
     const block = around.until(/^⎯/).filter((each) => !each.startsWith(" FAIL "));
-    return { name, message: beforeTrace(block), at: firstFrame(block) };
+    return { name, message: beforeTrace(block), at: firstFrame(block, name) };
   }
   const kind = /^⎯+ (Unhandled Rejection|Uncaught Exception|Unhandled Error) ⎯+$/.exec(line)?.[1];
   const block = kind ? around.until(/^⎯/) : [];

@@ -34,16 +34,22 @@ export function messageFrom(lines: readonly string[]): string {
 /** `my app/a.js:3`, before its column. */
 const PLACE = /(?:file:\/\/)?(.+:\d+):\d+/.source;
 
-// biome-ignore format: one form a line
-const FRAMES = [
-  `at .*? \\(${PLACE}\\)(?: \\{)?`, // at total (my app/a.js:3:9)
-  `at (?:async )?${PLACE}(?: \\{)?`, // at my app/a.js:3:9
-  `❯ [^\\s/]*[.A-Z<][^\\s/]* ${PLACE}`, // ❯ exports.total my app/a.js:3:9
-  `❯ ${PLACE}`, // ❯ my app/a.js:3:9, and ❯ total a.js:3:9, which cannot be told from it
-].map((form) => new RegExp(`^\\s*${form}$`));
+/** `at total (my app/a.js:3:9)`, and `at my app/a.js:3:9`. */
+const NODE_FRAME = new RegExp(`^\\s*at (?:.*? \\(${PLACE}\\)|(?:async )?${PLACE})(?: \\{)?$`);
+
+/** `❯ total my app/a.js:3:9`, and `❯ my app/a.js:3:9`. */
+const VITEST_FRAME = new RegExp(`^\\s*❯ ${PLACE}$`);
+
+function placeIn(line: string, testName: string): string | undefined {
+  const [, named, bare] = NODE_FRAME.exec(line) ?? [];
+  const place = VITEST_FRAME.exec(line)?.[1];
+  if (place === undefined) return named ?? bare;
+  // Nothing marks a function's name. The first word is taken for one, unless it begins the test's own file.
+  return testName.includes(place.replace(/:\d+$/, "")) ? place : place.replace(/^(?:(?:new|async) )?[^\s/]+ /, "");
+}
 
 /** The first `file:line` in a stack trace that is the project's own. */
-export function firstFrame(lines: readonly string[]): string | undefined {
+export function firstFrame(lines: readonly string[], testName = ""): string | undefined {
   const own = lines.filter((line) => !/node_modules|node:/.test(line));
-  return own.flatMap((line) => FRAMES.map((frame) => frame.exec(line)?.[1])).find(Boolean);
+  return own.map((line) => placeIn(line, testName)).find(Boolean);
 }
