@@ -50,22 +50,19 @@ export function patchesFor<T extends Versioned>(file: string, change: (record: T
   return patches;
 }
 
-function applyPatch(patch: LinePatch): boolean {
+/** Leaves alone a line that has gone, or has become something else meanwhile. */
+export function applyPatch(patch: LinePatch): void {
   const { file, start, length, was, differsAt } = patch;
   const [present, wanted] = [readRange(file, start, start + length + 1), newLine(patch)];
-  if (present.indexOf(NEWLINE) !== length) return false;
+  if (present.indexOf(NEWLINE) !== length) return;
   const isBegun = present.subarray(0, differsAt + 1).equals(wanted.subarray(0, differsAt + 1));
-  if (!isBegun && hashOf(present.subarray(0, length)) !== was) return false;
-  const descriptor = fs.openSync(file, "r+");
+  if (!isBegun && hashOf(present.subarray(0, length)) !== was) return;
+  const descriptor = expecting(MISSING, () => fs.openSync(file, "r+"));
+  if (descriptor === undefined) return;
   try {
     fs.writeSync(descriptor, wanted, 0, length, start);
     fs.fsyncSync(descriptor);
   } finally {
     fs.closeSync(descriptor);
   }
-  return true;
 }
-
-/** Leaves alone a line that has become something else meanwhile. Returns whether there was none. */
-export const applyPatches = (patches: readonly LinePatch[]): boolean =>
-  patches.map((patch) => expecting(MISSING, () => applyPatch(patch))).every(Boolean);

@@ -16,7 +16,7 @@ import {
   transcriptOf,
   withModel,
 } from "../support/memory.ts";
-import { cli, pawl, run } from "../support/product.ts";
+import { cli, pawl, run, startPawl } from "../support/product.ts";
 
 const prompts = (fixture) =>
   journalOf(fixture).flatMap(({ point, summary }) => (point === "beforePrompt" ? summary : []));
@@ -74,7 +74,7 @@ test("a memory that was added by a command came from no prompt, so forgetting it
 
 test("a quote goes from the sentence that it was said in, and from no other sentence or session", async () => {
   const { fixture } = await withModel(proposing({ text: "Use pnpm here.", quote: "use pnpm here" }));
-  const others = ["It fails because pnpm here is old.", "Why did you use pnpm here?"];
+  const others = ["It fails because pnpm here is old.", "Why did you use pnpm here?", "Make *.sh use pnpm here."];
   const source = "Did they use pnpm here? We always use pnpm here, because pnpm here is fast.";
   for (const text of [...others, source]) await prompt(fixture, "one", text);
   await prompt(fixture, "two", source);
@@ -96,6 +96,17 @@ test("a quote goes from copies that clip it", async () => {
   pawl(fixture, forgetAll(fixture));
   expect(["Quokka", "袋鼠"].flatMap((word) => filesHolding(fixture, word))).toEqual([]);
   expect(prompts(fixture)).toEqual([`${"Tidy the shop. ".repeat(11)}\n* *`]);
+});
+
+test("forgets that run at once each erase their words from one prompt, and are noted once", async () => {
+  const fixture = createFixture();
+  const words = ["Quokka", "Wombat", "Numbat"];
+  const said = words.map((word) => `Remember that ${word} runs the ${word} ledger.`).join(" ");
+  await prompt(fixture, "one", said);
+  await endSession(fixture, "one", [person(said)]);
+  await Promise.all(memories(fixture).map(({ id }) => startPawl(fixture, ["memory", "forget", id]).done));
+  expect([words.flatMap((word) => filesHolding(fixture, word)), prompts(fixture)]).toEqual([[], ["* * *"]]);
+  expect(journalOf(fixture).filter(({ summary }) => summary.startsWith("Forgot"))).toHaveLength(3);
 });
 
 /** Lets half of the n-th write to an open file through, and then kills the process. */
@@ -122,7 +133,7 @@ test.each([
 
   await next(fixture, args);
   expect(["Quokka", "Wombat"].flatMap((word) => filesHolding(fixture, word))).toEqual([]);
-  expect(fs.readdirSync(path.join(fixture.state, "memory/forgetting"))).toEqual([]);
+  expect(fs.readdirSync(path.join(fixture.state, "memory")).join()).not.toContain("forgetting");
   expect([memories(fixture), prompts(fixture)[0]]).toEqual([[], `* * ${"Then tidy up. ".repeat(30)}`.trim()]);
   expect(JSON.parse(pawl(fixture, ["undo", "--list", "--json"]).stdout).at(-1).label).toMatch(/^\* \* Then tidy up/);
 });

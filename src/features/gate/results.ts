@@ -2,11 +2,11 @@ import fs from "node:fs";
 import { join, resolve } from "node:path";
 import type { Gate } from "../../system/config/schema.ts";
 import { lstat } from "../../system/files.ts";
+import { tryLock } from "../../system/lock.ts";
 import { sleep } from "../../system/process.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
 import { sha256 } from "../../workspace/digest.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { tryLock } from "./lock.ts";
 import { pruneFolder } from "./logs.ts";
 import { type Run, type RunOptions, runGate } from "./run.ts";
 

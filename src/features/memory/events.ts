@@ -1,3 +1,4 @@
+// What memory does at each event. It is built into a file of its own, which no tool call loads.
 import { recordingFailure } from "../../system/failures.ts";
 import { isInsideModelCall } from "../../system/models/complete.ts";
 import { replaceSpans } from "../../workspace/secrets/spans.ts";

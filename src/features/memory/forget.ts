@@ -9,7 +9,7 @@ import type { Snapshot } from "../../workspace/snapshots/snapshot.ts";
 import type { Request } from "../approvals/request.ts";
 import { journalDir, journalFiles } from "../journal/files.ts";
 import { factsNamed, type JournalRecord } from "../journal/record.ts";
-import { carryOut, finishForgetting } from "./forgetting.ts";
+import { carryOut, type Forgetting } from "./forgetting.ts";
 import { memoriesFile, type Scope } from "./scope.ts";
 import { type Eraser, eraserOf, type Origin } from "./source-words.ts";
 import { type Entry, entriesOf, type Forgotten, type Learned, type Memory, marksOf } from "./store.ts";
@@ -84,9 +84,7 @@ const inScope = (scope: Scope, ids: readonly string[], erase: Eraser): LinePatch
     return ids.includes(entry.id) ? undefined : erased(entry, "quote", (text) => erase(text, entry.source));
   });
 
-/** Erases memories from these scopes and from Pawl's copies of the prompts that they came from, and bars learning them again. */
-export function forget(place: Place, memories: readonly Memory[], scopes: readonly Scope[]): void {
-  finishForgetting(place);
+function planFor(place: Place, memories: readonly Memory[], scopes: readonly Scope[]): Forgetting {
   const { state } = place;
   const histories = scopes.map((scope) => {
     const history = memories.flatMap((memory) => historyOf(memory, scope));
@@ -96,7 +94,7 @@ export function forget(place: Place, memories: readonly Memory[], scopes: readon
   });
   const entries = histories.flatMap(({ history }) => history);
   const erase = eraserOf(entries, new Secrets(place, DEFAULTS.rules));
-  const findPatches = (): LinePatch[] => [
+  const patches = [
     ...histories.flatMap(({ scope, entry }) => inScope(scope, entry.ids, erase)),
     ...inJournalAndCheckpoints(state, erase),
     ...inRequests(state, erase),
@@ -106,7 +104,9 @@ export function forget(place: Place, memories: readonly Memory[], scopes: readon
   const appends = histories.flatMap(({ scope, entry }) =>
     entry.ids.length > 0 ? { file: memoriesFile(scope), entry } : [],
   );
-  let isWhole = carryOut(place, { v: 1, ids: memories.map(({ id }) => id), appends, patches: findPatches() });
-  // Another `forget` has changed one of the lines meanwhile.
-  while (!isWhole) isWhole = carryOut(place, { v: 1, ids: [], appends: [], patches: findPatches() });
+  return { v: 1, ids: memories.map(({ id }) => id), appends, patches };
 }
+
+/** Erases memories from these scopes and from Pawl's copies of the prompts that they came from, and bars learning them again. */
+export const forget = (place: Place, memories: readonly Memory[], scopes: readonly Scope[]): void =>
+  carryOut(place, () => planFor(place, memories, scopes));

@@ -1,12 +1,13 @@
 // A `forget` writes down all that it will change before it changes anything, so any later run can finish it.
 import fs from "node:fs";
-import { join } from "node:path";
-import { listNames } from "../../system/files.ts";
-import { applyPatches, type LinePatch } from "../../system/line-patches.ts";
+import { lstat } from "../../system/files.ts";
+import { applyPatch, type LinePatch } from "../../system/line-patches.ts";
+import { tryLock } from "../../system/lock.ts";
 import type { Place } from "../../system/place.ts";
+import { sleepSync } from "../../system/process-tree.ts";
 import { appendRecords, readDocument, writeDocument } from "../../system/store.ts";
 import { recordNote } from "../journal/journal.ts";
-import { forgettingDir } from "./scope.ts";
+import { planFile } from "./scope.ts";
 import type { Forgotten } from "./store.ts";
 
 /** It holds none of the words that are to go. */
@@ -18,29 +19,41 @@ export interface Forgetting {
   readonly patches: readonly LinePatch[];
 }
 
-function finish(place: Place, file: string, { ids, appends, patches }: Forgetting): boolean {
-  for (const each of appends) appendRecords(each.file, each.entry);
-  const isWhole = applyPatches(patches);
-  for (const id of ids) recordNote(place, `Forgot the memory ${id}`);
-  fs.rmSync(file, { force: true });
-  return isWhole;
+const POLL_MS = 50;
+
+const lockFile = (place: Place): string => `${planFile(place)}.lock`;
+
+/** Carries out the plan on disk, if there is one, and returns the ids of its memories. It needs the lock. */
+function finish(place: Place): readonly string[] {
+  const plan = readDocument<Forgetting>(planFile(place), 1);
+  if (!plan) return [];
+  for (const { file, entry } of plan.appends) appendRecords(file, entry);
+  for (const patch of plan.patches) applyPatch(patch);
+  for (const id of plan.ids) recordNote(place, `Forgot the memory ${id}`);
+  fs.rmSync(planFile(place), { force: true });
+  return plan.ids;
 }
 
-/** Returns whether every line was still as the plan had found it. */
-export function carryOut(place: Place, plan: Forgetting): boolean {
-  const file = join(forgettingDir(place.state), `${Date.now()}-${process.pid}.json`);
-  writeDocument(file, plan);
-  return finish(place, file, plan);
+/** Makes a plan and carries it out. Two at once could each bring back what the other had erased, so it waits its turn. */
+export function carryOut(place: Place, makePlan: () => Forgetting): void {
+  let unlock = tryLock(lockFile(place));
+  for (; !unlock; unlock = tryLock(lockFile(place))) sleepSync(POLL_MS);
+  try {
+    finish(place);
+    writeDocument(planFile(place), makePlan());
+    finish(place);
+  } finally {
+    unlock();
+  }
 }
 
-/** Finishes each `forget` that was cut short, and returns the ids of its memories. */
-export function finishForgetting(place: Place): string[] {
-  const dir = forgettingDir(place.state);
-  return listNames(dir)
-    .filter((name) => name.endsWith(".json"))
-    .flatMap((name) => {
-      const plan = readDocument<Forgetting>(join(dir, name), 1);
-      if (plan) finish(place, join(dir, name), plan);
-      return plan?.ids ?? [];
-    });
+/** Finishes a `forget` that was cut short, and returns the ids of its memories. One that is still running is left to it. */
+export function finishForgetting(place: Place): readonly string[] {
+  const unlock = lstat(planFile(place)) && tryLock(lockFile(place));
+  if (!unlock) return [];
+  try {
+    return finish(place);
+  } finally {
+    unlock();
+  }
 }

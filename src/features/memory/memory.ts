@@ -1,9 +1,9 @@
 import type { Addition } from "../../engine/points.ts";
 import type { Plugin } from "../../engine/types.ts";
-import { listNames, lstat } from "../../system/files.ts";
+import { lstat } from "../../system/files.ts";
 import type { Scene } from "../scene.ts";
 import type { Means } from "./events.ts";
-import { forgettingDir, memoriesFile, memoryDir, scopesAt } from "./scope.ts";
+import { memoriesFile, memoryDir, planFile, scopesAt } from "./scope.ts";
 
 const options = { name: "memory" };
 
@@ -55,7 +55,7 @@ export function memory(scene: Scene, means: Means, { paused }: { readonly paused
 
   if (session.agent) return () => {};
   return (hooks) => {
-    if (listNames(forgettingDir(place.state)).length > 0) hooks.use(finishing);
+    if (lstat(planFile(place))) hooks.use(finishing);
     hooks.use(config.memory.enabled && !paused ? whileOn : whileOff);
   };
 }

@@ -14,7 +14,8 @@ export const memoryDir = (state: string): string => join(state, "memory");
 
 export const projectsDir = (state: string): string => join(memoryDir(state), "projects");
 
-export const forgettingDir = (state: string): string => join(memoryDir(state), "forgetting");
+/** Exists while a `forget` is under way, or was cut short. */
+export const planFile = ({ state }: Place): string => join(memoryDir(state), "forgetting.json");
 
 export const memoriesFile = ({ dir }: Scope): string => join(dir, "memories.jsonl");
 

@@ -46,9 +46,7 @@ function inOwnSentences(text: string, pattern: RegExp, isOwn: (sentence: string)
   let [done, rest] = ["", text];
   for (const sentence of sentencesOf(text.replaceAll("↵", "\n"))) {
     const start = rest.indexOf(sentence);
-    // A sentence that was clipped, or has had other words erased, can no longer be told from its twins.
-    const isAltered = /\*|…$/.test(sentence);
-    done += rest.slice(0, start) + (isAltered || isOwn(sentence) ? sentence.replace(pattern, "*") : sentence);
+    done += rest.slice(0, start) + (isOwn(sentence) ? sentence.replace(pattern, "*") : sentence);
     rest = rest.slice(start + sentence.length);
   }
   return done + rest;
@@ -57,19 +55,23 @@ function inOwnSentences(text: string, pattern: RegExp, isOwn: (sentence: string)
 function eraserFor({ quote, sentences = [], source, at }: Learned, secrets: Secrets): Eraser {
   const spellings = [...new Set([quote, visible(secrets.mask(quote))])].map((each) => each.trim());
   const isTelling = quote.length >= TELLING_LENGTH || sentencesOf(quote).length > 1;
-  const isOwn = (sentence: string): boolean =>
+  const isSource = (sentence: string): boolean =>
     sentences.includes(keyOf(sentence)) ||
+    // Erasing the sentence before this one took the full stop between them too.
+    sentence.split(/\*\s*/).includes(quote) ||
     sentence === quote ||
     requestsIn(sentence).some((each) => each.quote === quote);
-  const without = (text: string, words: string): string => {
-    const pattern = wholeWords(words);
-    const rest = isTelling ? text.replace(pattern, "*") : inOwnSentences(text, pattern, isOwn);
-    return withoutClippedEnd(rest, words);
-  };
+
   return (text, origin) => {
     const isSameSession = origin.host === source.host && origin.session === source.session;
     const isSameMoment = Math.abs(Date.parse(origin.at ?? "") - Date.parse(at)) < SAME_MOMENT_MS;
-    return isSameSession || (isSameMoment && isTelling) ? spellings.reduce(without, text) : text;
+    if (!isSameSession && !(isSameMoment && isTelling)) return text;
+    // A sentence that was clipped, or has had other words erased, is known only by its time.
+    const isOwn = (sentence: string): boolean => isSource(sentence) || (isSameMoment && /\*|…$/.test(sentence));
+    return spellings.reduce((rest, words) => {
+      const pattern = wholeWords(words);
+      return withoutClippedEnd(isTelling ? rest.replace(pattern, "*") : inOwnSentences(rest, pattern, isOwn), words);
+    }, text);
   };
 }
 

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
-import { errorCode, lstat, makePrivateDir } from "../../system/files.ts";
-import { isAlive } from "../../system/process-tree.ts";
-import { readDocument } from "../../system/store.ts";
+import { errorCode, lstat, makePrivateDir } from "./files.ts";
+import { isAlive } from "./process-tree.ts";
+import { readDocument } from "./store.ts";
 
 interface Lock {
   readonly v: 1;
