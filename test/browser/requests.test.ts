@@ -96,7 +96,7 @@ async function withParked(commands, options) {
       (top) => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done), scrollTo(0, top))),
       y,
     );
-  return { page, cards, answers, scrollTo };
+  return { page, cards, answers, scrollTo, settled };
 }
 
 const REMOVALS = ["rm -rf notes", "rm -rf data", "rm -rf secrets", "git reset --hard", "git stash drop"];
@@ -119,37 +119,49 @@ test("no stray typing approves", async () => {
   await approve.focus();
   for (const key of ["Enter", "Space"]) await page.keyboard.press(key);
   // Sending a message with Ctrl+Enter is a habit from chat programs.
-  await page.keyboard.type("no way");
+  await page.keyboard.type("no way\n");
   expect(await cards.first().getByRole("textbox").inputValue()).toBe("no way");
-  await page.keyboard.press("Control+Enter");
+  for (const key of ["Control+Enter", "Tab", "Control+Enter", "Escape", "Control+Enter"])
+    await page.keyboard.press(key);
   await cards.nth(-1).getByRole("button", { name: "Deny" }).click();
-  await eventually(() => expect(answers).toContainEqual({ choice: "deny", message: "" }));
-  expect(answers.filter(({ choice }) => choice === "approve")).toEqual([]);
+  await countOf(cards, 1);
+  expect(answers).toEqual([{ choice: "deny", message: "" }]);
 });
 
 test("a card of which only an edge shows is brought into view before a key approves it", async () => {
-  const { page, cards, answers, scrollTo } = await withParked(REMOVALS);
+  const { page, cards, answers, scrollTo, settled } = await withParked(REMOVALS);
   const { y, height } = await cards.first().boundingBox();
   await scrollTo(y + height - 20);
-  await page.keyboard.press("Control+Enter");
+  // Both presses come in one task, so no slow machine can put a pause between them.
+  await page.evaluate(async () => {
+    for (const _ of [1, 2]) await dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true }));
+  });
   await page.getByText("Read this first").waitFor();
+  await settled();
   expect([answers, (await cards.first().boundingBox()).y > 0]).toEqual([[], true]);
   await page.keyboard.press("Control+Enter");
   await countOf(cards, 4);
   expect(answers).toEqual([{ choice: "approve" }]);
 });
 
-test("a card that is taller than the window is approved by key only once all of it has been shown", async () => {
-  const command = `${"echo step\n".repeat(30)}rm -rf notes`;
-  const { page, cards, answers, scrollTo } = await withParked([command], { viewport: { width: 420, height: 400 } });
-  await scrollTo(9999); // which skips the middle
-  let presses = 0;
-  for (; answers.length === 0 && presses < 20; presses++) {
+test("a card that is taller than the window is approved by key only once its last line has been shown", async () => {
+  const { fixture, page, cards, settled } = await open({ viewport: { width: 1280, height: 400 } });
+  const content = `${"echo step\n".repeat(35)}echo last\n`;
+  const tool_input = { file_path: `${fixture.project}/steps.sh`, content };
+  const { decision } = startHook(fixture, about(fixture, "PermissionRequest", "", { tool_name: "Write", tool_input }));
+  await countOf(cards, 1);
+  const lastLineAt = [];
+  while ((await cards.count()) > 0 && lastLineAt.length < 10) {
+    await settled();
+    const box = await page.evaluate(() =>
+      [...document.querySelectorAll(".diff .added")].at(-1)?.getBoundingClientRect().toJSON(),
+    );
+    if (!box) break;
+    lastLineAt.push(box.bottom);
     await page.keyboard.press("Control+Enter");
-    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   }
-  await countOf(cards, 0);
-  expect([answers, presses > 3]).toEqual([[{ choice: "approve" }], true]);
+  expect(await decision).toEqual({ behavior: "allow" });
+  expect([lastLineAt[0] > 800, lastLineAt.at(-1) < 400]).toEqual([true, true]);
 });
 
 test("markup in a command, a claim, a task and a diff stays text, and hidden characters show", async () => {

@@ -56,7 +56,12 @@ function Actions({ card, isArmed, onAnswer }: Props) {
           maxLength={MAX_MESSAGE}
           value={message}
           onInput={(event) => setMessage(event.currentTarget.value)}
-          onKeyDown={(event) => event.key === "Escape" && event.currentTarget.closest("article")?.focus()}
+          onKeyDown={(event) => {
+            if (event.key === "Escape") event.currentTarget.closest("article")?.focus();
+            if (event.key === "Enter" && event.currentTarget.hasAttribute("data-stray")) event.preventDefault();
+          }}
+          onPointerDown={(event) => event.currentTarget.removeAttribute("data-stray")}
+          onBlur={(event) => event.currentTarget.removeAttribute("data-stray")}
         />
         <button type="submit" class="button" disabled={!isArmed}>
           {t.deny} <Key>D</Key>

@@ -53,7 +53,7 @@ export function useKeys(actions: Readonly<Record<string, (() => void) | undefine
       if (action) {
         event.preventDefault();
         action();
-      } else if (/^\p{L}$/u.test(name)) latest.current.onLetter?.();
+      } else if (/^(?:\p{L}|Dead|Process)$/u.test(name)) latest.current.onLetter?.();
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);

@@ -10,25 +10,28 @@ import { useReveal } from "./seen.ts";
 /** A click or key that was meant for a card that has just moved or gone must not answer the one in its place. */
 const SETTLE_MS = 600;
 
-function useArmed(order: readonly string[]): boolean {
+/** Whether answers count now, and the function that makes them rest for a moment. */
+function useArmed(order: readonly string[]): [boolean, () => void] {
   const [isArmed, setArmed] = useState(true);
   const last = useRef({ order, timer: 0 });
+  const rest = (): void => {
+    setArmed(false);
+    clearTimeout(last.current.timer);
+    last.current.timer = window.setTimeout(() => setArmed(true), SETTLE_MS);
+  };
   useLayoutEffect(() => {
     const earlier = last.current.order;
     last.current.order = order;
     const hasMoved = earlier.length === 0 ? order.length > 0 : earlier.some((id, index) => order[index] !== id);
-    if (!hasMoved) return;
-    setArmed(false);
-    clearTimeout(last.current.timer);
-    last.current.timer = window.setTimeout(() => setArmed(true), SETTLE_MS);
+    if (hasMoved) rest();
   });
-  return isArmed;
+  return [isArmed, rest];
 }
 
 export function Requests({ cards: given }: { cards: readonly Card[] }) {
   const { language, t, tell } = usePage();
   const cards = [...given.filter((card) => !isNotice(card)), ...given.filter(isNotice)];
-  const isArmed = useArmed(cards.map(({ id }) => id));
+  const [isArmed, rest] = useArmed(cards.map(({ id }) => id));
   const [sending, setSending] = useState<string>();
   // The selection names a request. If that one is answered elsewhere, nothing takes its place until the person moves.
   const [chosen, choose] = useState<string>();
@@ -58,26 +61,39 @@ export function Requests({ cards: given }: { cards: readonly Card[] }) {
     elementOf(card)?.scrollIntoView({ block: "nearest" });
   };
   const reveal = useReveal();
+  const messageBox = (): HTMLInputElement | null | undefined => elementOf(selected)?.querySelector("input");
+
   /** Answers only for a card that the person has had before their eyes. */
-  const onceSeen = (choice: Choice) => (): void => {
+  function answerOnceSeen(choice: Choice): void {
     const element = elementOf(selected);
-    if (!selected || !element || isAnswerable(selected) === (choice === "dismiss")) return;
-    if (reveal(element)) void answer(selected, choice);
-    else tell(t.readFirst, true);
+    if (!isArmed || !selected || !element || isAnswerable(selected) === (choice === "dismiss")) return;
+    if (reveal(element)) return void answer(selected, choice);
+    rest();
+    tell(t.readFirst, true);
+  }
+
+  function approve(): void {
+    const isRefusing = messageBox()?.value || document.activeElement?.matches("[type=submit]");
+    if (isRefusing) messageBox()?.focus();
+    else answerOnceSeen("approve");
+  }
+
+  /** Whatever is typed goes into the selected card's message, where no key approves. Enter sends it only after `d`. */
+  const startMessage = (isStray: boolean) => (): void => {
+    messageBox()?.focus();
+    messageBox()?.toggleAttribute("data-stray", isStray);
   };
-  // Whatever is typed goes into the selected card's message, where no key approves.
-  const startMessage = (): void => elementOf(selected)?.querySelector("input")?.focus();
-  const explainApproving = (): void => tell(t.approveWith(CHORD_LABEL), true);
+
   useKeys(
     {
       j: move(1),
       k: move(-1),
-      a: explainApproving,
-      d: startMessage,
-      x: onceSeen("dismiss"),
-      [CHORD]: onceSeen("approve"),
+      a: () => tell(t.approveWith(CHORD_LABEL), true),
+      d: startMessage(false),
+      x: () => answerOnceSeen("dismiss"),
+      [CHORD]: approve,
     },
-    startMessage,
+    startMessage(true),
   );
 
   const waiting = cards.filter((card) => !isNotice(card)).length;
