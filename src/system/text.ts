@@ -22,8 +22,8 @@ export function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** The candidate that takes the fewest single-character edits to reach from `word`. */
-export function nearest(word: string, candidates: readonly string[]): string | undefined {
+/** The candidate that takes the fewest single-character edits to reach from `word`, unless that is over `maxEdits`. */
+export function nearest(word: string, candidates: readonly string[], maxEdits = Infinity): string | undefined {
   const typed = [...word.toLowerCase().slice(0, 100)];
   const distanceTo = (candidate: string): number => {
     let row = Array.from({ length: typed.length + 1 }, (_, index) => index);
@@ -37,5 +37,5 @@ export function nearest(word: string, candidates: readonly string[]): string | u
     }
     return row.at(-1) ?? 0;
   };
-  return candidates.toSorted((a, b) => distanceTo(a) - distanceTo(b))[0];
+  return candidates.filter((each) => distanceTo(each) <= maxEdits).sort((a, b) => distanceTo(a) - distanceTo(b))[0];
 }

@@ -62,6 +62,8 @@ test.each([
     2,
     /rejected 2 records \(too old\)/,
   ],
+  ["a 400 in plain text", 400, "missing tenant", 3, /rejected 3 records \(it answered 400 missing tenant\)/],
+  ["a partial success in snake case", 200, '{"partial_success":{"rejected_log_records":1}}', 1, /rejected 1 record /],
   ["a 413 for single records", 413, "", 3, /rejected \d records? \(it answered 413/],
 ])("%s is told, is not sent again, and holds up nothing", async (_name, status, answer, rejected, told) => {
   const collector = await startCollector();

@@ -55,7 +55,9 @@ describe("an endpoint", () => {
   });
 
   test("any other refusal is not tried again", async () => {
-    const { config, requests } = await startEndpoint(httpError(400, "There is no such model"));
+    const { config, requests } = await startEndpoint(
+      httpError(400, "max_tokens or max_completion_tokens is too large"),
+    );
     expect([(await call(judged(config))).verdict, requests.length]).toEqual(["deny", 1]);
   });
 

@@ -94,7 +94,10 @@ describe("a mistake drops no restriction beside it", () => {
   const rules = `"rules": {"commands": [${YARN}]}`;
 
   test.each([
-    [`{"fromANewerPawl": 1, ${rules}, "andAnother": 2}`, /unknown key "fromANewerPawl".*unknown key "andAnother"/],
+    [
+      `{"fromANewerPawl": 1, ${rules}, "andAnother": 2}`,
+      /unknown key "fromANewerPawl"\. Line 1: unknown key "andAnother"/,
+    ],
     [`{"rules": {"imports": [], "commands": [${YARN}]}}`, /unknown key "rules.imports"/],
     ['{"rules": {"commands": [{"program": "yarn", "verdict": "deny", "instead": "pnpm"}]}}', /commands.0.instead/],
     ['{"rules": {"commands": [{"program": "yarn", "verdict": "deny", "reason": ""}]}}', /reason must not be empty/],

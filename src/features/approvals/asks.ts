@@ -50,7 +50,7 @@ function earlierRequests(store: RequestStore, key: string, effects: string, { se
 
 function parkedReason({ reason }: Ask, { place }: Scene): string {
   return `${reason}
-Nobody can be asked in this run, so the call is blocked until the person approves it. It waits for them in \`${pawlCommand(place)} pending\`.
+Nobody can be asked from this hook, so the call is blocked until the person approves it. It waits for them in \`${pawlCommand(place)} pending\`.
 Tell them, and do not reach the same end another way. Once they have approved, the identical call runs once.`;
 }
 

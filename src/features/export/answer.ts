@@ -53,10 +53,15 @@ export function watchAnswers(url: string): () => string {
 
 /** What was rejected of `count` records. Throws, naming the cause, if they should all be sent again later. */
 export function rejectionIn(body: string, error: ExportError | undefined, count: number): Rejection | undefined {
-  const json = parseJson(body);
+  // Some collectors name their fields as the .proto file does.
+  const json = parseJson(
+    body.replace(/"[a-z_]+"(?=\s*:)/g, (key) => key.replace(/_(.)/g, (_, letter) => letter.toUpperCase())),
+  );
   if (error) {
     if (typeof error.code !== "number") throw new Error(error.message || String(error.code ?? "it gave no reason"));
-    const cause = `it answered ${error.code} ${v.is(statusSchema, json) ? json.message : error.message}`.trim();
+    const plainText = json === undefined && !body.trimStart().startsWith("<") ? body.trim() : "";
+    const cause =
+      `it answered ${error.code} ${v.is(statusSchema, json) ? json.message : plainText || error.message}`.trim();
     const isFinal = BAD_DATA.includes(error.code) && (error.code === 413 || !NO_COLLECTOR.test(body));
     if (isFinal) return { count, cause };
     throw new Error(cause);

@@ -27,7 +27,7 @@ export interface Gist {
 /** The lowest limit that a host sets. */
 const MAX_CONTEXT = 10_000;
 
-export const NOBODY = "Nobody can be asked in this run, so the call is blocked until the person approves it.";
+export const NOBODY = "Nobody can be asked from this hook, so the call is blocked until the person approves it.";
 
 /** A reply with no reason in it reads as no objection. */
 const reasonOf = ({ reason }: { readonly reason: string }): string =>

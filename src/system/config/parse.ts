@@ -67,7 +67,10 @@ function unknownKeys(issue: v.GenericIssue): Fault[] {
     .filter((key) => key === issue.input || (known.length > 0 && !known.includes(key)))
     .map((key) => ({
       path: [...parent, key],
-      explain: () => `unknown key "${oneLine([...parent, key].join("."))}"; did you mean "${nearest(key, known)}"?`,
+      explain() {
+        const meant = nearest(key, known, Math.max(key.length / 2, 2));
+        return `unknown key "${oneLine([...parent, key].join("."))}"${meant ? `; did you mean "${meant}"?` : ""}`;
+      },
     }));
 }
 

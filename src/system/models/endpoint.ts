@@ -22,9 +22,8 @@ const forReasoningModel = ({ max_tokens: limit, ...body }: Body): Body => ({
 const refusesMaxTokens = (error: unknown): boolean =>
   APICallError.isInstance(error) &&
   (error.statusCode === 400 || error.statusCode === 422) &&
-  /max_completion_tokens|unsupported.*max_tokens|max_tokens.*not (?:supported|permitted|allowed)/is.test(
-    error.responseBody ?? "",
-  );
+  /max_tokens/.test(error.responseBody ?? "") &&
+  /unsupported|not (?:supported|permitted|allowed)|instead/i.test(error.responseBody ?? "");
 
 function modelOf(route: EndpointRoute, env: Env, transformRequestBody?: (body: Body) => Body): LanguageModel {
   const { provider, model, baseUrl: baseURL, apiKey } = route;

@@ -4,7 +4,7 @@ import { type Format, messageFrom } from "./reader.ts";
 const SECTION = /^(?:_+ (?!_ )\S.* _+|=+ .* =+|-+ Captured .* -+)$/;
 
 /** A path may hold spaces and dashes, so it ends at its extension: `my tests/a - b.py`. */
-const FILE = /.+?\.(?:py|\w+(?=::))/;
+const FILE = /(?:(?!: ).)+?\.(?:py|\w+(?=::))/;
 /** `::TestCart::test_adds[a - b]` */
 const TEST = /::[^\s[]+(?:\[.*?\])?/;
 /** `FAILED <file><test> - <message>`. What could not be collected may be a folder. */
