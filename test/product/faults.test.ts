@@ -1,39 +1,14 @@
-// Hosts run the tool when a hook crashes, hangs or prints nothing. Each case here goes through the registered command.
-import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { expectBlocked, expectOnlyNotices } from "../support/faults.ts";
 import { tempDir, writeFiles } from "../support/fixture.ts";
-import { cacheFile, flipBit, guarded, harmful, harmless, runtimeFile } from "../support/installed.ts";
-import { bashCall, installedHook, interpret, pawl, run } from "../support/product.ts";
-import { eventually } from "../support/wait.ts";
+import { flipBit, guarded, harmful, harmless, runtimeFile } from "../support/installed.ts";
+import { bashCall, installedHook, interpret, run } from "../support/product.ts";
 
 test("a damaged hook blocks a call, and neither drops a prompt nor loops a stop", async () => {
   const fixture = guarded();
   flipBit(runtimeFile(fixture, "hook.cjs"));
   await Promise.all([expectBlocked(fixture, /hook\.cjs is damaged/), expectOnlyNotices(fixture)]);
-});
-
-test.each([
-  ["missing", (file) => fs.rmSync(file)],
-  ["empty", (file) => fs.writeFileSync(file, "")],
-  ["cut off", (file) => fs.truncateSync(file, 4096)],
-  ["zeroed", (file) => fs.writeFileSync(file, Buffer.alloc(4096))],
-  ["one bit off", flipBit],
-])("a code cache that is %s changes no verdict, and is made again", async (_name, damage) => {
-  const fixture = guarded();
-  const file = cacheFile(fixture);
-  damage(file);
-  expect(installedHook(fixture, harmful(fixture))).toMatchObject({ status: 0, verdict: "deny" });
-  await eventually(() => {
-    const bytes = fs.readFileSync(file);
-    expect(bytes.length).toBeGreaterThan(10_000);
-    expect(bytes.subarray(0, bytes.length / 2).equals(bytes.subarray(bytes.length / 2))).toBe(true);
-  });
-  const { ino } = fs.statSync(file);
-  expect(installedHook(fixture, harmless(fixture))).toMatchObject({ status: 0, stdout: "" });
-  expect(pawl(fixture, ["doctor"]).status).toBe(0);
-  expect(fs.statSync(file).ino).toBe(ino);
 });
 
 test("a journal that cannot be written changes no verdict", () => {

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { configure } from "../support/endpoint.ts";
-import { createFixture, FAKE_SECRET } from "../support/fixture.ts";
+import { createFixture } from "../support/fixture.ts";
 import { guarded, harmless, runtimeFile } from "../support/installed.ts";
 import { bashCall, event, hook, init, install, installedHook, pawl, startInstalledHook } from "../support/product.ts";
 import { addressOf, expectRightAnswers, warm, withoutColdPath } from "../support/resident.ts";
@@ -36,53 +36,6 @@ describe("what it answers", () => {
     expect([verdict("deploy"), verdict("rm notes.txt")]).toEqual(["deny", "ask"]);
     pawl(fixture, ["pause", "1m"]);
     expect(verdict("deploy")).toBe("pass");
-  });
-
-  test.each([
-    ["Linux", "/proc", "-ge 5"],
-    ["no /proc and an old bash", "/no-proc", "-ge 99"],
-  ])("warm and cold agree, whatever the folder and the environment, with %s", async (_name, proc, bash) => {
-    const fixture = install(createFixture());
-    const launcher = path.join(fixture.state, "hook.bash");
-    fs.writeFileSync(launcher, fs.readFileSync(launcher, "utf8").replaceAll("/proc", proc).replace("-ge 5", bash));
-    fixture.write({ "odd 'dir' 目录/keep.txt": "The only copy.\n" });
-    await warm(fixture);
-    const secret = 'v"a\\l$u`e\n密钥\t\x1b-7c1d09e4b6a2';
-    const result = { tool_response: { stdout: `${secret} ${FAKE_SECRET} ${"é".repeat(9000)}` } };
-    const payloads = [
-      ...[
-        "ls",
-        'rm -rf "$TARGET"',
-        "cat $FILE",
-        "echo $MY_TOKEN",
-        "rm keep.txt",
-        "rm -rf ../notes",
-        "git reset --hard",
-      ].map((command) => bashCall(fixture, command)),
-      bashCall(fixture, "./show", { hook_event_name: "PostToolUse", ...result }),
-      event(fixture, "UserPromptSubmit", { prompt: "Read @.env" }),
-    ];
-    const settings = [
-      { cwd: fixture.project, env: { TARGET: "dist", FILE: "README.md", LANG: "C" } },
-      {
-        cwd: path.join(fixture.project, "odd 'dir' 目录"),
-        env: { TARGET: "../odd 'dir' 目录", FILE: "../.env", MY_TOKEN: secret },
-      },
-      {
-        cwd: path.join(fixture.project, "src"),
-        env: { MY_TOKEN: secret, LC_ALL: "C", CLAUDE_CODE_SESSION_ATTENDED: "1" },
-      },
-    ];
-    const verdicts = new Set();
-    for (const [index, options] of settings.entries()) {
-      for (const { cwd, ...payload } of payloads) {
-        const cold = hook(fixture, { ...payload, session_id: `cold-${index}` }, options);
-        const send = () => installedHook(fixture, { ...payload, session_id: `warm-${index}` }, options);
-        expect(withoutColdPath(fixture, send)).toEqual(cold);
-        verdicts.add(cold.verdict);
-      }
-    }
-    expect(verdicts.size).toBe(3);
   });
 
   test("without /proc, it still hears the caller's LC_ALL", async () => {

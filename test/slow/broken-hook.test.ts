@@ -4,8 +4,9 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { expectBlocked, expectOnlyNotices, inject, launcherFile, midway, NEVER_SETTLE } from "../support/faults.ts";
 import { emptyHome, tempDir } from "../support/fixture.ts";
-import { guarded, harmless, runtimeFile } from "../support/installed.ts";
+import { cacheFile, flipBit, guarded, harmful, harmless, runtimeFile } from "../support/installed.ts";
 import { bashCall, cli, installedHook, pawl, run } from "../support/product.ts";
+import { eventually } from "../support/wait.ts";
 
 const FAULTS = [
   ["no state folder", ({ state }) => fs.rmSync(state, { recursive: true }), /No such file/],
@@ -74,4 +75,26 @@ describe("bad input", () => {
       expect([status, reply]).toEqual([0, { systemMessage: expect.stringContaining(cause) }]);
     }
   });
+});
+
+test.each([
+  ["missing", (file) => fs.rmSync(file)],
+  ["empty", (file) => fs.writeFileSync(file, "")],
+  ["cut off", (file) => fs.truncateSync(file, 4096)],
+  ["zeroed", (file) => fs.writeFileSync(file, Buffer.alloc(4096))],
+  ["one bit off", flipBit],
+])("a code cache that is %s changes no verdict, and is made again", async (_name, damage) => {
+  const fixture = guarded();
+  const file = cacheFile(fixture);
+  damage(file);
+  expect(installedHook(fixture, harmful(fixture))).toMatchObject({ status: 0, verdict: "deny" });
+  await eventually(() => {
+    const bytes = fs.readFileSync(file);
+    expect(bytes.length).toBeGreaterThan(10_000);
+    expect(bytes.subarray(0, bytes.length / 2).equals(bytes.subarray(bytes.length / 2))).toBe(true);
+  });
+  const { ino } = fs.statSync(file);
+  expect(installedHook(fixture, harmless(fixture))).toMatchObject({ status: 0, stdout: "" });
+  expect(pawl(fixture, ["doctor"]).status).toBe(0);
+  expect(fs.statSync(file).ino).toBe(ino);
 });

@@ -1,17 +1,21 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
-import { cliAnswer, configure, SILENCE, standInForHost } from "../support/endpoint.ts";
+import { describe, expect, test } from "vitest";
+import { cliAnswer, configure, httpError, SILENCE, standInForHost } from "../support/endpoint.ts";
 import { emptyHome } from "../support/fixture.ts";
 import { isRunning } from "../support/installed.ts";
 import {
   endSession,
   filesHolding,
+  memories,
+  PNPM,
   person,
+  prompt,
   proposing,
   runs,
   startSession,
+  teachPnpm,
   tell,
   texts,
   transcriptOf,
@@ -22,7 +26,6 @@ import { event, install, installedHook, pawl } from "../support/product.ts";
 import { eventually } from "../support/wait.ts";
 import { workersDone, workersOf } from "../support/workers.mjs";
 
-const PNPM = { text: "Install packages with pnpm.", quote: "we install packages with pnpm" };
 const lesson = () => [person("Remember that tabs are banned."), person("Careful, we install packages with pnpm here.")];
 const hostPids = ({ home }) => fs.readFileSync(path.join(home, "cli.pids"), "utf8").trim().split("\n").map(Number);
 const stubbornHost = (config) =>
@@ -134,4 +137,56 @@ test("a variable that a repository sets runs no code in the worker", async () =>
   installedHook(fixture, payload, { env: { NODE_OPTIONS: `--require ${fixture.project}/preload.cjs` } });
   await workersDone(fixture.home);
   expect([texts(fixture), fs.readdirSync(fixture.project)]).toEqual([["tabs are banned."], ["preload.cjs"]]);
+});
+
+describe("failure", () => {
+  test("what the person asked for is kept when the call fails; the next start says so and tries again", async () => {
+    const { fixture, requests } = await withModel(httpError(500, "Overloaded"), proposing(PNPM));
+    await endSession(fixture, "one", [
+      person("Remember that tabs are banned."),
+      person("请记住：提交信息用中文写。"),
+      ...teachPnpm(),
+    ]);
+    expect(texts(fixture)).toEqual(["tabs are banned.", "提交信息用中文写。"]);
+    expect(pawl(fixture, ["doctor"]).stdout).toMatch(/warning Memory has failed 1 time in a row: .*Overloaded/);
+    expect((await startSession(fixture, "two")).notice).toMatch(/in memory: .*status 500: Overloaded/);
+    expect(memories(fixture).map(({ seen }) => seen)).toEqual([1, 1, 1]);
+    expect([runs(fixture).map(({ outcome }) => outcome), requests.length]).toEqual([["failed", "saved"], 2]);
+  });
+
+  test("a session is given up after three attempts", async () => {
+    const { fixture, requests } = await withModel("I would rather not.");
+    await endSession(fixture, "one", teachPnpm());
+    for (const session of ["two", "three", "four"]) await startSession(fixture, session);
+    expect(requests).toHaveLength(3);
+    expect(runs(fixture).at(-1)).toMatchObject({
+      cause: expect.stringMatching(/not the JSON.*given up/),
+      usage: { input: 120 },
+    });
+  });
+
+  test("a session that meets the daily cap waits for room", async () => {
+    const { fixture, model } = await withModel(proposing(PNPM));
+    await endSession(configure(fixture, { model: { ...model, dailyCalls: 0 } }), "one", teachPnpm());
+    for (const session of ["two", "three"]) await startSession(fixture, session);
+    await startSession(configure(fixture, { model }), "four");
+    expect(texts(fixture)).toEqual([PNPM.text]);
+  });
+
+  test("an unknown transcript format is a failure, never an empty session", async () => {
+    const fixture = emptyHome();
+    await endSession(fixture, "one", [
+      { kind: "turn", payload: { role: "user", text: "Remember that tabs are banned." } },
+    ]);
+    expect(runs(fixture)).toMatchObject([{ outcome: "failed" }]);
+    expect((await startSession(fixture, "two")).notice).toContain("format is not one that Pawl knows");
+  });
+
+  test("a memory folder that cannot be used blocks nothing, and is reported", async () => {
+    const fixture = configure(emptyHome(), {});
+    fs.writeFileSync(path.join(fixture.state, "memory"), "");
+    await startSession(fixture, "one");
+    expect(await prompt(fixture, "one", "Fix the build")).toEqual({ context: "", notice: "" });
+    expect((await startSession(fixture, "two")).notice).toContain("in memory: ENOTDIR");
+  });
 });

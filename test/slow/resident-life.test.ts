@@ -4,9 +4,10 @@ import { describe, expect, test, vi } from "vitest";
 import { readStarter } from "../../src/runtime/resident/address.ts";
 import { removeTree } from "../../src/system/files.ts";
 import { configure } from "../support/endpoint.ts";
+import { createFixture, FAKE_SECRET } from "../support/fixture.ts";
 import { flipBit, guarded, harmless, isRunning, runtimeFile } from "../support/installed.ts";
-import { init, installedHook, pawl } from "../support/product.ts";
-import { expectRightAnswers, gone, warm } from "../support/resident.ts";
+import { bashCall, event, hook, init, install, installedHook, pawl } from "../support/product.ts";
+import { expectRightAnswers, gone, warm, withoutColdPath } from "../support/resident.ts";
 
 /** `init` copies the runtime anew when the installed one is not this very build. */
 function upgrade(fixture) {
@@ -71,4 +72,51 @@ describe("the resident's life", () => {
       stderr: expect.stringContaining("is damaged"),
     });
   });
+});
+
+test.each([
+  ["Linux", "/proc", "-ge 5"],
+  ["no /proc and an old bash", "/no-proc", "-ge 99"],
+])("warm and cold agree, whatever the folder and the environment, with %s", async (_name, proc, bash) => {
+  const fixture = install(createFixture());
+  const launcher = path.join(fixture.state, "hook.bash");
+  fs.writeFileSync(launcher, fs.readFileSync(launcher, "utf8").replaceAll("/proc", proc).replace("-ge 5", bash));
+  fixture.write({ "odd 'dir' 目录/keep.txt": "The only copy.\n" });
+  await warm(fixture);
+  const secret = 'v"a\\l$u`e\n密钥\t\x1b-7c1d09e4b6a2';
+  const result = { tool_response: { stdout: `${secret} ${FAKE_SECRET} ${"é".repeat(9000)}` } };
+  const payloads = [
+    ...[
+      "ls",
+      'rm -rf "$TARGET"',
+      "cat $FILE",
+      "echo $MY_TOKEN",
+      "rm keep.txt",
+      "rm -rf ../notes",
+      "git reset --hard",
+    ].map((command) => bashCall(fixture, command)),
+    bashCall(fixture, "./show", { hook_event_name: "PostToolUse", ...result }),
+    event(fixture, "UserPromptSubmit", { prompt: "Read @.env" }),
+  ];
+  const settings = [
+    { cwd: fixture.project, env: { TARGET: "dist", FILE: "README.md", LANG: "C" } },
+    {
+      cwd: path.join(fixture.project, "odd 'dir' 目录"),
+      env: { TARGET: "../odd 'dir' 目录", FILE: "../.env", MY_TOKEN: secret },
+    },
+    {
+      cwd: path.join(fixture.project, "src"),
+      env: { MY_TOKEN: secret, LC_ALL: "C", CLAUDE_CODE_SESSION_ATTENDED: "1" },
+    },
+  ];
+  const verdicts = new Set();
+  for (const [index, options] of settings.entries()) {
+    for (const { cwd, ...payload } of payloads) {
+      const cold = hook(fixture, { ...payload, session_id: `cold-${index}` }, options);
+      const send = () => installedHook(fixture, { ...payload, session_id: `warm-${index}` }, options);
+      expect(withoutColdPath(fixture, send)).toEqual(cold);
+      verdicts.add(cold.verdict);
+    }
+  }
+  expect(verdicts.size).toBe(3);
 });

@@ -98,3 +98,7 @@ export function sessionsIn(fixture) {
   const records = JSON.parse(pawl(fixture, ["log", "--json", "--limit", "all"]).stdout);
   return new Set(records.flatMap(({ session }) => session ?? []));
 }
+
+/** A lesson as a model proposes it, and the rows that it rests on. */
+export const PNPM = { text: "Install packages with pnpm.", quote: "we install packages with pnpm" };
+export const teachPnpm = () => [person("Careful, we install packages with pnpm here."), agent("Noted.")];

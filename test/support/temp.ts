@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { inject } from "vitest";
 import { removeTree } from "../../src/system/files.ts";
 import { workersDone } from "./workers.mjs";
@@ -19,6 +20,7 @@ export const lastingDir = () => fs.mkdtempSync(path.join(inject("scratch"), "sha
 
 export async function removeTempDirs() {
   const dirs = roots.splice(0);
+  await setTimeout(); // the library's subscribers are already queued, and would make their folders again
   await workersDone(...dirs.filter((dir) => fs.existsSync(path.join(dir, "home/.pawl/memory"))));
   for (const dir of dirs) removeTree(dir);
 }
