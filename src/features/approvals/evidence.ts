@@ -11,10 +11,14 @@ import { fileRequest, keyOf, safeText } from "./filing.ts";
 import { type Found, marksOf } from "./marks.ts";
 import { RequestStore } from "./store.ts";
 
+/** How long after its mark a request may still be on its way to the disk. */
+const FILING_MS = 10_000;
+
 /** Ends the dialogs among some marks. A parked call stays, since it is meant to outlast the run. */
 function retire(marks: readonly Found[], { place }: Scene, { isTurnOver }: { isTurnOver: boolean }): void {
   const store = new RequestStore(place.state);
   for (const mark of marks) {
+    if (mark.kind === "request" && mark.ageMs < FILING_MS && !store.knows(mark.id)) continue;
     const request = mark.kind === "request" ? store.get(mark.id) : undefined;
     const isParked = request?.kind === "parked";
     if (isParked && !isTurnOver) continue;

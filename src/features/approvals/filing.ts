@@ -13,7 +13,7 @@ import type { Scene } from "../scene.ts";
 import type { Explainer } from "../user-hooks/output.ts";
 import { addMark } from "./marks.ts";
 import type { Kind, Remark, Request } from "./request.ts";
-import { RequestStore } from "./store.ts";
+import { newRequestId, RequestStore } from "./store.ts";
 
 const HOUR_MS = 60 * 60 * 1000;
 const MAX_TEXT = 2000;
@@ -46,9 +46,10 @@ export function fileRequest(scene: Scene, details: Details): Request {
   store.all(); // with no inbox running, nothing else clears away the old ones
   const who = { host: session.host, session: session.id, agent: session.agent, pid: session.pid };
   const context = { asker: explanation?.asker ?? askerIn(scene), task: explanation ? explanation.task : taskIn(scene) };
-  const request = store.file({ ...details, ...who, project: place.project, ...context }, LIFE_MS[kind]);
-  if (kind !== "refusal" && kind !== "gate") addMark(scene, { kind: "request", id: request.id, key, call });
-  return request;
+  const id = newRequestId();
+  // The mark comes first, so that no card can be seen that a later event would not retire.
+  if (kind !== "refusal" && kind !== "gate") addMark(scene, { kind: "request", id, key, call });
+  return store.file({ ...details, ...who, project: place.project, ...context }, LIFE_MS[kind], id);
 }
 
 /** Adds what models have to say: the person's own `prompt` hooks if there are any, or else Pawl's "why". Never rejects. */

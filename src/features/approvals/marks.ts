@@ -23,6 +23,7 @@ export type Mark = Marking & {
 };
 
 export type Found = Mark & {
+  readonly ageMs: number;
   /** Returns whether this caller was the one to remove it. */
   remove(): boolean;
 };
@@ -58,6 +59,6 @@ export function marksOf(scene: Scene): Found[] {
   return names.sort().flatMap((name) => {
     const mark = readDocument<Mark>(join(dir, name), 1);
     const remove = (): boolean => removeMark(join(dir, name));
-    return mark ? { ...mark, remove } : [];
+    return mark ? { ...mark, ageMs: Date.now() - Number.parseInt(name, 10), remove } : [];
   });
 }

@@ -21,6 +21,8 @@ interface Ending {
   readonly how: "taken" | "retired";
 }
 
+export const newRequestId = (): string => randomBytes(4).toString("hex");
+
 export const isRequestId = (text: string): boolean => /^[\da-f]{8}$/.test(text);
 
 /** How long a parked call's answer holds. */
@@ -37,10 +39,10 @@ export class RequestStore {
     this.#dir = join(state, "requests");
   }
 
-  file(contents: Omit<Request, "v" | "id" | "at" | "expires">, lifeMs: number): Request {
+  file(contents: Omit<Request, "v" | "id" | "at" | "expires">, lifeMs: number, id = newRequestId()): Request {
     const now = Date.now();
     const times = { at: new Date(now).toISOString(), expires: new Date(now + lifeMs).toISOString() };
-    const request: Request = { v: 1, id: randomBytes(4).toString("hex"), ...times, ...contents };
+    const request: Request = { v: 1, id, ...times, ...contents };
     writeDocument(this.#path(request.id, "request.json"), request);
     return request;
   }
@@ -50,6 +52,11 @@ export class RequestStore {
     if (!isRequestId(id) || this.endingOf(id)) return undefined;
     const request = readDocument<Request>(this.#path(id, "request.json"), 1);
     return request?.id === id && request.asker && !this.#hasLapsed(request) ? request : undefined;
+  }
+
+  /** Whether there is, or lately was, a request with this id. */
+  knows(id: string): boolean {
+    return lstat(this.#path(id, "request.json")) !== undefined;
   }
 
   /** Oldest first. It also clears away what ended a while ago. */

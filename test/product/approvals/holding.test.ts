@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { configure, SILENCE, startEndpoint } from "../../support/endpoint.ts";
 import { createFixture } from "../../support/fixture.ts";
 import { bashCall, event, hook, pawl } from "../../support/product.ts";
-import { about, pending, pretendInbox, request, say, shown, withInbox } from "../../support/requests.ts";
+import { about, pending, pretendInbox, request, say, shown, startHook, withInbox } from "../../support/requests.ts";
 import { eventually } from "../../support/wait.ts";
 
 test("without an inbox, nothing is held or recorded", async () => {
@@ -57,6 +57,25 @@ test.each([
   const [{ id }] = await shown(fixture);
   hook(fixture, event(fixture, name, fields));
   expect(pawl(fixture, ["approve", id]).status).toBe(1);
+  expect(await decision).toBeUndefined();
+});
+
+test("a card can be retired from the moment that it can be seen", async () => {
+  const fixture = withInbox();
+  fixture.write({
+    "stall.cjs": `const fs = require("node:fs"), rename = fs.renameSync;
+      fs.renameSync = (from, to) => {
+        rename(from, to);
+        if (to.endsWith("request.json")) while (!fs.existsSync("go")) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      };`,
+  });
+  const { decision } = startHook(fixture, about(fixture, "PermissionRequest", "touch a"), {
+    NODE_OPTIONS: "-r ./stall.cjs",
+  });
+  await shown(fixture);
+  hook(fixture, event(fixture, "SessionEnd", { reason: "other" }));
+  expect(pending(fixture)).toEqual([]);
+  fixture.write({ go: "" });
   expect(await decision).toBeUndefined();
 });
 
