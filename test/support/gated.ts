@@ -15,7 +15,7 @@ test("is a function", () => { assert.equal(typeof total, "function"); });
 `;
 
 /** `config` is the user's own, which needs no trust. Each run of the default gate adds a line to ~/runs. */
-export function gatedProject({ run = "node --test", gate = {}, config = {}, files = {}, inGit = true } = {}) {
+export function gatedProject({ run = "node */cart.test.js", gate = {}, config = {}, files = {}, inGit = true } = {}) {
   const fixture = emptyHome();
   const gates = [{ name: "tests", run: `echo >> ~/runs; ${run}`, ...gate }];
   const configure = (settings) => writeFiles(fixture.state, { "config.json": JSON.stringify(settings) });

@@ -6,11 +6,11 @@ import path from "node:path";
 import { pipeline } from "node:stream";
 import tls from "node:tls";
 import { expect, onTestFinished, test } from "vitest";
-import { startEndpoint } from "../../support/endpoint.ts";
-import { emptyHome, tempDir } from "../../support/fixture.ts";
-import { serveOverHttp } from "../../support/mcp-server.mjs";
-import { bashCall, install, startInstalledHook } from "../../support/product.ts";
-import { on, withHooks } from "../../support/user-hooks.ts";
+import { startEndpoint } from "../support/endpoint.ts";
+import { emptyHome, tempDir } from "../support/fixture.ts";
+import { serveOverHttp } from "../support/mcp-server.mjs";
+import { bashCall, install, startInstalledHook } from "../support/product.ts";
+import { on, withHooks } from "../support/user-hooks.ts";
 
 const dir = tempDir();
 const SELF_SIGNED = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=test";
