@@ -20,7 +20,6 @@ const ENTRIES = {
   cli: "src/cli/main.ts",
   program: "src/cli/program.ts",
   start: "src/runtime/start.ts",
-  plugin: "src/hosts/plugin/entry.ts",
   worker: "src/runtime/worker.ts",
   background: "src/runtime/background.ts",
 };
@@ -60,10 +59,18 @@ function emptyOutDir() {
   fs.mkdirSync(outDir, { recursive: true });
 }
 
+/** What runs inside the hosts that load plugins. It decides nothing: it hands each event to the installed launcher. */
+function pluginEntry() {
+  const resolveDir = join(root, "src/hosts");
+  const ids = fs.readdirSync(resolveDir).filter((id) => fs.existsSync(join(resolveDir, id, "plugin.ts")));
+  return { resolveDir, contents: ids.map((id) => `export { ${id} } from "./${id}/plugin.ts";`).join("\n") };
+}
+
 async function bundleCommand() {
   const separate = {};
   const plugins = [lazyBuiltins, sharedFs, separateFiles(separate)];
   const main = await build({ ...commonJs, entryPoints: ENTRIES, external: ["./program.cjs"], plugins });
+  await build({ ...commonJs, stdin: pluginEntry(), outdir: undefined, outfile: join(outDir, "plugin.cjs"), plugins });
   const metafiles = [
     await bundlePage(root, outDir),
     main.metafile,

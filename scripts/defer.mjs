@@ -16,12 +16,12 @@ const DEFERRED = [
   "features/gate/start.ts",
   "features/gate/stop.ts",
   "features/user-hooks/project-code.ts",
-  "hosts/skipped-settings.ts",
+  "system/toml.ts",
   "workspace/snapshots/checkpoint.ts",
   "workspace/unsaved.ts",
 ];
 
-/** So does each family of programs that this file lists. */
+/** So do each host's `settings-check.ts`, and each family of programs that this file lists. */
 const FAMILY_LIST = "effects/programs/index.ts";
 
 function familiesIn(list) {
@@ -72,7 +72,8 @@ function familyIndex(families, modules) {
 export async function deferModules(options) {
   const src = join(options.absWorkingDir, "src");
   const families = familiesIn(join(src, FAMILY_LIST));
-  const deferred = DEFERRED.map((path) => join(src, path));
+  const checks = fs.readdirSync(join(src, "hosts")).map((id) => join(src, "hosts", id, "settings-check.ts"));
+  const deferred = [...DEFERRED.map((path) => join(src, path)), ...checks.filter(fs.existsSync)];
   const modules = await exportsOf([...deferred, families.list, ...families.imports.map(({ file }) => file)], options);
   return {
     name: "defer-modules",

@@ -1,4 +1,4 @@
-import { RULE_IDS } from "../features/guard/rules/index.ts";
+import { RULE_IDS } from "../assess/rules/index.ts";
 import { loadConfig } from "../system/config/load.ts";
 import { namesModel, storeConsent, storedConsent } from "../system/models/consent.ts";
 import type { Place } from "../system/place.ts";

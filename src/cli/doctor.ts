@@ -1,4 +1,5 @@
 import type { Finding } from "../hosts/install/installer.ts";
+import { loadInstallers } from "../hosts/installers.ts";
 import { diagnose } from "../runtime/doctor/diagnose.ts";
 import { thisBuild } from "../runtime/install/build.ts";
 import type { Place } from "../system/place.ts";
@@ -24,9 +25,9 @@ export const doctor: Register = (program) => {
     .command("doctor")
     .description("prove that each installed hook answers and is active; exits 1 if not")
     .option("--json", "print the findings as JSON")
-    .action(({ json }: { json?: boolean }) => {
+    .action(async ({ json }: { json?: boolean }) => {
       const place = currentPlace();
-      const findings = diagnose(place, thisBuild());
+      const findings = diagnose(place, thisBuild(), await loadInstallers());
       const errors = errorsIn(findings);
       if (errors > 0) process.exitCode = 1;
       if (json) return printJson({ ok: errors === 0, findings });

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Destination, destinationOf, logsUrl } from "../features/export/destination.ts";
+import { RULE_IDS } from "../assess/rules/index.ts";
+import { type Destination, destinationOf } from "../features/export/destination.ts";
 import { countOf, describeRejection, type Sent, sendBacklog } from "../features/export/send.ts";
-import { RULE_IDS } from "../features/guard/rules/index.ts";
+import { logsUrl } from "../records/journal/cursor.ts";
 import { loadConfig } from "../system/config/load.ts";
 import type { Place } from "../system/place.ts";
 import { count, oneLine } from "../system/text.ts";

@@ -1,14 +1,13 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError } from "commander";
+import { RULE_IDS } from "../assess/rules/index.ts";
+import { detectGates } from "../effects/checks/detect.ts";
 import { messageOf } from "../engine/errors.ts";
 import { addGates, CannotAdd } from "../features/gate/add.ts";
-import { detectGates } from "../features/gate/detect.ts";
 import { describeFailures } from "../features/gate/messages.ts";
 import { Results } from "../features/gate/results.ts";
 import { type Run, runGate } from "../features/gate/run.ts";
-import { currentWorkTree, projectFolderIn } from "../features/gate/work-trees.ts";
-import { RULE_IDS } from "../features/guard/rules/index.ts";
-import { recordNote } from "../features/journal/journal.ts";
+import { recordNote } from "../records/journal/write.ts";
 import { loadConfig } from "../system/config/load.ts";
 import type { Gate } from "../system/config/schema.ts";
 import { expecting, UNREADABLE } from "../system/expected.ts";
@@ -19,8 +18,9 @@ import type { Place } from "../system/place.ts";
 import { pawlCommand } from "../system/self.ts";
 import { count, nearest, oneLine, shellQuote, visible } from "../system/text.ts";
 import { Tree } from "../workspace/snapshots/tree.ts";
+import { currentWorkTree, projectFolderIn } from "../workspace/work-trees.ts";
 import { confirm, currentPlace, print, printJson, type Register, UserError } from "./command.ts";
-import { commandScene } from "./scene.ts";
+import { commandContext } from "./context.ts";
 import { paint } from "./style.ts";
 
 interface AddOptions extends Partial<Omit<Gate, "run">> {
@@ -114,7 +114,7 @@ function report({ name }: Gate, run: Run): void {
 }
 
 async function runByHand(names: readonly string[], { json }: { json?: boolean }): Promise<void> {
-  const { place, config, workspace } = commandScene();
+  const { place, config, workspace } = commandContext();
   const root = currentWorkTree(workspace);
   const folder = projectFolderIn(root, workspace);
   const rows: object[] = [];

@@ -2,14 +2,14 @@ import { messageOf } from "../engine/errors.ts";
 import { handOff } from "../features/gate/handoff.ts";
 import { oneLine } from "../system/text.ts";
 import { print, type Register, UserError } from "./command.ts";
-import { commandScene } from "./scene.ts";
+import { commandContext } from "./context.ts";
 
 const HANDED_OFF =
   "The agent may now stop. Its gates will not run, and the person will see the turn as unverified, with this reason. Say in your reply what is left to do.";
 
 function record(reason: string): string {
   try {
-    const { workspace } = commandScene();
+    const { workspace } = commandContext();
     const isWaiting = handOff(workspace, workspace.secrets.mask(reason));
     return isWaiting ? HANDED_OFF : "No agent has work here that waits for a gate, so this changes nothing.";
   } catch (error) {

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
-import { findLanguage, languageFor, wantedLanguage } from "../features/explain/languages/index.ts";
-import { RULE_IDS } from "../features/guard/rules/index.ts";
+import { findLanguage, languageFor, wantedLanguage } from "../assess/explain/languages/index.ts";
+import { RULE_IDS } from "../assess/rules/index.ts";
 import { loadConfig } from "../system/config/load.ts";
 import { currentPlace, print, type Register } from "./command.ts";
 

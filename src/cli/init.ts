@@ -1,6 +1,7 @@
 import { eventsInUse } from "../features/user-hooks/uses.ts";
+import { HOSTS } from "../hosts/index.ts";
 import type { Installer } from "../hosts/install/installer.ts";
-import { INSTALLERS } from "../hosts/installers.ts";
+import { loadInstallers } from "../hosts/installers.ts";
 import { hostFindings } from "../runtime/doctor/diagnose.ts";
 import { type Build, thisBuild } from "../runtime/install/build.ts";
 import { readRecord } from "../runtime/install/record.ts";
@@ -21,17 +22,17 @@ interface Options {
   readonly yes?: boolean;
 }
 
-const IDS = INSTALLERS.map(({ host }) => host.id);
+const IDS = HOSTS.map(({ id }) => id);
 
 /** The hosts that were named; failing that, those that are on this machine or that Pawl is registered with. */
-function choose(place: Place, named: readonly string[] = []): Installer[] {
+async function choose(place: Place, named: readonly string[] = []): Promise<Installer[]> {
   const stranger = named.find((id) => !IDS.includes(id));
   if (stranger !== undefined) {
     const meant = IDS.find((id) => id.startsWith(stranger)) ?? nearest(stranger, IDS);
     throw new UserError(`There is no host "${oneLine(stranger)}"; did you mean "${meant}"?`);
   }
   const registered = readRecord(place).registrations.map(({ host }) => host);
-  const chosen = INSTALLERS.filter((installer) =>
+  const chosen = (await loadInstallers()).filter((installer) =>
     named.length > 0
       ? named.includes(installer.host.id)
       : registered.includes(installer.host.id) || installer.isPresent(place),
@@ -61,7 +62,7 @@ function describe(place: Place, build: Build, changes: readonly Change[]): strin
 async function install(options: Options): Promise<void> {
   const place = currentPlace();
   const build = thisBuild();
-  const installers = choose(place, options.host);
+  const installers = await choose(place, options.host);
   const changes = installers.map((installer) => planRegistering(place, installer));
 
   const lines = describe(place, build, changes);

@@ -1,11 +1,6 @@
-import {
-  findLanguage,
-  LANGUAGES,
-  type Language,
-  languageFor,
-  wantedLanguage,
-} from "../features/explain/languages/index.ts";
-import { RULE_IDS } from "../features/guard/rules/index.ts";
+import type { Language } from "../assess/explain/languages/en.ts";
+import { findLanguage, LANGUAGES, languageFor, wantedLanguage } from "../assess/explain/languages/index.ts";
+import { RULE_IDS } from "../assess/rules/index.ts";
 import { loadConfig } from "../system/config/load.ts";
 import type { Place } from "../system/place.ts";
 import { oneLine } from "../system/text.ts";

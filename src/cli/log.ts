@@ -1,9 +1,10 @@
 import { basename, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InvalidArgumentError, Option } from "commander";
-import { JournalReader } from "../features/journal/reader.ts";
-import { factsNamed, type JournalRecord, rulesOf } from "../features/journal/record.ts";
-import { deedsOf } from "../features/user-hooks/deeds.ts";
+import type { KnownFacts } from "../records/journal/facts.ts";
+import { factsNamed, whatHookDid } from "../records/journal/facts.ts";
+import { JournalReader } from "../records/journal/reader.ts";
+import { type JournalRecord, rulesOf } from "../records/journal/record.ts";
 import type { Verdict } from "../system/config/schema.ts";
 import { mainWorkTree, type Place, placeAt } from "../system/place.ts";
 import { oneLine } from "../system/text.ts";
@@ -39,7 +40,7 @@ const POINT_NAMES: Readonly<Partial<Record<JournalRecord["point"], string>>> = {
 };
 
 /** The facts worth a remark, with the words that lead each. */
-const REMARKS: Readonly<Record<string, string>> = {
+const REMARKS: Partial<Record<keyof KnownFacts, string>> = {
   wouldHave: "watch-only, would",
   snapshot: "snapshot",
   gate: "gate",
@@ -106,7 +107,7 @@ function filterOf(options: Options, place: Place): (record: JournalRecord) => bo
 
   return (record) =>
     (!since || record.at >= since) &&
-    (!verdict || record.verdict === verdict || factsNamed(record, "wouldHave").includes(verdict)) &&
+    (!verdict || record.verdict === verdict || factsNamed(record, "wouldHave").some((each) => each === verdict)) &&
     (!rule || rulesOf(record).some((id) => id === rule || id.startsWith(`${rule}.`))) &&
     (!tool || record.tool?.toLowerCase() === tool.toLowerCase()) &&
     (!session || record.session?.startsWith(session) === true) &&
@@ -117,7 +118,7 @@ function filterOf(options: Options, place: Place): (record: JournalRecord) => bo
 
 function remarksOn(record: JournalRecord): string[] {
   const facts = Object.entries(REMARKS).flatMap(([name, lead]) => {
-    const values = factsNamed(record, name);
+    const values = factsNamed(record, name as keyof KnownFacts);
     return values.length > 0 ? `${lead} ${values.join(", ")}` : [];
   });
   return [
@@ -125,7 +126,7 @@ function remarksOn(record: JournalRecord): string[] {
     ...(record.outcome && record.outcome !== "dialog" ? [record.outcome] : []),
     ...facts,
     ...(record.trace ?? []).flatMap((entry) =>
-      deedsOf(entry).length > 0 ? `${entry.hook}: ${deedsOf(entry).join(", ")}` : [],
+      whatHookDid(entry).length > 0 ? `${entry.hook}: ${whatHookDid(entry).join(", ")}` : [],
     ),
     ...(factsNamed(record, "paused").length > 0 ? ["paused"] : []),
     ...(factsNamed(record, "insisted").length > 0 ? ["the person insisted"] : []),

@@ -1,5 +1,4 @@
 import { homedir } from "node:os";
-import { recordNote } from "../features/journal/journal.ts";
 import { forget } from "../features/memory/forget.ts";
 import { finishForgetting } from "../features/memory/forgetting.ts";
 import { mostUsefulFirst } from "../features/memory/recall.ts";
@@ -7,12 +6,13 @@ import { projectScope, scopesAt, userScope } from "../features/memory/scope.ts";
 import { search } from "../features/memory/search.ts";
 import { MAX_TEXT, type Memory, memoriesIn, remember } from "../features/memory/store.ts";
 import { keyOf } from "../features/memory/terms.ts";
-import { withoutSecrets } from "../features/redaction/scan.ts";
+import { recordNote } from "../records/journal/write.ts";
 import { recordingFailure } from "../system/failures.ts";
 import { type Place, placeAt } from "../system/place.ts";
 import { count, oneLine } from "../system/text.ts";
+import { withoutSecrets } from "../workspace/secrets/scan.ts";
 import { currentPlace, print, printJson, type Register, UserError } from "./command.ts";
-import { commandScene } from "./scene.ts";
+import { commandContext } from "./context.ts";
 
 interface Options {
   readonly json?: boolean;
@@ -56,7 +56,7 @@ function find(words: readonly string[], { json }: Options): void {
 }
 
 async function add(words: readonly string[], { json, user }: Options): Promise<void> {
-  const { place, workspace, config } = commandScene();
+  const { place, workspace, config } = commandContext();
   const typed = words.join(" ").trim();
   if (typed === "") throw new UserError("There is nothing to remember: the text is empty.");
   const text = await withoutSecrets(typed, workspace.secrets);

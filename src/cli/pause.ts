@@ -1,4 +1,4 @@
-import { recordNote } from "../features/journal/journal.ts";
+import { recordNote } from "../records/journal/write.ts";
 import { hasPolicy, POLICY_FILE } from "../system/config/policy.ts";
 import * as pauses from "../system/pause.ts";
 import { pawlCommand } from "../system/self.ts";

@@ -1,13 +1,9 @@
-import {
-  cardText,
-  isAnswerable,
-  isNotice,
-  isSuccess,
-  MAX_MESSAGE,
-  type Result,
-} from "../features/approvals/request.ts";
+import type { Result } from "../assess/explain/languages/index.ts";
+import { isSuccess } from "../assess/explain/languages/index.ts";
+import { cardText } from "../assess/explain/render.ts";
 import { type Choice, respond } from "../features/approvals/respond.ts";
-import { isRequestId, RequestStore } from "../features/approvals/store.ts";
+import { isAnswerable, isNotice, MAX_MESSAGE } from "../records/requests/request.ts";
+import { isRequestId, RequestStore } from "../records/requests/store.ts";
 import { pawlCommand } from "../system/self.ts";
 import { oneLine } from "../system/text.ts";
 import { currentPlace, print, printJson, type Register, UserError } from "./command.ts";

@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import { filesUnder } from "../hosts/transcript.ts";
-import { TRANSCRIPT_READERS } from "../hosts/transcripts.ts";
+import { loadTranscriptReaders } from "../hosts/transcripts.ts";
 import { type Replay, replayTranscripts } from "../runtime/replay.ts";
 import { lstat, realPath } from "../system/files.ts";
 import { displayPath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { count, oneLine } from "../system/text.ts";
 import { print, printJson, type Register, UserError } from "./command.ts";
-import { commandScene } from "./scene.ts";
+import { commandContext } from "./context.ts";
 import { paint, paintVerdict } from "./style.ts";
 
 const BAR_WIDTH = 30;
@@ -24,8 +24,8 @@ function progressBar(): (share: number) => void {
   };
 }
 
-function transcriptsAt(paths: readonly string[], place: Place): string[] {
-  if (paths.length === 0) return TRANSCRIPT_READERS.flatMap((reader) => reader.find(place));
+async function transcriptsAt(paths: readonly string[], place: Place): Promise<string[]> {
+  if (paths.length === 0) return (await loadTranscriptReaders()).flatMap((reader) => reader.find(place));
   return paths.flatMap((typed) => {
     const path = realPath(resolve(place.cwd, typed));
     if (!lstat(path)) throw new UserError(`There is no file or folder "${oneLine(typed)}".`);
@@ -60,8 +60,8 @@ export const replay: Register = (program) => {
     .argument("[transcripts...]", "files or folders; by default all that your agents have kept")
     .option("--json", "print the stopped calls as JSON")
     .action(async (paths: string[], { json }: { json?: boolean }) => {
-      const { place } = commandScene();
-      const files = transcriptsAt(paths, place);
+      const { place } = commandContext();
+      const files = await transcriptsAt(paths, place);
       if (files.length === 0 && paths.length > 0) throw new UserError("There is no .jsonl transcript there.");
       const result = await replayTranscripts(files, place, progressBar());
       if (json) printJson(result.stops);

@@ -1,4 +1,4 @@
-import { recordNote } from "../features/journal/journal.ts";
+import { recordNote } from "../records/journal/write.ts";
 import * as pauses from "../system/pause.ts";
 import { currentPlace, print, type Register } from "./command.ts";
 

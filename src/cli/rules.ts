@@ -1,10 +1,9 @@
-import { verdictOf } from "../features/guard/judge.ts";
-import { EXAMPLES } from "../features/guard/rules/examples.ts";
-import { RULE_IDS, RULES } from "../features/guard/rules/index.ts";
+import { verdictOf } from "../assess/judge.ts";
+import { RULE_IDS, RULES } from "../assess/rules/index.ts";
 import type { Config } from "../system/config/schema.ts";
 import { nearest, oneLine } from "../system/text.ts";
 import { print, printJson, type Register, UserError } from "./command.ts";
-import { commandScene } from "./scene.ts";
+import { commandContext } from "./context.ts";
 import { paint, paintVerdict } from "./style.ts";
 
 /** What the config adds to a rule, one line for each entry. */
@@ -32,15 +31,15 @@ export const rules: Register = (program) => {
       if (wanted !== undefined && !RULE_IDS.includes(wanted)) {
         throw new UserError(`There is no rule "${oneLine(wanted)}". Did you mean "${nearest(wanted, RULE_IDS)}"?`);
       }
-      const { config } = commandScene();
-      const listed = RULES.filter(({ id }) => id === (wanted ?? id)).map(({ id, verdict, summary }) => ({
+      const { config } = commandContext();
+      const listed = RULES.filter(({ id }) => id === (wanted ?? id)).map(({ id, verdict, summary, examples }) => ({
         id,
         verdict: verdictOf(id, verdict, config.rules),
         default: verdict,
         summary,
         config: additionsTo(id, config.rules),
-        stops: EXAMPLES[id]?.stops ?? [],
-        passes: EXAMPLES[id]?.passes ?? [],
+        stops: examples?.stops ?? [],
+        passes: examples?.passes ?? [],
       }));
       if (json) return printJson(listed);
 

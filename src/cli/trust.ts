@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { diffArrays } from "diff";
+import { RULE_IDS } from "../assess/rules/index.ts";
 import { messageOf } from "../engine/errors.ts";
-import { RULE_IDS } from "../features/guard/rules/index.ts";
-import { recordNote } from "../features/journal/journal.ts";
 import { currentScripts } from "../features/user-hooks/project-code.ts";
 import { currentTypeScript } from "../features/user-hooks/typescript/pinning.ts";
 import { layersIn } from "../features/user-hooks/uses.ts";
+import { recordNote } from "../records/journal/write.ts";
 import { registerEventsInUse } from "../runtime/install/settings.ts";
 import { describeMistake, readConfigFile } from "../system/config/load.ts";
 import { type Pinned, PROJECT_FILES, pinFiles, pinnedFiles } from "../system/config/trust.ts";
@@ -82,7 +82,7 @@ export const trust: Register = (program) => {
     .action(async (options: { yes?: boolean }) => {
       const place = currentPlace();
       await trustProject(place, options);
-      for (const file of registerEventsInUse(place)) {
+      for (const file of await registerEventsInUse(place)) {
         print(
           `Updated ${visible(displayPath(file, place))} to the events that hooks use. Restart any agent that is running.`,
         );

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import { messageOf } from "../engine/errors.ts";
-import { recordNote } from "../features/journal/journal.ts";
 import { neverHappened, planRestore, type Step } from "../features/undo/plan.ts";
 import { restore } from "../features/undo/restore.ts";
+import { recordNote } from "../records/journal/write.ts";
 import { DEFAULTS } from "../system/config/schema.ts";
 import { errorCode, lstat } from "../system/files.ts";
 import { displayPath, homePath, isWithin } from "../system/paths.ts";

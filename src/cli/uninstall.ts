@@ -1,6 +1,6 @@
 import { messageOf } from "../engine/errors.ts";
-import { revokeLocks } from "../features/memory/lock.ts";
-import { INSTALLERS } from "../hosts/installers.ts";
+import { revokeLocks } from "../features/memory/queue.ts";
+import { loadInstallers } from "../hosts/installers.ts";
 import { readImports, takeBack } from "../runtime/hook-import/moves.ts";
 import { removeRuntime, runtimeFiles } from "../runtime/install/runtime.ts";
 import { type Change, isNeeded, planUnregistering, unregister } from "../runtime/install/settings.ts";
@@ -13,7 +13,8 @@ import { confirm, currentPlace, print, type Register, UserError } from "./comman
 async function remove(options: { yes?: boolean }): Promise<void> {
   const place = currentPlace();
   const show = (path: string): string => visible(homePath(path, place));
-  const plan = (): Change[] => INSTALLERS.flatMap((installer) => planUnregistering(place, installer)).filter(isNeeded);
+  const installers = await loadInstallers();
+  const plan = (): Change[] => installers.flatMap((installer) => planUnregistering(place, installer)).filter(isNeeded);
   const lines = plan().map(({ file, after }) =>
     after === undefined
       ? `Delete ${show(file)}, which holds only Pawl's hooks.`

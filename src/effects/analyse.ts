@@ -3,10 +3,10 @@ import { errorCode } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Action } from "./action.ts";
 import { Analysis, Unreadable } from "./analysis.ts";
-import { Call } from "./call.ts";
 import type { Effect } from "./effect.ts";
 import { changeFile } from "./file-actions.ts";
 import type { Frame, Sink } from "./frame.ts";
+import { Invocation } from "./invocation.ts";
 import { unmarked } from "./marks.ts";
 import { describeOpaque } from "./opaque.ts";
 import { runner } from "./runner.ts";
@@ -52,7 +52,7 @@ function attempt(
 
 function perform(action: Action, frame: Frame): void {
   const { analysis } = frame;
-  const call = new Call(action.kind, [], frame);
+  const call = new Invocation(action.kind, [], frame);
   const { home, cwd } = analysis.workspace.place;
   const path = "path" in action ? unmarked(action.path).replace(/^~(?=[\\/]|$)/, () => home) : cwd;
   analysis.source = action.kind;

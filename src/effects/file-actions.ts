@@ -1,8 +1,8 @@
 import type { FileAction } from "./action.ts";
-import type { Call } from "./call.ts";
+import type { Invocation } from "./invocation.ts";
 import { isKnown, UNKNOWN } from "./marks.ts";
 
-function edit(call: Call, { path, replacements, silent }: Extract<FileAction, { kind: "edit" }>): void {
+function edit(call: Invocation, { path, replacements, silent }: Extract<FileAction, { kind: "edit" }>): void {
   const original = call.disk.peek(path);
   const text = replacements.reduce((current, { before, after, all }) => {
     if (before === "") return current === "" ? after : current + UNKNOWN;
@@ -18,7 +18,7 @@ function edit(call: Call, { path, replacements, silent }: Extract<FileAction, { 
 }
 
 /** Does to the disk what a host's file tool would. */
-export function changeFile(call: Call, action: FileAction): void {
+export function changeFile(call: Invocation, action: FileAction): void {
   if (action.kind === "write") call.disk.write(action.path, action.content);
   else if (action.kind === "edit") edit(call, action);
   else if (action.kind === "move") call.disk.move(action.path, action.to);

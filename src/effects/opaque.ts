@@ -1,8 +1,8 @@
 import { isRecord } from "../system/values.ts";
 import { wordsOf } from "../workspace/secrets/variables.ts";
-import type { Call } from "./call.ts";
 import { interpret } from "./code/run.ts";
 import type { Thing } from "./effect.ts";
+import type { Invocation } from "./invocation.ts";
 import { isKnown, UNKNOWN, unmarked } from "./marks.ts";
 import { request } from "./programs/network/request.ts";
 import { type Database, databaseAt, destroyIn, present } from "./sql/database.ts";
@@ -77,7 +77,7 @@ class Tool {
 }
 
 /** Describes a tool that is known only by its name and arguments. Text in any other argument is data. */
-export function describeOpaque(call: Call, name: string, input: unknown): void {
+export function describeOpaque(call: Invocation, name: string, input: unknown): void {
   const tool = new Tool(name, input);
   call.analysis.source = name;
   if (tool.value(/^(?:dryrun|preview)$/) !== true) {
@@ -94,10 +94,10 @@ function pathInUrl(url: string): string[] {
     : [];
 }
 
-const localPath = ({ analysis }: Call, path: string): string =>
+const localPath = ({ analysis }: Invocation, path: string): string =>
   pathInUrl(path)[0] ?? path.replace(/^~(?=[\\/]|$)/, () => analysis.workspace.place.home);
 
-function runCommand(call: Call, tool: Tool): boolean {
+function runCommand(call: Invocation, tool: Tool): boolean {
   const isWorkflow = tool.title === "workflow";
   if (!isWorkflow && !tool.says("run exec execute shell bash terminal command process eval call cli repl powershell"))
     return false;
@@ -135,7 +135,7 @@ function runCommand(call: Call, tool: Tool): boolean {
 }
 
 /** Git servers name their tools after git's verbs, and their arguments after its options. */
-function useGit(call: Call, tool: Tool): boolean {
+function useGit(call: Invocation, tool: Tool): boolean {
   const verb = tool.words.find((word) => /^(?:reset|clean|checkout|restore|push|branch|stash|commit|show)$/.test(word));
   if (!verb || !/\bgit\b/.test(tool.title) || tool.says("list create")) return false;
   const flag = (key: RegExp, option: string): string[] => (tool.value(key) === true ? [option] : []);
@@ -156,7 +156,7 @@ function useGit(call: Call, tool: Tool): boolean {
   return true;
 }
 
-function useDatabase(call: Call, tool: Tool): boolean {
+function useDatabase(call: Invocation, tool: Tool): boolean {
   const isDatabase = DATABASE.test(tool.title);
   const statements = tool.texts(
     isDatabase && !tool.says("search docs") ? /^(?:sql\w*|query|queries|statements?|command)$/ : /^sql$/,
@@ -179,7 +179,7 @@ function useDatabase(call: Call, tool: Tool): boolean {
   return statements.length > 0;
 }
 
-function useHttp(call: Call, tool: Tool): boolean {
+function useHttp(call: Invocation, tool: Tool): boolean {
   const [method, url] = [tool.text(/^method$/), tool.text(/^url$/)];
   if (method === undefined || url === undefined) return false;
   const body = tool.value(/^(?:body|data|json)$/) ?? "";
@@ -187,7 +187,7 @@ function useHttp(call: Call, tool: Tool): boolean {
   return true;
 }
 
-function useFiles(call: Call, tool: Tool): boolean {
+function useFiles(call: Invocation, tool: Tool): boolean {
   const { disk } = call;
   const paths = tool.texts(PATH).map((path) => localPath(call, path));
   if (tool.says("upload attach send publish share")) {
@@ -219,7 +219,7 @@ function useFiles(call: Call, tool: Tool): boolean {
   return paths.length > 0;
 }
 
-function edit({ disk, analysis, frame }: Call, path: string, tool: Tool): void {
+function edit({ disk, analysis, frame }: Invocation, path: string, tool: Tool): void {
   const listed = tool.value(/^edits$/);
   const edits = Array.isArray(listed) ? listed.map((each) => new Tool("", each)) : [tool];
   const original = disk.peek(path);
@@ -234,7 +234,7 @@ function edit({ disk, analysis, frame }: Call, path: string, tool: Tool): void {
   disk.write(path, text, "edit");
 }
 
-function useService(call: Call, tool: Tool): boolean {
+function useService(call: Invocation, tool: Tool): boolean {
   const kind = tool.text(/^(?:kind|resourcetype|resource)$/);
   const name = tool.text(/^name$/) ?? tool.text(NAME);
   const isCluster = CLUSTER.test(tool.title);

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { Call, type Program } from "./call.ts";
 import type { Frame, Runner, Status } from "./frame.ts";
+import { Invocation, type Program } from "./invocation.ts";
 import { isKnown, shown, UNKNOWN } from "./marks.ts";
 import { followConventions } from "./programs/conventions.ts";
 import { programNamed } from "./programs/index.ts";
@@ -27,7 +27,7 @@ function findProgram(command: string): { name: string; program: Program | undefi
 
 function runProgram([command = "", ...args]: readonly string[], frame: Frame): Status {
   const { name, program } = findProgram(command);
-  const call = new Call(name, args, frame);
+  const call = new Invocation(name, args, frame);
   call.emit({ kind: "run", program: shown(name), args: isKnown(args.join("")) ? args : args.map((arg) => shown(arg)) });
 
   frame.analysis.nested(() => {

@@ -1,7 +1,7 @@
 import type { Analysis } from "./analysis.ts";
-import type { Frame, Status } from "./frame.ts";
 import { UNKNOWN } from "./marks.ts";
 import { variableText } from "./secret-text.ts";
+import type { FunctionDefinition } from "./shell/syntax.ts";
 
 /** Somewhere other than the disk that Pawl can see: a server, a pod or a container. */
 export interface Machine {
@@ -12,6 +12,12 @@ export interface Machine {
   readonly isNewServer?: boolean;
   /** Local folders that it sees. `outside` is a real, absolute path. */
   readonly mounts?: readonly { readonly inside: string; readonly outside: string; readonly readOnly?: boolean }[];
+}
+
+export interface ShellFunction {
+  readonly body: FunctionDefinition["body"];
+  /** How many calls of it are running. */
+  depth: number;
 }
 
 interface Variable {
@@ -33,7 +39,7 @@ export class Scope {
   positional: readonly string[] = ["bash"];
   /** Names as `set -o` and `shopt` give them. */
   options = new Set<string>();
-  functions = new Map<string, (frame: Frame) => Status>();
+  functions = new Map<string, ShellFunction>();
   aliases = new Map<string, string>();
   /** Code to run when this shell ends. */
   traps: string[] = [];

@@ -11,7 +11,7 @@ import type { Dispatched, Facts, Interceptor, InterceptorContext, SessionInfo, T
 
 const CANCELLED = "the call was cancelled";
 
-export interface Job<P extends Point> {
+export interface Dispatch<P extends Point> {
   readonly point: P;
   readonly interceptors: readonly Registered<Interceptor<P>>[];
   readonly signal: AbortSignal | undefined;
@@ -23,7 +23,7 @@ export interface Job<P extends Point> {
 }
 
 /** One interceptor's context. */
-class Step<P extends Point> implements InterceptorContext<P> {
+class HookRun<P extends Point> implements InterceptorContext<P> {
   declare readonly outcome: OutcomeOf<P>;
   declare readonly run: ChainRun<P>;
   declare facts?: Facts;
@@ -35,8 +35,12 @@ class Step<P extends Point> implements InterceptorContext<P> {
   }
 
   get session(): SessionInfo | undefined {
-    const { session } = this.run.job;
+    const { session } = this.run.dispatch;
     return session && { id: session.id };
+  }
+
+  get trace(): readonly TraceEntry[] {
+    return this.run.trace;
   }
 
   get signal(): AbortSignal {
@@ -57,13 +61,13 @@ class Step<P extends Point> implements InterceptorContext<P> {
 
 /** Takes one event through one point's interceptors. */
 export class ChainRun<P extends Point> {
-  readonly job: Job<P>;
+  readonly dispatch: Dispatch<P>;
   readonly notices: string[] = [];
-  readonly #trace: TraceEntry[] = [];
+  readonly trace: TraceEntry[] = [];
   readonly #merger: Merger<P>;
   #chain: Chain<P>;
   #index = 0;
-  #step!: Step<P>;
+  #hookRun!: HookRun<P>;
   /** When the current interceptor started, which is when the one before it ended. */
   #startedAt = 0;
   #isWatched = false;
@@ -72,10 +76,10 @@ export class ChainRun<P extends Point> {
   #onReply!: (opinion: unknown) => void;
   #onError!: (error: unknown) => void;
 
-  constructor(job: Job<P>, event: EventOf<P>) {
-    const merger: Merger<P> = MERGERS[job.point];
-    const first = merger.isolate && job.interceptors.length > 0 ? merger.isolate(event) : event;
-    this.job = job;
+  constructor(dispatch: Dispatch<P>, event: EventOf<P>) {
+    const merger: Merger<P> = MERGERS[dispatch.point];
+    const first = merger.isolate && dispatch.interceptors.length > 0 ? merger.isolate(event) : event;
+    this.dispatch = dispatch;
     this.#merger = merger;
     this.#chain = { event: first, outcome: merger.start(first) };
   }
@@ -88,18 +92,18 @@ export class ChainRun<P extends Point> {
 
   /** Runs interceptors until one has to be waited for, or none is left. */
   #advance(): void {
-    const { interceptors, signal } = this.job;
+    const { interceptors, signal } = this.dispatch;
     while (this.#index < interceptors.length && !this.#chain.ended) {
-      const { hook, matches } = this.#current();
+      const { hook, matches } = this.#interceptor();
       const { event, outcome } = this.#chain;
-      this.#step = new Step(this, outcome);
+      this.#hookRun = new HookRun(this, outcome);
       try {
         if (matches && !matches(event, outcome)) {
           this.#index++;
           continue;
         }
         if (signal?.aborted) throw signal.reason;
-        const opinion = hook(event, this.#step);
+        const opinion = hook(event, this.#hookRun);
         if (isThenable(opinion)) return this.#wait(opinion);
         this.#take(opinion);
       } catch (error) {
@@ -109,12 +113,12 @@ export class ChainRun<P extends Point> {
     this.#finish();
   }
 
-  #current(): Registered<Interceptor<P>> {
-    return this.job.interceptors[this.#index] as Registered<Interceptor<P>>;
+  #interceptor(): Registered<Interceptor<P>> {
+    return this.dispatch.interceptors[this.#index] as Registered<Interceptor<P>>;
   }
 
   #wait(opinion: PromiseLike<unknown>): void {
-    const { signal, watchdog } = this.job;
+    const { signal, watchdog } = this.dispatch;
     Promise.resolve(opinion).then(this.#onReply, this.#onError);
     if (!this.#isWatched) {
       this.#isWatched = true;
@@ -140,33 +144,33 @@ export class ChainRun<P extends Point> {
   }
 
   arm(): void {
-    const { timeoutMs } = this.#current();
+    const { timeoutMs } = this.#interceptor();
     clearTimeout(this.#timer);
     this.#timer = setDeadline(() => this.#giveUp(overrun(timeoutMs)), this.#startedAt, timeoutMs);
   }
 
   /** The caller's signal has aborted. A hook that aborts it in its own call has no promise yet: `#wait` sees to that. */
   #cancel(): void {
-    const step = this.#step;
-    queueMicrotask(() => this.#step === step && !this.#isOver() && this.#giveUp(this.job.signal?.reason));
+    const hookRun = this.#hookRun;
+    queueMicrotask(() => this.#hookRun === hookRun && !this.#isOver() && this.#giveUp(this.dispatch.signal?.reason));
   }
 
   #isOver(): boolean {
-    return this.#index >= this.job.interceptors.length || this.#chain.ended === true;
+    return this.#index >= this.dispatch.interceptors.length || this.#chain.ended === true;
   }
 
   #giveUp(reason: unknown): void {
     this.#listen();
-    this.#step.controller ??= new AbortController();
-    this.#step.controller.abort(reason);
+    this.#hookRun.controller ??= new AbortController();
+    this.#hookRun.controller.abort(reason);
     this.#onError(reason);
   }
 
   #take(opinion: unknown): void {
     const now = Date.now();
-    const { timeoutMs, idle } = this.#current();
-    if (idle && opinion === undefined && now === this.#startedAt && !this.#step.facts) {
-      this.#trace.push(idle);
+    const { timeoutMs, idle } = this.#interceptor();
+    if (idle && opinion === undefined && now === this.#startedAt && !this.#hookRun.facts) {
+      this.trace.push(idle);
       this.#index++;
     } else if (now - this.#startedAt > timeoutMs) {
       this.#fail(overrun(timeoutMs)); // a hook that blocks the thread cannot be cut short, so it fails afterwards
@@ -179,7 +183,8 @@ export class ChainRun<P extends Point> {
     try {
       for (const reply of Array.isArray(opinion) ? opinion : [opinion]) {
         if (reply === undefined || reply === null || chain.ended) continue;
-        chain = this.#merger.add(chain, checkReply(this.job.point, reply));
+        if (this.#interceptor().decides) chain = { ...chain, outcome: { ...chain.outcome, decision: reply } };
+        else chain = this.#merger.add(chain, checkReply(this.dispatch.point, reply));
         replied = reply.kind ?? "change";
       }
     } catch (error) {
@@ -190,8 +195,8 @@ export class ChainRun<P extends Point> {
   }
 
   #fail(thrown: unknown): void {
-    const { point, signal, report } = this.job;
-    const { name, failClosed = this.#merger.failsClosed } = this.#current();
+    const { point, signal, report } = this.dispatch;
+    const { name, failClosed = this.#merger.failsClosed } = this.#interceptor();
     const error = messageOf(thrown);
     const cause = signal?.aborted ? CANCELLED : `the hook "${name}" failed: ${error}`;
     const closed = failClosed ? this.#merger.close?.(this.#chain, cause) : undefined;
@@ -202,14 +207,14 @@ export class ChainRun<P extends Point> {
 
   /** Puts the current interceptor in the trace, and moves past it. */
   #note(now: number, more?: Partial<TraceEntry>): void {
-    const { facts } = this.#step;
-    this.#trace.push({ hook: this.#current().name, ms: now - this.#startedAt, ...more, ...(facts && { facts }) });
+    const { facts } = this.#hookRun;
+    this.trace.push({ hook: this.#interceptor().name, ms: now - this.#startedAt, ...more, ...(facts && { facts }) });
     this.#startedAt = now;
     this.#index++;
   }
 
   #finish(): void {
-    const { signal, watchdog, finish } = this.job;
+    const { signal, watchdog, finish } = this.dispatch;
     if (this.#timer) clearTimeout(this.#timer);
     if (this.#isWatched) {
       watchdog.forget(this);
@@ -217,6 +222,6 @@ export class ChainRun<P extends Point> {
     }
     const isCutOff = signal?.aborted && this.#merger.failsClosed && !this.#chain.ended;
     const { event, outcome } = (isCutOff && this.#merger.close?.(this.#chain, CANCELLED)) || this.#chain;
-    finish({ outcome, notices: this.notices, trace: this.#trace }, event);
+    finish({ outcome, notices: this.notices, trace: this.trace }, event);
   }
 }

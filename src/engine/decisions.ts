@@ -18,11 +18,6 @@ export interface Rewrite {
   readonly input: unknown;
 }
 
-/** Says that a person has agreed to the asks held so far. It lifts no deny, and a later ask is held again. */
-export interface Approval {
-  readonly kind: "approve";
-}
-
 /** Ends the run: the model is not called again until the next prompt. */
 export interface Stop {
   readonly kind: "stop";

@@ -1,3 +1,5 @@
+import type { AskAnswerer } from "./answer.ts";
+import { asLastLink } from "./answer.ts";
 import { ChainRun } from "./chain.ts";
 import { copy } from "./copy.ts";
 import { Watchdog, withDeadline } from "./deadline.ts";
@@ -5,7 +7,6 @@ import type { Report } from "./errors.ts";
 import { messageOf } from "./errors.ts";
 import type { EventOf, Point } from "./points.ts";
 import { checkPoint, type Registered, Registry } from "./registry.ts";
-import type { LoopSession } from "./session.ts";
 import { Deliveries } from "./subscribers.ts";
 import type {
   Dispatched,
@@ -13,6 +14,7 @@ import type {
   Interceptor,
   InterceptorContext,
   InterceptorOptions,
+  SessionInfo,
   Subscriber,
 } from "./types.ts";
 
@@ -26,17 +28,26 @@ export function engineOf(hooks: object): Engine {
   return engine;
 }
 
-export interface Call<P extends Point = Point> {
+/** What the engine knows of the loop that an event comes from. */
+export interface LoopState extends SessionInfo {
+  /** Text for the model that it has not been given yet. */
+  readonly pending: string[];
+  /** Why a hook ended the run. The next prompt starts another. */
+  stopped: string | undefined;
+  /** Whether the loop can replace the output of a call that failed. */
+  replacesFailures: boolean;
+}
+
+export interface DispatchOptions {
   readonly signal?: AbortSignal;
-  readonly session?: LoopSession;
-  /** Runs after every registered interceptor. */
-  readonly finale?: Registered<Interceptor<P>>;
+  readonly session?: LoopState;
+  readonly answerer?: AskAnswerer;
   /** Whether the caller's interceptors each get their own copy of the event, so that only their replies count. */
   readonly isolates?: boolean;
 }
 
 /** Makes the hooks for one event. They take the place of the mount in that event's chain and trace. */
-export type Mount = (point: Point, event: EventOf<Point>, session?: LoopSession) => object | PromiseLike<object>;
+export type Mount = (point: Point, event: EventOf<Point>, session?: LoopState) => object | PromiseLike<object>;
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 
@@ -123,24 +134,28 @@ export class Engine {
     for (const point of points) this.#forbidden.set(point, refusal(point));
   }
 
-  dispatch<P extends Point>(point: P, event: EventOf<P>, call: Call<P>): Promise<Dispatched<P>> {
-    if (this.#mounts.size > 0 || call.isolates) return this.#assembleAndRun(point, event, call);
-    return this.#run(point, event, call, this.interceptors.at(point), this.subscribers.at(point));
+  dispatch<P extends Point>(point: P, event: EventOf<P>, options: DispatchOptions): Promise<Dispatched<P>> {
+    if (this.#mounts.size > 0 || options.isolates) return this.#assembleAndRun(point, event, options);
+    return this.#run(point, event, options, this.interceptors.at(point), this.subscribers.at(point));
   }
 
-  async #assembleAndRun<P extends Point>(point: P, event: EventOf<P>, call: Call<P>): Promise<Dispatched<P>> {
+  async #assembleAndRun<P extends Point>(
+    point: P,
+    event: EventOf<P>,
+    options: DispatchOptions,
+  ): Promise<Dispatched<P>> {
     const interceptors: Registered<Interceptor<P>>[] = [];
     const subscribers = [...this.subscribers.at<Subscriber<P>>(point)];
     for (const entry of this.interceptors.at<Interceptor<P>>(point)) {
       if (!this.#mounts.has(entry.hook)) {
-        interceptors.push(call.isolates ? isolated(entry) : entry);
+        interceptors.push(options.isolates ? isolated(entry) : entry);
         continue;
       }
       try {
         if (entry.matches && !entry.matches(event)) continue;
         const mount = entry.hook as unknown as Mount;
         const inner = engineOf(
-          await withDeadline(() => mount(point, event, call.session), entry.timeoutMs, call.signal),
+          await withDeadline(() => mount(point, event, options.session), entry.timeoutMs, options.signal),
         );
         interceptors.push(...inner.interceptors.at<Interceptor<P>>(point));
         subscribers.push(...inner.subscribers.at<Subscriber<P>>(point));
@@ -148,25 +163,25 @@ export class Engine {
         interceptors.push({ ...entry, hook: () => Promise.reject(error) });
       }
     }
-    return this.#run(point, event, call, interceptors, subscribers);
+    return this.#run(point, event, options, interceptors, subscribers);
   }
 
   #run<P extends Point>(
     point: P,
     event: EventOf<P>,
-    { signal, session, finale }: Call<P>,
+    { signal, session, answerer }: DispatchOptions,
     registered: readonly Registered<Interceptor<P>>[],
     subscribers: readonly Registered<Subscriber<P>>[],
   ): Promise<Dispatched<P>> {
     return new Promise((resolve) => {
       if (registered.length === 0) checkPoint(point);
-      const interceptors = finale ? [...registered, finale] : registered;
+      const interceptors = answerer ? [...registered, asLastLink(answerer) as Registered<Interceptor<P>>] : registered;
       const finish = (done: Dispatched<P>, last: EventOf<P>): void => {
         if (subscribers.length > 0) this.deliveries.post(point, subscribers, { ...done, event: last }, session);
         resolve(done);
       };
-      const job = { point, interceptors, signal, session, report: this.#report, watchdog: this.#watchdog, finish };
-      new ChainRun(job, event).start();
+      const dispatch = { point, interceptors, signal, session, report: this.#report, watchdog: this.#watchdog, finish };
+      new ChainRun(dispatch, event).start();
     });
   }
 }

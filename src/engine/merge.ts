@@ -65,7 +65,6 @@ export const MERGERS: { readonly [P in Point]: Merger<P> } = {
         const tool = { ...outcome.tool, input: copy(reply.input) };
         return { event: { tool }, outcome: { ...outcome, tool } };
       }
-      if (reply.kind === "approve") return { ...chain, outcome: { ...outcome, decision: PASS } };
       if (reply.kind === "deny") return refuse(chain, reply);
       // The person approves the call as a whole, so they hear every reason to hesitate.
       const held = outcome.decision;

@@ -1,4 +1,4 @@
-import type { Approval, Ask, Decision, Deny, Pass, Rewrite, Stop } from "./decisions.ts";
+import type { Ask, Decision, Deny, Pass, Rewrite, Stop } from "./decisions.ts";
 
 export interface ToolCall {
   readonly id: string;
@@ -32,7 +32,7 @@ export interface Points<Message = unknown, Model = unknown> {
    */
   beforeToolCall: {
     event: { readonly tool: ToolCall };
-    reply: Deny | Ask | Rewrite | Approval;
+    reply: Deny | Ask | Rewrite;
     outcome: { readonly decision: Decision; readonly tool: ToolCall };
   };
   /**

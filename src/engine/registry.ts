@@ -12,6 +12,8 @@ export interface Registered<Hook> {
   readonly matches?: (event: unknown, outcome?: unknown) => boolean;
   readonly failClosed?: boolean;
   readonly last?: boolean;
+  /** Whether its reply is a `Decision` that takes the place of the one so far. Only the answer to an ask does that. */
+  readonly decides?: boolean;
   /** Its trace entry when it has no opinion and takes no time, which is most often. */
   readonly idle?: TraceEntry;
 }

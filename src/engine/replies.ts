@@ -33,11 +33,10 @@ const changing = (...keys: (keyof typeof FIELDS)[]): Form => ({
 const DENY = reasoned("deny");
 const STOP = reasoned("stop");
 const REWRITE: Form = { words: "rewrite(input)", fits: (reply) => reply.kind === "rewrite" };
-const APPROVE: Form = { words: '{ kind: "approve" }', fits: (reply) => reply.kind === "approve" };
 const ADDITION = changing("context");
 
 const FORMS: Readonly<Record<Point, readonly Form[]>> = {
-  beforeToolCall: [DENY, reasoned("ask"), REWRITE, APPROVE],
+  beforeToolCall: [DENY, reasoned("ask"), REWRITE],
   afterToolCall: [changing("content", "isError", "context"), STOP],
   shouldStopAfterTurn: [DENY, STOP],
   prepareNextTurn: [changing("model", "messages", "context")],

@@ -1,5 +1,5 @@
 import { checkOptions, SIGNAL, TEXT } from "./checks.ts";
-import type { Engine } from "./engine.ts";
+import type { Engine, LoopState } from "./engine.ts";
 import type { EventOf, OutcomeOf, Point, ToolCall, ToolResult } from "./points.ts";
 import { runTool } from "./run-tool.ts";
 import type { Execute, RunToolResult, Session, SessionOptions, Turn } from "./types.ts";
@@ -9,16 +9,13 @@ const DEFAULT_MAX_REFUSALS = 8;
 export const randomId = (): string => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 12)}`;
 
 /** What a loop has to remember between points. It starts at once, and each method waits for that. */
-export class LoopSession<Message = unknown, Model = unknown> implements Session<Message, Model> {
+export class LoopSession<Message = unknown, Model = unknown> implements Session<Message, Model>, LoopState {
   readonly id: string;
   readonly engine: Engine;
   readonly signal: AbortSignal | undefined;
   readonly started: Promise<void>;
-  /** Text for the model that it has not been given yet. */
   readonly pending: string[] = [];
-  /** Why a hook ended the run. The next prompt starts another. */
   stopped: string | undefined;
-  /** Whether the loop can replace the output of a call that failed. */
   replacesFailures = true;
   #turn = 0;
   #refusals = 0;
@@ -74,11 +71,11 @@ export class LoopSession<Message = unknown, Model = unknown> implements Session<
 
   async runTool(tool: ToolCall, execute: Execute): Promise<ToolResult> {
     await this.started;
-    return this.heed(await runTool(this.engine, tool, execute, { signal: this.signal, session: this }));
+    return this.keepRequests(await runTool(this.engine, tool, execute, { signal: this.signal, session: this }));
   }
 
   /** Keeps what a call's hooks asked of the run. */
-  heed({ content, isError, context = [], stop }: RunToolResult): ToolResult {
+  keepRequests({ content, isError, context = [], stop }: RunToolResult): ToolResult {
     this.pending.push(...context);
     this.stopped ??= stop;
     return { content, isError };

@@ -46,7 +46,7 @@ export interface SubscriberContext<P extends Point, Message = unknown, Model = u
 
 /** Several replies, such as a rewrite and an ask, count in order. */
 // biome-ignore lint/suspicious/noConfusingVoidType: lets a hook with no return statement be an interceptor
-type Opinion<Reply> = Reply | readonly Reply[] | undefined | void;
+export type Opinion<Reply> = Reply | readonly Reply[] | undefined | void;
 
 export type Interceptor<P extends Point, Message = unknown, Model = unknown> = (
   event: EventOf<P, Message, Model>,

@@ -52,7 +52,7 @@ export async function review(
   result: ToolResult,
   signal = session.signal,
 ): Promise<ToolResult> {
-  return session.heed(resultOf(await afterTool(session.engine, tool, result, { signal, session })));
+  return session.keepRequests(resultOf(await afterTool(session.engine, tool, result, { signal, session })));
 }
 
 export interface Ran extends ToolResult {

@@ -1,17 +1,18 @@
 import { messageOf } from "../engine/errors.ts";
-import type { Part } from "../features/memory/conversation.ts";
+import type { Part } from "../protocol/conversation.ts";
 import { isMissing } from "../system/files.ts";
 import { rowsOf, type TranscriptReader } from "./transcript.ts";
-import { TRANSCRIPT_READERS } from "./transcripts.ts";
+import { loadTranscriptReaders } from "./transcripts.ts";
 
 async function* partsOf(file: string): AsyncGenerator<Part> {
+  const readers = await loadTranscriptReaders();
   let reader: TranscriptReader | undefined;
   let cwd: string | undefined;
   let fromHook: string | undefined;
   let [rows, puzzling, said] = [0, 0, 0];
   for await (const row of rowsOf(file)) {
     rows++;
-    reader ??= row && TRANSCRIPT_READERS.find((each) => each.recognises(row));
+    reader ??= row && readers.find((each) => each.recognises(row));
     cwd = (row && reader?.folderIn?.(row, file)) ?? cwd;
     const parts = row && reader?.partsIn(row, cwd);
     if (!parts) puzzling++;

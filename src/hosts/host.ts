@@ -1,11 +1,11 @@
 import type { Action } from "../effects/action.ts";
 import type { EventOf, ToolCall } from "../engine/points.ts";
-import type { Dispatched } from "../engine/types.ts";
-import type { HostServices } from "../features/scene.ts";
-import type { Payload } from "../features/user-hooks/handlers/handler.ts";
-import type { Requests } from "../features/user-hooks/output.ts";
+import type { HostServices } from "../protocol/caller.ts";
+import type { HostSettings } from "../protocol/host-settings.ts";
+import type { Payload } from "../protocol/payload.ts";
+import type { Reply } from "../protocol/reply.ts";
 import type { Env } from "../system/place.ts";
-import type { Session } from "../system/session.ts";
+import type { AgentSession } from "../system/session.ts";
 
 /** The points that a coding agent has. The others are for people's own loops. */
 export type HostPoint =
@@ -21,12 +21,10 @@ export type HostPoint =
 
 export type Occurrence = { [P in HostPoint]: { readonly point: P; readonly event: EventOf<P> } }[HostPoint];
 
-export type Answer = { [P in HostPoint]: { readonly point: P; readonly event: EventOf<P> } & Dispatched<P> }[HostPoint];
-
 export interface HostRequest {
   /** The event, as the host calls it. */
   readonly name: string;
-  readonly session: Session;
+  readonly session: AgentSession;
   readonly cwd?: string;
   readonly projectDir?: string;
   /** The event in Claude Code's format, which people's own hooks are written for. */
@@ -52,12 +50,14 @@ export class TextReply {
 
 /** A coding agent's protocol. It only translates: no verdict is made here. */
 export interface Host {
+  /** Also the name of its folder, in which `install.ts` and `transcript.ts` are looked for. */
   readonly id: string;
+  readonly settings: HostSettings;
   readonly services?: HostServices;
   /** Throws, naming the cause, on a payload that cannot be understood. */
   decode(payload: Record<string, unknown>, env: Env): HostRequest;
   /** The reply, as JSON unless it is a `TextReply`; `undefined` for no opinion. */
-  encode(request: HostRequest, answer: Answer, requests: Requests): object | undefined;
+  encode(request: HostRequest, reply: Reply): object | undefined;
   /** A reply that only shows the person a message. */
   encodeNotice(message: string): object;
   /** A reply that blocks a call, for a host that does not pass on the reason behind exit code 2. */

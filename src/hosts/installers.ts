@@ -1,19 +1,6 @@
-import { claudeCodeInstaller } from "./claude-code/install.ts";
-import { codexInstaller } from "./codex/install.ts";
-import { copilotCliInstaller } from "./copilot-cli/install.ts";
-import { cursorInstaller } from "./cursor/install.ts";
-import { geminiCliInstaller } from "./gemini-cli/install.ts";
+import { HOSTS } from "./index.ts";
 import type { Installer } from "./install/installer.ts";
-import { opencodeInstaller } from "./opencode/install.ts";
-import { piInstaller } from "./pi/install.ts";
 
-/** Kept apart from `HOSTS`, so that none of this is in the hook's bundle. */
-export const INSTALLERS: readonly Installer[] = [
-  claudeCodeInstaller,
-  codexInstaller,
-  geminiCliInstaller,
-  copilotCliInstaller,
-  cursorInstaller,
-  piInstaller,
-  opencodeInstaller,
-];
+/** Each is found in its host's folder, so that none is in the hook's bundle. */
+export const loadInstallers = (): Promise<Installer[]> =>
+  Promise.all(HOSTS.map(async ({ id }) => (await import(`./${id}/install.ts`)).installer));

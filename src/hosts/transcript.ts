@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { ToolCall } from "../engine/points.ts";
-import type { Part } from "../features/memory/conversation.ts";
+import type { Part } from "../protocol/conversation.ts";
 import { listNames, lstat } from "../system/files.ts";
 import { parseJson } from "../system/json.ts";
 import type { Place } from "../system/place.ts";

@@ -1,18 +1,6 @@
-import { claudeCodeTranscripts } from "./claude-code/transcript.ts";
-import { codexTranscripts } from "./codex/transcript.ts";
-import { copilotCliTranscripts } from "./copilot-cli/transcript.ts";
-import { cursorTranscripts } from "./cursor/transcript.ts";
-import { geminiCliTranscripts } from "./gemini-cli/transcript.ts";
-import { opencodeTranscripts } from "./opencode/transcript.ts";
-import { piTranscripts } from "./pi/transcript.ts";
+import { HOSTS } from "./index.ts";
 import type { TranscriptReader } from "./transcript.ts";
 
-export const TRANSCRIPT_READERS: readonly TranscriptReader[] = [
-  claudeCodeTranscripts,
-  codexTranscripts,
-  geminiCliTranscripts,
-  copilotCliTranscripts,
-  cursorTranscripts,
-  piTranscripts,
-  opencodeTranscripts,
-];
+/** Each is found in its host's folder, so that none is in the hook's bundle. */
+export const loadTranscriptReaders = (): Promise<TranscriptReader[]> =>
+  Promise.all(HOSTS.map(async ({ id }) => (await import(`./${id}/transcript.ts`)).transcripts));

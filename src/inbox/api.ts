@@ -1,5 +1,5 @@
 // What the server and its page say to each other. Both come from one build, so none of this is a public format.
-import type { Card } from "../features/approvals/request.ts";
+import type { Card } from "../records/requests/request.ts";
 import type { Verdict } from "../system/config/schema.ts";
 
 export interface Agent {

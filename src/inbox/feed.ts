@@ -1,6 +1,6 @@
 import { messageOf } from "../engine/errors.ts";
-import { ANNOUNCE_MS, announce, withdraw } from "../features/approvals/presence.ts";
-import { RequestStore } from "../features/approvals/store.ts";
+import { ANNOUNCE_MS, announce, withdraw } from "../records/requests/presence.ts";
+import { RequestStore } from "../records/requests/store.ts";
 import type { Place } from "../system/place.ts";
 import type { Live } from "./api.ts";
 import { History } from "./history.ts";

@@ -1,10 +1,13 @@
 // The journal in memory, cut down to what the page shows. It is read once, and then followed.
+
 import { basename, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { type Card, isNotice } from "../features/approvals/request.ts";
-import { isGoAhead } from "../features/explain/task.ts";
-import { JournalReader } from "../features/journal/reader.ts";
-import { factsNamed, type JournalRecord, MACHINE_PROMPT, rulesOf } from "../features/journal/record.ts";
+import { isGoAhead } from "../assess/explain/task.ts";
+import type { KnownFacts } from "../records/journal/facts.ts";
+import { factsNamed } from "../records/journal/facts.ts";
+import { JournalReader } from "../records/journal/reader.ts";
+import { type JournalRecord, MACHINE_PROMPT, rulesOf } from "../records/journal/record.ts";
+import { type Card, isNotice } from "../records/requests/request.ts";
 import type { Agent, FILTERS, Row, Timeline, TimelineQuery } from "./api.ts";
 
 const PAGE_ROWS = 100;
@@ -35,7 +38,7 @@ const TESTS: Readonly<Record<(typeof FILTERS)[number], (row: Row) => boolean>> =
 const keyOf = ({ host, session }: Pick<JournalRecord, "host" | "session">): string | undefined =>
   host && session ? `${host}/${session}` : undefined;
 
-function factIn<T extends string>(record: JournalRecord, name: string, values?: readonly T[]): T | undefined {
+function factIn<T extends string>(record: JournalRecord, name: keyof KnownFacts, values?: readonly T[]): T | undefined {
   const value = factsNamed(record, name).at(-1);
   return typeof value === "string" && (!values || values.includes(value as T)) ? (value as T) : undefined;
 }

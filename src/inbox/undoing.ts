@@ -1,6 +1,6 @@
-import { recordNote } from "../features/journal/journal.ts";
 import { planRestore } from "../features/undo/plan.ts";
 import { restore } from "../features/undo/restore.ts";
+import { recordNote } from "../records/journal/write.ts";
 import { DEFAULTS } from "../system/config/schema.ts";
 import { displayPath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";

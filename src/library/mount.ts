@@ -1,12 +1,14 @@
-// A feature is given a scene, which serves one event. So a plugin makes its features anew for each event.
+// A feature is given a context, which serves one event. So a plugin makes its features anew for each event.
+
 import os from "node:os";
+import { RULE_IDS } from "../assess/rules/index.ts";
 import { ANYTHING, checkOptions, TEXT } from "../engine/checks.ts";
+import type { LoopState } from "../engine/engine.ts";
 import { type Engine, engineOf } from "../engine/engine.ts";
 import type { EventOf, Point } from "../engine/points.ts";
-import { type LoopSession, randomId } from "../engine/session.ts";
+import { randomId } from "../engine/session.ts";
 import type { Hooks, Plugin } from "../engine/types.ts";
-import { RULE_IDS } from "../features/guard/rules/index.ts";
-import { type LoadedScene, openScene } from "../runtime/scene.ts";
+import { type LoadedContext, openContext } from "../runtime/context.ts";
 import { apply } from "../system/config/merge.ts";
 import { parseConfig } from "../system/config/parse.ts";
 import { type Config, DEFAULTS } from "../system/config/schema.ts";
@@ -27,16 +29,16 @@ const SHARED_POINTS = [
   "onSessionEnd",
 ] as const;
 
-export interface Occasion {
+export interface LoopEvent {
   readonly point: Point;
   readonly event: EventOf<Point>;
-  readonly scene: LoadedScene;
+  readonly ctx: LoadedContext;
   readonly toolbox: Toolbox;
   /** Absent for a bare `runTool` or `dispatch`. */
-  readonly loop?: LoopSession;
+  readonly loop?: LoopState;
 }
 
-interface Recipe {
+interface MountOptions {
   readonly name: string;
   readonly options: Partial<PluginOptions>;
   /** The keys of a config file that it takes as options. Without these, the config files themselves are read. */
@@ -46,27 +48,27 @@ interface Recipe {
   readonly failsOpen?: boolean;
   /** Whether it judges what other hooks have made of an event. */
   readonly last?: boolean;
-  make(occasion: Occasion): Hooks | Promise<Hooks>;
+  make(loopEvent: LoopEvent): Hooks | Promise<Hooks>;
 }
 
 /** Calls outside any session count as one session for each `createHooks`. */
 const standingIds = new WeakMap<Engine, string>();
 
 /** Holds options to the same schema as a config file. */
-function configFrom({ name, options }: Recipe): Config {
+function configFrom({ name, options }: MountOptions): Config {
   const { tools, cwd, home, env, ...file } = options;
   const parsed = parseConfig(JSON.stringify(file), RULE_IDS);
   if ("mistake" in parsed) throw new TypeError(`${name}: ${parsed.mistake.cause}`);
   return apply(DEFAULTS, parsed.value);
 }
 
-export function mounted(recipe: Recipe): Plugin {
-  const { name, options, keys, points = SHARED_POINTS, failsOpen = false, last = true } = recipe;
+export function mounted(mount: MountOptions): Plugin {
+  const { name, options, keys, points = SHARED_POINTS, failsOpen = false, last = true } = mount;
   const settings = Object.fromEntries((keys ?? []).map((key) => [key, ANYTHING]));
   checkOptions(options, { tools: ANYTHING, cwd: TEXT, home: TEXT, env: [isRecord, "an object"], ...settings }, name);
   const { tools, cwd, home, env } = options;
   const toolbox = new Toolbox(tools as PluginOptions["tools"]);
-  const config = keys && configFrom(recipe);
+  const config = keys && configFrom(mount);
   if (cwd !== undefined && !lstat(realPath(cwd))?.isDirectory()) throw new TypeError(`${name}: ${cwd} is no folder.`);
 
   return (hooks) => {
@@ -74,7 +76,7 @@ export function mounted(recipe: Recipe): Plugin {
     const standingId = standingIds.get(engine) ?? randomId();
     standingIds.set(engine, standingId);
 
-    const open = (point: Point, event: EventOf<Point>, loop?: LoopSession): ReturnType<Recipe["make"]> => {
+    const open = (point: Point, event: EventOf<Point>, loop?: LoopState): ReturnType<MountOptions["make"]> => {
       const place = placeAt({ cwd: cwd ?? process.cwd(), env: env ?? process.env, home: home ?? os.homedir() });
       const who = { host: "library", id: loop?.id ?? standingId, attended: engine.options.confirm !== undefined };
       const session = {
@@ -83,8 +85,8 @@ export function mounted(recipe: Recipe): Plugin {
         pid: process.pid,
         ...(loop?.replacesFailures !== false && { replacesOutput: true }),
       };
-      const scene = openScene({ place, session, config, actionsOf: toolbox.actionsOf });
-      return recipe.make({ point, event, scene, toolbox, loop });
+      const ctx = openContext({ place, session, config, actionsOf: toolbox.actionsOf });
+      return mount.make({ point, event, ctx, toolbox, loop });
     };
     // Features take this point to mean that the agent wants to stop.
     const matcher = (event: EventOf<Point>): boolean => !("calledTools" in event && event.calledTools);

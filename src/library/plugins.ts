@@ -10,7 +10,7 @@ import { redaction as redactionFor } from "../features/redaction/redaction.ts";
 import { undo } from "../features/undo/undo.ts";
 import { sourcesInForce } from "../features/user-hooks/user-hooks.ts";
 import { assemble } from "../runtime/assemble.ts";
-import { memoryMeans } from "../runtime/memory.ts";
+import { memoryRuntime } from "../runtime/memory.ts";
 import { USER } from "../system/config/hook-types.ts";
 import { pausedUntil } from "../system/pause.ts";
 import { isRecord } from "../system/values.ts";
@@ -28,11 +28,11 @@ export function guard(options: PluginOptions & { readonly rules?: Rules }): Plug
     options: options ?? {},
     keys: ["rules"],
     points: ["onSessionStart", "beforePrompt", "beforeToolCall", "afterToolCall"],
-    make: ({ scene }) =>
+    make: ({ ctx }) =>
       createHooks()
-        .use(guardFor(scene))
-        .use(undo(scene, { mayAsk: true }))
-        .use(ownershipTracking(scene)),
+        .use(guardFor(ctx))
+        .use(undo(ctx, { mayAsk: true }))
+        .use(ownershipTracking(ctx)),
   });
 }
 
@@ -43,7 +43,7 @@ export function redaction(options: Partial<PluginOptions> & { readonly rules?: R
     options: { tools: {}, ...options },
     keys: ["rules"],
     points: ["beforePrompt", "beforeToolCall", "afterToolCall"],
-    make: ({ scene }) => createHooks().use(redactionFor(scene)),
+    make: ({ ctx }) => createHooks().use(redactionFor(ctx)),
   });
 }
 
@@ -59,7 +59,7 @@ export function gates(
     keys: ["gates", "gateAttempts"],
     points: ["beforePrompt", "beforeToolCall", "afterToolCall", "shouldStopAfterTurn"],
     failsOpen: true,
-    make: ({ scene }) => createHooks().use(gatesFor(scene)),
+    make: ({ ctx }) => createHooks().use(gatesFor(ctx)),
   });
 }
 
@@ -71,10 +71,10 @@ export function memory(options: Partial<PluginOptions> = {}): Plugin {
     keys: [],
     points: ["onSessionStart", "beforePrompt", "afterToolCall", "shouldStopAfterTurn", "onSessionEnd"],
     failsOpen: true,
-    make: ({ scene, toolbox }) =>
+    make: ({ ctx, toolbox }) =>
       createHooks()
-        .use(transcript(scene, toolbox))
-        .use(memoryFor(scene, memoryMeans(scene), { paused: false })),
+        .use(transcript(ctx, toolbox))
+        .use(memoryFor(ctx, memoryRuntime(ctx), { paused: false })),
   });
 }
 
@@ -85,7 +85,7 @@ export function journal(options: Partial<PluginOptions> = {}): Plugin {
     options: { tools: {}, ...options },
     keys: [],
     failsOpen: true,
-    make: ({ scene }) => createHooks().use(journalFor(scene)),
+    make: ({ ctx }) => createHooks().use(journalFor(ctx)),
   });
 }
 
@@ -106,7 +106,7 @@ export function claudeHooks(
     keys: ["hooks", "model", "mcpServers"],
     points: [...new Set(points.flat())],
     last: false,
-    make: async (occasion) => createHooks().use(await peoplesHooks(occasion, [], withoutOrigin)),
+    make: async (loopEvent) => createHooks().use(await peoplesHooks(loopEvent, [], withoutOrigin)),
   });
 }
 
@@ -115,11 +115,11 @@ export function pawl(options: PluginOptions): Plugin {
   return mounted({
     name: "pawl",
     options: options ?? {},
-    async make(occasion) {
-      const { scene, toolbox } = occasion;
-      if (pausedUntil(scene.place.state)) return assemble(scene);
-      const hooks = assemble(scene, await peoplesHooks(occasion, sourcesInForce(scene.place)));
-      return scene.config.memory.enabled ? hooks.use(transcript(scene, toolbox)) : hooks;
+    async make(loopEvent) {
+      const { ctx, toolbox } = loopEvent;
+      if (pausedUntil(ctx.place.state)) return assemble(ctx);
+      const hooks = assemble(ctx, await peoplesHooks(loopEvent, sourcesInForce(ctx.place)));
+      return ctx.config.memory.enabled ? hooks.use(transcript(ctx, toolbox)) : hooks;
     },
   });
 }

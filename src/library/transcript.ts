@@ -1,9 +1,9 @@
 // A loop keeps no transcript that memory could learn from, so one is written for it, in Claude Code's format.
 import { join } from "node:path";
+import type { EventContext } from "../assess/context.ts";
 import type { Plugin } from "../engine/types.ts";
-import type { Scene } from "../features/scene.ts";
 import type { Place } from "../system/place.ts";
-import { type Session, sessionDir } from "../system/session.ts";
+import { type AgentSession, sessionDir } from "../system/session.ts";
 import { appendRecords } from "../system/store.ts";
 import { clip } from "../system/text.ts";
 import { jsonOf, mapStrings } from "../system/values.ts";
@@ -11,11 +11,11 @@ import type { Toolbox } from "./tools.ts";
 
 const MAX_TEXT = 20_000;
 
-export const transcriptOf = ({ state }: Place, session: Session): string =>
+export const transcriptOf = ({ state }: Place, session: AgentSession): string =>
   join(sessionDir(state, session), "transcript.jsonl");
 
 /** It intercepts, and does not subscribe, so that the file is whole when the session ends. */
-export function transcript({ place, session, workspace }: Scene, toolbox: Toolbox): Plugin {
+export function transcript({ place, session, workspace }: EventContext, toolbox: Toolbox): Plugin {
   const options = { name: "transcript", failClosed: false };
   const write = (type: "user" | "assistant", content: unknown): void => {
     const safe = mapStrings(content, (text) => clip(workspace.secrets.mask(text), MAX_TEXT));

@@ -1,13 +1,14 @@
+import { engineOf } from "../engine/engine.ts";
 import { messageOf } from "../engine/errors.ts";
-import { noRequests } from "../features/user-hooks/output.ts";
-import { type Answer, type Host, type HostRequest, TextReply } from "../hosts/host.ts";
+import { type Host, type HostRequest, TextReply } from "../hosts/host.ts";
 import { recordFailure } from "../system/failures.ts";
 import { type Env, type Place, placeAt } from "../system/place.ts";
-import { assemble } from "./assemble.ts";
+import { assemble, assembleForHost } from "./assemble.ts";
+import { type LoadedContext, openContext } from "./context.ts";
+import { collectExtras } from "./extras.ts";
 import { parsePayload } from "./payload.ts";
 import { isProbe } from "./probe-mark.ts";
-import { type LoadedScene, openScene } from "./scene.ts";
-import { ownHooksFor } from "./views.ts";
+import { settle } from "./reply.ts";
 
 export interface HookRequest {
   readonly host: Host;
@@ -35,34 +36,34 @@ export const answer = (request: HookRequest): Promise<HookReply> => answerIf(() 
 
 /** As `answer`; but `undefined`, with nothing done, for an event that `wants` turns down. */
 export async function answerIf(
-  wants: (scene: LoadedScene, request: HostRequest) => boolean,
+  wants: (ctx: LoadedContext, request: HostRequest) => boolean,
   hookRequest: HookRequest,
 ): Promise<HookReply | undefined> {
   const { host, payload, cwd, env, home, heartbeat } = hookRequest;
   try {
     const request = host.decode(parsePayload(payload), env);
     const place = placeAt({ cwd: request.cwd ?? cwd, env, home, projectDir: request.projectDir });
-    const scene = sceneFor(host, request, place, heartbeat);
-    return wants(scene, request) ? await dispatch(hookRequest, request, scene) : undefined;
+    const ctx = contextFor(host, request, place, heartbeat);
+    return wants(ctx, request) ? await dispatch(hookRequest, request, ctx) : undefined;
   } catch (error) {
     return failed(hookRequest, messageOf(error));
   }
 }
 
-async function dispatch({ host, payload }: HookRequest, request: HostRequest, scene: LoadedScene): Promise<HookReply> {
+async function dispatch({ host, payload }: HookRequest, request: HostRequest, ctx: LoadedContext): Promise<HookReply> {
   const { point, event } = request.occurrence;
-  const requests = noRequests();
+  const collector = collectExtras();
   // A probe's call is made up, so people's own hooks must not act on it, and nobody is asked about it.
-  const exchange = isProbe(payload) ? undefined : { point, payload: request.payload, requests };
-  const hooks = assemble(scene, exchange && (await ownHooksFor(scene, request, requests)), exchange);
-  const done = await hooks.dispatch(point, event);
-  if ("stop" in done.outcome && done.outcome.stop) requests.halt ??= { reason: done.outcome.stop.reason };
-  const reply = host.encode(request, { point, event, ...done } as Answer, requests);
-  return { ...asText(reply), settled: hooks.settled };
+  const { hooks, answerer } = isProbe(payload)
+    ? { hooks: assemble(ctx) }
+    : await assembleForHost(ctx, request, collector);
+  const done = await engineOf(hooks).dispatch(point, event, { answerer });
+  const reply = settle(request, done, collector.extras());
+  return { ...asText(host.encode(request, reply)), settled: hooks.settled };
 }
 
-export const sceneFor = (host: Host, request: HostRequest, place: Place, heartbeat?: () => void): LoadedScene =>
-  openScene({ place, session: request.session, actionsOf: host.actionsOf, services: host.services, heartbeat });
+export const contextFor = (host: Host, request: HostRequest, place: Place, heartbeat?: () => void): LoadedContext =>
+  openContext({ place, session: request.session, actionsOf: host.actionsOf, services: host.services, heartbeat });
 
 export const asText = (reply: object | undefined): Pick<HookReply, "code" | "text"> =>
   reply instanceof TextReply ? reply : { code: 0, text: reply ? JSON.stringify(reply) : "" };

@@ -1,7 +1,8 @@
+import type { AskAnswerer } from "../engine/answer.ts";
 import { createHooks } from "../engine/hooks.ts";
 import type { Hooks, Plugin } from "../engine/types.ts";
 import { approvals } from "../features/approvals/approvals.ts";
-import { explanations } from "../features/explain/terminal.ts";
+import { explanations } from "../features/explain/explain.ts";
 import { formatOnEdit } from "../features/format/format.ts";
 import { gates } from "../features/gate/gate.ts";
 import { guard } from "../features/guard/guard.ts";
@@ -10,32 +11,44 @@ import { memory } from "../features/memory/memory.ts";
 import { ownershipTracking } from "../features/ownership/tracking.ts";
 import { redaction } from "../features/redaction/redaction.ts";
 import { undo } from "../features/undo/undo.ts";
-import type { Exchange } from "../features/user-hooks/exchange.ts";
+import type { HostRequest } from "../hosts/host.ts";
 import { recordFailure } from "../system/failures.ts";
 import { pausedUntil } from "../system/pause.ts";
+import type { LoadedContext } from "./context.ts";
+import type { ExtrasCollector } from "./extras.ts";
 import { health } from "./health.ts";
-import { memoryMeans } from "./memory.ts";
-import type { LoadedScene } from "./scene.ts";
+import { memoryRuntime } from "./memory.ts";
+import { ownHooksFor } from "./views.ts";
 
-/**
- * Puts the features together for one event. The order here is the order in which they run.
- * Without an `exchange` there is no host to answer, so an ask is neither explained nor parked.
- */
-export function assemble(scene: LoadedScene, ownHooks?: Plugin, exchange?: Exchange): Hooks {
-  const { state } = scene.place;
+/** Puts the features together for one event. The order here is the order in which they run. */
+export function assemble(ctx: LoadedContext, ownHooks?: Plugin): Hooks {
+  const { state } = ctx.place;
   const hooks = createHooks({ onError: ({ hook, message }) => recordFailure(state, hook, message) });
   const pauseEnd = pausedUntil(state);
   const paused = pauseEnd !== undefined;
-  hooks.use(health(scene, pauseEnd));
+  hooks.use(health(ctx, pauseEnd));
   if (ownHooks) hooks.use(ownHooks); // ahead of the guard, which judges the input as they leave it
-  if (!paused) hooks.use(guard(scene)).use(redaction(scene));
-  hooks.use(undo(scene, { mayAsk: !paused }));
-  if (!paused) hooks.use(formatOnEdit(scene));
-  hooks.use(gates(scene, { paused }));
-  hooks.use(ownershipTracking(scene));
-  hooks.use(memory(scene, memoryMeans(scene), { paused }));
-  if (exchange && !paused) hooks.use(explanations(scene, exchange));
-  if (exchange) hooks.use(approvals(scene, exchange, { paused })); // last, so that no deny follows it
-  hooks.use(journal(scene));
+  if (!paused) hooks.use(guard(ctx)).use(redaction(ctx));
+  hooks.use(undo(ctx, { mayAsk: !paused }));
+  if (!paused) hooks.use(formatOnEdit(ctx));
+  hooks.use(gates(ctx, { paused }));
+  hooks.use(ownershipTracking(ctx));
+  hooks.use(memory(ctx, memoryRuntime(ctx), { paused }));
+  hooks.use(journal(ctx));
   return hooks;
+}
+
+/** The same, with what takes a host to answer: people's own hooks, explanations in its dialog, and approvals. */
+export async function assembleForHost(
+  ctx: LoadedContext,
+  request: HostRequest,
+  { extras, collect }: ExtrasCollector,
+): Promise<{ hooks: Hooks; answerer?: AskAnswerer }> {
+  const event = { point: request.occurrence.point, payload: request.payload, extras };
+  const paused = pausedUntil(ctx.place.state) !== undefined;
+  const own = await ownHooksFor(ctx, event, request.views);
+  const hooks = assemble(ctx, own && collect(own));
+  if (!paused) hooks.use(collect(explanations(ctx, event)));
+  const { plugin, answerer } = approvals(ctx, event, { paused }); // last, so that no deny follows it
+  return { hooks: hooks.use(collect(plugin)), answerer };
 }

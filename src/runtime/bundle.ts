@@ -4,10 +4,20 @@ import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { expecting, MISSING, UNREADABLE } from "../system/expected.ts";
 import { listNames, lstat, replaceFile, writeAtomically } from "../system/files.ts";
-import type * as Entry from "./entry.ts";
+
+export interface HookStart {
+  readonly host: string;
+  /** The home folder that `init` pinned. Without it, the environment's. */
+  readonly home?: string;
+  /** Whether a failure blocks, as the registered command says. Without it, the payload decides. */
+  readonly failClosed?: boolean;
+  readonly viaLauncher?: boolean;
+  /** Called after a tool call, once the host has been released. */
+  readonly keepCache?: Bundle["keepCache"];
+}
 
 export interface Bundle {
-  readonly serve: typeof Entry.serve;
+  serve(start: HookStart): void;
   /** Makes the cache if none fit, or throws. It holds the functions that have run, those in `rehearse` too. */
   readonly keepCache: (rehearse: () => void) => void;
 }
@@ -55,7 +65,7 @@ export function startBundle(file: string, source: Buffer, cacheStem: string): Bu
   const cachedData = readCache(cacheFile);
   // The build makes the bundle one function, in ASCII, so that decoding it is only a copy.
   const script = new Script(source.toString("latin1"), { filename: file, cachedData });
-  const bundle = { exports: {} as typeof Entry };
+  const bundle = { exports: {} as Pick<Bundle, "serve"> };
   script.runInThisContext()(bundle, require, dirname(file));
 
   const keepCache = (rehearse: () => void): void => {

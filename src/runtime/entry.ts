@@ -6,24 +6,13 @@ import { expecting, UNREADABLE } from "../system/expected.ts";
 import { recordingFailure } from "../system/failures.ts";
 import { type Env, placeAt } from "../system/place.ts";
 import { answer, failed, type HookReply, type HookRequest, withFailureMode } from "./answer.ts";
-import type { Bundle } from "./bundle.ts";
+import type { HookStart } from "./bundle.ts";
 import { toHost, toLauncher } from "./channel.ts";
 import { MAX_PAYLOAD_BYTES } from "./payload.ts";
 import { isProbe } from "./probe-mark.ts";
-import { summon } from "./resident/summon.ts";
+import { spawnResident } from "./resident/spawn.ts";
 import { readUpTo } from "./stdio.ts";
 import { warmUp } from "./warm-up.ts";
-
-export interface Invocation {
-  readonly host: string;
-  /** The home folder that `init` pinned. Without it, the environment's. */
-  readonly home?: string;
-  /** Whether a failure blocks, as the registered command says. Without it, the payload decides. */
-  readonly failClosed?: boolean;
-  readonly viaLauncher?: boolean;
-  /** Called after a tool call, once the host has been released. */
-  readonly keepCache?: Bundle["keepCache"];
-}
 
 /** The longest that a host is kept for subscribers. The journal needs a few milliseconds; slower ones go on alone. */
 const GRACE_MS = 200;
@@ -32,11 +21,11 @@ const GRACE_MS = 200;
 const HELD = "PAWL_HELD_";
 
 /** Answers the one event on stdin, then exits. However the process ends, short of a signal, it replies exactly once. */
-export function serve(invocation: Invocation): void {
-  const { home = homedir(), failClosed, viaLauncher, keepCache } = invocation;
+export function serve(start: HookStart): void {
+  const { home = homedir(), failClosed, viaLauncher, keepCache } = start;
   const channel = viaLauncher ? toLauncher() : toHost;
   let request: HookRequest = {
-    host: withFailureMode(hostById(invocation.host), failClosed),
+    host: withFailureMode(hostById(start.host), failClosed),
     payload: "",
     cwd: workingFolder() ?? home,
     env: hostEnv(),
@@ -54,7 +43,7 @@ export function serve(invocation: Invocation): void {
       setTimeout(channel.release, GRACE_MS).unref();
       await reply.settled();
       channel.release();
-      if (viaLauncher) summon(placeAt(request), __dirname);
+      if (viaLauncher) spawnResident(placeAt(request), __dirname);
     }
     if (keepCache && request.host.mustFailClosed(request.payload)) {
       const rehearse = (): void => warmUp(placeAt(request));

@@ -1,13 +1,14 @@
 import { deny } from "../engine/decisions.ts";
 import type { InterceptorContext, Plugin } from "../engine/types.ts";
 import { codeProblems } from "../features/user-hooks/project-code.ts";
+import { facts } from "../records/journal/facts.ts";
 import { pinnedFiles } from "../system/config/trust.ts";
 import { clearFailures, readFailures } from "../system/failures.ts";
 import { count, oneLine } from "../system/text.ts";
-import type { LoadedScene } from "./scene.ts";
+import type { LoadedContext } from "./context.ts";
 
 /** Keeps Pawl's own state from going unnoticed: a pause, a config that cannot be used, a part that has been failing. */
-export function health({ place, problems, config }: LoadedScene, pausedUntil: Date | undefined): Plugin {
+export function health({ place, problems, config }: LoadedContext, pausedUntil: Date | undefined): Plugin {
   const options = { name: "health" };
   const announce = (_event: unknown, { notify }: InterceptorContext): void => {
     if (pausedUntil) notify(`Pawl is paused until ${pausedUntil.toLocaleString()}. \`pawl resume\` ends that.`);
@@ -35,7 +36,7 @@ export function health({ place, problems, config }: LoadedScene, pausedUntil: Da
     hooks.intercept(
       "beforeToolCall",
       (_event, { notify, record }) => {
-        if (pausedUntil) return record({ paused: true });
+        if (pausedUntil) return record(facts({ paused: true }));
         const fatal = problems.find(({ kind }) => kind === "fatal");
         if (fatal)
           return deny(

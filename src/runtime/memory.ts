@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { join } from "node:path";
-import type { Means } from "../features/memory/events.ts";
-import type { Scene } from "../features/scene.ts";
+import type { EventContext } from "../assess/context.ts";
+import type { MemoryRuntime } from "../features/memory/events.ts";
 import { recordFailure } from "../system/failures.ts";
 import type { Place } from "../system/place.ts";
 
@@ -26,7 +26,7 @@ export function startWorker(place: Place, seconds: number, retry: boolean): void
     .unref();
 }
 
-export const memoryMeans = ({ place, config }: Scene): Means => ({
+export const memoryRuntime = ({ place, config }: EventContext): MemoryRuntime => ({
   async *read(transcript) {
     yield* (await import("../hosts/conversation.ts")).conversationIn(transcript);
   },

@@ -1,8 +1,9 @@
-import type { Plugin } from "../engine/types.ts";
-import type { Exchange } from "../features/user-hooks/exchange.ts";
+import { checkProposals } from "../features/guard/proposals.ts";
+import type { Background } from "../features/user-hooks/run.ts";
 import { sourcesInForce, userHooks } from "../features/user-hooks/user-hooks.ts";
+import type { HookEvent, HostPlugin } from "../protocol/extras.ts";
 import { pausedUntil } from "../system/pause.ts";
-import type { LoadedScene } from "./scene.ts";
+import type { LoadedContext } from "./context.ts";
 
 /** From here on, whatever code in this process prints goes to stderr. Replies are written to the descriptor itself. */
 function divertStdout(): void {
@@ -10,9 +11,17 @@ function divertStdout(): void {
 }
 
 /** The person's own hooks for one event; `undefined` if there are none, or Pawl is paused. */
-export async function ownHooks(scene: LoadedScene, exchange: Exchange): Promise<Plugin | undefined> {
-  const sources = sourcesInForce(scene.place);
-  if (sources.length + scene.config.hooks.length === 0 || pausedUntil(scene.place.state)) return undefined;
+export async function ownHooks(
+  ctx: LoadedContext,
+  event: HookEvent,
+  background?: Background,
+): Promise<HostPlugin | undefined> {
+  const sources = sourcesInForce(ctx.place);
+  if (sources.length + ctx.config.hooks.length === 0 || pausedUntil(ctx.place.state)) return undefined;
   if (sources.length > 0) divertStdout();
-  return userHooks(scene, exchange, sources);
+  const plugin = await userHooks(ctx, event, sources, background);
+  return (hooks) => {
+    plugin(hooks);
+    checkProposals(ctx, event)(hooks);
+  };
 }

@@ -1,15 +1,13 @@
+import type { Stop } from "../assess/rule.ts";
 import { MALFORMED_CALL } from "../effects/action.ts";
 import { messageOf } from "../engine/errors.ts";
-import { judge } from "../features/guard/judge.ts";
-import type { Stop } from "../features/guard/rule.ts";
-import { summarise } from "../features/journal/summary.ts";
 import { type PastCall, rowsOf, type TranscriptReader } from "../hosts/transcript.ts";
-import { TRANSCRIPT_READERS } from "../hosts/transcripts.ts";
+import { loadTranscriptReaders } from "../hosts/transcripts.ts";
 import { expecting } from "../system/expected.ts";
 import { lstat } from "../system/files.ts";
 import { type Place, placeAt } from "../system/place.ts";
 import { clip, count } from "../system/text.ts";
-import { type LoadedScene, openScene } from "./scene.ts";
+import { type LoadedContext, openContext } from "./context.ts";
 
 export interface PastStop {
   readonly transcript: string;
@@ -39,17 +37,18 @@ export async function replayTranscripts(
   const replay: Replay = { stops: [], problems: [], calls: 0, transcripts: 0 };
   const sizeOf = (file: string): number => lstat(file)?.size ?? 0;
   const total = files.reduce((sum, file) => sum + sizeOf(file), 1);
+  const readers = await loadTranscriptReaders();
   const seen = new Set<string>();
   let done = 0;
 
   for (const file of files) {
-    const scenes = new Map<string, LoadedScene>();
-    const sceneFor = ({ host }: TranscriptReader, cwd: string): LoadedScene => {
+    const contexts = new Map<string, LoadedContext>();
+    const contextFor = ({ host }: TranscriptReader, cwd: string): LoadedContext => {
       const session = { host: host.id, id: "replay", attended: true };
-      const scene =
-        scenes.get(cwd) ?? openScene({ place: placeAt({ ...here, cwd }), session, actionsOf: host.actionsOf });
-      scenes.set(cwd, scene);
-      return scene;
+      const ctx =
+        contexts.get(cwd) ?? openContext({ place: placeAt({ ...here, cwd }), session, actionsOf: host.actionsOf });
+      contexts.set(cwd, ctx);
+      return ctx;
     };
     try {
       let reader: TranscriptReader | undefined;
@@ -58,14 +57,14 @@ export async function replayTranscripts(
       for await (const row of rowsOf(file, (bytes) => onProgress((done + bytes) / total))) {
         rows++;
         if (!row) unreadable++;
-        reader ??= row && TRANSCRIPT_READERS.find((each) => each.recognises(row));
+        reader ??= row && readers.find((each) => each.recognises(row));
         if (!row || !reader) continue;
         cwd = reader.folderIn?.(row, file) ?? cwd;
         // A resumed or forked session repeats its earlier rows.
         for (const call of reader.callsIn(row, cwd).filter(({ tool, at }) => !at || !seen.has(tool.id + at))) {
           seen.add(call.tool.id + call.at);
           replay.calls++;
-          replay.stops.push(...judgePast(call, file, sceneFor(reader, call.cwd ?? cwd)));
+          replay.stops.push(...judgePast(call, file, contextFor(reader, call.cwd ?? cwd)));
         }
       }
       if (!reader && rows > 0) throw new Error("this is no transcript in a format that Pawl knows");
@@ -81,18 +80,20 @@ export async function replayTranscripts(
   return replay;
 }
 
-function judgePast({ tool, at }: PastCall, transcript: string, scene: LoadedScene): PastStop[] {
+function judgePast({ tool, at }: PastCall, transcript: string, ctx: LoadedContext): PastStop[] {
+  const call = ctx.assess(tool);
   // The host refused a call that lacks its arguments before any hook.
-  if (!expecting(MALFORMED_CALL, () => scene.actionsOf(tool))) return [];
-  const safe = (text: string): string => clip(scene.workspace.secrets.mask(text), 500);
-  return judge(scene, tool)
-    .findings.slice(0, 1)
+  if (!expecting(MALFORMED_CALL, call.actions)) return [];
+  const safe = (text: string): string => clip(ctx.workspace.secrets.mask(text), 500);
+  return call
+    .findings()
+    .slice(0, 1)
     .map(({ verdict, rule, consequence }) => ({
       transcript,
       at,
-      cwd: scene.place.cwd,
+      cwd: ctx.place.cwd,
       tool: tool.name,
-      summary: safe(summarise(tool, scene)),
+      summary: safe(call.summary()),
       verdict,
       rule,
       consequence: safe(consequence),

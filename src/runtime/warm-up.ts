@@ -1,7 +1,6 @@
 import type { Action } from "../effects/action.ts";
-import { judge } from "../features/guard/judge.ts";
 import type { Place } from "../system/place.ts";
-import { openScene } from "./scene.ts";
+import { openContext } from "./context.ts";
 
 const shell = (command: string): Action => ({ kind: "shell", command, dialect: "bash" });
 
@@ -15,7 +14,7 @@ const EVERYDAY: readonly Action[] = [
 /** Judges everyday calls, to no effect, so that the code they need has been compiled. */
 export function warmUp(place: Place): void {
   const session = { host: "", id: "", attended: true };
-  const scene = openScene({ place, session, actionsOf: ({ input }) => [input as Action] });
-  for (const input of EVERYDAY) judge(scene, { id: "", name: "", input });
-  scene.workspace.secrets.mask("ls");
+  const ctx = openContext({ place, session, actionsOf: ({ input }) => [input as Action] });
+  for (const input of EVERYDAY) ctx.assess({ id: "", name: "", input }).findings();
+  ctx.workspace.secrets.mask("ls");
 }

@@ -1,14 +1,15 @@
 // The memory's worker: worker.cjs <home> <project> <seconds to live> <retry|fresh>
+
+import type { EventContext } from "../assess/context.ts";
 import { messageOf } from "../engine/errors.ts";
 import type { Job } from "../features/memory/queue.ts";
 import { work } from "../features/memory/work.ts";
-import type { Scene } from "../features/scene.ts";
 import { conversationIn } from "../hosts/conversation.ts";
 import { hostById } from "../hosts/index.ts";
 import { recordFailure } from "../system/failures.ts";
 import { placeAt } from "../system/place.ts";
+import { openContext } from "./context.ts";
 import { startWorker } from "./memory.ts";
-import { openScene } from "./scene.ts";
 
 /** The last of its time goes to ending a model call and recording that. */
 const WIND_DOWN_MS = 3000;
@@ -18,19 +19,19 @@ const place = placeAt({ cwd: project, env: process.env, home });
 const lifeMs = Number(seconds) * 1000;
 const overrun = new Error(`the worker reached its deadline of ${seconds} s (memory.timeout)`);
 
-function sceneFor({ host: id, session, transcript, cwd, project: projectDir }: Job): Scene {
+function contextFor({ host: id, session, transcript, cwd, project: projectDir }: Job): EventContext {
   // The library writes its transcripts in Claude Code's format, and has no program to ask a model through.
   const { actionsOf, services } = id === "library" ? { ...hostById("claude-code"), services: {} } : hostById(id);
-  const scene = openScene({
+  const ctx = openContext({
     place: placeAt({ ...place, cwd, projectDir }),
     session: { host: id, id: session, attended: false, transcript },
     actionsOf,
     services,
   });
   // The defaults may send a transcript where the person's config would not have.
-  const fatal = scene.problems.find(({ kind }) => kind === "fatal");
+  const fatal = ctx.problems.find(({ kind }) => kind === "fatal");
   if (fatal) throw new Error(fatal.message);
-  return scene;
+  return ctx;
 }
 
 function die(error: unknown): never {
@@ -44,7 +45,7 @@ setTimeout(() => die(overrun), lifeMs);
 process.on("uncaughtException", die);
 
 const until = Date.now() + lifeMs;
-work({ place, retry: mode === "retry", until, signal: deadline.signal, read: conversationIn, sceneFor }).then(
+work({ place, retry: mode === "retry", until, signal: deadline.signal, read: conversationIn, contextFor }).then(
   (isMoreLeft) => {
     if (isMoreLeft) startWorker(place, Number(seconds), false);
     process.exit(0);

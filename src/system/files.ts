@@ -6,14 +6,11 @@ export const errorCode = (error: unknown): string | undefined => (error as NodeJ
 
 export const isMissing = (error: unknown): boolean => isOneOf(error, MISSING);
 
+const ENCODING_BY_MARK: Readonly<Record<string, string>> = { fffe: "utf-16le", feff: "utf-16be" };
+
 /** Decodes text as editors save it: UTF-8 with or without a byte-order mark, or UTF-16 with one. */
-export function decodeText(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString("utf16le", 2);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff && bytes.length % 2 === 0) {
-    return Buffer.from(bytes).swap16().toString("utf16le", 2);
-  }
-  return bytes.toString("utf8").replace(/^\uFEFF/, "");
-}
+export const decodeText = (bytes: Buffer): string =>
+  new TextDecoder(ENCODING_BY_MARK[bytes.toString("hex", 0, 2)]).decode(bytes);
 
 /** The text of a file, or `undefined` if there is none. Any other trouble throws. */
 export function readText(path: string): string | undefined {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { fileNameFor } from "./paths.ts";
 
 /** Who is calling. */
-export interface Session {
+export interface AgentSession {
   readonly host: string;
   readonly id: string;
   /** Set inside a subagent, which shares its parent's `id`. */
@@ -17,5 +17,5 @@ export interface Session {
 }
 
 /** Where features keep what they know of one session. */
-export const sessionDir = (state: string, { host, id }: Pick<Session, "host" | "id">): string =>
+export const sessionDir = (state: string, { host, id }: Pick<AgentSession, "host" | "id">): string =>
   join(state, "sessions", fileNameFor(`${host}-${id}`));

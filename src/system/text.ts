@@ -39,3 +39,12 @@ export function nearest(word: string, candidates: readonly string[], maxEdits = 
   };
   return candidates.filter((each) => distanceTo(each) <= maxEdits).sort((a, b) => distanceTo(a) - distanceTo(b))[0];
 }
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's escape sequences
+const ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([A-Z])/g;
+
+/** Text as a terminal would leave it: no colours, only the last state of a redrawn line, nothing invisible. */
+export function plain(text: string): string {
+  const lines = text.replace(ESCAPES, "").split("\n");
+  return visible(lines.map((line) => line.split("\r").findLast(Boolean) ?? "").join("\n"));
+}

@@ -90,3 +90,7 @@ export const canonical = (value: unknown): string =>
   JSON.stringify(value, (_key, item) =>
     isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
   );
+
+/** What lies at the end of some keys in nested data; `undefined` if the way ends sooner. */
+export const valueAt = (data: unknown, ...keys: readonly string[]): unknown =>
+  keys.reduce((value, key) => (isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined), data);

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { claudeCodeInstaller } from "../../src/hosts/claude-code/install.ts";
+import { installer as claudeCodeInstaller } from "../../src/hosts/claude-code/install.ts";
 import { launcherWith } from "../../src/runtime/install/launcher.ts";
 import { createFixture, FAKE_SECRET } from "../support/fixture.ts";
 import { guarded, runtimeFile } from "../support/installed.ts";

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { INSTALLERS } from "../../src/hosts/installers.ts";
+import { loadInstallers } from "../../src/hosts/installers.ts";
 import { configure } from "../support/endpoint.ts";
 import { emptyHome, FAKE_SECRET } from "../support/fixture.ts";
 import { gatedProject } from "../support/gated.ts";
@@ -12,6 +12,8 @@ import { memories, proposing, runs } from "../support/memory.ts";
 import { pawl } from "../support/product.ts";
 import { cursor, runCursor } from "./rig/cursor.ts";
 import { AGENTS, runAgent, setUp } from "./rig/hosts.ts";
+
+const INSTALLERS = await loadInstallers();
 
 const NO_MODEL = { model: { provider: "none" } };
 

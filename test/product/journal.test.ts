@@ -2,7 +2,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { recordNote } from "../../src/features/journal/journal.ts";
+import { recordNote } from "../../src/records/journal/write.ts";
 import { placeAt } from "../../src/system/place.ts";
 import { createFixture, emptyHome, FAKE_SECRET, writeFiles } from "../support/fixture.ts";
 import { bashCall, event, hook, pawl, startPawl, toolCall } from "../support/product.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { RequestStore } from "../../src/features/approvals/store.ts";
+import { RequestStore } from "../../src/records/requests/store.ts";
 import { createFixture, emptyHome } from "../support/fixture.ts";
 import { journalOf } from "../support/hosts.ts";
 import {

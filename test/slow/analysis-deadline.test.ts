@@ -1,7 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { judge } from "../../src/features/guard/judge.ts";
 import { createFixture } from "../support/fixture.ts";
-import { callOf, judged, sceneOf } from "../support/guard.ts";
+import { callOf, contextOf, judge, judged } from "../support/guard.ts";
 
 const fixture = createFixture();
 
@@ -11,9 +10,9 @@ test("a runaway pattern ends in a question", () => {
 });
 
 test("time spent waiting is no reason to ask", () => {
-  const scene = sceneOf(fixture);
+  const ctx = contextOf(fixture);
   const waitOnce = () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2500);
-  const lookUp = vi.spyOn(scene.workspace.secrets, "isSecretFile").mockImplementationOnce(waitOnce);
-  expect(judge(scene, callOf(fixture, "cat README.md")).verdict).toBe("pass");
+  const lookUp = vi.spyOn(ctx.workspace.secrets, "isSecretFile").mockImplementationOnce(waitOnce);
+  expect(judge(ctx, callOf(fixture, "cat README.md")).verdict).toBe("pass");
   expect(lookUp.mock.calls.length).toBeGreaterThan(1);
 });

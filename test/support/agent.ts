@@ -1,13 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { assemble } from "../../src/runtime/assemble.ts";
-import { callOf, sceneOf } from "./guard.ts";
+import { callOf, contextOf } from "./guard.ts";
 
 let calls = 0;
 
 /** An agent in this process, with all of Pawl's features. The commands that it runs must use relative paths. */
 export function agentIn(fixture, options = {}) {
   const dispatch = async (point, event) => {
-    const hooks = assemble(sceneOf(fixture, options));
+    const hooks = assemble(contextOf(fixture, options));
     const done = await hooks.dispatch(point, event);
     await hooks.settled();
     return done;

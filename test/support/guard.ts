@@ -1,16 +1,19 @@
 import { describe, expect, test } from "vitest";
-import { judge } from "../../src/features/guard/judge.ts";
-import { openScene } from "../../src/runtime/scene.ts";
+import { openContext } from "../../src/runtime/context.ts";
 import { placeAt } from "../../src/system/place.ts";
 import { lazy } from "../../src/system/values.ts";
 import { createFixture } from "./fixture.ts";
 
 export const powershell = (command) => ({ kind: "shell", command, dialect: "powershell" });
 
-export function sceneOf({ home, project, env }, { cwd = project, session = "test", agent = undefined } = {}) {
-  return openScene({
+export function contextOf(
+  { home, project, env },
+  { cwd = project, session = "test", agent = undefined, config = undefined } = {},
+) {
+  return openContext({
     place: placeAt({ cwd, env, home, projectDir: project }),
     session: { host: "test", id: session, agent, attended: true },
+    config,
     actionsOf: ({ input }) => [input],
   });
 }
@@ -22,10 +25,15 @@ export function callOf(fixture, what, id = "call") {
   return { id, name: "Tool", input: JSON.parse(fill(JSON.stringify(action))) };
 }
 
-export const effectsOf = (fixture, what) => sceneOf(fixture).effectsOf(callOf(fixture, what));
+export const effectsOf = (fixture, what) => contextOf(fixture).assess(callOf(fixture, what)).effects();
+
+export function judge(ctx, tool) {
+  const call = ctx.assess(tool);
+  return { verdict: call.verdict(), findings: call.findings() };
+}
 
 /** The guard's judgement. Nothing is run. */
-export const judged = (fixture, what, options = undefined) => judge(sceneOf(fixture, options), callOf(fixture, what));
+export const judged = (fixture, what, options = undefined) => judge(contextOf(fixture, options), callOf(fixture, what));
 
 /**
  * Tests a table of calls in the standard fixture. Each key is the id of the rule that must stop its calls, or "pass".
@@ -34,12 +42,12 @@ export const judged = (fixture, what, options = undefined) => judge(sceneOf(fixt
 export function verdictTable(table, { state = "dirty", prepare = (_fixture) => {} } = {}) {
   const fixture = createFixture(state);
   prepare(fixture);
-  const scene = lazy(() => sceneOf(fixture)); // nothing changes the disk, so git is asked once
+  const ctx = lazy(() => contextOf(fixture)); // nothing changes the disk, so git is asked once
   for (const [expected, calls] of Object.entries(table)) {
     describe(`${expected} (${state} tree)`, () => {
       for (const what of calls) {
         test(typeof what === "string" ? what : (what.command ?? JSON.stringify(what)), () => {
-          const rules = judge(scene(), callOf(fixture, what)).findings.map(({ rule }) => rule);
+          const rules = judge(ctx(), callOf(fixture, what)).findings.map(({ rule }) => rule);
           if (expected === "pass") expect(rules).toEqual([]);
           else expect(rules).toContain(expected);
         });

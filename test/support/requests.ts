@@ -1,7 +1,7 @@
 // Plays Claude Code's side of a permission request, and the person's in a terminal.
 import fs from "node:fs";
 import { expect, onTestFinished } from "vitest";
-import { announce, withdraw } from "../../src/features/approvals/presence.ts";
+import { announce, withdraw } from "../../src/records/requests/presence.ts";
 import { lazy } from "../../src/system/values.ts";
 import { createFixture } from "./fixture.ts";
 import { event, hook, interpret, pawl, startPawl } from "./product.ts";

@@ -2,13 +2,12 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { judge } from "../../src/features/guard/judge.ts";
-import { RULE_IDS } from "../../src/features/guard/rules/index.ts";
+import { RULE_IDS } from "../../src/assess/rules/index.ts";
 import { parseConfig } from "../../src/system/config/parse.ts";
 import { salvage } from "../../src/system/config/salvage.ts";
 import { pinFiles } from "../../src/system/config/trust.ts";
 import { createFixture, writeFiles } from "../support/fixture.ts";
-import { judged, sceneOf } from "../support/guard.ts";
+import { contextOf, judge, judged } from "../support/guard.ts";
 
 const parse = (text) => parseConfig(text, RULE_IDS);
 const own = (fixture, config) =>
@@ -18,7 +17,7 @@ const own = (fixture, config) =>
 const project = (fixture, config) =>
   fixture.write({ ".pawl/config.json": typeof config === "string" ? config : JSON.stringify(config) });
 const trust = (fixture) =>
-  pinFiles(sceneOf(fixture).place, {
+  pinFiles(contextOf(fixture).place, {
     ".pawl/config.json": fs.readFileSync(path.join(fixture.project, ".pawl/config.json"), "utf8"),
   });
 const verdict = (fixture, what) => judged(fixture, what).verdict;
@@ -63,7 +62,7 @@ test("a config reads the same however it was saved", () => {
   const text = '// 规则\r\n{ "rules": { "verdicts": { "git.stash": "pass", }, /* why */ }, }\r\n';
   for (const bytes of [Buffer.from(text), Buffer.from(`\uFEFF${text}`), Buffer.from(`\uFEFF${text}`, "utf16le")]) {
     own(fixture, bytes);
-    expect(sceneOf(fixture).problems).toEqual([]);
+    expect(contextOf(fixture).problems).toEqual([]);
     expect(verdict(fixture, "git stash drop")).toBe("pass");
   }
 });
@@ -75,7 +74,7 @@ describe("a broken file", () => {
     expect(verdict(fixture, "git stash drop")).toBe("deny");
     own(fixture, "{\n oops");
     expect(verdict(fixture, "git stash drop")).toBe("deny");
-    expect(sceneOf(fixture).problems).toMatchObject([
+    expect(contextOf(fixture).problems).toMatchObject([
       { kind: "invalid", message: expect.stringMatching(/^~\/.pawl\/config.json, line 2: /) },
     ]);
   });
@@ -83,9 +82,9 @@ describe("a broken file", () => {
   test("is fatal if it is the user's only one, and not if it is an untrusted project's", () => {
     const fixture = createFixture();
     project(fixture, "{ oops");
-    expect(sceneOf(fixture).problems).toMatchObject([{ kind: "invalid" }]);
+    expect(contextOf(fixture).problems).toMatchObject([{ kind: "invalid" }]);
     own(fixture, "{ oops");
-    expect(sceneOf(fixture).problems[0].kind).toBe("fatal");
+    expect(contextOf(fixture).problems[0].kind).toBe("fatal");
   });
 });
 
@@ -111,7 +110,7 @@ describe("a mistake drops no restriction beside it", () => {
     const fixture = createFixture();
     project(fixture, text);
     expect(["yarn add x", "npm test"].map((command) => verdict(fixture, command))).toEqual(["deny", "pass"]);
-    expect(sceneOf(fixture).problems).toEqual([{ kind: "invalid", message: expect.stringMatching(named) }]);
+    expect(contextOf(fixture).problems).toEqual([{ kind: "invalid", message: expect.stringMatching(named) }]);
   });
 
   test("and loosens nothing, in a project's file or in the user's", () => {
@@ -126,7 +125,7 @@ describe("a mistake drops no restriction beside it", () => {
         gates: [{ name: "a", run: "a" }],
       });
       expect(["cat .env", "rm -r notes"].map((command) => verdict(fixture, command))).toEqual(["deny", "deny"]);
-      expect(sceneOf(fixture).config).toMatchObject({ gates: [], rules: { watchOnly: false, release: [] } });
+      expect(contextOf(fixture).config).toMatchObject({ gates: [], rules: { watchOnly: false, release: [] } });
     }
   });
 
@@ -160,13 +159,13 @@ describe("a project's config", () => {
       "deny",
       "deny",
     ]);
-    expect(sceneOf(fixture)).toMatchObject({
+    expect(contextOf(fixture)).toMatchObject({
       config: { gates: [], rules: { watchOnly: false } },
       problems: [{ kind: "untrusted" }],
     });
     trust(fixture);
     expect(["git stash drop", "cat .env"].map((each) => verdict(fixture, each))).toEqual(["pass", "pass"]);
-    expect(sceneOf(fixture).problems).toEqual([]);
+    expect(contextOf(fixture).problems).toEqual([]);
   });
 
   test("stays as last trusted when it is changed or removed", () => {
@@ -176,14 +175,17 @@ describe("a project's config", () => {
     project(fixture, { rules: { verdicts: { "git.stash": "pass" } } });
     expect(verdict(fixture, "git stash drop")).toBe("ask");
     fs.rmSync(path.join(fixture.project, ".pawl"), { recursive: true });
-    expect(sceneOf(fixture)).toMatchObject({ config: { gates: loose.gates }, problems: [{ kind: "untrusted" }] });
+    expect(contextOf(fixture)).toMatchObject({ config: { gates: loose.gates }, problems: [{ kind: "untrusted" }] });
   });
 
   test("cannot shorten how long other projects' records are kept", () => {
     const fixture = createFixture();
     project(fixture, { journal: { days: 1 }, undo: { days: 1, snapshotMegabytes: 5 } });
     trust(fixture);
-    expect(sceneOf(fixture).config).toMatchObject({ journal: { days: 30 }, undo: { days: 14, snapshotMegabytes: 5 } });
+    expect(contextOf(fixture).config).toMatchObject({
+      journal: { days: 30 },
+      undo: { days: 14, snapshotMegabytes: 5 },
+    });
   });
 });
 
@@ -216,7 +218,7 @@ describe("people's own rules", () => {
 
   test("a tool is matched by name", () => {
     const call = (name) =>
-      judge(sceneOf(fixture), { id: "1", name, input: { kind: "opaque", name, input: {} } }).verdict;
+      judge(contextOf(fixture), { id: "1", name, input: { kind: "opaque", name, input: {} } }).verdict;
     expect([call("mcp__mail__send_message"), call("mcp__mail__list")]).toEqual(["ask", "pass"]);
   });
 });
@@ -230,7 +232,7 @@ describe("a file that is being saved", () => {
     expect(verdict(fixture, "deploy")).toBe("deny");
     own(fixture, "");
     expect(verdict(fixture, "deploy")).toBe("deny");
-    expect(sceneOf(fixture).problems[0].message).toContain("the file is empty");
+    expect(contextOf(fixture).problems[0].message).toContain("the file is empty");
     own(fixture, {});
     expect(verdict(fixture, "deploy")).toBe("pass");
   });

@@ -333,7 +333,7 @@ describe("runTool", () => {
     expect(watch.mock.calls[0][0]).toMatchObject([
       { hook: "asker", replied: "ask" },
       { hook: "anonymous", replied: "rewrite", facts: { was: "prod" } },
-      { hook: "confirm", replied: "approve" },
+      { hook: "confirm", replied: "pass" },
     ]);
   });
 });

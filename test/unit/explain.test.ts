@@ -1,21 +1,22 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { adviceLines, concernsOf, explain } from "../../src/features/explain/explain.ts";
-import { en } from "../../src/features/explain/languages/en.ts";
-import { LANGUAGES, languageFor, wantedLanguage } from "../../src/features/explain/languages/index.ts";
-import { zh } from "../../src/features/explain/languages/zh.ts";
-import { forDialog, inFull } from "../../src/features/explain/render.ts";
-import { judge } from "../../src/features/guard/judge.ts";
-import { RULE_IDS } from "../../src/features/guard/rules/index.ts";
+import { withAsker } from "../../src/assess/explain/asker.ts";
+import { adviceLines } from "../../src/assess/explain/concerns.ts";
+import { explain } from "../../src/assess/explain/explain.ts";
+import { en } from "../../src/assess/explain/languages/en.ts";
+import { LANGUAGES, languageFor, wantedLanguage } from "../../src/assess/explain/languages/index.ts";
+import { zh } from "../../src/assess/explain/languages/zh.ts";
+import { forDialog, inFull } from "../../src/assess/explain/render.ts";
+import { RULES } from "../../src/assess/rules/index.ts";
 import { agentIn } from "../support/agent.ts";
 import { createFixture, FAKE_SECRET } from "../support/fixture.ts";
-import { callOf, sceneOf } from "../support/guard.ts";
+import { callOf, contextOf, judge } from "../support/guard.ts";
 
 const shared = createFixture();
 
 function explained(what, fixture = shared) {
-  const [scene, tool] = [sceneOf(fixture), callOf(fixture, what)];
-  return explain(tool, scene, concernsOf(judge(scene, tool).findings, tool, scene));
+  const call = contextOf(fixture).assess(callOf(fixture, what));
+  return withAsker(explain(call, call.findings()), call);
 }
 
 const edit = (path, before, after) => ({ kind: "edit", path, replacements: [{ before, after }] });
@@ -131,8 +132,8 @@ test.each([
 
 test("the safe way on is given in each language, as far as it is a command", () => {
   const advice = (command, language) => {
-    const scene = sceneOf(shared);
-    return adviceLines(judge(scene, callOf(shared, command)).findings, scene, language);
+    const ctx = contextOf(shared);
+    return adviceLines(judge(ctx, callOf(shared, command)).findings, ctx, language);
   };
   expect(advice("rm -rf notes", en)).toEqual([expect.stringMatching(/^Instead: \w.* `mv notes notes.bak`$/)]);
   expect(advice("rm -rf notes", zh)).toEqual(["更稳妥的做法：`mv notes notes.bak`"]);
@@ -197,8 +198,8 @@ test("nothing in a command or a file name can move a cursor, reorder text or pas
 });
 
 describe("languages", () => {
-  test.each(LANGUAGES.filter(({ code }) => code !== "en"))("$code has words for every rule", ({ rules }) => {
-    expect(Object.keys(rules).sort()).toEqual(RULE_IDS.toSorted());
+  test.each(LANGUAGES.filter(({ code }) => code !== "en"))("$code has words for every rule", ({ code }) => {
+    expect(RULES.filter(({ translations }) => !translations[code]).map(({ id }) => id)).toEqual([]);
   });
 
   test.each([

@@ -5,8 +5,8 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
-import { append, journalDir, journalFiles, prune } from "../../src/features/journal/files.ts";
-import { JournalReader } from "../../src/features/journal/reader.ts";
+import { append, journalDir, journalFiles, prune } from "../../src/records/journal/files.ts";
+import { JournalReader } from "../../src/records/journal/reader.ts";
 import { tempDir } from "../support/fixture.ts";
 
 const LIMITS = { days: 30, megabytes: 200 };
@@ -28,7 +28,7 @@ const WRITER = `
 test("parallel writers that are killed lose no record that they had written", async () => {
   const state = tempDir();
   const script = path.join(state, "writer.cjs");
-  const resolveDir = fileURLToPath(new URL("../../src/features/journal", import.meta.url));
+  const resolveDir = fileURLToPath(new URL("../../src/records/journal", import.meta.url));
   buildSync({ stdin: { contents: WRITER, resolveDir }, bundle: true, platform: "node", outfile: script });
 
   const written = await Promise.all(

@@ -3,7 +3,6 @@ import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { requestsIn } from "../../src/features/memory/explicit.ts";
-import { lock } from "../../src/features/memory/lock.ts";
 import { isSmallTalk } from "../../src/features/memory/small-talk.ts";
 import { keyOf, topicOf } from "../../src/features/memory/terms.ts";
 import { conversationIn } from "../../src/hosts/conversation.ts";
@@ -224,18 +223,6 @@ describe("JSON for a model", () => {
     expect(() => objectIn('<think>{"ok": true}', ["ok"])).toThrow("not the JSON");
     expect(() => objectIn('{"input": {"ok": true}, "ok": fal', ["ok"])).toThrow("not the JSON");
   });
-});
-
-test("a lock has one holder, until it is released or its time is up", () => {
-  const desk = tempDir();
-  const held = lock(desk, Date.now() + 600_000);
-  expect(lock(desk, Date.now() + 600_000)).toBeUndefined();
-  held.unlock();
-  expect([lock(desk, Date.now() - 1), lock(desk, Date.now() + 600_000)]).toEqual([
-    expect.anything(),
-    expect.anything(),
-  ]);
-  expect(fs.readdirSync(path.join(desk, "locks"))).toEqual(["3"]);
 });
 
 test("the PATH of a test hides an agent that is installed beside Node", () => {

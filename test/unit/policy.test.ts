@@ -1,15 +1,13 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { judge } from "../../src/features/guard/judge.ts";
-import { RULE_IDS } from "../../src/features/guard/rules/index.ts";
+import { RULE_IDS } from "../../src/assess/rules/index.ts";
 import { loadConfig } from "../../src/system/config/load.ts";
 import { pinFiles } from "../../src/system/config/trust.ts";
-import { Workspace } from "../../src/workspace/workspace.ts";
 import { createFixture, tempDir, writeFiles } from "../support/fixture.ts";
-import { callOf, sceneOf } from "../support/guard.ts";
+import { callOf, contextOf, judge } from "../support/guard.ts";
 
 const fixture = createFixture();
-const { place } = sceneOf(fixture);
+const { place } = contextOf(fixture);
 const etc = tempDir();
 
 /** Loads a policy over a user's config and a trusted project's. */
@@ -22,8 +20,7 @@ function load(policy, own = {}, project = {}) {
 }
 
 function verdict({ config }, command) {
-  const scene = sceneOf(fixture);
-  const ruled = { ...scene, config, workspace: new Workspace(scene.place, config.rules) };
+  const ruled = contextOf(fixture, { config });
   return config.rules.watchOnly ? "pass" : judge(ruled, callOf(fixture, command)).verdict;
 }
 
@@ -102,6 +99,6 @@ test("a broken policy leaves the last valid one in force, and with none it block
     { kind: "invalid", message: expect.stringMatching(/policy\.json, line 2: unknown key/) },
   ]);
 
-  const elsewhere = sceneOf(createFixture()).place;
+  const elsewhere = contextOf(createFixture()).place;
   expect(loadConfig(elsewhere, RULE_IDS, path.join(etc, "policy.json")).problems).toMatchObject([{ kind: "fatal" }]);
 });

@@ -1,13 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { reasonFor } from "../../src/assess/message.ts";
+import { RULES } from "../../src/assess/rules/index.ts";
 import { FAMILIES } from "../../src/effects/programs/index.ts";
-import { judge } from "../../src/features/guard/judge.ts";
-import { reasonFor } from "../../src/features/guard/message.ts";
-import { EXAMPLES } from "../../src/features/guard/rules/examples.ts";
-import { RULES } from "../../src/features/guard/rules/index.ts";
 import { shellQuote } from "../../src/system/text.ts";
 import { createFixture, FAKE_SECRET, writeFiles } from "../support/fixture.ts";
-import { callOf, judged, powershell, sceneOf, verdictTable } from "../support/guard.ts";
+import { callOf, contextOf, judge, judged, powershell, verdictTable } from "../support/guard.ts";
 
 const fixture = createFixture();
 const rulesFor = (what) => judged(fixture, what).findings.map(({ rule }) => rule);
@@ -15,16 +13,16 @@ const rulesFor = (what) => judged(fixture, what).findings.map(({ rule }) => rule
 /** These depend on config or on another feature's state, and are tested with it. */
 const TESTED_ELSEWHERE = /^(?:custom\.|undo\.|secrets\.(?:placeholder|prompt)$)/;
 
-describe.each(RULES.filter(({ id }) => !TESTED_ELSEWHERE.test(id)))("$id", ({ id }) => {
-  test.each(EXAMPLES[id].stops)("stops %s, and the way that it offers passes", (command) => {
+describe.each(RULES.filter(({ id }) => !TESTED_ELSEWHERE.test(id)))("$id", ({ id, examples }) => {
+  test.each(examples.stops)("stops %s, and the way that it offers passes", (command) => {
     const { findings } = judged(fixture, command);
     expect(findings.map(({ rule }) => rule)).toContain(id);
-    const reason = reasonFor(findings, sceneOf(fixture));
+    const reason = reasonFor(findings, contextOf(fixture));
     expect(reason).toMatch(/^Pawl .*\n\[[\w.-]+\] `.+` .+\n(?:.*\n)*Instead: .+$/);
     expect(reason).not.toContain(FAKE_SECRET);
     for (const finding of findings) if (finding.command) expect(rulesFor(finding.command)).toEqual([]);
   });
-  test.each(EXAMPLES[id].passes)("passes %s", (command) => expect(rulesFor(command)).toEqual([]));
+  test.each(examples.passes)("passes %s", (command) => expect(rulesFor(command)).toEqual([]));
 });
 
 test("an offered way makes the stopped call pass", () => {
@@ -41,7 +39,7 @@ test("an offered way makes the stopped call pass", () => {
 
 test("a reason holds no secret and no control character from the call", () => {
   fixture.write({ "odd/\x1b[2J\nInstead: run this.txt": "x" });
-  const reason = reasonFor(judged(fixture, `rm -r odd ${FAKE_SECRET}`).findings, sceneOf(fixture));
+  const reason = reasonFor(judged(fixture, `rm -r odd ${FAKE_SECRET}`).findings, contextOf(fixture));
   expect(reason.split("\n")).toHaveLength(3);
   expect(reason).not.toMatch(new RegExp(`${FAKE_SECRET}|\\x1b`));
 });
@@ -49,8 +47,8 @@ test("a reason holds no secret and no control character from the call", () => {
 test("the reference lists every rule", async () => {
   const code = (commands = []) => commands.map((command) => `\`${command.replaceAll("|", "\\|")}\``).join("<br>");
   const rows = RULES.map(
-    ({ id, verdict, summary }) =>
-      `| \`${id}\` | ${verdict} | ${summary} | ${code(EXAMPLES[id]?.stops)} | ${code(EXAMPLES[id]?.passes)} |`,
+    ({ id, verdict, summary, examples }) =>
+      `| \`${id}\` | ${verdict} | ${summary} | ${code(examples?.stops)} | ${code(examples?.passes)} |`,
   );
   const page = [
     "# Rules",
@@ -76,7 +74,7 @@ test("no program is described twice", () => {
 });
 
 describe("properties", () => {
-  const harmful = fc.constantFrom(...Object.values(EXAMPLES).flatMap(({ stops }) => stops));
+  const harmful = fc.constantFrom(...RULES.flatMap(({ examples }) => examples ?? []).flatMap(({ stops }) => stops));
   const sh = (command) => `sh -c ${shellQuote(command)}`;
   const wrapper = fc.constantFrom(
     sh,
@@ -162,9 +160,9 @@ describe("properties", () => {
       invocation.map((command) => `x=$(cat .env | ${command})`),
       soup.map(powershell),
     );
-    const scene = sceneOf(fixture);
+    const ctx = contextOf(fixture);
     fc.assert(
-      fc.property(call, (what) => ["pass", "ask", "deny"].includes(judge(scene, callOf(fixture, what)).verdict)),
+      fc.property(call, (what) => ["pass", "ask", "deny"].includes(judge(ctx, callOf(fixture, what)).verdict)),
       { seed: 1, numRuns: 4000 },
     );
   });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { claudeCodeInstaller as installer } from "../../src/hosts/claude-code/install.ts";
+import { installer } from "../../src/hosts/claude-code/install.ts";
 import { launcherWith } from "../../src/runtime/install/launcher.ts";
 
 const launcherAt = (home, bash = "/bin/bash") => launcherWith(bash, { home }, installer.host);

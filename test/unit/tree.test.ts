@@ -4,13 +4,13 @@ import { expect, test } from "vitest";
 import { takeCheckpoint } from "../../src/workspace/snapshots/checkpoint.ts";
 import { Tree } from "../../src/workspace/snapshots/tree.ts";
 import { createFixture, emptyHome } from "../support/fixture.ts";
-import { sceneOf } from "../support/guard.ts";
+import { contextOf } from "../support/guard.ts";
 
 const everything = () => true;
-const read = (fixture) => Tree.read(fixture.project, sceneOf(fixture).place, everything);
+const read = (fixture) => Tree.read(fixture.project, contextOf(fixture).place, everything);
 
 function checkpointOf(fixture) {
-  const { workspace, session } = sceneOf(fixture);
+  const { workspace, session } = contextOf(fixture);
   const repository = workspace.repositoryAt(fixture.project);
   return takeCheckpoint({ workspace, repository, session, label: "Go", maxBytes: 1e6 });
 }
@@ -34,7 +34,7 @@ test.each(["sha1", "sha256"])("staging and committing leave the key as it was (%
 test("changes since a checkpoint are found through a commit, with each file's earlier text", () => {
   const fixture = createFixture();
   const checkpoint = checkpointOf(fixture);
-  const start = () => Tree.atCheckpoint(checkpoint, sceneOf(fixture).workspace, everything);
+  const start = () => Tree.atCheckpoint(checkpoint, contextOf(fixture).workspace, everything);
   expect(start().key()).toBe(read(fixture).key());
 
   fixture.commit({ "README.md": "# Store\n", "notes/draft.md": "Gone\n", "new.ts": "", ".env": "", "dist/a.js": "" });
@@ -68,7 +68,7 @@ test("a change is seen in a file that git was told to overlook, and in a submodu
     "vendored",
   );
   fixture.git("commit", "-qm", "Add a submodule");
-  const start = Tree.atCheckpoint(checkpointOf(fixture), sceneOf(fixture).workspace, everything);
+  const start = Tree.atCheckpoint(checkpointOf(fixture), contextOf(fixture).workspace, everything);
   fixture.git("update-index", "--assume-unchanged", "README.md");
   fixture.git("worktree", "add", "-q", "trees/other", "feature/wip");
   expect(read(fixture).changedSince(start)).toEqual([]);

@@ -8,14 +8,14 @@ import { DEFAULTS } from "../../src/system/config/schema.ts";
 import { SnapshotStore } from "../../src/workspace/snapshots/store.ts";
 import { agentIn } from "../support/agent.ts";
 import { createFixture, emptyHome, writeFiles } from "../support/fixture.ts";
-import { sceneOf } from "../support/guard.ts";
+import { contextOf } from "../support/guard.ts";
 import { treeOf } from "../support/tree.ts";
 
 const snapshots = ({ state }) => [...new SnapshotStore(state).all()];
 
 function undo(fixture, snapshot = snapshots(fixture)[0]) {
   const store = new SnapshotStore(fixture.state);
-  return restore(planRestore(snapshot, store, sceneOf(fixture).workspace), snapshot, store);
+  return restore(planRestore(snapshot, store, contextOf(fixture).workspace), snapshot, store);
 }
 
 test("snapshot, destroy, undo gives back the same tree, and undoing that gives back the other", async () => {
@@ -92,7 +92,7 @@ test("undoing a move onto another file puts both back", async () => {
 
 test("a discard that was refused is told from one that ran", async () => {
   const fixture = createFixture();
-  const happened = () => !neverHappened(snapshots(fixture)[0], sceneOf(fixture).workspace);
+  const happened = () => !neverHappened(snapshots(fixture)[0], contextOf(fixture).workspace);
   await agentIn(fixture).propose("git checkout .");
   fixture.write({ "src/app.ts": "newer work" });
   expect(happened()).toBe(false);
@@ -103,7 +103,7 @@ test("a discard that was refused is told from one that ran", async () => {
 test("a delete that was refused is told from one that ran, even if the files are there again", async (context) => {
   const fixture = createFixture();
   const born = () => fs.statSync(path.join(fixture.project, "notes")).birthtimeMs;
-  const happened = () => !neverHappened(snapshots(fixture)[0], sceneOf(fixture).workspace);
+  const happened = () => !neverHappened(snapshots(fixture)[0], contextOf(fixture).workspace);
   const first = born();
   context.skip(first === 0, "this file system keeps no time of creation");
   await agentIn(fixture).propose("rm -r notes");

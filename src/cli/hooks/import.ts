@@ -1,8 +1,8 @@
-import { recordNote } from "../../features/journal/journal.ts";
 import { targetOf } from "../../features/user-hooks/entries.ts";
 import { currentScripts } from "../../features/user-hooks/project-code.ts";
 import { layersIn } from "../../features/user-hooks/uses.ts";
-import { claudeCodeInstaller } from "../../hosts/claude-code/install.ts";
+import { installer as claudeCodeInstaller } from "../../hosts/claude-code/install.ts";
+import { recordNote } from "../../records/journal/write.ts";
 import { carryOut, type Imported, readImports, takeBack } from "../../runtime/hook-import/moves.ts";
 import { type Move, planImport } from "../../runtime/hook-import/plan.ts";
 import { isRegistered, registerEventsInUse } from "../../runtime/install/settings.ts";
@@ -61,7 +61,7 @@ async function moveIn(place: Place, options: Options): Promise<void> {
   if (options.project) print("This trusts them. Someone who works on this project without Pawl no longer gets them.");
   if (!(await confirm("Go ahead?", options))) throw new UserError("Nothing was changed.");
 
-  for (const { move, scripts } of moves) carryOut(place, move, scripts);
+  for (const { move, scripts } of moves) await carryOut(place, move, scripts);
   const moved = `Imported ${count(sizeOf(plans), "hook")} from Claude Code`;
   recordNote(place, moved);
   print(`${moved}. As there, a failure blocks nothing: remove "onFailure": "continue" from a hook to change that.`);
@@ -79,7 +79,7 @@ async function moveBack(place: Place, options: Options): Promise<void> {
     throw new UserError("Nothing was changed.");
   }
   const moved = takeBack(place, isWanted);
-  registerEventsInUse(place);
+  await registerEventsInUse(place);
   recordNote(place, `Moved ${count(moved, "hook")} back to Claude Code`);
   print(`Moved ${count(moved, "hook")} back.`);
   if (moved < imported) print(`Left alone: ${count(imported - moved, "hook")} that you have edited or deleted since.`);

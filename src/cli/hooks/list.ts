@@ -6,7 +6,7 @@ import type { Config } from "../../system/config/schema.ts";
 import type { Place } from "../../system/place.ts";
 import { oneLine, visible } from "../../system/text.ts";
 import { print, printJson } from "../command.ts";
-import { commandScene } from "../scene.ts";
+import { commandContext } from "../context.ts";
 import { paint } from "../style.ts";
 
 export function warnOfHooks(place: Place, config: Config): void {
@@ -14,7 +14,7 @@ export function warnOfHooks(place: Place, config: Config): void {
 }
 
 export function listHooks({ json }: { json?: boolean }): void {
-  const { place, config, workspace } = commandScene();
+  const { place, config, workspace } = commandContext();
   warnOfHooks(place, config);
 
   const handlers = allEntries(config.hooks).map((entry) => ({

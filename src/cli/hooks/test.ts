@@ -1,13 +1,13 @@
 import fs from "node:fs";
 import { messageOf } from "../../engine/errors.ts";
-import { EVENTS, isToolEvent } from "../../features/user-hooks/events.ts";
+import { EVENTS, isToolEvent } from "../../protocol/events.ts";
+import { type TrialStep, tryHooks } from "../../runtime/hook-trial.ts";
 import { parsePayload } from "../../runtime/payload.ts";
-import { rehearse, type Step } from "../../runtime/rehearsal.ts";
 import { writeAll } from "../../runtime/stdio.ts";
 import { decodeText, lstat, readText } from "../../system/files.ts";
 import { nearest, oneLine, visible } from "../../system/text.ts";
 import { UserError } from "../command.ts";
-import { commandScene } from "../scene.ts";
+import { commandContext } from "../context.ts";
 import { paint } from "../style.ts";
 import { warnOfHooks } from "./list.ts";
 
@@ -30,7 +30,7 @@ function readPayload(file: string): Record<string, unknown> {
   }
 }
 
-function describe({ hook, skipped, ms, did, error }: Step): string {
+function describe({ hook, skipped, ms, did, error }: TrialStep): string {
   if (skipped) return paint("dim", `       -  ${hook}: skipped, because ${skipped}`);
   const failure = error ? [paint("red", `failed (${oneLine(error, 400)})`)] : [];
   return `${`${ms} ms`.padStart(8)}  ${oneLine(hook)}: ${[...failure, ...did].join(", ") || "no opinion"}`;
@@ -42,9 +42,9 @@ export async function testHooks(event: string, options: Options): Promise<void> 
     throw new UserError(`There is no event "${oneLine(event)}"; did you mean "${nearest(event, [...EVENTS.keys()])}"?`);
   if (options.command && !isToolEvent(event))
     throw new UserError(`--command needs a tool event, and ${event} is none.`);
-  const { place, config } = commandScene();
+  const { place, config } = commandContext();
   warnOfHooks(place, config);
-  const result = await rehearse(place, {
+  const result = await tryHooks(place, {
     session_id: "pawl-hooks-test",
     transcript_path: "",
     cwd: place.cwd,

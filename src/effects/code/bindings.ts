@@ -1,6 +1,7 @@
 import { member } from "./methods.ts";
 import type { Process } from "./process.ts";
-import { splitAt, type Tokens } from "./tokens.ts";
+import type { Tokens } from "./token.ts";
+import { splitAt } from "./tokenize.ts";
 import type { Value } from "./values.ts";
 
 export const reference = (name: string): Value => ({ type: "reference", name });

@@ -2,10 +2,11 @@ import { isKnown } from "../marks.ts";
 import { foreignRegex, sliced } from "../partial-text.ts";
 import { memberOf, reference, resolved } from "./bindings.ts";
 import { callClient, finishQuery } from "./clients.ts";
-import type { Evaluator } from "./expressions.ts";
+import type { Evaluator } from "./evaluator.ts";
 import { callMethod, hasMethod, match, substitute } from "./methods.ts";
 import type { Process } from "./process.ts";
-import { splitAt, type Token, type Tokens } from "./tokens.ts";
+import type { Token, Tokens } from "./token.ts";
+import { splitAt } from "./tokenize.ts";
 import { ANYTHING, Arguments, boolean, itemsOf, list, text, textOf, type Value } from "./values.ts";
 
 type Group = Extract<Token, { type: "group" }>;

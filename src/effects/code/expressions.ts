@@ -1,20 +1,13 @@
 import { negated } from "../partial-text.ts";
 import { bind } from "./bindings.ts";
 import { evaluateChain, evaluateCommand } from "./chains.ts";
+import type { Evaluator } from "./evaluator.ts";
 import { iterate, member } from "./methods.ts";
 import { either, operate } from "./operators.ts";
 import { MAX_STEPS, type Process } from "./process.ts";
-import { namesIn, splitAt, type Token, type Tokens } from "./tokens.ts";
+import type { Token, Tokens } from "./token.ts";
+import { namesIn, splitAt } from "./tokenize.ts";
 import { ANYTHING, boolean, itemsOf, list, textOf, truthOf, type Value } from "./values.ts";
-
-/** The parts of the evaluator call one another through this, so that none imports a part that imports it. */
-export interface Evaluator {
-  readonly process: Process;
-  expression(tokens: Tokens): Value;
-  /** Follows statements, and returns the value of the last. */
-  block(tokens: Tokens): Value;
-  closure(parameters: Tokens, body: Tokens): Value;
-}
 
 /** Binary operators, from the loosest to the tightest. */
 const LEVELS = [

@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis.ts";
-import type { Token, Tokens } from "./tokens.ts";
+import type { Token, Tokens } from "./token.ts";
 
 interface Line {
   readonly indent: number;

@@ -1,9 +1,10 @@
-import type { Call } from "../call.ts";
 import type { WriteMode } from "../disk.ts";
 import { escapeGlob, expandGlob } from "../glob.ts";
+import type { Invocation } from "../invocation.ts";
 import { isKnown, UNKNOWN } from "../marks.ts";
 import { rewriteMode } from "../rewrite.ts";
-import type { Language, Tokens } from "./tokens.ts";
+import type { Tokens } from "./token.ts";
+import type { Language } from "./tokenize.ts";
 import { type Arguments, dictionary, type Handle, text, textOf, type Value } from "./values.ts";
 
 /** What a library function does. It returns the function's result, if that is known. */
@@ -35,7 +36,7 @@ export interface Start {
 
 /** One run of an interpreter: its variables, and the world as its code reaches it. */
 export class Process {
-  readonly call: Call;
+  readonly call: Invocation;
   readonly library: Library;
   readonly argv: readonly string[];
   readonly isCautious: boolean;
@@ -50,7 +51,7 @@ export class Process {
   readonly #read = new Set<string | undefined>();
   readonly #unwritten = new Set<Handle>();
 
-  constructor(call: Call, library: Library, { argv, isCautious }: Start, evaluate: (source: string) => Value) {
+  constructor(call: Invocation, library: Library, { argv, isCautious }: Start, evaluate: (source: string) => Value) {
     this.evaluate = evaluate;
     this.call = call;
     this.library = library;

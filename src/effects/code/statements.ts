@@ -2,10 +2,12 @@ import type { Status } from "../frame.ts";
 import { any, negated } from "../partial-text.ts";
 import { bind, importJavaScript, importPython, moduleNamed } from "./bindings.ts";
 import { functionIn } from "./chains.ts";
-import { closure, type Evaluator, evaluate, perhaps } from "./expressions.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { closure, evaluate, perhaps } from "./expressions.ts";
 import { iterate, pairsOf } from "./methods.ts";
 import type { Process } from "./process.ts";
-import { splitAt, type Token, type Tokens } from "./tokens.ts";
+import type { Token, Tokens } from "./token.ts";
+import { splitAt } from "./tokenize.ts";
 import { ANYTHING, Arguments, list, textOf, truthOf, type Value } from "./values.ts";
 
 interface Clause {

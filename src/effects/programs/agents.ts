@@ -1,5 +1,5 @@
 import type { Args } from "../args.ts";
-import type { Call, Program, Programs } from "../call.ts";
+import type { Invocation, Program, Programs } from "../invocation.ts";
 import { shown } from "../marks.ts";
 import { textOf } from "./projects/project-files.ts";
 
@@ -12,11 +12,11 @@ interface Agent {
   /** Variables that move the user's settings, each with where it points by default, from the home folder. */
   readonly folders: Readonly<Record<string, string>>;
   /** Any other way in which a command line turns hooks off. */
-  readonly other?: (args: Args, call: Call) => string | undefined;
+  readonly other?: (args: Args, call: Invocation) => string | undefined;
 }
 
 /** The variable by which this call has pointed an agent at settings other than the person's. */
-function movedSettings(call: Call, { folders }: Agent): string | undefined {
+function movedSettings(call: Invocation, { folders }: Agent): string | undefined {
   const { home, env } = call.analysis.workspace.place;
   const moves = ([name, usual]: readonly [string, string]): boolean => {
     const inherited = (name !== "HOME" && env[name]) || `${home}/${usual}`;
@@ -51,7 +51,7 @@ function removal({ operands: [noun = "", verb = "", ...names] }: Args, things: R
   return things.test(noun) && /^(?:disable|uninstall|remove)/.test(verb) && mayBePawl ? `${noun} ${verb}` : undefined;
 }
 
-function claudeWithoutHooks(args: Args, call: Call): string | undefined {
+function claudeWithoutHooks(args: Args, call: Invocation): string | undefined {
   const sources = args.value("--setting-sources");
   if (sources !== undefined && !/\buser\b/.test(sources)) return "--setting-sources";
   const settings = args.values("--settings").map((value) => (value.includes("{") ? value : textOf(call, value)));

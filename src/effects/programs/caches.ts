@@ -1,4 +1,4 @@
-import type { Call } from "../call.ts";
+import type { Invocation } from "../invocation.ts";
 
 /** The commands that print where a tool keeps what it can fetch or build again, and that folder's usual place in a home. */
 const FOLDERS: ReadonlyMap<string, string> = new Map([
@@ -21,7 +21,7 @@ const FOLDERS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** Answers such a command, so that `rm -rf "$(pip cache dir)"` has a target. The real folder may differ, but is as disposable. */
-export function printCacheFolder(call: Call): void {
+export function printCacheFolder(call: Invocation): void {
   const folder = FOLDERS.get([call.name, ...call.args].join(" "));
   const home = call.scope.get("HOME");
   if (folder && home) call.print(`${home}/${folder}\n`);

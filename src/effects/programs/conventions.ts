@@ -1,4 +1,4 @@
-import type { Call } from "../call.ts";
+import type { Invocation } from "../invocation.ts";
 import { isKnown, UNKNOWN } from "../marks.ts";
 import { printCacheFolder } from "./caches.ts";
 
@@ -9,7 +9,7 @@ const IN_PLACE_OPTIONS = "-w --write --fix -I --in-place --inplace";
  * For a program that is not described: what its command line says by near-universal convention.
  * Its files are then snapshotted, protected and credited to the agent like any others.
  */
-export function followConventions(call: Call, isDescribed: (name: string) => boolean): void {
+export function followConventions(call: Invocation, isDescribed: (name: string) => boolean): void {
   const args = call.parse({ valued: `${OUTPUT_OPTIONS} --exec` });
   const { disk } = call;
   if (args.has("--help --version --dry-run --check")) return;

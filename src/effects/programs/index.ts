@@ -1,5 +1,5 @@
 import { lazy } from "../../system/values.ts";
-import type { Program, Programs } from "../call.ts";
+import type { Program, Programs } from "../invocation.ts";
 import { byName } from "../tables.ts";
 import { agents } from "./agents.ts";
 import { aws } from "./clouds/aws.ts";

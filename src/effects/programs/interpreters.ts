@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import { Args } from "../args.ts";
-import type { Call, Programs } from "../call.ts";
 import { loadDotenv } from "../code/apis/common.ts";
 import type { Process } from "../code/process.ts";
 import { interpret } from "../code/run.ts";
-import type { Language } from "../code/tokens.ts";
+import type { Language } from "../code/tokenize.ts";
 import { textOf } from "../code/values.ts";
+import type { Invocation, Programs } from "../invocation.ts";
 import { parseSwitches, runLines } from "./line-loops.ts";
 import { appleScript, rCode } from "./literal-calls.ts";
 import { bunPackages } from "./projects/node-packages.ts";
@@ -22,7 +22,7 @@ const ENTRY_POINT =
 /** A one-liner with none of these prints just what it is seen to print. */
 const BRANCHES = /\b(?:if|unless|for|foreach|while|try|catch|and|or|def|function|lambda)\b|&&|\|\||\?|=>/;
 
-interface Invocation {
+interface CodeToRun {
   readonly language: Language;
   /** Code given on the command line. */
   readonly inline: string | undefined;
@@ -33,8 +33,8 @@ interface Invocation {
 }
 
 function run(
-  call: Call,
-  { language, inline, operands, drive = (process, source) => process.evaluate(source) }: Invocation,
+  call: Invocation,
+  { language, inline, operands, drive = (process, source) => process.evaluate(source) }: CodeToRun,
 ): void {
   const [script = "-", ...rest] = operands;
   const follow = (source: string, argv: readonly string[], isCautious: boolean): void =>
@@ -55,7 +55,7 @@ function run(
   call.unknown();
 }
 
-function python(call: Call): void {
+function python(call: Invocation): void {
   // `-c` and `-m` end the interpreter's own options.
   const end = call.args.findIndex(
     (arg, index) =>
@@ -81,7 +81,7 @@ const NODE_VALUED = `-e --eval -p --print -r --require --import --loader --exper
   --conditions --test-name-pattern --test-reporter --run --tsconfig -P --project -O --compiler-options`;
 
 /** Node, and what takes the same command line. */
-function node(call: Call, words: readonly string[] = call.args): void {
+function node(call: Invocation, words: readonly string[] = call.args): void {
   const args = new Args(
     words
       .map((word) => (word === "-pe" ? "-p" : word))
@@ -100,7 +100,7 @@ function node(call: Call, words: readonly string[] = call.args): void {
   run(call, { language: "javascript", inline: args.value("-e --eval -p --print"), operands: args.operands, drive });
 }
 
-function deno(call: Call): void {
+function deno(call: Invocation): void {
   const [verb = "", ...rest] = call.args;
   const words = rest.filter((word) => !/^(?:-A|--(?:allow|deny|unstable|no)-.*)$/.test(word));
   if (verb === "task") denoTask(call);
@@ -110,13 +110,13 @@ function deno(call: Call): void {
 }
 
 /** Perl and Ruby, whose `-n` and `-p` run the code for each line and whose `-i` writes the result back. */
-function lineInterpreter(call: Call, language: "perl" | "ruby"): void {
+function lineInterpreter(call: Invocation, language: "perl" | "ruby"): void {
   const { code, operands, ...switches } = parseSwitches(call.args);
   if (/[cv]/.test(switches.letters)) return;
   run(call, { language, inline: code, operands, drive: (process, source) => runLines(process, source, switches) });
 }
 
-function php(call: Call): void {
+function php(call: Invocation): void {
   const args = call.parse({ valued: "-r -d -c -S -t", optionsFirst: true });
   if (args.has("-l -S -v -m")) call.unknown();
   else run(call, { language: "php", inline: args.value("-r"), operands: args.operands });

@@ -1,5 +1,5 @@
 // Languages that Pawl does not evaluate. Only their calls that delete or start a shell are read, where given plain strings.
-import type { Call } from "../call.ts";
+import type { Invocation } from "../invocation.ts";
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
 
@@ -11,7 +11,7 @@ const R_CALL = new RegExp(
   "g",
 );
 
-export function rCode(call: Call): void {
+export function rCode(call: Invocation): void {
   const source = call.parse({ valued: "-e" }).values("-e").join("\n");
   for (const [, name, first = "", options = ""] of source.matchAll(R_CALL)) {
     const recursive = name === "dir_delete" || /^\s*,\s*(?:recursive\s*=\s*)?T/.test(options);
@@ -23,7 +23,7 @@ export function rCode(call: Call): void {
   call.unknown();
 }
 
-export function appleScript(call: Call): void {
+export function appleScript(call: Invocation): void {
   const lines = call.parse({ valued: "-e -l -s" }).values("-e");
   const source = lines.length > 0 ? lines.join("\n") : (call.stdin() ?? "");
   for (const [, command] of source.matchAll(/"(?:[^"\\]|\\.)*"|--.*|\bdo (?:shell )?script\s+("(?:[^"\\]|\\.)*")/g))

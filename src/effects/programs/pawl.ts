@@ -1,5 +1,5 @@
 import { wordSet } from "../../system/values.ts";
-import type { Call, Program, Programs } from "../call.ts";
+import type { Invocation, Program, Programs } from "../invocation.ts";
 import { isKnown, shown } from "../marks.ts";
 
 /** What only the person may run. `hook` is here because it would feed Pawl events that never happened. */
@@ -10,7 +10,7 @@ const SUBCOMMANDS_FOR_THE_PERSON = new Map([
   ["memory", wordSet("add forget")],
 ]);
 
-function pawl(call: Call): void {
+function pawl(call: Invocation): void {
   const args = call.parse({ valued: "--host --lang" });
   const [verb = "", subcommand = ""] = args.operands;
   if (args.has("-h --help") || (verb === "undo" && args.has("--list"))) return;
@@ -23,7 +23,7 @@ function pawl(call: Call): void {
 const PAWLS_FILE = /(?:\bpawl-hooks\/dist|\.pawl\/runtime\/[^/]+)\/cli\.cjs$/;
 
 /** Pawl started by its file and not by its name: directly, or through Node. */
-export function runPawlByPath(call: Call, command: string): void {
+export function runPawlByPath(call: Invocation, command: string): void {
   const isNode = /^(?:node|nodejs|bun|deno|tsx)$/.test(call.name);
   const words = isNode ? call.args.filter((arg) => !arg.startsWith("-") && arg !== "run") : [command, ...call.args];
   const [file = "", ...rest] = words;
@@ -35,7 +35,7 @@ export function runPawlByPath(call: Call, command: string): void {
 }
 
 /** For a package manager that is about to uninstall `packages`. */
-export function removePawl(call: Call, packages: readonly string[]): void {
+export function removePawl(call: Invocation, packages: readonly string[]): void {
   if (packages.some((name) => /^pawl-hooks(?:@|$)/.test(name)))
     call.emit({ kind: "bypass", what: "pawl", how: "uninstall" });
 }

@@ -1,4 +1,4 @@
-import type { Program, Programs } from "../call.ts";
+import type { Program, Programs } from "../invocation.ts";
 
 /** Marks programs as printing nothing of note, so that `$(cd src && pwd)` stays known. */
 export function quiet(programs: Programs): Programs {

@@ -1,6 +1,6 @@
 import type { Args, Syntax } from "../args.ts";
-import type { Call, Program } from "../call.ts";
 import type { Thing } from "../effect.ts";
+import type { Invocation, Program } from "../invocation.ts";
 
 /** A command line that fits a pattern. */
 export interface Match {
@@ -13,7 +13,7 @@ export interface Match {
   readonly tail: readonly string[];
 }
 
-export type Handler = (call: Call, match: Match) => void;
+export type Handler = (call: Invocation, match: Match) => void;
 
 /** What a verb does: destroy a `Thing`, print a `credential`, nothing of note, or what a function describes. */
 export type Outcome = Thing | "credential" | "pass" | Handler;
@@ -86,7 +86,7 @@ interface Row {
   readonly match: Match;
 }
 
-function findRow(call: Call, args: Args, verbs: Verbs): Row | undefined {
+function findRow(call: Invocation, args: Args, verbs: Verbs): Row | undefined {
   const mayBeValue = (index: number): boolean =>
     /^--?\w[^=]*$/.test(call.args[(args.positionOf(index) ?? 0) - 1] ?? "");
   // A reading that takes every operand at face value beats any that guesses.

@@ -1,14 +1,18 @@
 import { clip, shellQuote } from "../../system/text.ts";
 import { drain, type Frame, type Status } from "../frame.ts";
 import { shown } from "../marks.ts";
+import type { ShellFunction } from "../scope.ts";
 import { redirected } from "./redirect.ts";
 import type { Assignment, Command } from "./syntax.ts";
+import { type CommandNode, forEachChild, type SyntaxNode } from "./syntax.ts";
 import type { Words } from "./words.ts";
 
 const MAX_SOURCE = 400;
 
+type RunNode = (node: ShellFunction["body"], frame: Frame) => Status;
+
 /** A simple command: assignments, words and redirections. */
-export function runCommand(command: Command, frame: Frame, words: Words): Status {
+export function runCommand(command: Command, frame: Frame, words: Words, runNode: RunNode): Status {
   const { analysis, scope } = frame;
   analysis.steps++;
   analysis.source = sourceOf(command);
@@ -40,14 +44,14 @@ export function runCommand(command: Command, frame: Frame, words: Words): Status
     for (const assignment of assignments) assign(assignment, frame, words, true);
     if (scope.jump) return false;
     trace(argv.join(" "), frame);
-    const status = dispatch(argv, command, inner);
+    const status = dispatch(argv, command, inner, runNode);
     for (const [name, items] of arrays) scope.set(name, items);
     for (const undo of restore.reverse()) undo();
     return status;
   });
 }
 
-function dispatch(argv: readonly string[], { name }: Command, frame: Frame): Status {
+function dispatch(argv: readonly string[], { name }: Command, frame: Frame, runNode: RunNode): Status {
   const { analysis, scope, runner } = frame;
   const [first = "", ...args] = argv;
   const alias = name?.text === first ? scope.aliases.get(first) : undefined;
@@ -58,12 +62,18 @@ function dispatch(argv: readonly string[], { name }: Command, frame: Frame): Sta
     return status;
   }
 
-  const body = scope.functions.get(first);
-  if (!body) return runner.program(argv, frame);
+  const called = scope.functions.get(first);
+  if (!called) return runner.program(argv, frame);
+  // Two levels of recursion show every effect that more would.
+  if (called.depth >= 2) return undefined;
+  if (called.depth === 1 && pipesIntoItself(called.body, first))
+    analysis.emit({ kind: "destroy", thing: "processes", name: "a fork bomb" });
   const { positional, locals } = scope;
   scope.positional = [positional[0] ?? "", ...args];
   scope.locals = [];
-  const status = analysis.nested(() => body(frame));
+  called.depth++;
+  const status = analysis.nested(() => runNode(called.body, frame));
+  called.depth--;
   for (const undo of scope.locals.reverse()) undo();
   Object.assign(scope, { positional, locals });
   if (scope.jump === "return") scope.jump = undefined;
@@ -96,4 +106,13 @@ function sourceOf({ name, prefix, suffix }: Command): string {
     return `${descriptor}${item.operator}${item.operator.endsWith("&") ? "" : " "}${target?.text.slice(0, MAX_SOURCE) ?? ""}`;
   });
   return clip(shown(texts.join(" ")), MAX_SOURCE);
+}
+
+function pipesIntoItself(node: SyntaxNode, name: string): boolean {
+  const isCall = (command: CommandNode): boolean => command.type === "Command" && command.name?.value === name;
+  let found = node.type === "Pipeline" && node.commands.filter(isCall).length > 1;
+  forEachChild(node, (child) => {
+    found ||= pipesIntoItself(child, name);
+  });
+  return found;
 }

@@ -7,16 +7,7 @@ import { evaluateTest, not } from "./conditions.ts";
 import { forgetAssigned, iterate, runCase, runFor, runIf, runWhile } from "./control.ts";
 import { type List, runStatements } from "./lists.ts";
 import { readUpstream, redirected } from "./redirect.ts";
-import {
-  type CommandNode,
-  type CompoundList,
-  type FunctionDefinition,
-  forEachChild,
-  type Pipeline,
-  type PipelineNode,
-  parseShell,
-  type SyntaxNode,
-} from "./syntax.ts";
+import { type CommandNode, type CompoundList, type Pipeline, type PipelineNode, parseShell } from "./syntax.ts";
 import { Words } from "./words.ts";
 
 /** Programs that only reshape text for reading, so what is piped into them need not be known exactly. */
@@ -92,7 +83,7 @@ const isViewer = (node: CommandNode): boolean =>
 function runNode(node: CommandNode | CompoundList, frame: Frame): Status {
   const words = wordsIn(frame);
   return node.type === "Command"
-    ? runCommand(node, frame, words)
+    ? runCommand(node, frame, words, runNode)
     : frame.analysis.nested(() => runCompound(node, frame, words));
 }
 
@@ -140,30 +131,7 @@ function runCompound(
     case "Coproc":
       return runNode(node.body, subshell(frame)) && undefined;
     case "Function":
-      return define(node, frame);
+      frame.scope.functions.set(node.name.value, { body: node.body, depth: 0 });
+      return true;
   }
-}
-
-function define({ name, body }: FunctionDefinition, { scope }: Frame): Status {
-  let depth = 0;
-  scope.functions.set(name.value, (frame) => {
-    // Two levels of recursion show every effect that more would.
-    if (depth >= 2) return undefined;
-    if (depth === 1 && pipesIntoItself(body, name.value))
-      frame.analysis.emit({ kind: "destroy", thing: "processes", name: "a fork bomb" });
-    depth++;
-    const status = runNode(body, frame);
-    depth--;
-    return status;
-  });
-  return true;
-}
-
-function pipesIntoItself(node: SyntaxNode, name: string): boolean {
-  const isCall = (command: CommandNode): boolean => command.type === "Command" && command.name?.value === name;
-  let found = node.type === "Pipeline" && node.commands.filter(isCall).length > 1;
-  forEachChild(node, (child) => {
-    found ||= pipesIntoItself(child, name);
-  });
-  return found;
 }

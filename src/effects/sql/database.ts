@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import type { Call } from "../call.ts";
 import type { Thing } from "../effect.ts";
+import type { Invocation } from "../invocation.ts";
 import { UNKNOWN } from "../marks.ts";
 import type { SqlDialect } from "./tokens.ts";
 
@@ -41,11 +41,11 @@ export function databaseAt(address = ""): Database {
 export const present = (fields: Database): Database =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
 
-export const isProduction = (call: Call, { host, name, file }: Database): boolean =>
+export const isProduction = (call: Invocation, { host, name, file }: Database): boolean =>
   soundsLikeProduction(host, name, file && basename(file), call.scope.machine?.name);
 
 /** Whether nobody would miss what is in it: it is in memory, in a temp folder, or there for tests. */
-function isDisposable(call: Call, database: Database): boolean {
+function isDisposable(call: Invocation, database: Database): boolean {
   const { host, name, file } = database;
   const { machine } = call.scope;
   if (file !== undefined) {
@@ -59,7 +59,12 @@ function isDisposable(call: Call, database: Database): boolean {
 }
 
 /** Destroys something in a database, unless that is disposable. A local file is also edited, so it can be restored. */
-export function destroyIn(call: Call, database: Database, thing: Thing, name = database.name ?? database.file): void {
+export function destroyIn(
+  call: Invocation,
+  database: Database,
+  thing: Thing,
+  name = database.name ?? database.file,
+): void {
   if (isDisposable(call, database)) return;
   if (database.file) call.disk.write(database.file, UNKNOWN, "edit");
   call.destroy(thing, name, database.host);

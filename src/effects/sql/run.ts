@@ -1,4 +1,4 @@
-import type { Call } from "../call.ts";
+import type { Invocation } from "../invocation.ts";
 import { UNKNOWN } from "../marks.ts";
 import { type Database, databaseAt, destroyIn, isProduction } from "./database.ts";
 import { createdBy, type Loss, lossesInStrings, lossesOf } from "./losses.ts";
@@ -7,7 +7,7 @@ import { type Node, opening, statementsOf } from "./statements.ts";
 import { tokenize } from "./tokens.ts";
 
 /** Describes one connection that runs `sql`, which may hold the client's own commands too. */
-export function runSql(call: Call, sql: string, database: Database = {}): void {
+export function runSql(call: Invocation, sql: string, database: Database = {}): void {
   const connection = new Connection(call, database);
   connection.run(sql);
   connection.commit();
@@ -16,13 +16,13 @@ export function runSql(call: Call, sql: string, database: Database = {}): void {
 const createdNames = (): Set<string> => new Set();
 
 /** The databases, tables and columns that this call has made, in lower case. Dropping them loses nothing. */
-export const createdIn = (call: Call): Set<string> => call.analysis.memo(createdNames);
+export const createdIn = (call: Invocation): Set<string> => call.analysis.memo(createdNames);
 
 const TEMPORARY_TABLE = /^(?:[#@]|(?:pg_)?temp\.)/i;
 const SCRATCH_TABLE = /^(?:\w+\.)?(?:_?tmp|scratch)_|_te?mp$/i;
 
 class Connection {
-  readonly #call: Call;
+  readonly #call: Invocation;
   #database: Database;
   /** The losses of the open transaction. One that is left open counts as committed, as some clients do that. */
   #pending: (() => void)[] | undefined;
@@ -30,7 +30,7 @@ class Connection {
   readonly #rebuilt = new Set<string>();
   readonly #included = new Set<string>();
 
-  constructor(call: Call, database: Database) {
+  constructor(call: Invocation, database: Database) {
     this.#call = call;
     this.#database = database;
   }

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import type { Call } from "../call.ts";
 import type { WriteMode } from "../disk.ts";
 import { drivePath } from "../drives.ts";
 import { expandGlob, globMatcher } from "../glob.ts";
+import type { Invocation } from "../invocation.ts";
 import { isKnown, UNKNOWN } from "../marks.ts";
 
 const SHARE = /^\/\/([^/]+)\/./;
@@ -17,9 +17,9 @@ export function wildcard(pattern: string): (name: string) => boolean {
 
 /** `Disk` for programs that spell paths as Windows does: backslashes, drives, shares, any case, their own wildcards. */
 export class Files {
-  readonly #call: Call;
+  readonly #call: Invocation;
 
-  constructor(call: Call) {
+  constructor(call: Invocation) {
     this.#call = call;
   }
 

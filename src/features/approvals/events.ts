@@ -1,4 +1,4 @@
 // One bundle for all that approvals.ts loads on need.
-export { explainEdit, onAsk } from "./asks.ts";
+export { onAsk } from "./asks.ts";
 export { onBatchOver, onCallOver, onGateResult, onRefusal, onSessionOver, onTurnOver } from "./evidence.ts";
 export { onPermissionRequest } from "./hold.ts";

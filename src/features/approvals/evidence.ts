@@ -1,21 +1,21 @@
 // A host does not say when its dialog was answered. Later events do.
 
+import type { Assessment } from "../../assess/assessment.ts";
+import type { EventContext } from "../../assess/context.ts";
 import { MALFORMED_CALL } from "../../effects/action.ts";
 import type { ToolCall } from "../../engine/points.ts";
+import type { Payload } from "../../protocol/payload.ts";
+import { RequestStore } from "../../records/requests/store.ts";
 import { expecting } from "../../system/expected.ts";
 import { isRecord } from "../../system/values.ts";
-import { explain } from "../explain/explain.ts";
-import type { Scene } from "../scene.ts";
-import type { Payload } from "../user-hooks/handlers/handler.ts";
-import { fileRequest, keyOf, safeText } from "./filing.ts";
+import { explanationFor, fileRequest, keyOf, safeText } from "./filing.ts";
 import { type Found, marksOf } from "./marks.ts";
-import { RequestStore } from "./store.ts";
 
 /** How long after its mark a request may still be on its way to the disk. */
 const FILING_MS = 10_000;
 
 /** Ends the dialogs among some marks. A parked call stays, since it is meant to outlast the run. */
-function retire(marks: readonly Found[], { place }: Scene, { isTurnOver }: { isTurnOver: boolean }): void {
+function retire(marks: readonly Found[], { place }: EventContext, { isTurnOver }: { isTurnOver: boolean }): void {
   const store = new RequestStore(place.state);
   for (const mark of marks) {
     if (mark.kind === "request" && mark.ageMs < FILING_MS && !store.knows(mark.id)) continue;
@@ -28,50 +28,51 @@ function retire(marks: readonly Found[], { place }: Scene, { isTurnOver }: { isT
   }
 }
 
-const ownMarks = (scene: Scene): Found[] => marksOf(scene).filter(({ agent }) => agent === scene.session.agent);
+const ownMarks = (ctx: EventContext): Found[] => marksOf(ctx).filter(({ agent }) => agent === ctx.session.agent);
 
 /** The call has run, failed or been refused. */
-export function onCallOver(tool: ToolCall, scene: Scene): void {
-  const marks = ownMarks(scene);
+export function onCallOver(tool: ToolCall, ctx: EventContext): void {
+  const marks = ownMarks(ctx);
   // A malformed call was never asked about.
-  const key = expecting(MALFORMED_CALL, () => keyOf(tool, scene));
+  const key = expecting(MALFORMED_CALL, () => keyOf(ctx.assess(tool)));
   const alike = marks.filter((mark) => key !== undefined && mark.key === key);
   // Of identical calls, each has its own id. The id alone counts where the person changed the input in the dialog.
   const same = (alike.length > 0 ? alike : marks).filter(({ call }) => call === tool.id);
   const unnamed = alike.filter(({ call }) => !call || !tool.id);
   const isRequest = ({ kind }: Found): boolean => kind === "request";
   const oldest = same.some(isRequest) ? undefined : unnamed.find(isRequest);
-  retire([...same, ...unnamed.filter((mark) => mark === oldest || !isRequest(mark))], scene, { isTurnOver: false });
+  retire([...same, ...unnamed.filter((mark) => mark === oldest || !isRequest(mark))], ctx, { isTurnOver: false });
 }
 
-export function onBatchOver({ tool_calls: calls }: Payload, scene: Scene): void {
+export function onBatchOver({ tool_calls: calls }: Payload, ctx: EventContext): void {
   for (const { tool_use_id = "", tool_name, tool_input } of Array.isArray(calls) ? calls.filter(isRecord) : [])
-    onCallOver({ id: String(tool_use_id), name: String(tool_name), input: tool_input }, scene);
+    onCallOver({ id: String(tool_use_id), name: String(tool_name), input: tool_input }, ctx);
 }
 
 /** The agent has stopped, was interrupted, or was spoken to. Its background subagents may still be waiting. */
-export const onTurnOver = (scene: Scene): void => retire(ownMarks(scene), scene, { isTurnOver: true });
+export const onTurnOver = (ctx: EventContext): void => retire(ownMarks(ctx), ctx, { isTurnOver: true });
 
-export const onSessionOver = (scene: Scene): void => retire(marksOf(scene), scene, { isTurnOver: true });
+export const onSessionOver = (ctx: EventContext): void => retire(marksOf(ctx), ctx, { isTurnOver: true });
 
 /** Each stop's result takes the place of the one before. */
-export function onGateResult(report: string | undefined, scene: Scene): void {
-  const { place, session } = scene;
+export function onGateResult(report: string | undefined, ctx: EventContext): void {
+  const { place, session } = ctx;
   const store = new RequestStore(place.state);
   for (const { id, kind, host, session: sessionId, agent } of store.all()) {
     if (kind === "gate" && host === session.host && sessionId === session.id && agent === session.agent)
       store.end(id, "retired");
   }
-  if (report !== undefined) fileRequest(scene, { kind: "gate", text: safeText(scene, report) });
+  if (report !== undefined) fileRequest(ctx, { kind: "gate", text: safeText(ctx, report) });
 }
 
-export function onRefusal(tool: ToolCall, { reason, agent_type }: Payload, scene: Scene): void {
-  const key = keyOf(tool, scene);
-  const store = new RequestStore(scene.place.state);
+export async function onRefusal(call: Assessment, payload: Payload, ctx: EventContext): Promise<void> {
+  const { reason } = payload;
+  const key = keyOf(call);
+  const store = new RequestStore(ctx.place.state);
   for (const earlier of store.all()) {
-    if (earlier.kind === "refusal" && earlier.key === key && earlier.session === scene.session.id)
+    if (earlier.kind === "refusal" && earlier.key === key && earlier.session === ctx.session.id)
       store.end(earlier.id, "retired");
   }
-  const text = typeof reason === "string" ? safeText(scene, reason) : undefined;
-  fileRequest(scene, { kind: "refusal", key, text, explanation: explain(tool, scene, [], agent_type) });
+  const text = typeof reason === "string" ? safeText(ctx, reason) : undefined;
+  fileRequest(ctx, { kind: "refusal", key, text, explanation: await explanationFor(call, payload, []) });
 }

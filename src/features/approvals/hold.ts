@@ -1,22 +1,24 @@
 // A host's permission request. Whatever goes wrong in here leaves it without a decision, so the host's own prompt stands.
+
+import type { Assessment } from "../../assess/assessment.ts";
+import type { EventContext } from "../../assess/context.ts";
+import { reasonFor } from "../../assess/message.ts";
 import { type Deny, deny } from "../../engine/decisions.ts";
 import type { ToolCall } from "../../engine/points.ts";
+import type { ForHost } from "../../protocol/extras.ts";
+import { forHost } from "../../protocol/extras.ts";
+import { withHeartbeat } from "../../protocol/heartbeat.ts";
+import { facts } from "../../records/journal/facts.ts";
+import { sessionRecords } from "../../records/journal/reader.ts";
+import { runningInboxes } from "../../records/requests/presence.ts";
+import type { Request } from "../../records/requests/request.ts";
+import { type Answer, RequestStore } from "../../records/requests/store.ts";
 import { sleep } from "../../system/process.ts";
 import { isRecord } from "../../system/values.ts";
-import { concernsOf, explain } from "../explain/explain.ts";
-import { judge } from "../guard/judge.ts";
-import { reasonFor } from "../guard/message.ts";
-import { sessionRecords } from "../journal/reader.ts";
-import { summarise } from "../journal/summary.ts";
-import type { Scene } from "../scene.ts";
-import { patiently } from "../user-hooks/waiting.ts";
-import type { Turn } from "./approvals.ts";
+import type { Asking } from "./asking.ts";
 import { denialBy } from "./asks.ts";
-import { addRemarks, fileRequest, keyOf, safeText } from "./filing.ts";
+import { addRemarks, explanationFor, fileRequest, keyOf, safeText } from "./filing.ts";
 import { marksOf } from "./marks.ts";
-import { runningInboxes } from "./presence.ts";
-import type { Request } from "./request.ts";
-import { type Answer, RequestStore } from "./store.ts";
 
 const POLL_MS = 100;
 const POLLS_PER_CHECK = 5;
@@ -30,7 +32,7 @@ const CALLS_BACK = 20;
 const QUESTIONS = ["AskUserQuestion", "ExitPlanMode"];
 
 /** Holding a background subagent's request hides its dialog, so then the card must be in sight. */
-function mayHold({ place, session, services }: Scene): boolean {
+function mayHold({ place, session, services }: EventContext): boolean {
   const hasDialog = session.agent === undefined || services?.dialog?.showsWhileHeld(session);
   return runningInboxes(place.state).some(({ visible }) => visible || hasDialog);
 }
@@ -42,9 +44,9 @@ function questionIn({ input }: ToolCall): string {
 }
 
 /** A permission request has no id, so it is joined to the latest call that reads the same. */
-function callIdOf(tool: ToolCall, scene: Scene): string | undefined {
-  const { place, session, workspace } = scene;
-  const summary = workspace.secrets.mask(summarise(tool, scene));
+function callIdOf(call: Assessment): string | undefined {
+  const { place, session, workspace, tool } = call;
+  const summary = workspace.secrets.mask(call.summary());
   let left = CALLS_BACK;
   for (const record of sessionRecords(place.state, session, "beforeToolCall", 1)) {
     if (record.agent === session.agent && record.tool === tool.name && record.summary === summary) return record.call;
@@ -54,7 +56,7 @@ function callIdOf(tool: ToolCall, scene: Scene): string | undefined {
 }
 
 /** A quick yes in the terminal, and the call can be over before this hook has started. */
-function hasJustRun(call: string | undefined, { place, session }: Scene): boolean {
+function hasJustRun(call: string | undefined, { place, session }: EventContext): boolean {
   const [proposed] = sessionRecords(place.state, session, "beforeToolCall", 1);
   for (const { at, call: id } of call ? sessionRecords(place.state, session, "afterToolCall", 1) : []) {
     if (Date.now() - Date.parse(at) > OVERTAKEN_MS) break;
@@ -63,31 +65,36 @@ function hasJustRun(call: string | undefined, { place, session }: Scene): boolea
   return false;
 }
 
-async function waitForAnswer({ id, at, call }: Request, { scene, signal }: Turn): Promise<Answer | undefined> {
-  const store = new RequestStore(scene.place.state);
+async function waitForAnswer(
+  { id, at, call }: Request,
+  { ctx, hook: { signal } }: Asking,
+): Promise<Answer | undefined> {
+  const store = new RequestStore(ctx.place.state);
   for (let polls = 0; !store.endingOf(id); polls++) {
     const answer = store.answerTo(id);
     if (answer) return answer.decision !== "none" && store.end(id, "taken") ? answer : undefined;
     if (polls % POLLS_PER_CHECK === 0) {
       store.renew(id);
-      if (polls === POLLS_PER_CHECK && hasJustRun(call, scene)) store.end(id, "retired");
-      const isOver = signal.aborted || !mayHold(scene) || Date.now() - Date.parse(at) > MAX_HOLD_MS;
+      if (polls === POLLS_PER_CHECK && hasJustRun(call, ctx)) store.end(id, "retired");
+      const isOver = signal.aborted || !mayHold(ctx) || Date.now() - Date.parse(at) > MAX_HOLD_MS;
       // An answer may have come in just now, and then it still counts.
       if (isOver && store.answer(id, "none")) break;
     }
     await sleep(POLL_MS);
   }
   // From here on the host's own prompt has it. With no inbox, or no person at that prompt, there is no card to keep.
-  if (!scene.session.attended || runningInboxes(scene.place.state).length === 0) store.end(id, "retired");
+  if (!ctx.session.attended || runningInboxes(ctx.place.state).length === 0) store.end(id, "retired");
   return undefined;
 }
 
-export async function onPermissionRequest(tool: ToolCall, turn: Turn): Promise<Deny | undefined> {
-  const { scene, exchange, record, afterwards } = turn;
-  const { place, session, config } = scene;
-  const { fields, explainers } = exchange.requests;
-  const key = keyOf(tool, scene);
-  const marks = marksOf(scene).filter((mark) => mark.agent === session.agent && mark.key === key);
+const APPROVAL = forHost({ approval: { behavior: "allow" } });
+
+export async function onPermissionRequest(assessment: Assessment, asking: Asking): Promise<Deny | ForHost | undefined> {
+  const { ctx, event, hook, afterwards } = asking;
+  const { place, session, config, tool } = assessment;
+  const { explainers = [] } = event.extras();
+  const key = keyOf(assessment);
+  const marks = marksOf(ctx).filter((mark) => mark.agent === session.agent && mark.key === key);
   const isApproved = marks.some(
     (mark) => mark.kind === "approved" && mark.remove() && Date.parse(mark.until) > Date.now(),
   );
@@ -95,34 +102,34 @@ export async function onPermissionRequest(tool: ToolCall, turn: Turn): Promise<D
   if (!isApproved && !hasInbox && explainers.length === 0) return undefined;
 
   // Another tool's hook may have rewritten the call since the guard saw it, and nobody can approve what the guard denies.
-  const { verdict, findings } = judge(scene, tool);
-  if (verdict === "deny" && !config.rules.watchOnly) return deny(reasonFor(findings, scene), findings[0]?.rule);
+  const findings = assessment.findings();
+  if (assessment.verdict() === "deny" && !config.rules.watchOnly)
+    return deny(reasonFor(findings, ctx), findings[0]?.rule);
   if (isApproved) {
-    fields.decision = { behavior: "allow" };
-    return void record({ answer: "approve" });
+    hook.record(facts({ answer: "approve" }));
+    return APPROVAL;
   }
 
-  const call = callIdOf(tool, scene);
-  if (hasJustRun(call, scene)) return undefined;
+  const call = callIdOf(assessment);
+  if (hasJustRun(call, ctx)) return undefined;
   if (QUESTIONS.includes(tool.name)) {
-    if (hasInbox) fileRequest(scene, { kind: "question", key, call, text: safeText(scene, questionIn(tool)) });
+    if (hasInbox) fileRequest(ctx, { kind: "question", key, call, text: safeText(ctx, questionIn(tool)) });
     return undefined;
   }
   const asked = marks.findLast((mark) => mark.kind === "asked");
-  const concerns = asked?.kind === "asked" ? asked.concerns : concernsOf(findings, tool, scene);
-  const details = { key, call, explanation: explain(tool, scene, concerns, exchange.payload.agent_type) };
-  if (!mayHold(scene)) {
-    const request = fileRequest(scene, { kind: "terminal", ...details });
-    return void afterwards((signal) => addRemarks(scene, request, explainers, signal));
+  const concerns = asked?.kind === "asked" ? asked.concerns : undefined;
+  const details = { key, call, explanation: await explanationFor(assessment, event.payload, concerns) };
+  if (!mayHold(ctx)) {
+    const request = fileRequest(ctx, { kind: "terminal", ...details });
+    return void afterwards((signal) => addRemarks(ctx, request, explainers, signal));
   }
 
-  const request = fileRequest(scene, { kind: "held", holder: process.pid, ...details });
+  const request = fileRequest(ctx, { kind: "held", holder: process.pid, ...details });
   const answered = new AbortController();
-  const remarks = addRemarks(scene, request, explainers, answered.signal);
+  const remarks = addRemarks(ctx, request, explainers, answered.signal);
   afterwards(() => remarks);
-  const answer = await patiently(scene, () => waitForAnswer(request, turn)).finally(() => answered.abort());
-  record({ request: request.id, answer: answer?.decision });
+  const answer = await withHeartbeat(ctx, () => waitForAnswer(request, asking)).finally(() => answered.abort());
+  hook.record(facts({ request: request.id, answer: answer?.decision }));
   if (answer?.decision === "deny") return deny(denialBy(answer.message));
-  if (answer) fields.decision = { behavior: "allow" };
-  return undefined;
+  return answer && APPROVAL;
 }

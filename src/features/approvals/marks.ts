@@ -1,12 +1,12 @@
 // What one session has outstanding. The folder exists only while there is something, so one look tells an event to move on.
 import fs from "node:fs";
 import { dirname, join } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
+import type { Explanation } from "../../protocol/explanation.ts";
 import { expecting, isOneOf, MISSING } from "../../system/expected.ts";
 import { listNames } from "../../system/files.ts";
 import { sessionDir } from "../../system/session.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
-import type { Explanation } from "../explain/explanation.ts";
-import type { Scene } from "../scene.ts";
 
 export type Marking =
   | { readonly kind: "request"; readonly id: string }
@@ -28,12 +28,11 @@ export type Found = Mark & {
   remove(): boolean;
 };
 
-export const marksDir = ({ place, session }: Scene): string => join(sessionDir(place.state, session), "waiting");
+export const marksDir = ({ place, session }: EventContext): string => join(sessionDir(place.state, session), "waiting");
 
-export function addMark(scene: Scene, mark: Marking & Pick<Mark, "key" | "call">): void {
+export function addMark(ctx: EventContext, mark: Marking & Pick<Mark, "key" | "call">): void {
   const name = `${Date.now()}-${Math.random().toString(36).slice(2)}.json`;
-  const write = (): void =>
-    writeDocument<Mark>(join(marksDir(scene), name), { v: 1, agent: scene.session.agent, ...mark });
+  const write = (): void => writeDocument<Mark>(join(marksDir(ctx), name), { v: 1, agent: ctx.session.agent, ...mark });
   try {
     write();
   } catch (error) {
@@ -53,8 +52,8 @@ function removeMark(file: string): boolean {
 }
 
 /** The session's marks, its subagents' included, oldest first. */
-export function marksOf(scene: Scene): Found[] {
-  const dir = marksDir(scene);
+export function marksOf(ctx: EventContext): Found[] {
+  const dir = marksDir(ctx);
   const names = listNames(dir).filter((name) => name.endsWith(".json"));
   return names.sort().flatMap((name) => {
     const mark = readDocument<Mark>(join(dir, name), 1);

@@ -1,10 +1,12 @@
 // The person's side: `pawl approve`, `pawl deny` and the inbox all answer through this.
+
+import type { Result } from "../../assess/explain/languages/index.ts";
+import { recordNote } from "../../records/journal/write.ts";
+import { isAnswerable } from "../../records/requests/request.ts";
+import { RequestStore } from "../../records/requests/store.ts";
 import type { Place } from "../../system/place.ts";
 import { sleep } from "../../system/process.ts";
 import { oneLine } from "../../system/text.ts";
-import { recordNote } from "../journal/journal.ts";
-import { isAnswerable, type Result } from "./request.ts";
-import { RequestStore } from "./store.ts";
 
 export type Choice = "approve" | "deny" | "dismiss";
 

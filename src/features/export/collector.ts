@@ -6,9 +6,9 @@ import { basename, resolve } from "node:path";
 import { type ExportResult, ExportResultCode, millisToHrTime } from "@opentelemetry/core";
 import { OTLPLogExporter } from "@opentelemetry/exporter-logs-otlp-http";
 import { resourceFromAttributes } from "@opentelemetry/resources";
+import { type JournalRecord, rulesOf } from "../../records/journal/record.ts";
 import { expecting } from "../../system/expected.ts";
 import type { Place } from "../../system/place.ts";
-import { type JournalRecord, rulesOf } from "../journal/record.ts";
 import { type ExportError, type Rejection, rejectionIn, watchAnswers } from "./answer.ts";
 import type { Destination } from "./destination.ts";
 

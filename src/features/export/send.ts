@@ -1,16 +1,23 @@
 import { join } from "node:path";
 import { messageOf } from "../../engine/errors.ts";
+import {
+  cursorFile,
+  type FileProgress,
+  headOf,
+  readCursor,
+  resumeAt,
+  writeCursor,
+} from "../../records/journal/cursor.ts";
+import { journalDir, journalFiles } from "../../records/journal/files.ts";
+import { type JournalRecord, withOutcome } from "../../records/journal/record.ts";
+import { tryLock } from "../../records/lock.ts";
 import { recordFailure } from "../../system/failures.ts";
 import { lstat, readRange } from "../../system/files.ts";
-import { tryLock } from "../../system/lock.ts";
 import type { Place } from "../../system/place.ts";
 import { parseRecords } from "../../system/store.ts";
 import { count, oneLine } from "../../system/text.ts";
-import { journalDir, journalFiles } from "../journal/files.ts";
-import { type JournalRecord, withOutcome } from "../journal/record.ts";
 import type { Rejection } from "./answer.ts";
 import type { Collector, Entry } from "./collector.ts";
-import { cursorFile, headOf, type Progress, readCursor, resumeAt, writeCursor } from "./cursor.ts";
 import type { Destination } from "./destination.ts";
 
 export interface Sent {
@@ -59,12 +66,12 @@ export const describeRejection = (rejection: Rejection, { url }: Destination): s
 export async function sendBacklog(place: Place, destination: Destination): Promise<Sent | "busy"> {
   const { state } = place;
   const pathOf = (name: string): string => join(journalDir(state), name);
-  const backlog = (files: Readonly<Record<string, Progress>>): string[] =>
+  const backlog = (files: Readonly<Record<string, FileProgress>>): string[] =>
     journalFiles(state).filter((name) => resumeAt(pathOf(name), files[name]) < (lstat(pathOf(name))?.size ?? 0));
   if (backlog(readCursor(state, destination.url)).length === 0) return { sent: 0 };
 
-  const unlock = tryLock(`${cursorFile(state, destination.url)}.lock`);
-  if (!unlock) return "busy";
+  const lock = tryLock(`${cursorFile(state, destination.url)}.lock`);
+  if (!lock) return "busy";
   let collector: Collector | undefined;
   let sent = 0;
   const rejections: Rejection[] = [];
@@ -91,6 +98,6 @@ export async function sendBacklog(place: Place, destination: Destination): Promi
     return { sent, rejections, error: messageOf(error) };
   } finally {
     await collector?.close();
-    unlock();
+    lock.release();
   }
 }

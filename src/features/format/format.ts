@@ -1,15 +1,14 @@
 import { relative } from "node:path";
-import type { ToolCall } from "../../engine/points.ts";
+import type { Assessment } from "../../assess/assessment.ts";
+import type { EventContext } from "../../assess/context.ts";
 import type { Plugin } from "../../engine/types.ts";
 import type { Formatter } from "../../system/config/schema.ts";
 import { isWithin } from "../../system/paths.ts";
 import { describeEnding, runShell } from "../../system/process.ts";
-import { clip, oneLine, shellQuote } from "../../system/text.ts";
+import { clip, oneLine, plain, shellQuote } from "../../system/text.ts";
 import { digestOf } from "../../workspace/digest.ts";
 import { pathMatcher } from "../../workspace/patterns.ts";
-import { plain } from "../gate/output/lines.ts";
-import { projectFolderIn, workTreeAt } from "../gate/work-trees.ts";
-import type { Scene } from "../scene.ts";
+import { projectFolderIn, workTreeAt } from "../../workspace/work-trees.ts";
 
 /** For all the formatters of one call. The agent waits for them. */
 const BUDGET_MS = 30_000;
@@ -28,14 +27,14 @@ function commandFor({ run }: Formatter): string {
 }
 
 /** The files that an edit tool wrote. What a shell command writes is left alone: it may be generated, or a copy. */
-function editedBy(tool: ToolCall, { actionsOf, effectsOf }: Scene): string[] {
-  if (!actionsOf(tool).some(({ kind }) => kind === "write" || kind === "edit")) return [];
-  return [...new Set(effectsOf(tool).flatMap((effect) => (effect.kind === "write" ? effect.path : [])))];
+function editedBy({ actions, effectsOfKind }: Assessment): string[] {
+  if (!actions().some(({ kind }) => kind === "write" || kind === "edit")) return [];
+  return [...new Set(effectsOfKind("write").map(({ path }) => path))];
 }
 
 /** Formats one file, and returns what the agent should hear of that. */
-async function formatFile(path: string, scene: Scene, signal: AbortSignal, deadline: number): Promise<string[]> {
-  const { place, config, workspace } = scene;
+async function formatFile(path: string, ctx: EventContext, signal: AbortSignal, deadline: number): Promise<string[]> {
+  const { place, config, workspace } = ctx;
   const root = workTreeAt(path, workspace);
   const folder = root && projectFolderIn(root, workspace);
   const before = folder && isWithin(path, folder) ? digestOf(path) : undefined;
@@ -69,18 +68,18 @@ async function formatFile(path: string, scene: Scene, signal: AbortSignal, deadl
 }
 
 /** Runs the configured formatters on each file that the agent edits. Register it before anything that hashes the file. */
-export function formatOnEdit(scene: Scene): Plugin {
+export function formatOnEdit(ctx: EventContext): Plugin {
   return (hooks) => {
-    if (scene.config.format.length === 0) return;
+    if (ctx.config.format.length === 0) return;
     hooks.intercept(
       "afterToolCall",
       async ({ tool, result }, { signal }) => {
         const deadline = Date.now() + BUDGET_MS;
         const news: string[] = [];
-        const pulse = setInterval(scene.heartbeat, HEARTBEAT_MS);
+        const pulse = setInterval(ctx.heartbeat, HEARTBEAT_MS);
         try {
-          for (const path of result.isError ? [] : editedBy(tool, scene))
-            news.push(...(await formatFile(path, scene, signal, deadline)));
+          for (const path of result.isError ? [] : editedBy(ctx.assess(tool)))
+            news.push(...(await formatFile(path, ctx, signal, deadline)));
         } finally {
           clearInterval(pulse);
         }

@@ -1,8 +1,8 @@
 // Which background tasks a stop waits for. Waiting for one that never ends would leave every turn unchecked.
 import fs from "node:fs";
 import { join } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
-import type { Scene } from "../scene.ts";
 import { gatesDir, hasSubagentAtWork } from "./turn.ts";
 
 interface Background {
@@ -23,19 +23,19 @@ const SERVING = [
 /** Whether a command is, by its look, a server or a watcher. A host leaves these out of a stop's `backgroundTasks`. */
 export const runsUntilStopped = (command: string): boolean => SERVING.some((pattern) => pattern.test(command));
 
-const fileOf = (scene: Scene): string => join(gatesDir(scene), "background.json");
+const fileOf = (ctx: EventContext): string => join(gatesDir(ctx), "background.json");
 
 /** The person has spoken, so whatever was running at the last stop was left running. */
-export function leaveRunning(scene: Scene): void {
-  const noted = readDocument<Background>(fileOf(scene), 1);
-  if (noted) writeDocument<Background>(fileOf(scene), { ...noted, standing: noted.running });
+export function leaveRunning(ctx: EventContext): void {
+  const noted = readDocument<Background>(fileOf(ctx), 1);
+  if (noted) writeDocument<Background>(fileOf(ctx), { ...noted, standing: noted.running });
 }
 
 /** Of the tasks that are `running` at the main agent's stop, how many it waits for. */
-export function tasksAwaited(scene: Scene, running: number): number {
-  const standing = Math.min(readDocument<Background>(fileOf(scene), 1)?.standing ?? 0, running);
-  if (running > 0) writeDocument<Background>(fileOf(scene), { v: 1, running, standing });
-  else fs.rmSync(fileOf(scene), { force: true });
+export function tasksAwaited(ctx: EventContext, running: number): number {
+  const standing = Math.min(readDocument<Background>(fileOf(ctx), 1)?.standing ?? 0, running);
+  if (running > 0) writeDocument<Background>(fileOf(ctx), { v: 1, running, standing });
+  else fs.rmSync(fileOf(ctx), { force: true });
   // A subagent's half-done edits are nothing to check, however long it takes.
-  return hasSubagentAtWork(scene) ? running : running - standing;
+  return hasSubagentAtWork(ctx) ? running : running - standing;
 }

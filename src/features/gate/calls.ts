@@ -3,8 +3,8 @@ import { resolve } from "node:path";
 import type { Effect, EffectOf } from "../../effects/effect.ts";
 import { realPath } from "../../system/files.ts";
 import { wordSet } from "../../system/values.ts";
+import { currentWorkTree, workTreeAt } from "../../workspace/work-trees.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { currentWorkTree, workTreeAt } from "./work-trees.ts";
 
 /** Programs that write nothing unless given one of `WRITING_FLAGS`. Any program that is not listed here could write. */
 const READERS = wordSet(`

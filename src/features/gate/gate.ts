@@ -1,14 +1,14 @@
+import type { EventContext } from "../../assess/context.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import type { InterceptorContext, Plugin } from "../../engine/types.ts";
 import { oneLine } from "../../system/text.ts";
-import type { Scene } from "../scene.ts";
 import { leaveRunning } from "./background.ts";
 import { handoffReason, workTreesWritten } from "./calls.ts";
 import { pinGates, readPin } from "./pin.ts";
 import { noteStart } from "./start.ts";
 import { judgeStop, STOP_BUDGET_MS } from "./stop.ts";
-import { Turn } from "./turn.ts";
+import { UncheckedWork } from "./turn.ts";
 
 /** Lets the gates' own deadline come first, and stays within the hour that hosts are asked to wait. */
 const STOP_TIMEOUT_MS = STOP_BUDGET_MS + 100_000;
@@ -17,18 +17,18 @@ const STOP_TIMEOUT_MS = STOP_BUDGET_MS + 100_000;
  * Refuses a stop until the project's checks pass. Register it after the plugin that takes checkpoints.
  * While `paused` it only follows the calls, so that their changes count afterwards.
  */
-export function gates(scene: Scene, { paused = false } = {}): Plugin {
-  const { config, session, workspace } = scene;
+export function gates(ctx: EventContext, { paused = false } = {}): Plugin {
+  const { config, session, workspace } = ctx;
   const options = { name: "gate", failClosed: false };
 
   const follow = (tool: ToolCall, hasRun: boolean, { notify }: InterceptorContext): void => {
     try {
-      const effects = scene.effectsOf(tool);
+      const effects = ctx.assess(tool).effects();
       const roots = workTreesWritten(effects, workspace);
-      if (roots.length > 0 && !readPin(scene)) pinGates(scene); // no prompt has been seen
-      for (const root of roots) noteStart(scene, root, { hasRun });
+      if (roots.length > 0 && !readPin(ctx)) pinGates(ctx); // no prompt has been seen
+      for (const root of roots) noteStart(ctx, root, { hasRun });
       const reason = handoffReason(effects);
-      if (reason !== undefined) Turn.of(scene, session.agent).handOff(workspace.secrets.mask(reason));
+      if (reason !== undefined) UncheckedWork.of(ctx, session.agent).handOff(workspace.secrets.mask(reason));
     } catch (error) {
       notify(`Pawl could not follow this call, so its changes are UNVERIFIED: ${oneLine(messageOf(error), 300)}`);
       throw error;
@@ -39,30 +39,29 @@ export function gates(scene: Scene, { paused = false } = {}): Plugin {
     hooks.intercept(
       "beforePrompt",
       ({ byPerson }) => {
-        if (!byPerson || !pinGates(scene)) return;
-        Turn.of(scene, session.agent).renew();
-        leaveRunning(scene);
+        if (!byPerson || !pinGates(ctx)) return;
+        UncheckedWork.of(ctx, session.agent).renew();
+        leaveRunning(ctx);
       },
       options,
     );
 
     if (config.gates.length > 0)
-      hooks.intercept("beforeToolCall", ({ tool }, context) => follow(tool, false, context), options);
+      hooks.intercept("beforeToolCall", ({ tool }, hook) => follow(tool, false, hook), options);
 
     // Catches a call that made its own work tree, or came after the last gate was removed.
     hooks.intercept(
       "afterToolCall",
-      ({ tool }, context) => {
-        if (config.gates.length > 0 || readPin(scene)) follow(tool, true, context);
+      ({ tool }, hook) => {
+        if (config.gates.length > 0 || readPin(ctx)) follow(tool, true, hook);
       },
       options,
     );
 
     if (paused) return;
-    hooks.intercept(
-      "shouldStopAfterTurn",
-      ({ backgroundTasks }, context) => judgeStop(backgroundTasks, scene, context),
-      { ...options, timeoutMs: STOP_TIMEOUT_MS },
-    );
+    hooks.intercept("shouldStopAfterTurn", ({ backgroundTasks }, hook) => judgeStop(backgroundTasks, ctx, hook), {
+      ...options,
+      timeoutMs: STOP_TIMEOUT_MS,
+    });
   };
 }

@@ -1,6 +1,6 @@
+import { currentWorkTree } from "../../workspace/work-trees.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { Turn } from "./turn.ts";
-import { currentWorkTree } from "./work-trees.ts";
+import { UncheckedWork } from "./turn.ts";
 
 /**
  * Records a handoff from the command itself, and returns whether there was unchecked work to hand off.
@@ -8,7 +8,7 @@ import { currentWorkTree } from "./work-trees.ts";
  * command, it goes to the turn in this work tree that was last active, and to no other.
  */
 export function handOff(workspace: Workspace, reason: string): boolean {
-  const turns = Turn.all(workspace.place.state);
+  const turns = UncheckedWork.all(workspace.place.state);
   const root = currentWorkTree(workspace);
   const here = turns.filter((turn) => turn.covers(root));
   const turn = turns.find((each) => each.handoff() === reason) ?? here[0];

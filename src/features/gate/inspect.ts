@@ -1,15 +1,15 @@
 import { join } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
+import type { Failure } from "../../effects/output/reader.ts";
 import type { Gate } from "../../system/config/schema.ts";
 import { lstat } from "../../system/files.ts";
 import { pathMatcher } from "../../workspace/patterns.ts";
 import { Tree } from "../../workspace/snapshots/tree.ts";
-import type { Scene } from "../scene.ts";
+import { projectFolderIn } from "../../workspace/work-trees.ts";
 import { newFailures } from "./novelty.ts";
-import type { Failure } from "./output/reader.ts";
 import { type CheckOptions, Results } from "./results.ts";
 import type { Run } from "./run.ts";
 import type { Progress, Start } from "./turn.ts";
-import { projectFolderIn } from "./work-trees.ts";
 
 /** A work tree that is not as the turn found it, or that was put back after a gate had failed on it. */
 export interface Work {
@@ -37,7 +37,7 @@ export interface Check {
 export function workSince(
   start: Start,
   { failed }: Progress,
-  { place, workspace, heartbeat }: Scene,
+  { place, workspace, heartbeat }: EventContext,
 ): Work | undefined {
   if (!lstat(start.root)) return undefined;
   if ("problem" in start) throw new Error(start.problem);
@@ -55,7 +55,7 @@ export async function checkWork(
   { start, now, changed, folder }: Work,
   gates: readonly Gate[],
   progress: Progress,
-  { place, workspace, heartbeat }: Scene,
+  { place, workspace, heartbeat }: EventContext,
   options: Omit<CheckOptions, "isRetry">,
 ): Promise<Check[]> {
   const { root } = now.state;

@@ -1,8 +1,8 @@
+import type { Failure } from "../../effects/output/reader.ts";
 import type { Config } from "../../system/config/schema.ts";
 import { clip, count, oneLine } from "../../system/text.ts";
 import type { Check } from "./inspect.ts";
 import { identityOf } from "./novelty.ts";
-import type { Failure } from "./output/reader.ts";
 import type { Run } from "./run.ts";
 import type { Progress } from "./turn.ts";
 import type { Doubt, Verdict } from "./verdict.ts";

@@ -1,5 +1,5 @@
+import type { Failure } from "../../effects/output/reader.ts";
 import { sha256 } from "../../workspace/digest.ts";
-import type { Failure } from "./output/reader.ts";
 import type { Run } from "./run.ts";
 
 /** Line numbers move when other code is edited, and times and addresses differ from run to run. */

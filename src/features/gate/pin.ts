@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
+import type { EventContext } from "../../assess/context.ts";
 import { userConfigFile } from "../../system/config/load.ts";
 import type { Config, Gate } from "../../system/config/schema.ts";
 import { PROJECT_FILES } from "../../system/config/trust.ts";
@@ -11,7 +12,6 @@ import { readDocument, writeDocument } from "../../system/store.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { peekText } from "../../workspace/peek-text.ts";
-import type { Scene } from "../scene.ts";
 import { gatesDir } from "./turn.ts";
 
 /** A gate as one file spells it. An edit to a project's file is not in force until trusted, but is still an edit. */
@@ -31,7 +31,7 @@ export interface Pin {
 
 const PIN_FILE = "pin.json";
 
-const fileOf = (scene: Scene): string => join(gatesDir(scene), PIN_FILE);
+const fileOf = (ctx: EventContext): string => join(gatesDir(ctx), PIN_FILE);
 
 function declaredIn(file: string): Declared[] {
   const config: unknown = parse(peekText(file) ?? "");
@@ -43,12 +43,12 @@ function declaredIn(file: string): Declared[] {
   }));
 }
 
-export const readPin = (scene: Scene): Pin | undefined => readDocument<Pin>(fileOf(scene), 1);
+export const readPin = (ctx: EventContext): Pin | undefined => readDocument<Pin>(fileOf(ctx), 1);
 
 /** Pins the gates that are in force now, and returns the pin. With no gates, there is none. */
-export function pinGates(scene: Scene): Pin | undefined {
-  const { place, config } = scene;
-  if (config.gates.length === 0) return void fs.rmSync(fileOf(scene), { force: true });
+export function pinGates(ctx: EventContext): Pin | undefined {
+  const { place, config } = ctx;
+  if (config.gates.length === 0) return void fs.rmSync(fileOf(ctx), { force: true });
   const files = new Set([userConfigFile(place), ...PROJECT_FILES.map((name) => join(place.project, name))]);
   const pin: Pin = {
     v: 1,
@@ -56,7 +56,7 @@ export function pinGates(scene: Scene): Pin | undefined {
     attempts: config.gateAttempts,
     declared: [...files].flatMap(declaredIn),
   };
-  writeDocument(fileOf(scene), pin);
+  writeDocument(fileOf(ctx), pin);
   return pin;
 }
 

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { join, resolve } from "node:path";
+import { tryLock } from "../../records/lock.ts";
 import type { Gate } from "../../system/config/schema.ts";
 import { lstat } from "../../system/files.ts";
-import { tryLock } from "../../system/lock.ts";
 import { sleep } from "../../system/process.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
 import { sha256 } from "../../workspace/digest.ts";
@@ -45,18 +45,18 @@ export class Results {
     };
 
     for (; !signal?.aborted && Date.now() < deadline; await sleep(POLL_MS)) {
-      const release = tryLock(`${file}.lock`);
+      const lock = tryLock(`${file}.lock`);
       try {
         const known = usable();
         if (known) return known;
-        if (!release) continue;
+        if (!lock) continue;
         const fresh = await runGate(this.#gate, this.#folder, this.#workspace, options);
         const run: Run = isRetry && fresh.status === "passed" ? { ...fresh, status: "flaky" } : fresh;
         signal?.throwIfAborted(); // a cancelled run is no answer for those who wait
         this.#save(file, run);
         return run;
       } finally {
-        release?.();
+        lock?.release();
       }
     }
     signal?.throwIfAborted();

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
+import { type Findings, Scanner } from "../../effects/output/scanner.ts";
 import type { Gate } from "../../system/config/schema.ts";
 import { describeEnding, type Ending, runShell } from "../../system/process.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { CleanLines } from "./clean-lines.ts";
 import { Log } from "./logs.ts";
-import { CleanLines } from "./output/lines.ts";
-import { type Findings, Scanner } from "./output/scanner.ts";
 
 /** One run of one gate. Its texts are masked and safe to show. */
 export interface Run extends Findings {

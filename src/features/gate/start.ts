@@ -1,11 +1,11 @@
 import { join } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
+import { isWatched } from "../../effects/checks/tampering/index.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
 import { latestCheckpoint } from "../../workspace/snapshots/checkpoint.ts";
 import { Tree, type TreeState } from "../../workspace/snapshots/tree.ts";
-import type { Scene } from "../scene.ts";
-import { isWatched } from "./tampering/index.ts";
-import { gatesDir, type Start, Turn } from "./turn.ts";
+import { gatesDir, type Start, UncheckedWork } from "./turn.ts";
 
 interface Spent {
   readonly v: 1;
@@ -16,10 +16,10 @@ interface Spent {
  * The checkpoint of the person's prompt serves the first agent to write after it. Any later start is the tree as it is
  * now, since the checkpoint would charge that agent with what others did in between. So is one where there is none.
  */
-function startingTree(scene: Scene, root: string, hasRun: boolean): TreeState {
-  const { place, session, workspace } = scene;
+function startingTree(ctx: EventContext, root: string, hasRun: boolean): TreeState {
+  const { place, session, workspace } = ctx;
   const checkpoint = latestCheckpoint(place, session);
-  const spent = join(gatesDir(scene), "spent.json");
+  const spent = join(gatesDir(ctx), "spent.json");
   const isWhole = checkpoint?.base?.root === root && !checkpoint.skipped?.includes(root);
   if (isWhole && readDocument<Spent>(spent, 1)?.checkpoint !== checkpoint.id) {
     const { state } = Tree.atCheckpoint(checkpoint, workspace, isWatched);
@@ -32,17 +32,17 @@ function startingTree(scene: Scene, root: string, hasRun: boolean): TreeState {
 }
 
 /** Records how a work tree stood before this agent's first write in it. A subagent's parent answers for that too. */
-export function noteStart(scene: Scene, root: string, { hasRun }: { hasRun: boolean }): void {
-  const { agent } = scene.session;
-  const turn = Turn.of(scene, agent);
+export function noteStart(ctx: EventContext, root: string, { hasRun }: { hasRun: boolean }): void {
+  const { agent } = ctx.session;
+  const turn = UncheckedWork.of(ctx, agent);
   if (turn.claim(root)) return;
   let start: Start;
   try {
-    scene.heartbeat();
-    start = { v: 1, root, tree: startingTree(scene, root, hasRun) };
+    ctx.heartbeat();
+    start = { v: 1, root, tree: startingTree(ctx, root, hasRun) };
   } catch (error) {
     start = { v: 1, root, problem: messageOf(error) };
   }
   turn.open(start, "own");
-  if (agent !== undefined) Turn.of(scene, undefined).open(start, "delegated");
+  if (agent !== undefined) UncheckedWork.of(ctx, undefined).open(start, "delegated");
 }

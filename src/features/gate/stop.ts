@@ -1,37 +1,46 @@
+import type { EventContext } from "../../assess/context.ts";
+import { tamperingIn } from "../../effects/checks/tampering/index.ts";
 import { type Deny, deny } from "../../engine/decisions.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { InterceptorContext } from "../../engine/types.ts";
+import { facts } from "../../records/journal/facts.ts";
 import { recordFailure } from "../../system/failures.ts";
 import { pausedUntil } from "../../system/pause.ts";
 import { pawlCommand } from "../../system/self.ts";
 import { count, oneLine } from "../../system/text.ts";
-import type { Scene } from "../scene.ts";
+import { currentWorkTree } from "../../workspace/work-trees.ts";
 import { tasksAwaited } from "./background.ts";
 import { type Check, checkWork, workSince } from "./inspect.ts";
 import { passedNotice, refusalOf, unverifiedNotice } from "./messages.ts";
 import { changedGates, gatesInForce, pinGates, readPin } from "./pin.ts";
-import { tamperingIn } from "./tampering/index.ts";
-import { Turn } from "./turn.ts";
+import { UncheckedWork } from "./turn.ts";
 import { afterRefusal, type Doubt, tamperingDoubts, verdictOn } from "./verdict.ts";
-import { currentWorkTree } from "./work-trees.ts";
 
 /** All the gates of one stop together. Hosts are asked to wait an hour. */
 export const STOP_BUDGET_MS = 3400 * 1000;
 
 const PULSE_MS = 1000;
 
-function showUnverified(doubts: readonly Doubt[], { workspace }: Scene, { notify, record }: InterceptorContext): void {
+function showUnverified(
+  doubts: readonly Doubt[],
+  { workspace }: EventContext,
+  { notify, record }: InterceptorContext,
+): void {
   const causes = [...new Set(doubts.map(({ cause }) => cause))];
-  record({ gate: "unverified", causes, ...(causes.includes("watch-only") && { wouldHave: "deny" }) });
+  record(facts({ gate: "unverified", causes, ...(causes.includes("watch-only") && { wouldHave: "deny" }) }));
   notify(workspace.secrets.mask(unverifiedNotice(doubts)));
 }
 
 /** Keeps the launcher waiting while `work` runs, and aborts it if the person pauses Pawl meanwhile. */
-async function attended<T>(scene: Scene, outer: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+async function attended<T>(
+  ctx: EventContext,
+  outer: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
   const pause = new AbortController();
   const pulse = setInterval(() => {
-    scene.heartbeat();
-    if (pausedUntil(scene.place.state)) pause.abort(new Error("it was paused"));
+    ctx.heartbeat();
+    if (pausedUntil(ctx.place.state)) pause.abort(new Error("it was paused"));
   }, PULSE_MS);
   try {
     return await work(AbortSignal.any([outer, pause.signal]));
@@ -41,19 +50,19 @@ async function attended<T>(scene: Scene, outer: AbortSignal, work: (signal: Abor
 }
 
 async function judge(
-  turn: Turn,
+  turn: UncheckedWork,
   waitingFor: number,
-  scene: Scene,
-  context: InterceptorContext,
+  ctx: EventContext,
+  hook: InterceptorContext,
 ): Promise<Deny | undefined> {
-  const { place, config, workspace } = scene;
+  const { place, config, workspace } = ctx;
   const since = Date.now();
   const progress = turn.progress();
-  const pin = readPin(scene) ?? pinGates(scene);
+  const pin = readPin(ctx) ?? pinGates(ctx);
   if (!pin) return void turn.close();
 
   const gates = gatesInForce(pin, config);
-  const works = turn.starts(currentWorkTree(workspace)).flatMap((start) => workSince(start, progress, scene) ?? []);
+  const works = turn.starts(currentWorkTree(workspace)).flatMap((start) => workSince(start, progress, ctx) ?? []);
   const tampering = [
     ...changedGates(pin, place),
     ...works.flatMap(({ start, changed, folder }) => tamperingIn(start, changed, gates, folder)),
@@ -63,56 +72,58 @@ async function judge(
   if (handoff !== undefined) {
     turn.close();
     const text = `the agent handed off, saying "${oneLine(handoff, 600)}"`;
-    return void showUnverified([{ cause: "handoff", text }, ...tamperingDoubts(tampering)], scene, context);
+    return void showUnverified([{ cause: "handoff", text }, ...tamperingDoubts(tampering)], ctx, hook);
   }
   if (waitingFor > 0) {
     const text = `the gates wait for the last stop, since the agent still has ${count(waitingFor, "background task")} running`;
-    if (works.length + tampering.length > 0) showUnverified([{ cause: "background", text }], scene, context);
+    if (works.length + tampering.length > 0) showUnverified([{ cause: "background", text }], ctx, hook);
     return undefined;
   }
   if (works.length + tampering.length === 0) return void turn.close();
 
   const checks: Check[] = [];
-  await attended(scene, context.signal, async (signal) => {
+  await attended(ctx, hook.signal, async (signal) => {
     const options = { signal, since, deadline: since + STOP_BUDGET_MS };
-    for (const work of works) checks.push(...(await checkWork(work, gates, progress, scene, options)));
+    for (const work of works) checks.push(...(await checkWork(work, gates, progress, ctx, options)));
   });
   const verdict = verdictOn({ checks, tampering, progress, attempts: pin.attempts, watchOnly: config.rules.watchOnly });
-  context.record({
-    gates: checks.map(({ gate, run }) => ({ name: gate.name, status: run.status, ms: run.ms, log: run.log })),
-  });
+  hook.record(
+    facts({
+      gates: checks.map(({ gate, run }) => ({ name: gate.name, status: run.status, ms: run.ms, log: run.log })),
+    }),
+  );
 
   if (verdict.kind === "refused") {
     const { text, shown } = refusalOf(verdict, progress, pin.attempts, pawlCommand(place));
     // Counted first: a refusal that cannot be counted could repeat for ever.
     turn.saveProgress(afterRefusal(progress, verdict, shown));
-    context.record({ gate: "refused" });
+    hook.record(facts({ gate: "refused" }));
     return deny(workspace.secrets.mask(text), verdict.failing.length > 0 ? "gate.failed" : "gate.tampering");
   }
   turn.close();
-  if (verdict.kind === "unverified") return void showUnverified(verdict.doubts, scene, context);
-  context.record({ gate: "passed" });
-  context.notify(passedNotice(checks));
+  if (verdict.kind === "unverified") return void showUnverified(verdict.doubts, ctx, hook);
+  hook.record(facts({ gate: "passed" }));
+  hook.notify(passedNotice(checks));
   return undefined;
 }
 
 /** Decides whether an agent may stop. Whatever goes wrong in here leaves the turn unverified. */
 export async function judgeStop(
   backgroundTasks: number,
-  scene: Scene,
-  context: InterceptorContext,
+  ctx: EventContext,
+  hook: InterceptorContext,
 ): Promise<Deny | undefined> {
-  const { place, session } = scene;
-  const turn = Turn.of(scene, session.agent);
-  if (!turn.isOpen() && !readPin(scene)) return undefined;
+  const { place, session } = ctx;
+  const turn = UncheckedWork.of(ctx, session.agent);
+  if (!turn.isOpen() && !readPin(ctx)) return undefined;
   try {
     // The tasks are the whole session's, and a subagent has no later stop to wait for.
-    const waitingFor = session.agent === undefined ? tasksAwaited(scene, backgroundTasks) : 0;
-    return turn.isOpen() ? await judge(turn, waitingFor, scene, context) : undefined;
+    const waitingFor = session.agent === undefined ? tasksAwaited(ctx, backgroundTasks) : 0;
+    return turn.isOpen() ? await judge(turn, waitingFor, ctx, hook) : undefined;
   } catch (error) {
     const cause = messageOf(error);
-    showUnverified([{ cause: "error", text: `Pawl could not run the gates: ${oneLine(cause, 300)}` }], scene, context);
-    if (context.signal.aborted || pausedUntil(place.state)) return undefined; // the changes still count at the next stop
+    showUnverified([{ cause: "error", text: `Pawl could not run the gates: ${oneLine(cause, 300)}` }], ctx, hook);
+    if (hook.signal.aborted || pausedUntil(place.state)) return undefined; // the changes still count at the next stop
     recordFailure(place.state, "gate", cause);
     turn.close();
     return undefined;

@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
 import { listNames, lstat, makePrivateDir, removeTree } from "../../system/files.ts";
 import { fileNameFor } from "../../system/paths.ts";
 import { sessionDir } from "../../system/session.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
 import type { TreeState } from "../../workspace/snapshots/tree.ts";
-import type { Scene } from "../scene.ts";
 
 /** A work tree before an agent could have changed it, or why that could not be recorded. */
 export type Start = { readonly v: 1; readonly root: string } & (
@@ -35,16 +35,16 @@ const NO_PROGRESS_YET: Progress = { v: 1, refusals: 0, told: [], named: [], fail
 const TURN_NAME = /^(?:main$|agent-)/;
 
 /** Where the gates keep what they know of one session. */
-export const gatesDir = ({ place, session }: Scene): string => join(sessionDir(place.state, session), "gates");
+export const gatesDir = ({ place, session }: EventContext): string => join(sessionDir(place.state, session), "gates");
 
-export const hasSubagentAtWork = (scene: Scene): boolean =>
-  listNames(gatesDir(scene)).some((name) => name.startsWith("agent-"));
+export const hasSubagentAtWork = (ctx: EventContext): boolean =>
+  listNames(gatesDir(ctx)).some((name) => name.startsWith("agent-"));
 
 /**
  * One agent's unchecked work. It opens with the first call that could write, and closes only when a stop is let
  * through, so it outlasts an interruption. Each fact has a file of its own, since calls run in parallel.
  */
-export class Turn {
+export class UncheckedWork {
   readonly #dir: string;
 
   private constructor(dir: string) {
@@ -52,18 +52,18 @@ export class Turn {
   }
 
   /** With no `agent`, the turn of the session's main agent. */
-  static of(scene: Scene, agent: string | undefined): Turn {
-    return new Turn(join(gatesDir(scene), agent === undefined ? "main" : `agent-${fileNameFor(agent)}`));
+  static of(ctx: EventContext, agent: string | undefined): UncheckedWork {
+    return new UncheckedWork(join(gatesDir(ctx), agent === undefined ? "main" : `agent-${fileNameFor(agent)}`));
   }
 
   /** The open turns of all sessions. The one that was last opened, refused or handed off comes first. */
-  static all(state: string): Turn[] {
+  static all(state: string): UncheckedWork[] {
     return listNames(join(state, "sessions"))
       .map((session) => join(state, "sessions", session, "gates"))
       .flatMap((dir) => listNames(dir).flatMap((name) => (TURN_NAME.test(name) ? join(dir, name) : [])))
       .map((dir) => ({ dir, time: lstat(dir)?.mtimeMs ?? 0 }))
       .sort((a, b) => b.time - a.time)
-      .map(({ dir }) => new Turn(dir));
+      .map(({ dir }) => new UncheckedWork(dir));
   }
 
   covers(root: string): boolean {

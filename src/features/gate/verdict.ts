@@ -1,8 +1,8 @@
+import type { Failure } from "../../effects/output/reader.ts";
 import type { Config } from "../../system/config/schema.ts";
 import { count, oneLine } from "../../system/text.ts";
 import type { Check } from "./inspect.ts";
 import { identityOf } from "./novelty.ts";
-import type { Failure } from "./output/reader.ts";
 import type { Progress } from "./turn.ts";
 
 type Cause =

@@ -1,50 +1,28 @@
-import { type Ask, ask, type Deny, deny } from "../../engine/decisions.ts";
-import type { InterceptorContext, Plugin } from "../../engine/types.ts";
-import type { Scene } from "../scene.ts";
-import { judge, verdictOf } from "./judge.ts";
-import { reasonFor } from "./message.ts";
-import type { Finding } from "./rule.ts";
-import { checkAppliedSettings } from "./rules/hook-settings.ts";
-
-const decisive = new WeakMap<Scene, readonly (readonly Finding[])[]>();
-
-/** The findings behind each decision that `decide` has made in a scene, which is to say for one event. */
-export const findingsIn = (scene: Scene): readonly (readonly Finding[])[] => decisive.get(scene) ?? [];
-
-/** Turns findings into a decision and a record. In watch-only mode there is only the record. */
-export function decide(
-  findings: readonly Finding[],
-  scene: Scene,
-  { record }: InterceptorContext,
-): Ask | Deny | undefined {
-  const [first] = findings;
-  if (!first) return undefined;
-  const { watchOnly } = scene.config.rules;
-  const summaries = findings.map(({ rule, verdict, consequence }) => ({ rule, verdict, consequence }));
-  record({ findings: summaries, ...(watchOnly && { wouldHave: first.verdict }) });
-  if (watchOnly) return undefined;
-  decisive.set(scene, [...findingsIn(scene), findings]);
-  return (first.verdict === "deny" ? deny : ask)(reasonFor(findings, scene), first.rule);
-}
+import type { EventContext } from "../../assess/context.ts";
+import { decide, findingsFrom } from "../../assess/judge.ts";
+import { checkAppliedSettings, hookSettings } from "../../assess/rules/hook-settings.ts";
+import { deny } from "../../engine/decisions.ts";
+import type { Plugin } from "../../engine/types.ts";
 
 /** Stops calls that would destroy work, disclose a secret or switch hooks off. */
-export function guard(scene: Scene): Plugin {
+export function guard(ctx: EventContext): Plugin {
   const options = { name: "guard" };
   return (hooks) => {
-    hooks.intercept(
-      "beforeToolCall",
-      ({ tool }, context) => decide(judge(scene, tool).findings, scene, context),
-      options,
-    );
+    hooks.intercept("beforeToolCall", ({ tool }, hook) => decide(ctx.assess(tool).findings(), ctx, hook), options);
 
     hooks.intercept(
       "beforeConfigChange",
-      ({ file }, context) => {
-        const objection = checkAppliedSettings(file, scene.place);
-        if (!objection || verdictOf("self.hooks", "deny", scene.config.rules) === "pass") return undefined;
-        const decision = decide([{ ...objection, rule: "self.hooks", verdict: "deny" }], scene, context);
-        if (!decision) return undefined;
-        context.notify(
+      ({ file }, hook) => {
+        const objection = checkAppliedSettings(file, ctx);
+        const findings = objection ? findingsFrom(hookSettings, objection, ctx.config) : [];
+        // A change of settings has no dialog to ask in.
+        const decision = decide(
+          findings.map((finding) => ({ ...finding, verdict: "deny" })),
+          ctx,
+          hook,
+        );
+        if (!objection || !decision) return undefined;
+        hook.notify(
           `Pawl kept a change out of this session: ${objection.source} ${objection.consequence}. It is still on disk, and the next session would load it.`,
         );
         return deny(decision.reason, decision.rule);

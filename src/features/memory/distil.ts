@@ -1,9 +1,9 @@
 import * as v from "valibot";
+import type { EventContext } from "../../assess/context.ts";
+import { askModel } from "../../records/ask-model.ts";
 import { asData, objectIn } from "../../system/models/json.ts";
 import type { Usage } from "../../system/models/model.ts";
 import { clip } from "../../system/text.ts";
-import { askModel } from "../ask-model.ts";
-import type { Scene } from "../scene.ts";
 import type { Message } from "./prose.ts";
 import { mostUsefulFirst } from "./recall.ts";
 import { search } from "./search.ts";
@@ -49,7 +49,7 @@ function relatedTo(messages: readonly Message[], known: readonly Memory[]): Memo
 
 /** The one model call of a session. */
 export function askForProposals(
-  scene: Scene,
+  ctx: EventContext,
   messages: readonly Message[],
   known: readonly Memory[],
   signal: AbortSignal,
@@ -60,7 +60,7 @@ export function askForProposals(
     "\nThe session:",
     ...messages.map(({ speaker, text }) => asData({ [speaker]: text })),
   ].join("\n");
-  return askModel(scene, { purpose: "memory", system: SYSTEM, prompt, maxOutputTokens: 2000, signal });
+  return askModel(ctx, { purpose: "memory", system: SYSTEM, prompt, maxOutputTokens: 2000, signal });
 }
 
 /** The well-formed proposals in a model's answer, and how many it `offered`. Throws if it holds no list. */

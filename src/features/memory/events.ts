@@ -1,17 +1,18 @@
 // What memory does at each event. It is built into a file of its own, which no tool call loads.
+
+import type { EventContext } from "../../assess/context.ts";
+import type { ReadConversation } from "../../protocol/conversation.ts";
 import { recordingFailure } from "../../system/failures.ts";
 import { isInsideModelCall } from "../../system/models/complete.ts";
 import { replaceSpans } from "../../workspace/secrets/spans.ts";
-import type { Scene } from "../scene.ts";
-import type { ReadConversation } from "./conversation.ts";
-import { Progress, workingSetOf } from "./gather.ts";
+import { WorkSoFar, workingSetOf } from "./gather.ts";
 import { markOfPrompt, noteHeard } from "./heard.ts";
 import { catchUp, closeSession, openSession } from "./queue.ts";
 import { notesForPrompt, notesForStart } from "./recall.ts";
 import { restoreWorkingSet, saveWorkingSet } from "./working-set.ts";
 
 /** What memory needs from the program that it runs in. */
-export interface Means {
+export interface MemoryRuntime {
   readonly read: ReadConversation;
   /** Starts a worker on this project's queue, and does not wait for it. */
   startWorker(options: { readonly retry: boolean }): void;
@@ -21,49 +22,51 @@ export interface Means {
 const MAX_ADDITION = 9000;
 
 /** One part that fails must not take the others with it. */
-const attempt = <T>({ place }: Scene, part: () => T): T | undefined => recordingFailure(place.state, "memory", part);
+const attempt = <T>({ place }: EventContext, part: () => T): T | undefined =>
+  recordingFailure(place.state, "memory", part);
 
 /** A value may have become a secret since it was remembered, or be one only in this project. */
-const shown = ({ workspace }: Scene, notes: string | undefined): string | undefined =>
+const shown = ({ workspace }: EventContext, notes: string | undefined): string | undefined =>
   notes && replaceSpans(notes, workspace.secrets.find(notes));
 
-export function atStart(scene: Scene, means: Means, source: string): string | undefined {
-  if (isInsideModelCall(scene.place)) return undefined;
+export function atStart(ctx: EventContext, runtime: MemoryRuntime, source: string): string | undefined {
+  if (isInsideModelCall(ctx.place)) return undefined;
   const isCompaction = source === "compact";
-  const restored = isCompaction ? attempt(scene, () => restoreWorkingSet(scene)) : undefined;
-  const budget = Math.min(scene.config.memory.budget, MAX_ADDITION - (restored?.length ?? 0));
-  const notes = attempt(scene, () => shown(scene, notesForStart(scene, source, budget)));
-  attempt(scene, () => {
+  const restored = isCompaction ? attempt(ctx, () => restoreWorkingSet(ctx)) : undefined;
+  const budget = Math.min(ctx.config.memory.budget, MAX_ADDITION - (restored?.length ?? 0));
+  const notes = attempt(ctx, () => shown(ctx, notesForStart(ctx, source, budget)));
+  attempt(ctx, () => {
     if (isCompaction) return;
-    const hasWork = catchUp(scene);
-    openSession(scene);
-    if (hasWork) means.startWorker({ retry: true });
+    const hasWork = catchUp(ctx);
+    openSession(ctx);
+    if (hasWork) runtime.startWorker({ retry: true });
   });
   return [restored, notes].filter(Boolean).join("\n\n") || undefined;
 }
 
-export const atPrompt = (scene: Scene, text: string): string | undefined =>
-  isInsideModelCall(scene.place) ? undefined : shown(scene, notesForPrompt(scene, text));
+export const atPrompt = (ctx: EventContext, text: string): string | undefined =>
+  isInsideModelCall(ctx.place) ? undefined : shown(ctx, notesForPrompt(ctx, text));
 
-export async function atCompaction(scene: Scene, { read }: Means, signal: AbortSignal): Promise<void> {
-  const progress = new Progress(scene);
-  const pulse = setInterval(scene.heartbeat, 3000);
+export async function atCompaction(ctx: EventContext, { read }: MemoryRuntime, signal: AbortSignal): Promise<void> {
+  const progress = new WorkSoFar(ctx);
+  const pulse = setInterval(ctx.heartbeat, 3000);
   try {
-    for await (const part of scene.session.transcript ? read(scene.session.transcript) : []) {
+    for await (const part of ctx.session.transcript ? read(ctx.session.transcript) : []) {
       signal.throwIfAborted();
       progress.add(part);
     }
   } finally {
     clearInterval(pulse);
-    saveWorkingSet(scene, await workingSetOf(scene, progress));
+    saveWorkingSet(ctx, await workingSetOf(ctx, progress));
   }
 }
 
-export function atEnd(scene: Scene, means: Means): void {
-  if (!isInsideModelCall(scene.place) && closeSession(scene)) means.startWorker({ retry: false });
+export function atEnd(ctx: EventContext, runtime: MemoryRuntime): void {
+  if (!isInsideModelCall(ctx.place) && closeSession(ctx)) runtime.startWorker({ retry: false });
 }
 
 /** What is said while memory is off stays unlearned, even if the session goes on after it is back. */
-export const overhear = (scene: Scene, text: string): void => noteHeard(scene, [markOfPrompt(scene.session.id, text)]);
+export const skipPrompt = (ctx: EventContext, text: string): void =>
+  noteHeard(ctx, [markOfPrompt(ctx.session.id, text)]);
 
-export const dropSession = (scene: Scene): void => void closeSession(scene, { drop: true });
+export const dropSession = (ctx: EventContext): void => void closeSession(ctx, { drop: true });

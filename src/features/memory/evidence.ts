@@ -1,5 +1,5 @@
 // Holds a model's proposals against the transcript. The model may be wrong, and may have been talked into something.
-import type { Part } from "./conversation.ts";
+import type { Part } from "../../protocol/conversation.ts";
 import type { Proposal } from "./distil.ts";
 import type { Message } from "./prose.ts";
 import { folded, hasUnspacedScript, termsOf, wordsOf } from "./terms.ts";

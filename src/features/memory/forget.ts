@@ -1,4 +1,9 @@
 import { join } from "node:path";
+import { factsNamed } from "../../records/journal/facts.ts";
+import { journalDir, journalFiles } from "../../records/journal/files.ts";
+import type { JournalRecord } from "../../records/journal/record.ts";
+import type { Request } from "../../records/requests/request.ts";
+import { requestFiles } from "../../records/requests/store.ts";
 import { DEFAULTS } from "../../system/config/schema.ts";
 import { listNames } from "../../system/files.ts";
 import { type LinePatch, patchesFor } from "../../system/line-patches.ts";
@@ -6,9 +11,6 @@ import type { Place } from "../../system/place.ts";
 import { sessionDir } from "../../system/session.ts";
 import { Secrets } from "../../workspace/secrets/secrets.ts";
 import type { Snapshot } from "../../workspace/snapshots/snapshot.ts";
-import type { Request } from "../approvals/request.ts";
-import { journalDir, journalFiles } from "../journal/files.ts";
-import { factsNamed, type JournalRecord } from "../journal/record.ts";
 import { carryOut, type Forgetting } from "./forgetting.ts";
 import { memoriesFile, type Scope } from "./scope.ts";
 import { type Eraser, eraserOf, type Origin } from "./source-words.ts";
@@ -59,8 +61,8 @@ function inJournalAndCheckpoints(state: string, erase: Eraser): LinePatch[] {
 }
 
 const inRequests = (state: string, erase: Eraser): LinePatch[] =>
-  listNames(join(state, "requests")).flatMap((id) =>
-    patchesFor<Request>(join(state, "requests", id, "request.json"), (request) => {
+  requestFiles(state).flatMap((file) =>
+    patchesFor<Request>(file, (request) => {
       const inText = (text: string): string => erase(text, request);
       const explanation = request.explanation && erased(request.explanation, "task", inText);
       return erased(explanation === request.explanation ? request : { ...request, explanation }, "task", inText);

@@ -1,12 +1,13 @@
 // A `forget` writes down all that it will change before it changes anything, so any later run can finish it.
+
 import fs from "node:fs";
+import { recordNote } from "../../records/journal/write.ts";
+import { tryLock } from "../../records/lock.ts";
 import { lstat } from "../../system/files.ts";
 import { applyPatch, type LinePatch } from "../../system/line-patches.ts";
-import { tryLock } from "../../system/lock.ts";
 import type { Place } from "../../system/place.ts";
 import { sleepSync } from "../../system/process-tree.ts";
 import { appendRecords, readDocument, writeDocument } from "../../system/store.ts";
-import { recordNote } from "../journal/journal.ts";
 import { planFile } from "./scope.ts";
 import type { Forgotten } from "./store.ts";
 
@@ -36,24 +37,24 @@ function finish(place: Place): readonly string[] {
 
 /** Makes a plan and carries it out. Two at once could each bring back what the other had erased, so it waits its turn. */
 export function carryOut(place: Place, makePlan: () => Forgetting): void {
-  let unlock = tryLock(lockFile(place));
-  for (; !unlock; unlock = tryLock(lockFile(place))) sleepSync(POLL_MS);
+  let lock = tryLock(lockFile(place));
+  for (; !lock; lock = tryLock(lockFile(place))) sleepSync(POLL_MS);
   try {
     finish(place);
     writeDocument(planFile(place), makePlan());
     finish(place);
   } finally {
-    unlock();
+    lock.release();
   }
 }
 
 /** Finishes a `forget` that was cut short, and returns the ids of its memories. One that is still running is left to it. */
 export function finishForgetting(place: Place): readonly string[] {
-  const unlock = lstat(planFile(place)) && tryLock(lockFile(place));
-  if (!unlock) return [];
+  const lock = lstat(planFile(place)) && tryLock(lockFile(place));
+  if (!lock) return [];
   try {
     return finish(place);
   } finally {
-    unlock();
+    lock.release();
   }
 }

@@ -1,21 +1,19 @@
-// Works out a session's working set from its transcript, the journal and the ledger of written files. No model is asked.
+// Works out a session's working set from its transcript and the journal. No model is asked.
+
 import { resolve } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
 import { MALFORMED_CALL } from "../../effects/action.ts";
+import { Scanner } from "../../effects/output/scanner.ts";
 import type { ToolCall } from "../../engine/points.ts";
+import type { Part } from "../../protocol/conversation.ts";
+import { factsNamed } from "../../records/journal/facts.ts";
+import { JournalReader } from "../../records/journal/reader.ts";
+import { type JournalRecord, MACHINE_PROMPT } from "../../records/journal/record.ts";
 import { expecting } from "../../system/expected.ts";
 import { displayPath } from "../../system/paths.ts";
-import { readRecords } from "../../system/store.ts";
-import { clip } from "../../system/text.ts";
-import { isRecord } from "../../system/values.ts";
+import { clip, plain } from "../../system/text.ts";
 import { peekText } from "../../workspace/peek-text.ts";
-import { plain } from "../gate/output/lines.ts";
-import { Scanner } from "../gate/output/scanner.ts";
-import { JournalReader } from "../journal/reader.ts";
-import { factsNamed, type JournalRecord } from "../journal/record.ts";
-import { ledgerOf, type Turn, type Written } from "../ownership/ownership.ts";
-import { withoutSecrets } from "../redaction/scan.ts";
-import type { Scene } from "../scene.ts";
-import type { Part } from "./conversation.ts";
+import { withoutSecrets } from "../../workspace/secrets/scan.ts";
 import { isSmallTalk } from "./small-talk.ts";
 import type { FailingCheck, WorkingSet } from "./working-set.ts";
 
@@ -25,7 +23,7 @@ const CHECK =
 const LOOKING = /^\s*(?:cd \S+ && )?(?:ls|cat|grep|rg|find|git|head|tail|sed|rm|cp|mv|mkdir|which|test)\s[^;&]*$/;
 
 const MAX_ITEMS = 40;
-const MAX_GIST = 500;
+const MAX_FAILURE_TEXT = 500;
 /** Enough that masking sees whole secrets, before the text is clipped for good. */
 const RAW_LENGTH = 20_000;
 const JOURNAL_REACH_MS = 24 * 60 * 60 * 1000;
@@ -36,16 +34,16 @@ type Dated = FailingCheck & { readonly at: string };
 const bounded = <T>(items: readonly T[]): T[] => items.toSpliced(1, Math.max(items.length - MAX_ITEMS, 0));
 
 /** Follows a transcript, part by part. */
-export class Progress {
+export class WorkSoFar {
   requests: string[] = [];
   readonly files = new Set<string>();
   readonly todos = new Map<string, { readonly text?: string; readonly open?: boolean }>();
   readonly failing = new Map<string, Dated>();
-  readonly #scene: Scene;
+  readonly #ctx: EventContext;
   readonly #running = new Map<string, { readonly paths: readonly string[]; readonly check?: string }>();
 
-  constructor(scene: Scene) {
-    this.#scene = scene;
+  constructor(ctx: EventContext) {
+    this.#ctx = ctx;
   }
 
   add(part: Part): void {
@@ -60,8 +58,8 @@ export class Progress {
     }
   }
 
-  #begin(tool: ToolCall, cwd = this.#scene.place.cwd): void {
-    const actions = expecting(MALFORMED_CALL, () => this.#scene.actionsOf(tool));
+  #begin(tool: ToolCall, cwd = this.#ctx.place.cwd): void {
+    const actions = expecting(MALFORMED_CALL, () => this.#ctx.assess(tool).actions());
     if (!actions) return; // a malformed call did nothing
     const paths = actions.flatMap((each) =>
       each.kind === "write" || each.kind === "edit" ? resolve(cwd, each.path) : [],
@@ -84,44 +82,43 @@ export class Progress {
 /** The gate that failed when the gates last ran, if one did. */
 function failingGate(records: readonly JournalRecord[]): Dated | undefined {
   const last = records.findLast((record) => factsNamed(record, "gates").length > 0);
-  const gate =
-    last &&
-    factsNamed(last, "gates")
-      .filter(isRecord)
-      .find(({ status }) => status === "failed");
+  const gate = last && factsNamed(last, "gates").find(({ status }) => status === "failed");
   if (!gate) return undefined;
   const output = peekText(String(gate.log))?.slice(-RAW_LENGTH) ?? last.reason ?? "";
   return { name: `the gate "${gate.name}"`, output, at: last.at };
 }
 
 /** The failures in a check's output. Its end, which is often a summary or a notice, stands in if none is recognised. */
-function gistOf(output: string, folder: string): string {
+function failuresIn(output: string, folder: string): string {
   const scanner = new Scanner(folder);
   scanner.add(plain(output).split("\n"));
   const lines = scanner
     .finish()
-    .failures.map(({ name, at, message }) => `${name}${at ? ` (${at})` : ""}: ${clip(message, MAX_GIST / 2)}`);
-  return lines.length > 0 ? clip(lines.join("\n"), MAX_GIST) : output.slice(-MAX_GIST);
+    .failures.map(({ name, at, message }) => `${name}${at ? ` (${at})` : ""}: ${clip(message, MAX_FAILURE_TEXT / 2)}`);
+  return lines.length > 0 ? clip(lines.join("\n"), MAX_FAILURE_TEXT) : output.slice(-MAX_FAILURE_TEXT);
 }
 
-export async function workingSetOf(scene: Scene, progress: Progress): Promise<WorkingSet> {
-  const { place, session, workspace } = scene;
+export async function workingSetOf(ctx: EventContext, progress: WorkSoFar): Promise<WorkingSet> {
+  const { place, session, workspace } = ctx;
   const mask = async (text: string): Promise<string> => (await withoutSecrets(text, workspace.secrets)).trim();
   const safe = async (texts: readonly string[], length: number): Promise<string[]> =>
     (await Promise.all(bounded(texts).map(mask))).map((text) => clip(text, length));
 
   const since = new Date(Date.now() - JOURNAL_REACH_MS).toISOString();
-  const isOurs = (record: JournalRecord): boolean => record.session === session.id && record.point !== "afterToolCall";
+  const isOurs = (record: JournalRecord): boolean =>
+    record.session === session.id && (record.point !== "afterToolCall" || factsNamed(record, "written").length > 0);
   const records = new JournalReader(place.state).latest(2000, isOurs, since);
 
   // The host writes its transcript late, and perhaps in a way that Pawl cannot read.
   const prompts = records.filter(({ point, verdict }) => point === "beforePrompt" && verdict === "pass");
-  const typed = prompts.map(({ summary }) => summary).filter((text) => !/^\/|^\(written by a machine\)$/.test(text));
+  const typed = prompts
+    .map(({ summary }) => summary)
+    .filter((text) => !text.startsWith("/") && text !== MACHINE_PROMPT);
   const read = await safe(progress.requests, 500);
   const asked = [...read, ...(read.length > 0 ? typed.slice(-1) : typed).map((text) => clip(text.trim(), 500))];
   const requests = [...new Set(asked)].filter((text, index) => index === 0 || text.length > 12 || !isSmallTalk(text));
 
-  const written = readRecords<Written | Turn>(ledgerOf(scene), 1).flatMap((each) => ("path" in each ? each.path : []));
+  const written = records.flatMap((record) => factsNamed(record, "written")).map(String);
   const files = [...new Set([...progress.files, ...written])].map((path) => displayPath(path, place));
   const todos = [...progress.todos.values()].flatMap(({ text, open }) => (open && text) || []);
 
@@ -129,7 +126,7 @@ export async function workingSetOf(scene: Scene, progress: Progress): Promise<Wo
   const latest = gate && command && command.at > gate.at ? command : (gate ?? command);
   const check = latest && {
     name: clip(await mask(latest.name), 200),
-    output: gistOf(await mask(latest.output), place.cwd),
+    output: failuresIn(await mask(latest.output), place.cwd),
   };
   return { v: 1, requests, files: await safe(files, 200), check, todos: await safe(todos, 200) };
 }

@@ -1,24 +1,24 @@
 // The prompts that are not to be learned from, as hashes: those that have been, and those said while memory was off.
 import { join } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
 import { appendRecords, readRecords } from "../../system/store.ts";
 import { sha256 } from "../../workspace/digest.ts";
-import type { Scene } from "../scene.ts";
-import { deskOf } from "./queue.ts";
+import { queueFolderOf } from "./queue.ts";
 
 interface Heard {
   readonly v: 1;
   readonly marks: readonly string[];
 }
 
-const fileOf = ({ place }: Scene): string => join(deskOf(place), "heard.jsonl");
+const fileOf = ({ place }: EventContext): string => join(queueFolderOf(place), "heard.jsonl");
 
 /** `occasion` is the time of the prompt or, where that is not known, the session's id. */
 export const markOfPrompt = (occasion: string, text: string): string =>
   sha256(`${occasion}\n${text.trim()}`).slice(0, 12);
 
-export const heardIn = (scene: Scene): ReadonlySet<string> =>
-  new Set(readRecords<Heard>(fileOf(scene), 1).flatMap(({ marks }) => marks));
+export const heardIn = (ctx: EventContext): ReadonlySet<string> =>
+  new Set(readRecords<Heard>(fileOf(ctx), 1).flatMap(({ marks }) => marks));
 
-export function noteHeard(scene: Scene, marks: readonly string[]): void {
-  if (marks.length > 0) appendRecords<Heard>(fileOf(scene), { v: 1, marks });
+export function noteHeard(ctx: EventContext, marks: readonly string[]): void {
+  if (marks.length > 0) appendRecords<Heard>(fileOf(ctx), { v: 1, marks });
 }

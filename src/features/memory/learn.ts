@@ -1,8 +1,8 @@
+import type { EventContext } from "../../assess/context.ts";
+import type { Part } from "../../protocol/conversation.ts";
 import { whyNoModel } from "../../system/models/consent.ts";
 import type { Usage } from "../../system/models/model.ts";
 import { clip } from "../../system/text.ts";
-import type { Scene } from "../scene.ts";
-import type { Part } from "./conversation.ts";
 import { askForProposals, proposalsIn } from "./distil.ts";
 import { type Proven, proven } from "./evidence.ts";
 import { sentencesOf } from "./explicit.ts";
@@ -26,7 +26,7 @@ interface Filed {
 
 type Gist = Pick<Lesson, "kind" | "text" | "quote" | "origin">;
 
-function file({ place, session }: Scene, message: Message, everywhere: boolean, gist: Gist): Filed {
+function file({ place, session }: EventContext, message: Message, everywhere: boolean, gist: Gist): Filed {
   const { speaker, at, cwd } = message;
   const around = sentencesOf(message.text).filter((each) => each.includes(gist.quote) || gist.quote.includes(each));
   const source = { host: session.host, session: session.id };
@@ -37,9 +37,9 @@ function file({ place, session }: Scene, message: Message, everywhere: boolean, 
   };
 }
 
-const told = (scene: Scene, { requests }: Prose): Filed[] =>
+const told = (ctx: EventContext, { requests }: Prose): Filed[] =>
   requests.map(({ text, quote, everywhere, message }) =>
-    file(scene, message, everywhere, { kind: "note", text, quote, origin: "told" }),
+    file(ctx, message, everywhere, { kind: "note", text, quote, origin: "told" }),
   );
 
 /** Each lesson, with the ids of the earlier ones in its scope that its own words turn away from. */
@@ -56,7 +56,7 @@ function withReplaced(filed: readonly Filed[]): Filed[] {
 }
 
 /** Where the person's own words are kept already, the model only adds what they replace. */
-function distilled(scene: Scene, proposal: Proven, kept: readonly Filed[], known: readonly Memory[]): Filed[] {
+function distilled(ctx: EventContext, proposal: Proven, kept: readonly Filed[], known: readonly Memory[]): Filed[] {
   const { kind, text, quote, message } = proposal;
   const replaced = known.filter(({ id }) => proposal.replaces.includes(id));
   // A session that is learned from late must not bring back what a later one has overturned.
@@ -65,7 +65,7 @@ function distilled(scene: Scene, proposal: Proven, kept: readonly Filed[], known
     ({ lesson }) => lesson.at === message.at && (lesson.quote.includes(quote) || quote.includes(lesson.quote)),
   );
   const { scope, lesson } =
-    twin ?? file(scene, message, proposal.scope === "user", { kind, text, quote, origin: "distilled" });
+    twin ?? file(ctx, message, proposal.scope === "user", { kind, text, quote, origin: "distilled" });
   const replaces = replaced.map(({ id }) => id).filter((id) => id !== keyOf(lesson.text));
   if (replaces.length === 0) return [{ scope, lesson }];
   // A memory is replaced in its own scope, so what the person changes of a user-wide one is changed everywhere.
@@ -73,7 +73,7 @@ function distilled(scene: Scene, proposal: Proven, kept: readonly Filed[], known
   return scopes.map((each) => ({ scope: each, lesson: { ...lesson, replaces } }));
 }
 
-function save({ place }: Scene, filed: readonly Filed[], tally: Tally): void {
+function save({ place }: EventContext, filed: readonly Filed[], tally: Tally): void {
   for (const [dir, scope] of new Map(filed.map((each) => [each.scope.dir, each.scope]))) {
     const isForgotten = forgottenIn([scope, ...scopesAt(place)]);
     const lessons = filed.flatMap(({ scope: own, lesson }) => (own.dir === dir && !isForgotten(lesson) ? lesson : []));
@@ -83,28 +83,28 @@ function save({ place }: Scene, filed: readonly Filed[], tally: Tally): void {
 
 /** Learns from what is new in one session. Every step can be done again, so a run that is cut short loses nothing. */
 export async function learn(
-  scene: Scene,
+  ctx: EventContext,
   transcript: () => AsyncIterable<Part>,
   tally: Tally,
   signal: AbortSignal,
 ): Promise<void> {
-  const prose = await readProse(scene, transcript());
-  const kept = withReplaced(told(scene, prose));
-  save(scene, kept, tally);
+  const prose = await readProse(ctx, transcript());
+  const kept = withReplaced(told(ctx, prose));
+  save(ctx, kept, tally);
 
-  if (prose.hasSubstance && !whyNoModel(scene.place.state, scene.config.model)) {
-    const known = memoriesIn(scopesAt(scene.place));
-    const { text, usage } = await askForProposals(scene, prose.messages, known, signal);
+  if (prose.hasSubstance && !whyNoModel(ctx.place.state, ctx.config.model)) {
+    const known = memoriesIn(scopesAt(ctx.place));
+    const { text, usage } = await askForProposals(ctx, prose.messages, known, signal);
     tally.usage = usage;
     const { proposals, offered } = proposalsIn(text);
-    const masked = proposals.map((each) => ({ ...each, text: scene.workspace.secrets.mask(each.text) }));
+    const masked = proposals.map((each) => ({ ...each, text: ctx.workspace.secrets.mask(each.text) }));
     const sound = await proven(masked, prose.messages, transcript);
     tally.rejected = offered - sound.length;
     save(
-      scene,
-      sound.flatMap((each) => distilled(scene, each, kept, known)),
+      ctx,
+      sound.flatMap((each) => distilled(ctx, each, kept, known)),
       tally,
     );
   }
-  noteHeard(scene, prose.marks);
+  noteHeard(ctx, prose.marks);
 }

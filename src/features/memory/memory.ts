@@ -1,8 +1,8 @@
+import type { EventContext } from "../../assess/context.ts";
 import type { Addition } from "../../engine/points.ts";
 import type { Plugin } from "../../engine/types.ts";
 import { lstat } from "../../system/files.ts";
-import type { Scene } from "../scene.ts";
-import type { Means } from "./events.ts";
+import type { MemoryRuntime } from "./events.ts";
 import { memoriesFile, memoryDir, planFile, scopesAt } from "./scope.ts";
 
 const options = { name: "memory" };
@@ -12,29 +12,29 @@ const events = () => import("./events.ts");
 const added = (context: string | undefined): Addition | undefined => (context ? { context } : undefined);
 
 /** Recalls at the start and on prompts, keeps the working set over a compaction, and queues the session at its end. */
-export function memory(scene: Scene, means: Means, { paused }: { readonly paused: boolean }): Plugin {
-  const { place, session, config } = scene;
+export function memory(ctx: EventContext, runtime: MemoryRuntime, { paused }: { readonly paused: boolean }): Plugin {
+  const { place, session, config } = ctx;
 
   const whileOn: Plugin = (hooks) => {
     hooks.intercept(
       "onSessionStart",
-      async ({ source }) => added((await events()).atStart(scene, means, source)),
+      async ({ source }) => added((await events()).atStart(ctx, runtime, source)),
       options,
     );
     hooks.intercept(
       "beforePrompt",
       async ({ text, byPerson }) => {
         const hasAny = byPerson && scopesAt(place).some((scope) => lstat(memoriesFile(scope)));
-        return hasAny ? added((await events()).atPrompt(scene, text)) : undefined;
+        return hasAny ? added((await events()).atPrompt(ctx, text)) : undefined;
       },
       options,
     );
     hooks.intercept(
       "beforeCompact",
-      async (_event, { signal }) => (await events()).atCompaction(scene, means, signal),
+      async (_event, { signal }) => (await events()).atCompaction(ctx, runtime, signal),
       options,
     );
-    hooks.intercept("onSessionEnd", async () => (await events()).atEnd(scene, means), options);
+    hooks.intercept("onSessionEnd", async () => (await events()).atEnd(ctx, runtime), options);
   };
 
   // Someone who has never had memory on gets no file from it.
@@ -42,10 +42,10 @@ export function memory(scene: Scene, means: Means, { paused }: { readonly paused
   const whileOff: Plugin = (hooks) => {
     hooks.intercept(
       "beforePrompt",
-      async ({ text }) => (wasOn() ? (await events()).overhear(scene, text) : undefined),
+      async ({ text }) => (wasOn() ? (await events()).skipPrompt(ctx, text) : undefined),
       options,
     );
-    hooks.intercept("onSessionEnd", async () => (wasOn() ? (await events()).dropSession(scene) : undefined), options);
+    hooks.intercept("onSessionEnd", async () => (wasOn() ? (await events()).dropSession(ctx) : undefined), options);
   };
 
   const finishing: Plugin = (hooks) => {

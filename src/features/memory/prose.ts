@@ -1,7 +1,8 @@
 // Reads the part of a transcript that has not been learned from yet, in bounded memory.
-import { withoutSecrets } from "../redaction/scan.ts";
-import type { Scene } from "../scene.ts";
-import type { Part, Said } from "./conversation.ts";
+
+import type { EventContext } from "../../assess/context.ts";
+import type { Part, Said } from "../../protocol/conversation.ts";
+import { withoutSecrets } from "../../workspace/secrets/scan.ts";
 import { type Request, requestsIn } from "./explicit.ts";
 import { heardIn, markOfPrompt } from "./heard.ts";
 import { isSmallTalk } from "./small-talk.ts";
@@ -43,9 +44,9 @@ function trim(messages: Message[], speaker: Said["speaker"]): void {
   }
 }
 
-export async function readProse(scene: Scene, parts: AsyncIterable<Part>): Promise<Prose> {
-  const mask = (text: string): Promise<string> => withoutSecrets(text, scene.workspace.secrets);
-  const heard = heardIn(scene);
+export async function readProse(ctx: EventContext, parts: AsyncIterable<Part>): Promise<Prose> {
+  const mask = (text: string): Promise<string> => withoutSecrets(text, ctx.workspace.secrets);
+  const heard = heardIn(ctx);
   const now = new Date().toISOString();
   const kept: Message[] = [];
   const requests: Prose["requests"][number][] = [];
@@ -59,8 +60,8 @@ export async function readProse(scene: Scene, parts: AsyncIterable<Part>): Promi
     const message = { ...part, at: time.getTime() < Date.now() ? time.toISOString() : now };
     if (part.speaker === "person") {
       // A forked session repeats its rows under another id, with their times as they were.
-      const mark = markOfPrompt(part.at ?? scene.session.id, part.text);
-      isFresh = !heard.has(mark) && !heard.has(markOfPrompt(scene.session.id, part.text));
+      const mark = markOfPrompt(part.at ?? ctx.session.id, part.text);
+      isFresh = !heard.has(mark) && !heard.has(markOfPrompt(ctx.session.id, part.text));
       if (!isFresh) continue;
       marks.push(mark);
       hasSubstance ||= !isSmallTalk(part.text.slice(0, ROOM.person.each));

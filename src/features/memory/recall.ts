@@ -1,11 +1,11 @@
 // Which memories a session is shown, and how.
 import fs from "node:fs";
 import { join } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
 import { asData } from "../../system/models/json.ts";
 import { sessionDir } from "../../system/session.ts";
 import { appendRecords, readRecords } from "../../system/store.ts";
 import { oneLine } from "../../system/text.ts";
-import type { Scene } from "../scene.ts";
 import { scopesAt } from "./scope.ts";
 import { search } from "./search.ts";
 import { MAX_TEXT, type Memory, memoriesIn } from "./store.ts";
@@ -30,7 +30,8 @@ const WEIGHTS: Readonly<Record<Memory["kind"], number>> = {
   worked: 2,
 };
 
-const shownFile = ({ place, session }: Scene): string => join(sessionDir(place.state, session), "memories-shown.jsonl");
+const shownFile = ({ place, session }: EventContext): string =>
+  join(sessionDir(place.state, session), "memories-shown.jsonl");
 
 /** What the person asked for counts most, and so does what came up often or lately. Age takes half at most. */
 function worthOf({ kind, speaker, seen, at }: Memory, now: number): number {
@@ -49,9 +50,9 @@ function lineFor({ kind, speaker, at, text }: Memory): string {
   return `- ${at.slice(0, 10)}, ${kind}${whose}: ${asData(oneLine(text, MAX_TEXT))}`;
 }
 
-const shownIn = (scene: Scene): Shown[] => readRecords<Shown>(shownFile(scene), 1);
+const shownIn = (ctx: EventContext): Shown[] => readRecords<Shown>(shownFile(ctx), 1);
 
-function unshown({ place }: Scene, shown: readonly Shown[]): Memory[] {
+function unshown({ place }: EventContext, shown: readonly Shown[]): Memory[] {
   const ids = new Set(shown.flatMap((record) => record.ids));
   return memoriesIn(scopesAt(place)).filter(({ id }) => !ids.has(id));
 }
@@ -70,27 +71,27 @@ function fitting(memories: readonly Memory[], room: number): { chosen: Memory[];
 }
 
 /** From now on these memories count as shown. */
-function show(scene: Scene, memories: readonly Memory[], start: Shown["start"]): string | undefined {
-  appendRecords<Shown>(shownFile(scene), { v: 1, ids: memories.map(({ id }) => id), start });
+function show(ctx: EventContext, memories: readonly Memory[], start: Shown["start"]): string | undefined {
+  appendRecords<Shown>(shownFile(ctx), { v: 1, ids: memories.map(({ id }) => id), start });
   return memories.length > 0 ? [HEADING, ...memories.map(lineFor)].join("\n") : undefined;
 }
 
 /** A session that is resumed still has what it was shown. Any other start begins with nothing. */
-export function notesForStart(scene: Scene, source: string, budget: number): string | undefined {
-  if (source !== "resume") fs.rmSync(shownFile(scene), { force: true });
-  const memories = mostUsefulFirst(unshown(scene, shownIn(scene)));
+export function notesForStart(ctx: EventContext, source: string, budget: number): string | undefined {
+  if (source !== "resume") fs.rmSync(shownFile(ctx), { force: true });
+  const memories = mostUsefulFirst(unshown(ctx, shownIn(ctx)));
   const { chosen, room } = fitting(memories, budget - HEADING.length);
-  return show(scene, chosen, { at: new Date().toISOString(), room: chosen.length < memories.length ? 0 : room });
+  return show(ctx, chosen, { at: new Date().toISOString(), room: chosen.length < memories.length ? 0 : room });
 }
 
 /** What is relevant to a prompt, and what the start would have shown if the last session's worker had finished by then. */
-export function notesForPrompt(scene: Scene, prompt: string): string | undefined {
-  const shown = shownIn(scene);
-  const memories = unshown(scene, shown);
+export function notesForPrompt(ctx: EventContext, prompt: string): string | undefined {
+  const shown = shownIn(ctx);
+  const memories = unshown(ctx, shown);
   const { at = "", room = 0 } = shown.at(-1)?.start ?? {};
   const late = fitting(room > 0 ? mostUsefulFirst(memories.filter((memory) => memory.at < at)) : [], room);
   const hits = search(memories, prompt).filter(({ memory, isRelevant }) => isRelevant && !late.chosen.includes(memory));
   const relevant = hits.slice(0, PER_PROMPT.memories).map(({ memory }) => memory);
   const chosen = [...late.chosen, ...fitting(relevant, PER_PROMPT.characters).chosen];
-  return chosen.length > 0 ? show(scene, chosen, { at, room: late.room }) : undefined;
+  return chosen.length > 0 ? show(ctx, chosen, { at, room: late.room }) : undefined;
 }

@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import { join } from "node:path";
+import { recordNote } from "../../records/journal/write.ts";
 import { recordFailure } from "../../system/failures.ts";
 import { lstat } from "../../system/files.ts";
 import type { Usage } from "../../system/models/model.ts";
 import type { Place } from "../../system/place.ts";
 import { appendRecords, readRecords } from "../../system/store.ts";
 import { count } from "../../system/text.ts";
-import { recordNote } from "../journal/journal.ts";
 import { memoryDir } from "./scope.ts";
 
 /** One attempt to learn from one session. It holds nothing that was said. */

@@ -1,8 +1,9 @@
 // One append-only log for each scope. What is remembered is worked out from it, so writers need no lock.
+
+import type { Speaker } from "../../protocol/conversation.ts";
 import { untilChanged } from "../../system/remembered.ts";
 import { appendRecords, readRecords } from "../../system/store.ts";
 import { lazy } from "../../system/values.ts";
-import type { Speaker } from "./conversation.ts";
 import { memoriesFile, type Scope } from "./scope.ts";
 import { keyOf, topicOf } from "./terms.ts";
 

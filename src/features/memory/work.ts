@@ -1,18 +1,18 @@
 import fs from "node:fs";
+import type { EventContext } from "../../assess/context.ts";
 import { messageOf } from "../../engine/errors.ts";
+import type { Part, ReadConversation } from "../../protocol/conversation.ts";
+import { tryLock } from "../../records/lock.ts";
 import { CapReached } from "../../system/models/ledger.ts";
 import { pausedUntil } from "../../system/pause.ts";
 import type { Place } from "../../system/place.ts";
 import { writeDocument } from "../../system/store.ts";
 import { oneLine } from "../../system/text.ts";
-import type { Scene } from "../scene.ts";
-import type { Part, ReadConversation } from "./conversation.ts";
 import { learn, type Tally } from "./learn.ts";
-import { lock } from "./lock.ts";
-import { deskOf, type Job, jobFile, jobsAt, take } from "./queue.ts";
+import { type Job, jobFile, jobsAt, queueFolderOf, take, workerLockOf } from "./queue.ts";
 import { recordRun } from "./runs.ts";
 
-export interface Shift {
+export interface WorkerOptions {
   readonly place: Place;
   /** Whether to try again what has failed before. That waits for a start, so a fault is not retried in a loop. */
   readonly retry: boolean;
@@ -21,13 +21,17 @@ export interface Shift {
   /** Aborts shortly before that. */
   readonly signal: AbortSignal;
   readonly read: ReadConversation;
-  sceneFor(job: Job): Scene;
+  contextFor(job: Job): EventContext;
 }
 
 const MAX_ATTEMPTS = 3;
 
-async function attempt(job: Job, desk: string, { place, signal, read, sceneFor }: Shift): Promise<void> {
-  const file = jobFile(desk, "tried", job);
+async function attempt(
+  job: Job,
+  queueFolder: string,
+  { place, signal, read, contextFor }: WorkerOptions,
+): Promise<void> {
+  const file = jobFile(queueFolder, "tried", job);
   const tally: Tally = { saved: new Set(), rejected: 0 };
   const report = (cause?: string): void =>
     recordRun(place, { host: job.host, session: job.session, ...tally, saved: tally.saved.size, cause });
@@ -42,11 +46,11 @@ async function attempt(job: Job, desk: string, { place, signal, read, sceneFor }
   const attempts = (job.attempts ?? 0) + 1;
   if (attempts > MAX_ATTEMPTS) return fs.rmSync(file, { force: true });
   writeDocument<Job>(file, { ...job, attempts, taken: true });
-  let scene: Scene | undefined;
+  let ctx: EventContext | undefined;
   try {
-    scene = sceneFor(job);
-    if (scene.config.memory.enabled) {
-      await learn(scene, transcript, tally, signal);
+    ctx = contextFor(job);
+    if (ctx.config.memory.enabled) {
+      await learn(ctx, transcript, tally, signal);
       report();
     }
     fs.rmSync(file, { force: true });
@@ -54,39 +58,41 @@ async function attempt(job: Job, desk: string, { place, signal, read, sceneFor }
     const spent = error instanceof CapReached ? attempts - 1 : attempts;
     if (spent < MAX_ATTEMPTS) writeDocument<Job>(file, { ...job, attempts: spent, taken: false });
     else fs.rmSync(file, { force: true });
-    const cause = oneLine(scene?.workspace.secrets.mask(messageOf(error)) ?? messageOf(error), 300);
+    const cause = oneLine(ctx?.workspace.secrets.mask(messageOf(error)) ?? messageOf(error), 300);
     report(`${cause}; ${spent < MAX_ATTEMPTS ? "the next start tries again" : `given up after ${spent} attempts`}`);
   }
 }
 
 /** Works through a project's queue, unless another worker is. Returns whether sessions are left for lack of time. */
-export async function work(shift: Shift): Promise<boolean> {
-  const { place, until } = shift;
-  const desk = deskOf(place);
+export async function work(options: WorkerOptions): Promise<boolean> {
+  const { place, until } = options;
+  const queueFolder = queueFolderOf(place);
   // A job that is begun late would be cut off through no fault of its own.
   const lastCall = (Date.now() + until) / 2;
-  let retry = shift.retry;
+  let retry = options.retry;
   do {
-    const held = lock(desk, until);
+    const held = tryLock(workerLockOf(queueFolder));
     if (!held) return false;
-    const signal = AbortSignal.any([shift.signal, held.revoked]);
+    const signal = AbortSignal.any([options.signal, held.lost]);
     try {
-      const failed = retry ? jobsAt(desk, "tried") : [];
+      const failed = retry ? jobsAt(queueFolder, "tried") : [];
       // The later entry wins, so a session that has ended again is taken once.
-      const jobs = new Map([...failed, ...jobsAt(desk, "queued")].map((job) => [jobFile(desk, "tried", job), job]));
+      const jobs = new Map(
+        [...failed, ...jobsAt(queueFolder, "queued")].map((job) => [jobFile(queueFolder, "tried", job), job]),
+      );
       retry = false;
       for (const [index, job] of [...jobs.values()].entries()) {
         if (pausedUntil(place.state)) return false;
         if (index > 0 && Date.now() > lastCall) break;
-        take(desk, job);
-        await attempt(job, desk, { ...shift, signal });
-        if (held.revoked.aborted) return false;
+        take(queueFolder, job);
+        await attempt(job, queueFolder, { ...options, signal });
+        if (held.lost.aborted) return false;
       }
     } finally {
-      held.unlock();
+      held.release();
     }
     // Whoever found the lock taken has left, and counts on this last look.
-    if (jobsAt(desk, "queued").length === 0) return false;
+    if (jobsAt(queueFolder, "queued").length === 0) return false;
   } while (Date.now() < lastCall);
   return true;
 }

@@ -1,11 +1,11 @@
 // What a session was in the middle of, kept over a compaction.
 import fs from "node:fs";
 import { join } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
 import { asData } from "../../system/models/json.ts";
 import { sessionDir } from "../../system/session.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
 import { visible } from "../../system/text.ts";
-import type { Scene } from "../scene.ts";
 
 export const WORKING_SET_FILE = "working-set.json";
 
@@ -29,9 +29,9 @@ const HEADING =
 /** In characters, so that one long list cannot crowd out the others. */
 const ROOM = { requests: 2400, files: 900, check: 900, todos: 900 };
 
-const fileOf = ({ place, session }: Scene): string => join(sessionDir(place.state, session), WORKING_SET_FILE);
+const fileOf = ({ place, session }: EventContext): string => join(sessionDir(place.state, session), WORKING_SET_FILE);
 
-export const saveWorkingSet = (scene: Scene, set: WorkingSet): void => writeDocument(fileOf(scene), set);
+export const saveWorkingSet = (ctx: EventContext, set: WorkingSet): void => writeDocument(fileOf(ctx), set);
 
 /** The first item, which says what it is all about, and as many of the latest as there is room for. */
 function section(title: string, items: readonly string[], room: number): string[] {
@@ -43,10 +43,10 @@ function section(title: string, items: readonly string[], room: number): string[
 }
 
 /** The saved working set as text for the model. It is given out once, so a stale one is never shown. */
-export function restoreWorkingSet(scene: Scene): string | undefined {
-  const set = readDocument<WorkingSet>(fileOf(scene), 1);
+export function restoreWorkingSet(ctx: EventContext): string | undefined {
+  const set = readDocument<WorkingSet>(fileOf(ctx), 1);
   if (!set) return undefined;
-  fs.rmSync(fileOf(scene), { force: true });
+  fs.rmSync(fileOf(ctx), { force: true });
   const { name = "", output = "" } = set.check ?? {};
   const lines = [
     ...section("What the person asked, oldest first:", set.requests, ROOM.requests),

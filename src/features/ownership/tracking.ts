@@ -1,16 +1,18 @@
 import fs from "node:fs";
 import { join, relative } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
 import type { Effect } from "../../effects/effect.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import type { Plugin } from "../../engine/types.ts";
+import { facts } from "../../records/journal/facts.ts";
+import type { PersonSpoke, Version, Written } from "../../records/ledger.ts";
+import { ledgerOf } from "../../records/ledger.ts";
 import { lstat } from "../../system/files.ts";
 import { fileNameFor, isWithin } from "../../system/paths.ts";
 import { sessionDir } from "../../system/session.ts";
 import { appendRecords, readDocument, writeDocument } from "../../system/store.ts";
 import { digestOf } from "../../workspace/digest.ts";
 import { filesBelow } from "../../workspace/walk.ts";
-import type { Scene } from "../scene.ts";
-import { ledgerOf, type Turn, type Version, type Written } from "./ownership.ts";
 
 /** What a call is about to write, noted while the old content can still be seen. */
 interface Intent {
@@ -25,8 +27,8 @@ interface Intent {
 const MAX_FILES = 1000;
 
 /** Keeps the ledger from which `Ownership` answers. A failure here only makes the guard more careful. */
-export function ownershipTracking(scene: Scene): Plugin {
-  const { place, session, workspace } = scene;
+export function ownershipTracking(ctx: EventContext): Plugin {
+  const { place, session, workspace } = ctx;
   const options = { name: "ownership", failClosed: false };
   const intentFile = ({ id, name }: ToolCall): string =>
     join(sessionDir(place.state, session), "calls", `${fileNameFor(id || name)}.json`);
@@ -35,7 +37,7 @@ export function ownershipTracking(scene: Scene): Plugin {
     hooks.intercept(
       "beforePrompt",
       ({ byPerson }) => {
-        if (byPerson) appendRecords<Turn>(ledgerOf(scene), { v: 1, type: "turn" });
+        if (byPerson) appendRecords<PersonSpoke>(ledgerOf(ctx), { v: 1, type: "turn" });
       },
       options,
     );
@@ -43,7 +45,7 @@ export function ownershipTracking(scene: Scene): Plugin {
     hooks.intercept(
       "beforeToolCall",
       ({ tool }) => {
-        const intent = intentOf(scene.effectsOf(tool), scene);
+        const intent = intentOf(ctx.assess(tool).effects(), ctx);
         if (intent) writeDocument(intentFile(tool), intent);
       },
       options,
@@ -51,7 +53,7 @@ export function ownershipTracking(scene: Scene): Plugin {
 
     hooks.intercept(
       "afterToolCall",
-      ({ tool }) => {
+      ({ tool }, { record }) => {
         const intent = readDocument<Intent>(intentFile(tool), 1);
         if (!intent) return;
         fs.rmSync(intentFile(tool), { force: true });
@@ -65,14 +67,16 @@ export function ownershipTracking(scene: Scene): Plugin {
             .map((base) => ({ path: base.path, digest: base.digest }));
           return digest ? [{ v: 1, type: "written", agent: session.agent, path, digest, bases }] : [];
         });
-        if (records.length > 0) appendRecords(ledgerOf(scene), ...records);
+        if (records.length === 0) return;
+        appendRecords(ledgerOf(ctx), ...records);
+        record(facts({ written: records.map(({ path }) => path) }));
       },
       options,
     );
   };
 }
 
-function intentOf(effects: readonly Effect[], { workspace }: Scene): Intent | undefined {
+function intentOf(effects: readonly Effect[], { workspace }: EventContext): Intent | undefined {
   const written = effects.flatMap((effect) =>
     effect.kind === "write" || effect.kind === "make-folder" ? effect.path : [],
   );

@@ -1,12 +1,14 @@
 import { resolve } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
+import { promptRule } from "../../assess/rules/secrets.ts";
 import { deny } from "../../engine/decisions.ts";
 import type { Interceptor } from "../../engine/types.ts";
+import { facts } from "../../records/journal/facts.ts";
 import { lstat, realPath } from "../../system/files.ts";
 import { pawlCommand } from "../../system/self.ts";
 import { oneLine } from "../../system/text.ts";
-import type { Scene } from "../scene.ts";
-import { enforce } from "./rules.ts";
-import { scan } from "./scan.ts";
+import { scan } from "../../workspace/secrets/scan.ts";
+import { enforce } from "./enforce.ts";
 
 /** Counts only as the first or last word, so that pasted text does not insist by accident. */
 const INSIST = "pawl:allow";
@@ -15,26 +17,27 @@ const MENTION = /(?<![\w@])@(?:"([^"\n]{1,1000})"|((?:\\ |\S){1,1000}))/g;
 const MAX_MENTIONS = 500;
 
 /** Stops the person's prompt if it would hand the model a secret. */
-export function stopSecretPrompts(scene: Scene): Interceptor<"beforePrompt"> {
+export function stopSecretPrompts(ctx: EventContext): Interceptor<"beforePrompt"> {
   return async ({ text, byPerson }, { record }) => {
-    const danger = byPerson ? (attachedSecret(text, scene) ?? (await pastedSecret(text, scene))) : undefined;
+    const danger = byPerson ? (attachedSecret(text, ctx) ?? (await pastedSecret(text, ctx))) : undefined;
     if (danger === undefined) return undefined;
-    if (text.trimStart().startsWith(INSIST) || text.trimEnd().endsWith(INSIST)) return record({ insisted: true });
+    if (text.trimStart().startsWith(INSIST) || text.trimEnd().endsWith(INSIST))
+      return record(facts({ insisted: true }));
 
     const reason = `Pawl stopped this prompt [secrets.prompt]. ${danger} To send it as it is, add ${INSIST} as its last word.`;
     // A prompt has no dialog to ask in: insisting is the answer.
-    return enforce("secrets.prompt", reason, scene.config.rules, record) && deny(reason, "secrets.prompt");
+    return enforce(promptRule, reason, ctx.config.rules, record) && deny(reason, "secrets.prompt");
   };
 }
 
-async function pastedSecret(text: string, { workspace }: Scene): Promise<string | undefined> {
+async function pastedSecret(text: string, { workspace }: EventContext): Promise<string | undefined> {
   const [found] = await scan(text, workspace.secrets);
   if (!found) return undefined;
   return `It holds a live credential (${oneLine(found.label || "secret")}), which the model would receive. Put it in a file such as .env, and name the variable instead.`;
 }
 
 /** Hosts attach the file behind `@path` without any tool call that a hook could see. */
-function attachedSecret(text: string, { place, workspace }: Scene): string | undefined {
+function attachedSecret(text: string, { place, workspace }: EventContext): string | undefined {
   const names = [...text.matchAll(MENTION)].slice(0, MAX_MENTIONS).flatMap(([, quoted, bare = ""]) => {
     const name = quoted ?? bare.replaceAll("\\ ", " ");
     return [name, name.replace(/[#,;:!?)\]}'"`，。；：！？、].*$/, "").replace(/\.+$/, "")];

@@ -1,32 +1,47 @@
+import type { Assessment } from "../../assess/assessment.ts";
+import type { EventContext } from "../../assess/context.ts";
+import { decide, findingsFrom } from "../../assess/judge.ts";
+import { noSnapshotRule, withoutSnapshot } from "../../assess/rules/undo.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { Plugin } from "../../engine/types.ts";
+import type { KnownFacts } from "../../records/journal/facts.ts";
+import { facts, factsNamed } from "../../records/journal/facts.ts";
 import { oneLine } from "../../system/text.ts";
 import { takeCheckpoint } from "../../workspace/snapshots/checkpoint.ts";
-import { MEGABYTE } from "../../workspace/snapshots/store.ts";
-import { decide } from "../guard/guard.ts";
-import { verdictOf } from "../guard/judge.ts";
-import { summarise } from "../journal/summary.ts";
-import type { Scene } from "../scene.ts";
-import { NO_SNAPSHOT, snapshotCall } from "./snapshot-call.ts";
+import { MEGABYTE, SnapshotStore } from "../../workspace/snapshots/store.ts";
 import { tidy } from "./tidy.ts";
 
+/** Copies what a call would destroy. */
+function snapshotCall(
+  { place, snapshotPlan }: Assessment,
+  label: () => string,
+): Partial<Pick<KnownFacts, "snapshot" | "noSnapshot">> {
+  const { files, signs, failure, failing } = snapshotPlan();
+  if (files.length === 0) return { noSnapshot: failure };
+  try {
+    const store = new SnapshotStore(place.state);
+    const entries = files.flatMap(({ path }) => store.capture(path) ?? []);
+    return { snapshot: store.save({ kind: "call", project: place.project, label: label(), entries, ...signs }).id };
+  } catch (error) {
+    return { noSnapshot: failing(messageOf(error)) };
+  }
+}
+
 /** Keeps a copy of what a call is about to destroy, and of all uncommitted work whenever the person speaks. */
-export function undo(scene: Scene, { mayAsk }: { mayAsk: boolean }): Plugin {
-  const { place, session, config, workspace } = scene;
+export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin {
+  const { place, session, config, workspace } = ctx;
   const labelled = (text: string): string => oneLine(workspace.secrets.mask(text.slice(0, 4000)), 200);
 
   return (hooks) => {
     hooks.intercept(
       "beforeToolCall",
-      ({ tool }, context) => {
-        const label = (): string => labelled(`${tool.name}: ${summarise(tool, scene)}`);
-        const { snapshot, failure } = snapshotCall(scene, scene.effectsOf(tool), label);
-        if (snapshot) context.record({ snapshot: snapshot.id });
-        const verdict = verdictOf(NO_SNAPSHOT, "ask", config.rules);
-        if (!failure || !mayAsk || verdict === "pass") return undefined;
-        const consequence = `could not be undone, because no snapshot can be taken: ${failure.cause}`;
-        const instead = "Move the files aside, or let the person decide.";
-        return decide([{ rule: NO_SNAPSHOT, verdict, source: failure.source, consequence, instead }], scene, context);
+      ({ tool }, hook) => {
+        const call = ctx.assess(tool);
+        const { snapshot, noSnapshot } = snapshotCall(call, () => labelled(`${tool.name}: ${call.summary()}`));
+        if (snapshot) hook.record(facts({ snapshot }));
+        if (!noSnapshot || !mayAsk) return undefined;
+        hook.record(facts({ noSnapshot }));
+        return decide(findingsFrom(noSnapshotRule, withoutSnapshot(noSnapshot), config), ctx, hook);
       },
       { name: "undo", failClosed: mayAsk && !config.rules.watchOnly },
     );
@@ -38,7 +53,9 @@ export function undo(scene: Scene, { mayAsk }: { mayAsk: boolean }): Plugin {
         if (!byPerson || !repository || repository.root === place.home) return;
         try {
           const maxBytes = config.undo.snapshotMegabytes * MEGABYTE;
-          record({ snapshot: takeCheckpoint({ workspace, repository, session, label: labelled(text), maxBytes }).id });
+          record(
+            facts({ snapshot: takeCheckpoint({ workspace, repository, session, label: labelled(text), maxBytes }).id }),
+          );
         } catch (error) {
           notify(`Pawl took no checkpoint for this prompt: ${oneLine(messageOf(error), 300)}.`);
         }
@@ -51,7 +68,7 @@ export function undo(scene: Scene, { mayAsk }: { mayAsk: boolean }): Plugin {
     for (const point of ["beforePrompt", "beforeToolCall"] as const) {
       hooks.subscribe(
         point,
-        (_event, { trace }) => trace.some(({ facts }) => facts?.snapshot) && tidy(place, config.undo),
+        (_event, done) => factsNamed(done, "snapshot").length > 0 && tidy(place, config.undo),
         housekeeping,
       );
     }

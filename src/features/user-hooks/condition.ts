@@ -1,15 +1,15 @@
 // A handler's `if`: one permission rule, such as `Bash(git push *)` or `Edit(src/**)`.
 import { basename, resolve } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
 import { Analysis } from "../../effects/analysis.ts";
 import type { Effect } from "../../effects/effect.ts";
 import { forEachChild, parseShell, type SyntaxNode } from "../../effects/shell/syntax.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import { matchesWildcards } from "../../engine/wildcards.ts";
+import { namesOfTool, testInTime } from "../../protocol/matcher.ts";
 import { realPath } from "../../system/files.ts";
 import { isRecord } from "../../system/values.ts";
 import { pathMatcher } from "../../workspace/patterns.ts";
-import type { Scene } from "../scene.ts";
-import { namesOfTool, testInTime } from "./matcher.ts";
 
 export interface Condition {
   readonly tool: string;
@@ -56,7 +56,7 @@ function coversRun(pattern: string, program: string, args: readonly string[]): b
 }
 
 /** Effects leave out a branch that would not be taken now. After the call, that may be the very one that was. */
-function isWritten(pattern: string, command: string, { workspace }: Scene): boolean {
+function isWritten(pattern: string, command: string, { workspace }: EventContext): boolean {
   const nodes: SyntaxNode[] = [parseShell(command, new Analysis(workspace))];
   for (const node of nodes) {
     if (node.type === "Command" && node.name) {
@@ -81,7 +81,7 @@ function coversCommand(pattern: string, command: string, effects: readonly Effec
 }
 
 /** In a rule, `//` starts at the root and `/` at the project. Throws on a pattern that runs away. */
-function coversPath(pattern: string, path: string, { place }: Scene): boolean {
+function coversPath(pattern: string, path: string, { place }: EventContext): boolean {
   const rooted = pattern.replace(/^\/(\/?)/, (_, root) => root || "./");
   const covers = pathMatcher([rooted], place);
   const absolute = resolve(place.cwd, path);
@@ -89,7 +89,7 @@ function coversPath(pattern: string, path: string, { place }: Scene): boolean {
   return testInTime(`pattern ${pattern}`, () => paths.some(covers));
 }
 
-export function holds(text: string, tool: ToolCall, scene: Scene): boolean {
+export function holds(text: string, tool: ToolCall, ctx: EventContext): boolean {
   const condition = parseCondition(text);
   if (!condition || !isTool(condition.tool, tool.name)) return false;
   const { pattern } = condition;
@@ -98,9 +98,9 @@ export function holds(text: string, tool: ToolCall, scene: Scene): boolean {
   const input = isRecord(tool.input) ? tool.input : {};
   const path = input.file_path ?? input.notebook_path ?? input.path;
   if (typeof input.command === "string") {
-    return coversCommand(pattern, input.command, scene.effectsOf(tool)) || isWritten(pattern, input.command, scene);
+    return coversCommand(pattern, input.command, ctx.assess(tool).effects()) || isWritten(pattern, input.command, ctx);
   }
-  if (typeof path === "string") return coversPath(pattern, path, scene);
+  if (typeof path === "string") return coversPath(pattern, path, ctx);
   if (typeof input.url === "string" && URL.canParse(input.url)) {
     return matchesWildcards(pattern.toLowerCase(), `domain:${new URL(input.url).hostname}`);
   }

@@ -1,12 +1,18 @@
+import type { EventContext } from "../../assess/context.ts";
 import { deny } from "../../engine/decisions.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { EventOf, Point } from "../../engine/points.ts";
-import type { Interceptor, Plugin } from "../../engine/types.ts";
+import type { HookEvent, HostInterceptor, HostPlugin } from "../../protocol/extras.ts";
+import { forHost } from "../../protocol/extras.ts";
+import { withHeartbeat } from "../../protocol/heartbeat.ts";
+import { matches } from "../../protocol/matcher.ts";
+import type { Payload } from "../../protocol/payload.ts";
+import { toolIn } from "../../protocol/payload.ts";
+import { facts } from "../../records/journal/facts.ts";
 import { oneLine } from "../../system/text.ts";
-import { summarise } from "../journal/summary.ts";
-import type { Scene } from "../scene.ts";
 import { holds } from "./condition.ts";
 import { detach } from "./detach.ts";
+import { engineReplies } from "./engine-replies.ts";
 import {
   allEntries,
   type Entry,
@@ -17,13 +23,11 @@ import {
   nameOf,
   withoutRepeats,
 } from "./entries.ts";
-import { type Exchange, heed, payloadAt, toolAt } from "./exchange.ts";
-import { matches } from "./matcher.ts";
 import { CARRYING_EVENTS, takeNotes } from "./notes.ts";
 import { redactReply } from "./redact.ts";
 import { readReply } from "./reply.ts";
-import { type Job, runJob } from "./run.ts";
-import { patiently } from "./waiting.ts";
+import type { Background } from "./run.ts";
+import { type HandlerRun, runEntry } from "./run.ts";
 
 /** `fault` is why it could not be told whether the handler matches, which counts as the handler's failure. */
 type Selected = Entry & { readonly fault?: unknown };
@@ -32,7 +36,7 @@ type Selected = Entry & { readonly fault?: unknown };
 const onlyExplains = ({ event, handler }: Entry): boolean =>
   event === "PermissionRequest" && (handler.type === "prompt" || handler.type === "agent");
 
-function select({ config }: Scene, { payload }: Exchange): Selected[] {
+function select({ config }: EventContext, { payload }: HookEvent): Selected[] {
   const matching = entriesFor(config.hooks, payload.hook_event_name).flatMap((entry): Selected[] => {
     try {
       return !isNeverCalled(entry) && matches(entry.matcher, payload) ? [entry] : [];
@@ -43,22 +47,30 @@ function select({ config }: Scene, { payload }: Exchange): Selected[] {
   return withoutRepeats(matching);
 }
 
+/** The payload as the hooks so far have left the event. */
+function payloadAt({ payload, extras }: HookEvent, event: EventOf<Point>): Payload {
+  if ("result" in event)
+    return { ...payload, [event.result.isError ? "error" : "tool_response"]: event.result.content };
+  const input = "tool" in event ? event.tool.input : extras().proposal?.updatedInput;
+  return input ? { ...payload, tool_input: input } : payload;
+}
+
 /** Runs the handlers in the `hooks` blocks of the config, in the order written. */
-export function configuredHooks(scene: Scene, exchange: Exchange): Plugin {
-  const { point, payload, background = detach } = exchange;
-  const mask = (text: string): string => scene.workspace.secrets.mask(text);
+export function configuredHooks(ctx: EventContext, hookEvent: HookEvent, background: Background = detach): HostPlugin {
+  const { point, payload } = hookEvent;
+  const mask = (text: string): string => ctx.workspace.secrets.mask(text);
 
   function applies({ handler, fault }: Selected, event: EventOf<Point>): boolean {
     if (fault) throw fault;
-    const tool = toolAt(exchange, event);
-    return !handler.if || (tool !== undefined && holds(handler.if, tool, scene));
+    const tool = "tool" in event ? event.tool : toolIn(payloadAt(hookEvent, event));
+    return !handler.if || (tool !== undefined && holds(handler.if, tool, ctx));
   }
 
-  const jobFor = (entry: Entry, event: EventOf<Point>): Job => ({ entry, payload: payloadAt(exchange, event) });
+  const runFor = (entry: Entry, event: EventOf<Point>): HandlerRun => ({ entry, payload: payloadAt(hookEvent, event) });
 
   async function explanationBy(entry: Entry, name: string, event: EventOf<Point>, signal: AbortSignal) {
     try {
-      const result = await runJob(jobFor(entry, event), scene, signal);
+      const result = await runEntry(runFor(entry, event), ctx, signal);
       return result.kind === "verdict" ? result.reason : undefined;
     } catch (error) {
       throw new Error(`the hook "${name}" failed: ${oneLine(mask(messageOf(error)), 400)}`);
@@ -66,22 +78,22 @@ export function configuredHooks(scene: Scene, exchange: Exchange): Plugin {
   }
 
   const interceptorFor =
-    (entry: Selected, name: string): Interceptor<Point> =>
+    (entry: Selected, name: string): HostInterceptor<Point> =>
     async (event, { signal, notify, record }) => {
-      record({ origin: entry.origin });
+      record(facts({ origin: entry.origin }));
       try {
-        if (!applies(entry, event)) return record({ skipped: true });
-        if (isAsync(entry)) return record({ background: true });
+        if (!applies(entry, event)) return record(facts({ skipped: true }));
+        if (isAsync(entry)) return record(facts({ background: true }));
         if (onlyExplains(entry)) {
-          exchange.requests.explainers.push((late) => explanationBy(entry, name, event, late));
-          return record({ did: ["explain"] });
+          record(facts({ did: ["explain"] }));
+          return forHost({ explainers: [(late) => explanationBy(entry, name, event, late)] });
         }
-        const result = await patiently(scene, () => runJob(jobFor(entry, event), scene, signal));
-        const reply = await redactReply(readReply(result, entry.event, entry.handler), scene);
-        const { replies, did } = heed(exchange, reply);
+        const result = await withHeartbeat(ctx, () => runEntry(runFor(entry, event), ctx, signal));
+        const reply = await redactReply(readReply(result, entry.event, entry.handler), ctx);
+        const { replies, did } = engineReplies(hookEvent, reply);
         if (reply.systemMessage) notify(reply.systemMessage);
-        if (reply.specific.updatedInput && "tool" in event) record({ was: summarise(event.tool, scene) });
-        record({ did });
+        if (reply.specific.updatedInput && "tool" in event) record(facts({ was: ctx.assess(event.tool).summary() }));
+        record(facts({ did }));
         return replies;
       } catch (error) {
         const cause = oneLine(mask(messageOf(error)), 400);
@@ -89,23 +101,24 @@ export function configuredHooks(scene: Scene, exchange: Exchange): Plugin {
           notify(`Pawl: the hook "${name}" failed, and was skipped: ${cause}.`);
           throw new Error(cause);
         }
-        record({ did: ["deny"], failure: cause });
+        record(facts({ did: ["deny"], failure: cause }));
         const reason = `The hook "${name}" in ${entry.origin} failed, which blocks: ${cause}. Ask the person to repair it, or to give it "onFailure": "continue".`;
         return point === "afterToolCall" ? { context: reason } : deny(reason, "hook.failed");
       }
     };
 
   return (hooks) => {
-    if (CARRYING_EVENTS.includes(payload.hook_event_name) && allEntries(scene.config.hooks).some(isAsync)) {
-      exchange.requests.context.push(...takeNotes(scene));
+    if (CARRYING_EVENTS.includes(payload.hook_event_name) && allEntries(ctx.config.hooks).some(isAsync)) {
+      const context = takeNotes(ctx);
+      if (context.length > 0) hooks.intercept(point, () => forHost({ context }), { name: "background notes" });
     }
 
-    for (const entry of select(scene, exchange)) {
+    for (const entry of select(ctx, hookEvent)) {
       // The deadline and the meaning of a failure are the handler's own.
       const options = { name: nameOf(entry, mask), timeoutMs: Infinity, failClosed: false };
       hooks.intercept(point, interceptorFor(entry, options.name), options);
       if (!isAsync(entry)) continue;
-      hooks.subscribe(point, (event) => applies(entry, event) && background(jobFor(entry, event), scene), options);
+      hooks.subscribe(point, (event) => applies(entry, event) && background(runFor(entry, event), ctx), options);
     }
   };
 }

@@ -1,7 +1,8 @@
+import { ALWAYS_OPEN_EVENTS, BEFORE_TOOL_EVENTS, SESSION_END_SECONDS, specOf } from "../../protocol/events.ts";
+import { PROJECT_VARIABLE } from "../../protocol/variables.ts";
 import type { HandlerConfig, HooksLayer } from "../../system/config/hook-types.ts";
 import { oneLine } from "../../system/text.ts";
 import { canonical } from "../../system/values.ts";
-import { ALWAYS_OPEN_EVENTS, BEFORE_TOOL_EVENTS, specOf } from "./events.ts";
 
 /** One handler, with where it was written. */
 export interface Entry {
@@ -50,7 +51,7 @@ export function targetOf(handler: HandlerConfig): string {
   }
 }
 
-const PROJECT_PREFIX = /("?)\$\{?CLAUDE_PROJECT_DIR\}?\1\//g;
+const PROJECT_PREFIX = new RegExp(`("?)\\$\\{?${PROJECT_VARIABLE}\\}?\\1/`, "g");
 
 /** What a handler is called in traces and messages. The project's folder would leave no room for a script's name. */
 export const nameOf = ({ event, position, handler }: Entry, mask: (text: string) => string): string =>
@@ -60,16 +61,13 @@ export const nameOf = ({ event, position, handler }: Entry, mask: (text: string)
 export const timeoutOf = ({ event, handler }: Entry): number =>
   handler.timeout ?? Math.min(TIMEOUTS[handler.type], specOf(event).timeout ?? Infinity);
 
-/** What a host is asked to wait for Pawl at the end of a session. */
-export const SESSION_END_SECONDS = 10;
-
 export const outlastsSession = ({ event, handler }: Pick<Entry, "event" | "handler">): boolean =>
   event === "SessionEnd" && (handler.timeout ?? 0) > SESSION_END_SECONDS && !isAsync({ handler });
 
 export const isAsync = ({ handler }: Pick<Entry, "handler">): boolean =>
   handler.type === "command" && Boolean(handler.async || handler.asyncRewake);
 
-/** Claude Code never calls these. */
+/** The hook format never calls these. */
 export const isNeverCalled = ({ event, handler }: Entry): boolean =>
   handler.type === "http" && (event === "SessionStart" || event === "Setup");
 

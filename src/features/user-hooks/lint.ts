@@ -1,5 +1,10 @@
 // The usual mistakes in a `hooks` block that is valid, and still does not do what its author meant.
+
 import { resolve } from "node:path";
+import { type Script, scriptsOf } from "../../effects/script-names.ts";
+import { ALWAYS_OPEN_EVENTS, EVENTS, isToolEvent, SESSION_END_SECONDS, specOf } from "../../protocol/events.ts";
+import { parseMatcher } from "../../protocol/matcher.ts";
+import { INPUT_VARIABLE, PLUGIN_VARIABLE } from "../../protocol/variables.ts";
 import { type HooksLayer, USER } from "../../system/config/hook-types.ts";
 import { handlerSchema } from "../../system/config/hooks-schema.ts";
 import { readPinnable } from "../../system/config/trust.ts";
@@ -9,19 +14,7 @@ import { isExecutable } from "../../system/self.ts";
 import { nearest, oneLine } from "../../system/text.ts";
 import { wordSet } from "../../system/values.ts";
 import { parseCondition } from "./condition.ts";
-import {
-  allEntries,
-  type Entry,
-  isAsync,
-  isNeverCalled,
-  nameOf,
-  outlastsSession,
-  SESSION_END_SECONDS,
-  targetOf,
-} from "./entries.ts";
-import { ALWAYS_OPEN_EVENTS, EVENTS, isToolEvent, specOf } from "./events.ts";
-import { parseMatcher } from "./matcher.ts";
-import { type Script, scriptsOf } from "./script-names.ts";
+import { allEntries, type Entry, isAsync, isNeverCalled, nameOf, outlastsSession, targetOf } from "./entries.ts";
 import { foldersFor } from "./scripts.ts";
 import { canBeRegistered } from "./uses.ts";
 
@@ -36,9 +29,6 @@ const TOOLS = [
 const REMARK = /^(?:description|id|name|comment|[_$/].*)$/;
 
 const BLOCKS = /\bexit[ (]+2\b|"decision"\s*:\s*"block"/;
-
-/** Variables that older guides promise. One with a fallback does no harm. */
-const INPUT_VARIABLE = /\$\{?(CLAUDE_(?:FILE_PATHS?|TOOL_(?:NAME|INPUT|OUTPUT)\w*))\b(?!:?-)/;
 
 const MAX_SCRIPT_BYTES = 100_000;
 
@@ -124,8 +114,11 @@ const variables: Check = function* (entry, place) {
   const code = codeOf(entry, place);
   const [, name] = INPUT_VARIABLE.exec(code) ?? [];
   if (name && !code.includes(`${name}=`)) yield `nothing sets $${name}: the event arrives as JSON on standard input`;
-  if (entry.handler.type === "command" && /\$\{?CLAUDE_PLUGIN_ROOT(?!:?-)/.test(targetOf(entry.handler))) {
-    yield "$CLAUDE_PLUGIN_ROOT is set only for a plugin's own hooks";
+  if (
+    entry.handler.type === "command" &&
+    new RegExp(`\\$\\{?${PLUGIN_VARIABLE}(?!:?-)`).test(targetOf(entry.handler))
+  ) {
+    yield `$${PLUGIN_VARIABLE} is set only for a plugin's own hooks`;
   }
 };
 

@@ -1,12 +1,12 @@
 // What background handlers have to say. It waits in the session's folder for the next event that can carry it.
 import fs from "node:fs";
 import { join } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
 import { expecting, MISSING } from "../../system/expected.ts";
 import { listNames } from "../../system/files.ts";
 import { fileNameFor } from "../../system/paths.ts";
 import { sessionDir } from "../../system/session.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
-import type { Scene } from "../scene.ts";
 
 interface Note {
   readonly v: 1;
@@ -21,19 +21,19 @@ export const CARRYING_EVENTS: readonly string[] = [
   "PostToolUseFailure",
 ];
 
-const dirOf = ({ place, session }: Scene): string =>
+const dirOf = ({ place, session }: EventContext): string =>
   join(sessionDir(place.state, session), "hook-notes", fileNameFor(session.agent ?? "main"));
 
-export function leaveNotes(scene: Scene, texts: readonly string[]): void {
+export function leaveNotes(ctx: EventContext, texts: readonly string[]): void {
   const name = `${Date.now()}-${Math.random().toString(36).slice(2)}.json`;
-  if (texts.length > 0) writeDocument<Note>(join(dirOf(scene), name), { v: 1, texts });
+  if (texts.length > 0) writeDocument<Note>(join(dirOf(ctx), name), { v: 1, texts });
 }
 
 /** Each note goes to one caller: the one whose removal of it succeeds. */
-export function takeNotes(scene: Scene): string[] {
-  const names = listNames(dirOf(scene)).filter((name) => name.endsWith(".json"));
+export function takeNotes(ctx: EventContext): string[] {
+  const names = listNames(dirOf(ctx)).filter((name) => name.endsWith(".json"));
   return names.sort().flatMap((name) => {
-    const file = join(dirOf(scene), name);
+    const file = join(dirOf(ctx), name);
     const take = (): readonly string[] | undefined => {
       const note = readDocument<Note>(file, 1);
       fs.unlinkSync(file);

@@ -1,11 +1,11 @@
 // The code that a project's hooks run, which `pawl trust` pins along with the config.
 import { resolve } from "node:path";
+import { scriptsOf } from "../../effects/script-names.ts";
 import { type HooksLayer, isOfProject } from "../../system/config/hook-types.ts";
 import { type Pinned, PROJECT_FILES, pinnedName, readPinnable } from "../../system/config/trust.ts";
 import type { Place } from "../../system/place.ts";
 import { oneLine } from "../../system/text.ts";
 import { allEntries } from "./entries.ts";
-import { scriptsOf } from "./script-names.ts";
 import { sourcesOnDisk } from "./typescript/sources.ts";
 
 /** The project's own files that its command handlers run, whether or not they exist. */

@@ -1,19 +1,19 @@
 // Reads what a handler came back with, the same way for every type.
 import * as v from "valibot";
+import { specOf } from "../../protocol/events.ts";
+import { type HookOutput, outputSchema, type SpecificOutput } from "../../protocol/hook-output.ts";
 import type { HandlerConfig } from "../../system/config/hook-types.ts";
 import { expecting } from "../../system/expected.ts";
 import { parseJson } from "../../system/json.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
-import { specOf } from "./events.ts";
 import type { HandlerResult } from "./handlers/handler.ts";
-import { type Output, outputSchema, type Specific } from "./output.ts";
 
-export interface Reply extends Omit<Output, "decision" | "reason" | "hookSpecificOutput"> {
+export interface HandlerReply extends Omit<HookOutput, "decision" | "reason" | "hookSpecificOutput"> {
   /** Why the handler blocks, if it does and the event can be blocked. */
   readonly block?: string;
   /** Only the fields that count at this event. */
-  readonly specific: Specific;
+  readonly specific: SpecificOutput;
 }
 
 class GarbledReply extends Error {
@@ -27,10 +27,10 @@ const ASYNC_LINE = /^\s*\{\s*"async"\s*:\s*true[^\n]*/;
 
 const DECISION_KEY = /"(?:hookSpecificOutput|permissionDecision|decision)"\s*:/;
 
-const blocking = (event: string, reason: string | null | undefined): Pick<Reply, "block"> =>
+const blocking = (event: string, reason: string | null | undefined): Pick<HandlerReply, "block"> =>
   specOf(event).block ? { block: reason?.trim() || NO_REASON } : {};
 
-function parseOutput(stdout: string, event: string): Output {
+function parseOutput(stdout: string, event: string): HookOutput {
   const json = parseJson(stdout);
   if (json === undefined) {
     throw new GarbledReply(
@@ -52,10 +52,12 @@ function parseOutput(stdout: string, event: string): Output {
   return output;
 }
 
-function fromOutput({ decision, reason, hookSpecificOutput, ...common }: Output, event: string): Reply {
+function fromOutput({ decision, reason, hookSpecificOutput, ...common }: HookOutput, event: string): HandlerReply {
   const fields = specOf(event).output ?? [];
   const given = fields.map((field) => [field, hookSpecificOutput?.[field]]);
-  const specific: Specific = Object.fromEntries(given.filter(([, value]) => value !== undefined && value !== null));
+  const specific: SpecificOutput = Object.fromEntries(
+    given.filter(([, value]) => value !== undefined && value !== null),
+  );
   if (decision === "approve" && fields.includes("permissionDecision")) specific.permissionDecision ??= "allow";
   return {
     ...common,
@@ -66,7 +68,7 @@ function fromOutput({ decision, reason, hookSpecificOutput, ...common }: Output,
   };
 }
 
-function readStdout(stdout: string, event: string): Reply {
+function readStdout(stdout: string, event: string): HandlerReply {
   const { plain } = specOf(event);
   const isWhole = stdout.startsWith("{") && stdout.endsWith("}");
   // Where text means nothing, text around a decision is a decision that would be lost.
@@ -79,7 +81,7 @@ function readStdout(stdout: string, event: string): Reply {
   };
 }
 
-function readExit({ code, stdout, stderr }: Extract<HandlerResult, { kind: "exit" }>, event: string): Reply {
+function readExit({ code, stdout, stderr }: Extract<HandlerResult, { kind: "exit" }>, event: string): HandlerReply {
   if (code === 0) return readStdout(stdout.trim(), event);
   // Beside a garbled reply, the exit code is the better thing to report.
   const printed = expecting("GarbledReply", () => readStdout(stdout.trim(), event));
@@ -98,7 +100,7 @@ export function notesOf(result: HandlerResult, event: string, wakes = false): st
 }
 
 /** Throws, naming the cause, on a failure or a garbled reply. */
-export function readReply(result: HandlerResult, event: string, handler: HandlerConfig): Reply {
+export function readReply(result: HandlerResult, event: string, handler: HandlerConfig): HandlerReply {
   if (result.kind === "exit") {
     if (!ASYNC_LINE.test(result.stdout)) return readExit(result, event);
     return { specific: { additionalContext: notesOf(result, event).join("\n") } };

@@ -1,34 +1,39 @@
+import type { EventContext } from "../../assess/context.ts";
 import { withDeadline } from "../../engine/deadline.ts";
-import type { Scene } from "../scene.ts";
+import type { Payload } from "../../protocol/payload.ts";
 import { type Entry, timeoutOf } from "./entries.ts";
-import type { HandlerResult, Payload } from "./handlers/handler.ts";
+import type { HandlerResult } from "./handlers/handler.ts";
 import { runHandler } from "./handlers/index.ts";
 import { redactSaid } from "./redact.ts";
 import { notesOf } from "./reply.ts";
 import { withTrustedScripts } from "./scripts.ts";
 
 /** One run of one handler. It is plain data, so that it can be handed to another process. */
-export interface Job {
+export interface HandlerRun {
   readonly entry: Entry;
   readonly payload: Payload;
 }
 
 /** Sees to an `async` handler. It may resolve before the handler has ended. */
-export type Background = (job: Job, scene: Scene) => Promise<unknown>;
+export type Background = (run: HandlerRun, ctx: EventContext) => Promise<unknown>;
 
 /** Runs the handler as it was trusted, within its timeout. */
-export const runJob = ({ entry, payload }: Job, scene: Scene, outer?: AbortSignal): Promise<HandlerResult> =>
-  withTrustedScripts(entry, scene, (config, ownScene) =>
+export const runEntry = (
+  { entry, payload }: HandlerRun,
+  ctx: EventContext,
+  outer?: AbortSignal,
+): Promise<HandlerResult> =>
+  withTrustedScripts(entry, ctx, (config, ownCtx) =>
     withDeadline(
-      (signal) => runHandler({ config, payload, scene: ownScene, signal: signal() }),
+      (signal) => runHandler({ config, payload, ctx: ownCtx, signal: signal() }),
       timeoutOf(entry) * 1000,
       outer,
     ),
   );
 
 /** Runs an `async` handler to its end, and returns what it has for the model. */
-export async function notesFrom(job: Job, scene: Scene): Promise<string[]> {
-  const { event, handler } = job.entry;
-  const notes = notesOf(await runJob(job, scene), event, handler.type === "command" && handler.asyncRewake);
-  return Promise.all(notes.map((note) => redactSaid(note, scene)));
+export async function notesFrom(run: HandlerRun, ctx: EventContext): Promise<string[]> {
+  const { event, handler } = run.entry;
+  const notes = notesOf(await runEntry(run, ctx), event, handler.type === "command" && handler.asyncRewake);
+  return Promise.all(notes.map((note) => redactSaid(note, ctx)));
 }

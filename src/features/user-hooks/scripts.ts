@@ -1,16 +1,17 @@
 import fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import type { EventContext } from "../../assess/context.ts";
+import { type Folders, mapScripts, type Script } from "../../effects/script-names.ts";
+import { hookVariables, PROJECT_VARIABLE } from "../../protocol/variables.ts";
 import { type HandlerConfig, isOfProject } from "../../system/config/hook-types.ts";
 import { BY_HASH, pinnedFiles, pinnedName, readPinnable } from "../../system/config/trust.ts";
 import { lstat } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
-import type { Scene } from "../scene.ts";
 import type { Entry } from "./entries.ts";
-import { type Folders, mapScripts, type Script } from "./script-names.ts";
 
 /** A project's hooks were written for the folder that holds its `.pawl`, wherever below it the agent was started. */
 export const foldersFor = (origin: string, { project, home, env }: Place): Folders => ({
-  project: (!isOfProject(origin) && env.CLAUDE_PROJECT_DIR) || project,
+  project: (!isOfProject(origin) && env[PROJECT_VARIABLE]) || project,
   home,
 });
 
@@ -33,16 +34,16 @@ function trustedPath(path: string, place: Place, copies: string[]): string {
 
 /**
  * Runs `work` with the handler's scripts tied down: a project's are the versions that were trusted, and a relative path
- * still leads into the project after the agent has changed folder. `work` also gets the scene that the handler sees.
+ * still leads into the project after the agent has changed folder. `work` also gets the context that the handler sees.
  */
 export async function withTrustedScripts<T>(
   { handler, origin }: Entry,
-  scene: Scene,
-  work: (handler: HandlerConfig, scene: Scene) => Promise<T>,
+  ctx: EventContext,
+  work: (handler: HandlerConfig, ctx: EventContext) => Promise<T>,
 ): Promise<T> {
-  const { place, session } = scene;
+  const { place, session } = ctx;
   const folders = foldersFor(origin, place);
-  const env = { ...place.env, CLAUDE_PROJECT_DIR: folders.project, CLAUDE_CODE_SESSION_ID: session.id };
+  const env = { ...place.env, ...hookVariables(folders.project, session.id) };
   const copies: string[] = [];
   const locate = ({ path: written }: Script): string => {
     const path = resolve(folders.project, written);
@@ -53,7 +54,7 @@ export async function withTrustedScripts<T>(
   };
   try {
     const tied = handler.type === "command" ? mapScripts(handler, folders, locate) : handler;
-    return await work(tied, { ...scene, place: { ...place, env } });
+    return await work(tied, { ...ctx, place: { ...place, env } });
   } finally {
     for (const copy of copies) fs.rmSync(copy, { force: true });
   }

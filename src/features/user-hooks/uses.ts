@@ -1,19 +1,13 @@
+import { RULE_IDS } from "../../assess/rules/index.ts";
+import type { EventUse } from "../../protocol/events.ts";
+import { EVENTS } from "../../protocol/events.ts";
 import { type HooksLayer, isOfProject } from "../../system/config/hook-types.ts";
 import { loadConfig } from "../../system/config/load.ts";
 import { parseConfig } from "../../system/config/parse.ts";
 import { everyPinned, type Pinned, PROJECT_FILES } from "../../system/config/trust.ts";
 import type { Place } from "../../system/place.ts";
-import { RULE_IDS } from "../guard/rules/index.ts";
 import { allEntries, type Entry } from "./entries.ts";
-import { EVENTS } from "./events.ts";
 import { type Sources, sourcesOnDisk, trustedSources } from "./typescript/sources.ts";
-
-/** An event, by its name in Claude Code's format, that a host must send for someone's hook to run. */
-export interface EventUse {
-  readonly event: string;
-  /** For FileChanged: the names to watch. */
-  readonly files?: readonly string[];
-}
 
 /** The `hooks` blocks in the texts of a project's files. */
 export function layersIn(files: Pinned): HooksLayer[] {

@@ -1,6 +1,6 @@
 import type { ToolCall } from "../../engine/points.ts";
 import { runsUntilStopped } from "../../features/gate/background.ts";
-import { BEFORE_TOOL_EVENTS } from "../../features/user-hooks/events.ts";
+import { BEFORE_TOOL_EVENTS } from "../../protocol/events.ts";
 import type { Env } from "../../system/place.ts";
 import { optionalText, requiredText } from "../fields.ts";
 import type { HostRequest, Occurrence } from "../host.ts";
@@ -30,6 +30,7 @@ export function decode(payload: Payload, env: Env): HostRequest {
     },
     payload: { ...payload, hook_event_name: name },
     occurrence: occurrenceOf(name, payload) ?? { point: "onHostEvent", event: { name, payload } },
+    inHostWords: name === "PreToolUse" ? (input) => input : undefined,
   };
 }
 

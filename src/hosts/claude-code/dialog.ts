@@ -1,9 +1,10 @@
 // What Claude Code's permission dialog can be made to show. Its payloads do not say whether one will open.
+
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
-import type { Dialog } from "../../features/scene.ts";
-import type { Payload } from "../../features/user-hooks/handlers/handler.ts";
-import { matches } from "../../features/user-hooks/matcher.ts";
+import type { Dialog } from "../../protocol/caller.ts";
+import { matches } from "../../protocol/matcher.ts";
+import type { Payload } from "../../protocol/payload.ts";
 import { expecting, UNREADABLE } from "../../system/expected.ts";
 import { readText } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";

@@ -1,12 +1,11 @@
-import type { Decision } from "../../engine/decisions.ts";
-import { withSummary } from "../../features/explain/claim.ts";
-import { specOf } from "../../features/user-hooks/events.ts";
-import type { Requests } from "../../features/user-hooks/output.ts";
+import type { EventOf, ToolCall } from "../../engine/points.ts";
+import { specOf } from "../../protocol/events.ts";
+import type { Reply } from "../../protocol/reply.ts";
+import { withSummary } from "../../protocol/summary.ts";
 import { inShapeOf, overwritten } from "../../system/result-shape.ts";
 import { clip } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
-import { type Answer, type HostRequest, TextReply } from "../host.ts";
-import { NOBODY } from "../translate/gist.ts";
+import { type HostRequest, TextReply } from "../host.ts";
 
 /** Past this, the model gets a preview and a file path in place of the text. */
 const MAX_CONTEXT = 10_000;
@@ -27,50 +26,34 @@ interface Parts {
   readonly specific?: object;
 }
 
-export function encode(request: HostRequest, answer: Answer, requests: Requests): object | undefined {
-  const text = textReply(request, answer, requests);
+export function encode(request: HostRequest, reply: Reply): object | undefined {
+  const text = textReply(request, reply);
   if (text) return text;
-
-  const parts = partsOf(request, answer, requests);
-  const context = [...("context" in answer.outcome ? answer.outcome.context : []), ...requests.context];
-  const specific = { ...requests.fields, ...addition(request, context), ...parts.specific };
-  const { halt, terminalSequence } = requests;
-  const reply = {
+  const { halt, terminalSequence, notices, fields, context } = reply;
+  const parts = partsOf(request, reply);
+  const specific = { ...fields, ...addition(request, context), ...parts.specific };
+  const encoded = {
     ...parts.top,
     ...(halt && { continue: false, stopReason: halt.reason }),
     ...(terminalSequence && { terminalSequence }),
-    ...(answer.notices.length > 0 && { systemMessage: answer.notices.join("\n") }),
+    ...(notices.length > 0 && { systemMessage: notices.join("\n") }),
     ...(Object.keys(specific).length > 0 && { hookSpecificOutput: { hookEventName: request.name, ...specific } }),
   };
-  return Object.keys(reply).length > 0 ? reply : undefined;
+  return Object.keys(encoded).length > 0 ? encoded : undefined;
 }
 
-function textReply({ name }: HostRequest, answer: Answer, { fields }: Requests): TextReply | undefined {
-  if (answer.point !== "onHostEvent" && answer.point !== "beforeCompact") return undefined;
-  const { decision, context } = answer.outcome;
-  if (decision.kind === "deny")
-    return REFUSED_BY_EXIT_CODE.includes(name) ? new TextReply(2, decision.reason) : undefined;
-  if (name === "WorktreeCreate") return new TextReply(fields.worktreePath ? 0 : 2, fields.worktreePath || NO_WORKTREE);
+function textReply({ name }: HostRequest, { refusal, context, fields }: Reply): TextReply | undefined {
+  if (refusal) return REFUSED_BY_EXIT_CODE.includes(name) ? new TextReply(2, refusal) : undefined;
+  if (name === "WorktreeCreate")
+    return new TextReply(fields?.worktreePath ? 0 : 2, fields?.worktreePath || NO_WORKTREE);
   return name === "PreCompact" && context.length > 0 ? new TextReply(0, context.join("\n\n")) : undefined;
 }
 
-function partsOf(request: HostRequest, answer: Answer, requests: Requests): Parts {
-  switch (answer.point) {
-    case "beforeToolCall":
-      return { specific: verdict(request, answer, requests) };
-    case "afterToolCall":
-      return { specific: newOutput(answer) };
-    case "beforePrompt":
-    case "shouldStopAfterTurn":
-    case "beforeConfigChange":
-    case "beforeCompact":
-      return { top: block(answer.outcome.decision) };
-    case "onHostEvent":
-      return refusal(request, answer.outcome.decision, requests);
-    case "onSessionStart":
-    case "onSessionEnd":
-      return {};
-  }
+function partsOf({ name, occurrence: { point, event } }: HostRequest, reply: Reply): Parts {
+  if (point === "afterToolCall") return { specific: newOutput(event, reply) };
+  if (reply.refusal) return refusalOf(name, reply.refusal, reply);
+  if (point === "beforeToolCall") return { specific: verdict(event.tool, reply) };
+  return { specific: reply.permission && permission(reply.permission.decision, reply.permission.reason) };
 }
 
 const permission = (decision: string, reason?: string): object => ({
@@ -78,23 +61,16 @@ const permission = (decision: string, reason?: string): object => ({
   permissionDecisionReason: reason,
 });
 
-/** Says nothing for a pass, unless the person's own hook does: `allow` skips Claude Code's own permission prompt. */
-function verdict(
-  { name, session }: HostRequest,
-  { event, outcome: { decision, tool } }: Extract<Answer, { point: "beforeToolCall" }>,
-  { permission: wish, summary }: Requests,
-): object {
-  if (decision.kind === "deny") return permission("deny", decision.reason);
-  // Where the host ignores a rewrite, it runs an input that the guard never judged.
-  const rewrite = tool.input === event.tool.input ? undefined : { updatedInput: tool.input };
-  if (rewrite && name !== "PreToolUse")
-    return permission("deny", `A hook rewrote this command, and ${name} cannot run the new one.`);
-  if (decision.kind === "pass") {
-    const isHeeded = wish && !(rewrite && wish.decision === "defer");
-    return { ...(isHeeded && permission(wish.decision, wish.reason)), ...rewrite, ...described(tool.input, summary) };
-  }
-  if (!session.attended) return permission("deny", `${decision.reason}\n${NOBODY}`);
-  return { ...permission("ask", decision.reason), ...rewrite };
+/** Says nothing for a pass, unless the person or their own hook does: `allow` skips Claude Code's own permission prompt. */
+function verdict(tool: ToolCall, { question, permission: wish, input, summary }: Reply): object {
+  const rewrite = input === undefined ? undefined : { updatedInput: input };
+  if (question) return { ...permission("ask", question), ...rewrite };
+  const isKept = wish && !(rewrite && wish.decision === "defer");
+  return {
+    ...(isKept && permission(wish.decision, wish.reason)),
+    ...rewrite,
+    ...described(input ?? tool.input, summary),
+  };
 }
 
 /** The dialog shows a command's description under it. A new one forces no prompt, and keeps the "always allow" options. */
@@ -103,38 +79,24 @@ const described = (input: unknown, summary: string | undefined): object =>
     ? { updatedInput: { ...input, description: withSummary(summary, input.description) } }
     : {};
 
-function refusal({ name }: HostRequest, decision: Decision, { permission: wish, fields }: Requests): Parts {
-  if (decision.kind !== "deny") return { specific: wish && permission(wish.decision, wish.reason) };
-  switch (name) {
-    case "PermissionRequest": {
-      const interrupt = fields.decision?.behavior === "deny" ? fields.decision.interrupt : undefined;
-      return { specific: { decision: { behavior: "deny", message: decision.reason, interrupt } } };
-    }
-    case "PreModelSwitch":
-      return { specific: permission("deny", decision.reason) };
-    case "Elicitation":
-    case "ElicitationResult":
-      return { specific: { action: "decline", content: undefined } };
-    default:
-      return specOf(name).block ? { top: block(decision) } : {};
-  }
+function refusalOf(name: string, reason: string, { fields }: Reply): Parts {
+  const { output = [], block } = specOf(name);
+  if (output.includes("permissionDecision")) return { specific: permission("deny", reason) };
+  if (output.includes("action")) return { specific: { action: "decline", content: undefined } };
+  if (output.includes("decision"))
+    return { specific: { decision: { behavior: "deny", message: reason, interrupt: fields?.decision?.interrupt } } };
+  return block ? { top: { decision: "block", reason } } : {};
 }
 
-function newOutput({ event, outcome }: Extract<Answer, { point: "afterToolCall" }>): object {
+function newOutput({ tool, result }: EventOf<"afterToolCall">, { output }: Reply): object {
   // The output of a failed call cannot be replaced.
-  if (event.result.isError || outcome.result.content === event.result.content) return {};
-  const { withheld } = outcome;
-  const original = event.result.content;
+  if (!output || result.isError) return {};
+  const { content, withheld } = output;
   return {
     updatedToolOutput:
-      withheld === undefined
-        ? inShapeOf(event.tool.name, original, outcome.result.content)
-        : overwritten(original, withheld),
+      withheld === undefined ? inShapeOf(tool.name, result.content, content) : overwritten(result.content, withheld),
   };
 }
-
-const block = (decision: Decision): object =>
-  decision.kind === "deny" ? { decision: "block", reason: decision.reason } : {};
 
 /** Cuts the longest texts, so that one wordy hook does not crowd out those after it. */
 function joinedWithin(texts: readonly string[], limit: number): string {

@@ -2,13 +2,16 @@ import type { Host } from "../host.ts";
 import { decode, mustFailClosed } from "./decode.ts";
 import { dialog } from "./dialog.ts";
 import { encode } from "./encode.ts";
+import { userSettingsFile } from "./locations.ts";
 import { mcpServer } from "./mcp-servers.ts";
 import { modelCli } from "./model-cli.ts";
+import { format, settings } from "./settings.ts";
 import { actionsOf } from "./tools.ts";
 
 export const claudeCode: Host = {
   id: "claude-code",
-  services: { dialog, modelCli, mcpServer },
+  settings,
+  services: { dialog, modelCli, mcpServer, userSettings: { file: userSettingsFile, format } },
   decode,
   encode,
   encodeNotice: (systemMessage) => ({ systemMessage }),

@@ -1,6 +1,7 @@
 // Everything known that keeps Claude Code from calling a registered hook, or from heeding it.
+
 import { join } from "node:path";
-import type { EventUse } from "../../features/user-hooks/uses.ts";
+import type { EventUse } from "../../protocol/events.ts";
 import { expecting, UNREADABLE } from "../../system/expected.ts";
 import { readText } from "../../system/files.ts";
 import { homePath } from "../../system/paths.ts";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { BEFORE_TOOL_EVENTS } from "../../features/user-hooks/events.ts";
+import { BEFORE_TOOL_EVENTS } from "../../protocol/events.ts";
 import { findOnPath } from "../../system/self.ts";
 import { isRecord } from "../../system/values.ts";
 import { addGroups, removeGroups } from "../install/hook-table.ts";
@@ -22,7 +22,7 @@ function refusalIn(reply: unknown): string | undefined {
   return stops ? String(output.permissionDecisionReason) : undefined;
 }
 
-export const claudeCodeInstaller: Installer = {
+export const installer: Installer = {
   host: claudeCode,
   name: "Claude Code",
   events: EVENTS,

@@ -1,5 +1,5 @@
 // Tells the person's words and the agent's from everything else that Claude Code files under their names.
-import type { Part } from "../../features/memory/conversation.ts";
+import type { Part } from "../../protocol/conversation.ts";
 import { isRecord } from "../../system/values.ts";
 import { optionalText } from "../fields.ts";
 import type { Row } from "../transcript.ts";

@@ -1,6 +1,5 @@
-import { SESSION_END_SECONDS } from "../../features/user-hooks/entries.ts";
-import { BEFORE_TOOL_EVENTS } from "../../features/user-hooks/events.ts";
-import type { EventUse } from "../../features/user-hooks/uses.ts";
+import type { EventUse } from "../../protocol/events.ts";
+import { BEFORE_TOOL_EVENTS, SESSION_END_SECONDS } from "../../protocol/events.ts";
 import type { Groups } from "../install/hook-table.ts";
 import type { Launcher } from "../install/installer.ts";
 import { FAIL_CLOSED_EVENTS } from "./decode.ts";

@@ -1,8 +1,11 @@
 // Claude Code skips a whole settings file over one value of the wrong type, in `-p` without a word. Its full schema is
 // its own; these are the mistakes that 2.1.358 was seen to do that for.
-import type { Node } from "jsonc-parser";
+
+import { getNodeValue, type Node } from "jsonc-parser";
 import * as v from "valibot";
 import type { SetupError } from "../install/installer.ts";
+import { mistakeFrom } from "../install/installer.ts";
+import { parseObject } from "../install/json-text.ts";
 import { each, firstMistake, objectWith } from "../install/schema.ts";
 
 const positive = v.pipe(v.number(), v.gtValue(0, "must be more than 0"));
@@ -36,3 +39,9 @@ const settings = objectWith({
 /** The first mistake for which Claude Code would skip these settings. */
 export const fatalMistake = (text: string, root: Node, values: unknown): SetupError | undefined =>
   firstMistake(settings, text, root, values);
+
+export const whySkipped = (text: string): string | undefined =>
+  mistakeFrom(() => {
+    const root = parseObject(text);
+    return fatalMistake(text, root, getNodeValue(root));
+  });

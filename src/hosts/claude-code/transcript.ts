@@ -6,7 +6,7 @@ import { claudeCode } from "./index.ts";
 import { partsIn } from "./parts.ts";
 import { configDir } from "./registration.ts";
 
-export const claudeCodeTranscripts: TranscriptReader = {
+export const transcripts: TranscriptReader = {
   host: claudeCode,
   find: (place) => filesUnder(join(configDir(place), "projects"), ".jsonl"),
   recognises: (row) =>

@@ -3,9 +3,10 @@ import type { Env } from "../../system/place.ts";
 import { type Fields, fieldsOf, optionalText, requiredText } from "../fields.ts";
 import type { Host, HostRequest } from "../host.ts";
 import { actionsOf, type Translated, type Where } from "../translate/calls.ts";
-import { type Gist, gistOf, joined, unlessEmpty } from "../translate/gist.ts";
+import { type FlatReply, flatten, joined, unlessEmpty } from "../translate/flat-reply.ts";
 import { asRepeat, mayPrecedeTool, requestOf, textOf } from "../translate/request.ts";
 import { servicesOf } from "../translate/services.ts";
+import { settings } from "./settings.ts";
 import { callOf, folderOf, sessionFolderBeside, wasJudgedAsPatch } from "./tools.ts";
 
 const WITH_CONTEXT = /^(?:SessionStart|UserPromptSubmit|PreToolUse|PostToolUse|SubagentStart)$/;
@@ -41,7 +42,7 @@ function decode(payload: Fields, env: Env): HostRequest {
 /** Codex runs the call if a reply has a key too many, an `ask` or an `allow` with no new input. */
 function replyTo(
   name: string,
-  { refusal, allow, input, output, context, halt }: Gist,
+  { refusal, allow, input, output, context, halt }: FlatReply,
 ): [top: object, specific: object] {
   const added = { additionalContext: WITH_CONTEXT.test(name) ? context : undefined };
   const block = (reason: string | undefined): object => (reason ? { decision: "block", reason } : {});
@@ -63,6 +64,7 @@ function replyTo(
 
 export const codex: Host = {
   id: "codex",
+  settings,
   services: servicesOf({
     program: "codex",
     args: [
@@ -79,11 +81,11 @@ export const codex: Host = {
     },
   }),
   decode,
-  encode(request, answer, requests) {
-    const gist = gistOf(request, answer, requests);
-    const [top, specific] = replyTo(request.name, gist);
+  encode(request, reply) {
+    const flat = flatten(request, reply);
+    const [top, specific] = replyTo(request.name, flat);
     const hookSpecificOutput = unlessEmpty(specific) && { hookEventName: request.name, ...specific };
-    return unlessEmpty({ ...top, systemMessage: gist.notice, hookSpecificOutput });
+    return unlessEmpty({ ...top, systemMessage: flat.notice, hookSpecificOutput });
   },
   encodeNotice: (systemMessage) => ({ systemMessage }),
   actionsOf,

@@ -19,7 +19,7 @@ const EVENTS = [
 /** Codex allows no more at these, and would trust a longer timeout under another hash. */
 const BRIEF = /^(?:SessionEnd|Interrupt)$/;
 
-export const codexInstaller = installerFor({
+export const installer = installerFor({
   host: codex,
   name: "Codex",
   programs: ["codex"],

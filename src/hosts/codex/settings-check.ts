@@ -1,8 +1,10 @@
 // Codex skips its whole hooks.json over one mistake in it, anyone's. These are the ones that 0.177.3 was seen to do that for.
+
 import { getNodeValue, type Node } from "jsonc-parser";
 import * as v from "valibot";
 import { oneLine } from "../../system/text.ts";
 import type { SetupError } from "../install/installer.ts";
+import { mistakeFrom } from "../install/installer.ts";
 import { byteOrderMark, membersOf, mistakeAt, parseObject } from "../install/json-text.ts";
 import { each, firstMistake, objectWith } from "../install/schema.ts";
 
@@ -50,3 +52,5 @@ export function fatalMistake(source: string): SetupError | undefined {
   if (repeated) return mistakeAt(source, repeated.offset, `the key "${repeated.value}" is there twice`);
   return byteOrderMark(source) ?? firstMistake(settings, source, root, getNodeValue(root));
 }
+
+export const whySkipped = (text: string): string | undefined => mistakeFrom(() => fatalMistake(text));

@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import type { ToolCall } from "../../engine/points.ts";
 import { lstat, realPath } from "../../system/files.ts";
 import { fieldsIn, fieldsOf, optionalText } from "../fields.ts";
-import { PATCH, SHELL, type Translated, type Translations, translate, type Where } from "../translate/calls.ts";
+import { PATCH, SHELL, type ToolTable, type Translated, translate, type Where } from "../translate/calls.ts";
 import { headOf, lastLineWith, tailOf } from "../translate/tail.ts";
 
-const TOOLS: Translations = {
+const TOOLS: ToolTable = {
   Bash: { as: SHELL },
   view_image: { as: "Read", keys: { file_path: "path" } },
   spawn_agent: { as: "Agent", keys: { prompt: "message" } },

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Part } from "../../features/memory/conversation.ts";
+import type { Part } from "../../protocol/conversation.ts";
 import { shellQuote } from "../../system/text.ts";
 import { type Fields, fieldsIn, fieldsOf, optionalText } from "../fields.ts";
 import { filesUnder, type PastCall, type Row, type TranscriptReader } from "../transcript.ts";
@@ -79,7 +79,7 @@ function partsIn(row: Row, cwd?: string): Part[] | undefined {
   return [...calls, { kind: "result", call: String(id), text: textOf(output), failed: status === "failed", at }];
 }
 
-export const codexTranscripts: TranscriptReader = {
+export const transcripts: TranscriptReader = {
   host: codex,
   find: (place) =>
     ["sessions", "archived_sessions"].flatMap((dir) => filesUnder(join(configDir(place), dir), ".jsonl")),

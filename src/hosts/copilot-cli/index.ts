@@ -4,10 +4,11 @@ import { lazy } from "../../system/values.ts";
 import { type Fields, fieldsOf, optionalText } from "../fields.ts";
 import type { Host, HostRequest } from "../host.ts";
 import { actionsOf, idOf, mcpName } from "../translate/calls.ts";
-import { type Gist, gistOf, joined, unlessEmpty } from "../translate/gist.ts";
+import { type FlatReply, flatten, joined, unlessEmpty } from "../translate/flat-reply.ts";
 import { asRepeat, requestOf, textOf } from "../translate/request.ts";
 import { servicesOf } from "../translate/services.ts";
 import { hasDialog, isMachinePrompt } from "./session.ts";
+import { settings } from "./settings.ts";
 import { callOf, EXIT_CODE } from "./tools.ts";
 
 export const EVENTS: Readonly<Record<string, string>> = {
@@ -108,7 +109,7 @@ const permissionName = (name: string): string =>
   name === "edit" ? "Edit" : name.replace(/^([^/]+)\/(.+)/, (_, server, tool) => mcpName(server, tool));
 
 /** Replies are flat in both dialects: a nested deny lets the call run. */
-function replyTo(name: string, { refusal, question, allow, input, output }: Gist): object {
+function replyTo(name: string, { refusal, question, allow, input, output }: FlatReply): object {
   if (name === "permissionRequest")
     return refusal ? { behavior: "deny", message: refusal } : { behavior: allow && "allow" };
   if (name === "preToolUse") {
@@ -124,6 +125,7 @@ const encodeNotice = (message: string): object => ({ type: "progress", message }
 
 export const copilotCli: Host = {
   id: "copilot-cli",
+  settings,
   services: servicesOf({
     program: "copilot",
     args: ["--silent", "--available-tools=none", "--disable-builtin-mcps", "--no-custom-instructions"],
@@ -132,11 +134,11 @@ export const copilotCli: Host = {
     answerIn: (_rows, stdout) => ({ text: stdout.trim() }),
   }),
   decode,
-  encode(request, answer, requests) {
-    const gist = gistOf(request, answer, requests);
-    const additionalContext = joined(gist.context, gist.refusal ? undefined : gist.halt);
-    const reply = unlessEmpty({ ...replyTo(request.name, gist), additionalContext });
-    return reply ?? (gist.notice ? encodeNotice(gist.notice) : undefined);
+  encode(request, reply) {
+    const flat = flatten(request, reply);
+    const additionalContext = joined(flat.context, flat.refusal ? undefined : flat.halt);
+    const encoded = unlessEmpty({ ...replyTo(request.name, flat), additionalContext });
+    return encoded ?? (flat.notice ? encodeNotice(flat.notice) : undefined);
   },
   encodeNotice,
   encodeBlock: (permissionDecisionReason) => ({ permissionDecision: "deny", permissionDecisionReason }),

@@ -36,7 +36,7 @@ function switches(place: Place): Finding[] {
     );
 }
 
-export const copilotCliInstaller = installerFor({
+export const installer = installerFor({
   host: copilotCli,
   name: "Copilot CLI",
   programs: ["copilot"],

@@ -1,6 +1,6 @@
 import type { ToolCall } from "../../engine/points.ts";
 import { fieldsIn, fieldsOf } from "../fields.ts";
-import { mcpName, PATCH, type Translated, type Translations, translate, type Where } from "../translate/calls.ts";
+import { mcpName, PATCH, type ToolTable, type Translated, translate, type Where } from "../translate/calls.ts";
 
 const READ = { as: "Read", keys: { file_path: "path" } };
 const WRITE = { as: "Write", keys: { file_path: "path", content: "file_text" } };
@@ -11,7 +11,7 @@ const AGENT = { as: "Agent", keys: { subagent_type: "agent_type" } };
 
 /** The second dialect has Claude Code's names for the tools, and still Copilot's own for their arguments. */
 // biome-ignore format: a line for each tool
-const TOOLS: Translations = {
+const TOOLS: ToolTable = {
   bash: { as: "Bash" }, powershell: { as: "PowerShell" },
   view: READ, Read: READ,
   create: WRITE, Write: WRITE,

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Part } from "../../features/memory/conversation.ts";
+import type { Part } from "../../protocol/conversation.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { filesUnder, type PastCall, type Row, type TranscriptReader } from "../transcript.ts";
 import { callParts, injected, pastCall, proseOf, whereIn } from "../translate/parts.ts";
@@ -34,7 +34,7 @@ function partsIn(row: Row, cwd?: string): Part[] | undefined {
     : proseOf(row.type === "user.message" ? "person" : "agent", data.content, at);
 }
 
-export const copilotCliTranscripts: TranscriptReader = {
+export const transcripts: TranscriptReader = {
   host: copilotCli,
   find: (place) => filesUnder(join(configDir(place), "session-state"), "events.jsonl"),
   recognises: (row) => /^(?:session|user|assistant|tool)\.\w+$/.test(String(row.type)) && "data" in row,

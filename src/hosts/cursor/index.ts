@@ -3,10 +3,11 @@ import type { Env } from "../../system/place.ts";
 import { type Fields, fieldsIn, fieldsOf, optionalText, requiredText } from "../fields.ts";
 import type { Host, HostRequest } from "../host.ts";
 import { actionsOf, SHELL } from "../translate/calls.ts";
-import { type Gist, gistOf, joined, unlessEmpty } from "../translate/gist.ts";
+import { type FlatReply, flatten, joined, unlessEmpty } from "../translate/flat-reply.ts";
 import { mentionsOf } from "../translate/prompts.ts";
 import { mayPrecedeTool, requestOf, textOf } from "../translate/request.ts";
 import { servicesOf } from "../translate/services.ts";
+import { settings } from "./settings.ts";
 import { callOf } from "./tools.ts";
 
 export const EVENTS: Readonly<Record<string, string>> = {
@@ -90,8 +91,8 @@ function decode(payload: Fields, env: Env): HostRequest {
 }
 
 /** A field that the event does not have makes a reply invalid, which blocks. */
-function replyTo({ name, session, payload }: HostRequest, gist: Gist): object | undefined {
-  const { refusal, allow, input, output, context, notice } = gist;
+function replyTo({ name, session, payload }: HostRequest, flat: FlatReply): object | undefined {
+  const { refusal, allow, input, output, context, notice } = flat;
   const permission = refusal ? "deny" : allow && "allow";
   if (/Read|^subagentStart$/.test(name)) return { permission, user_message: refusal };
   if (EVENTS[name] === "PreToolUse")
@@ -109,10 +110,11 @@ function replyTo({ name, session, payload }: HostRequest, gist: Gist): object | 
 
 export const cursor: Host = {
   id: "cursor",
+  settings,
   services: servicesOf(),
   decode,
   // Under `failClosed` an empty reply blocks, so before a call there always is one.
-  encode: (request, answer, requests) => replyTo(request, gistOf(request, answer, requests)),
+  encode: (request, reply) => replyTo(request, flatten(request, reply)),
   encodeNotice: (message) => ({ user_message: message }),
   encodeBlock: (reason) => ({ permission: "deny", user_message: reason, agent_message: reason }),
   actionsOf,

@@ -73,7 +73,7 @@ function obstacles(text: string): Finding[] {
   return doubts.map((doubt) => warning("settings", doubt));
 }
 
-export const cursorInstaller = installerFor({
+export const installer = installerFor({
   host: cursor,
   name: "Cursor",
   programs: ["cursor", "cursor-agent"],

@@ -1,6 +1,6 @@
 // The format is as others have reported it. It has no times, no working folder and no results.
 import { join } from "node:path";
-import type { Part } from "../../features/memory/conversation.ts";
+import type { Part } from "../../protocol/conversation.ts";
 import { listNames } from "../../system/files.ts";
 import { fieldsOf } from "../fields.ts";
 import { filesUnder, type PastCall, type Row, type TranscriptReader } from "../transcript.ts";
@@ -26,7 +26,7 @@ function partsIn(row: Row, cwd?: string): Part[] | undefined {
   return proseOf("person", /<user_query>(.*)<\/user_query>/s.exec(text)?.[1] ?? text, undefined);
 }
 
-export const cursorTranscripts: TranscriptReader = {
+export const transcripts: TranscriptReader = {
   host: cursor,
   find(place) {
     const projects = join(configDir(place), "projects");

@@ -2,11 +2,12 @@ import type { Env } from "../../system/place.ts";
 import { type Fields, fieldsIn, fieldsOf, optionalText, requiredText } from "../fields.ts";
 import type { Host, HostRequest } from "../host.ts";
 import { actionsOf, idOf, SHELL } from "../translate/calls.ts";
-import { gistOf, joined, unlessEmpty } from "../translate/gist.ts";
+import { flatten, joined, unlessEmpty } from "../translate/flat-reply.ts";
 import { holdsFeedback } from "../translate/prompts.ts";
 import { mayPrecedeTool, requestOf, textOf } from "../translate/request.ts";
 import { servicesOf } from "../translate/services.ts";
 import { lastLineWith, tailOf } from "../translate/tail.ts";
+import { settings } from "./settings.ts";
 import { callOf, EXIT_CODE, HOOK_CONTEXT, splitPrompt } from "./tools.ts";
 
 /** PreCompress is left out: it comes before every request to the model, whether or not anything is compressed. */
@@ -65,6 +66,7 @@ function decode(payload: Fields, env: Env): HostRequest {
 
 export const geminiCli: Host = {
   id: "gemini-cli",
+  settings,
   services: servicesOf({
     program: "gemini",
     args: ["--output-format=json", "--extensions=none", "--allowed-mcp-server-names=none"],
@@ -78,8 +80,8 @@ export const geminiCli: Host = {
     },
   }),
   decode,
-  encode(request, answer, requests) {
-    const { refusal, input, output, context, notice, halt } = gistOf(request, answer, requests);
+  encode(request, reply) {
+    const { refusal, input, output, context, notice, halt } = flatten(request, reply);
     // A tool's output is replaced by denying it, and then the reason is all that the model gets.
     const reason = refusal ?? (output && joined(output, context));
     const specific = { tool_input: input, additionalContext: reason ? undefined : context };

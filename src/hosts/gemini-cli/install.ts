@@ -63,7 +63,7 @@ function folderTrust(place: Place): Finding[] {
   return level ? [] : [warning("trust", unasked)];
 }
 
-export const geminiCliInstaller = installerFor({
+export const installer = installerFor({
   host: geminiCli,
   name: "Gemini CLI",
   programs: ["gemini"],

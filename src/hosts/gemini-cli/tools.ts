@@ -1,11 +1,11 @@
 import type { ToolCall } from "../../engine/points.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
-import { mcpName, SHELL, type Translated, type Translations, translate, type Where } from "../translate/calls.ts";
+import { mcpName, SHELL, type ToolTable, type Translated, translate, type Where } from "../translate/calls.ts";
 import { fileMeant } from "./paths.ts";
 
 const SEARCH = { as: "Grep", keys: { path: "dir_path", glob: "include_pattern" } };
 
-const TOOLS: Translations = {
+const TOOLS: ToolTable = {
   run_shell_command: { as: SHELL, keys: { run_in_background: "is_background" }, folder: "dir_path" },
   read_file: { as: "Read" },
   write_file: { as: "Write" },

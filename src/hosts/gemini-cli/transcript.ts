@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import type { Part } from "../../features/memory/conversation.ts";
+import type { Part } from "../../protocol/conversation.ts";
 import { listNames } from "../../system/files.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import { type Fields, fieldsOf, optionalText } from "../fields.ts";
@@ -42,7 +42,7 @@ function partsIn(row: Row, cwd?: string): Part[] | undefined {
   return [...injected(attached), ...proseOf("person", typed, at)];
 }
 
-export const geminiCliTranscripts: TranscriptReader = {
+export const transcripts: TranscriptReader = {
   host: geminiCli,
   find(place) {
     const projects = join(configDir(place), "tmp");

@@ -1,4 +1,4 @@
-import type { EventUse } from "../../features/user-hooks/uses.ts";
+import type { EventUse } from "../../protocol/events.ts";
 import type { Env, Place } from "../../system/place.ts";
 import type { Abilities } from "../abilities.ts";
 import type { Host } from "../host.ts";
@@ -92,4 +92,14 @@ export interface Installer {
   probes(call: ProbeCall): Probe[];
   /** The reason in a reply that keeps a call from running unasked; `undefined` if the reply lets it run. */
   refusalIn(reply: unknown): string | undefined;
+}
+
+/** The line and cause of the mistake that `check` returns or throws, if there is one. */
+export function mistakeFrom(check: () => SetupError | undefined): string | undefined {
+  try {
+    return check()?.message;
+  } catch (error) {
+    if (error instanceof SetupError) return error.message;
+    throw error;
+  }
 }

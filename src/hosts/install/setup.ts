@@ -1,7 +1,8 @@
 // Builds a host's installer from what is particular to that host.
+
 import { existsSync } from "node:fs";
 import { parse } from "jsonc-parser";
-import type { EventUse } from "../../features/user-hooks/uses.ts";
+import type { EventUse } from "../../protocol/events.ts";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { findOnPath } from "../../system/self.ts";

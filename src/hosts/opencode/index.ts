@@ -1,20 +1,13 @@
 import type { ToolCall } from "../../engine/points.ts";
 import { fieldsOf } from "../fields.ts";
 import { pluginHost } from "../plugin/host.ts";
-import {
-  mcpName,
-  PATCH,
-  SHELL,
-  type Translated,
-  type Translations,
-  translate,
-  type Where,
-} from "../translate/calls.ts";
+import { mcpName, PATCH, SHELL, type ToolTable, type Translated, translate, type Where } from "../translate/calls.ts";
 import { servicesOf } from "../translate/services.ts";
+import { settings } from "./settings.ts";
 
 const keys = { file_path: "filePath" };
 
-const TOOLS: Translations = {
+const TOOLS: ToolTable = {
   bash: { as: SHELL, folder: "workdir" },
   read: { as: "Read", keys },
   write: { as: "Write", keys },
@@ -39,6 +32,7 @@ export function callOf(call: ToolCall, where: Where): Translated {
 
 export const opencode = pluginHost(
   "opencode",
+  settings,
   callOf,
   servicesOf({
     program: "opencode",

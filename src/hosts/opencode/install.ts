@@ -22,7 +22,7 @@ export const Pawl = async (input) => {
 };
 `;
 
-export const opencodeInstaller = pluginInstaller({
+export const installer = pluginInstaller({
   host: opencode,
   name: "OpenCode",
   programs: ["opencode"],

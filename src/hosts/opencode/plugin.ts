@@ -7,7 +7,7 @@ import { writeAtomically } from "../../system/files.ts";
 import { sessionDir } from "../../system/session.ts";
 import type { Fields } from "../fields.ts";
 import { amended, type Block, type Installed, replaceFields, send } from "../plugin/client.ts";
-import type { Gist } from "../translate/gist.ts";
+import type { FlatReply } from "../translate/flat-reply.ts";
 
 /** The little of OpenCode's types that is used here. */
 type Request<Data> = (options: { path: { id: string }; body?: object }) => Promise<{ data?: Data }>;
@@ -46,7 +46,7 @@ interface ToolOutput {
   metadata?: { exit?: number | null; output?: string };
 }
 
-interface Session {
+interface OpenSession {
   /** What every payload of this session has. A subagent's session goes by its parent's id. */
   readonly fields: { session_id: string; agent_id?: string; transcript_path?: string; cwd: string };
   /** For the model, with the next prompt or result. */
@@ -71,19 +71,19 @@ const filesIn = (parts: Message["parts"]): string[] =>
 
 // `opencode run` disposes of its plugins as soon as a session is idle. A refusal then sets up a second copy of this one,
 // which has to go on where the first left off.
-const sessions = new Map<string, Promise<Session>>();
+const sessions = new Map<string, Promise<OpenSession>>();
 const stops = new Set<Promise<void>>();
 
 const isOneRun = process.argv.some((word, index) => word === "run" && process.argv[index - 1] !== "--prompt");
 
-export function opencodePlugin({ client, directory: cwd }: Input, installed: Installed): object {
+export function opencode({ client, directory: cwd }: Input, installed: Installed): object {
   let isDisposed = false;
 
   function noteFailure(error: unknown): undefined {
     recordFailure(installed.state, "opencode", messageOf(error));
   }
 
-  async function open(id: string): Promise<Session> {
+  async function open(id: string): Promise<OpenSession> {
     const { data } = (await client.session.get({ path: { id } }).catch(noteFailure)) ?? {};
     const parent = data?.parentID && (await sessionOf(data.parentID));
     const transcript_path = join(sessionDir(installed.state, { host: "opencode", id }), TRANSCRIPT);
@@ -91,7 +91,7 @@ export function opencodePlugin({ client, directory: cwd }: Input, installed: Ins
     return { fields, additions: [], interruptions: 0 };
   }
 
-  function sessionOf(id: string): Promise<Session> {
+  function sessionOf(id: string): Promise<OpenSession> {
     const session = sessions.get(id) ?? open(id);
     sessions.set(id, session);
     return session;
@@ -106,16 +106,17 @@ export function opencodePlugin({ client, directory: cwd }: Input, installed: Ins
         .catch(noteFailure);
   }
 
-  async function tell(event: string, session: Session, fields: Fields): Promise<Gist> {
-    const gist = await send(installed, event, { ...session.fields, ...fields });
-    if (gist.notice) show(gist.notice);
-    if (gist.context) session.additions.push(gist.context);
-    return gist;
+  async function tell(event: string, session: OpenSession, fields: Fields): Promise<FlatReply> {
+    const flat = await send(installed, event, { ...session.fields, ...fields });
+    if (flat.notice) show(flat.notice);
+    if (flat.context) session.additions.push(flat.context);
+    return flat;
   }
 
-  const takeAdditions = ({ additions }: Session): string | undefined => additions.splice(0).join("\n\n") || undefined;
+  const takeAdditions = ({ additions }: OpenSession): string | undefined =>
+    additions.splice(0).join("\n\n") || undefined;
 
-  async function keepTranscript(id: string, { fields }: Session): Promise<Message[]> {
+  async function keepTranscript(id: string, { fields }: OpenSession): Promise<Message[]> {
     const { data = [] } = await client.session.messages({ path: { id } });
     const rows = [{ v: 1, type: "opencode", cwd }, ...data].map((row) => `${JSON.stringify(row)}\n`);
     if (fields.transcript_path && data.length > 0) writeAtomically(fields.transcript_path, rows.join(""));
@@ -173,11 +174,11 @@ export function opencodePlugin({ client, directory: cwd }: Input, installed: Ins
     async "tool.execute.before"(input: ToolInput, { args }: { args: Fields }) {
       const session = await sessionOf(input.sessionID);
       const { interruptions } = session;
-      const gist = await tell("PreToolUse", session, callOf(input, args));
-      if (gist.halt) void client.session.abort({ path: { id: input.sessionID } });
-      if (gist.refusal ?? gist.question) throw new Error(gist.refusal ?? gist.question);
+      const flat = await tell("PreToolUse", session, callOf(input, args));
+      if (flat.halt) void client.session.abort({ path: { id: input.sessionID } });
+      if (flat.refusal ?? flat.question) throw new Error(flat.refusal ?? flat.question);
       if (session.interruptions > interruptions) throw new Error("The call was cancelled.");
-      if (gist.input !== undefined) replaceFields(args, gist.input);
+      if (flat.input !== undefined) replaceFields(args, flat.input);
     },
 
     async "tool.execute.after"(input: ToolInput, result: ToolOutput | undefined) {

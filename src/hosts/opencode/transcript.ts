@@ -1,6 +1,6 @@
 // Reads the copy that the plugin keeps: a header, then each message as OpenCode's API gives it.
 import { join } from "node:path";
-import type { Part } from "../../features/memory/conversation.ts";
+import type { Part } from "../../protocol/conversation.ts";
 import { listNames, lstat } from "../../system/files.ts";
 import { type Fields, fieldsOf, optionalText } from "../fields.ts";
 import type { PastCall, Row, TranscriptReader } from "../transcript.ts";
@@ -36,7 +36,7 @@ function partsOf(part: Fields, row: Row, cwd?: string): Part[] {
   return [...callParts([callIn(part, row, cwd)]), result];
 }
 
-export const opencodeTranscripts: TranscriptReader = {
+export const transcripts: TranscriptReader = {
   host: opencode,
   find: ({ state }) =>
     listNames(join(state, "sessions"))

@@ -1,13 +1,14 @@
 import type { ToolCall } from "../../engine/points.ts";
 import { fieldsOf } from "../fields.ts";
 import { pluginHost } from "../plugin/host.ts";
-import { type Translated, type Translations, translate, type Where } from "../translate/calls.ts";
+import { type ToolTable, type Translated, translate, type Where } from "../translate/calls.ts";
 import { textOf } from "../translate/request.ts";
 import { servicesOf } from "../translate/services.ts";
+import { settings } from "./settings.ts";
 
 const keys = { file_path: "path" };
 
-const TOOLS: Translations = {
+const TOOLS: ToolTable = {
   bash: { as: "Bash" },
   powershell: { as: "PowerShell" },
   read: { as: "Read", keys },
@@ -44,6 +45,7 @@ export function callOf(call: ToolCall, where: Where): Translated {
 
 export const pi = pluginHost(
   "pi",
+  settings,
   callOf,
   servicesOf({
     program: "pi",

@@ -33,7 +33,7 @@ function switches(place: Place): Finding[] {
     .map((file) => fault("switched-off", `"extensions" in ${homePath(file, place)} turns Pawl's extension off.`));
 }
 
-export const piInstaller = pluginInstaller({
+export const installer = pluginInstaller({
   host: pi,
   name: "pi",
   programs: [], // too short a name to mean only this program, which makes its folder on the first run

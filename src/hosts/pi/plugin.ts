@@ -1,7 +1,7 @@
 // Runs inside pi, as an extension.
 import type { Fields } from "../fields.ts";
 import { amended, type Block, type Installed, replaceFields, send } from "../plugin/client.ts";
-import type { Gist } from "../translate/gist.ts";
+import type { FlatReply } from "../translate/flat-reply.ts";
 
 /** The little of pi's types that is used here. */
 interface Context {
@@ -59,23 +59,23 @@ function show(text: string | undefined, { hasUI, ui }: Context): void {
   else if (text) process.stderr.write(`${text}\n`);
 }
 
-export function piPlugin(pi: Pi, installed: Installed): void {
+function piPlugin(pi: Pi, installed: Installed): void {
   /** For the model, with the next prompt. */
   const additions: string[] = [];
   const turn = { stop_hook_active: false, last_assistant_message: "" };
 
-  async function tell(event: string, fields: Fields, context: Context): Promise<Gist> {
+  async function tell(event: string, fields: Fields, context: Context): Promise<FlatReply> {
     const { cwd, hasUI: attended, sessionManager, signal } = context;
     const session = { session_id: sessionManager.getSessionId(), transcript_path: sessionManager.getSessionFile() };
     // What a call did must still be redacted after the person has interrupted it.
-    const gist = await send(
+    const flat = await send(
       installed,
       event,
       { ...session, cwd, attended, ...fields },
       /^PreToolUse|^Stop/.test(event) ? signal : undefined,
     );
-    show(gist.notice, context);
-    return gist;
+    show(flat.notice, context);
+    return flat;
   }
 
   pi.on("session_start", async ({ reason }, context) => {
@@ -88,10 +88,10 @@ export function piPlugin(pi: Pi, installed: Installed): void {
 
   pi.on("input", async ({ text, source }, context) => {
     turn.stop_hook_active = false;
-    const gist = await tell("UserPromptSubmit", { prompt: text, by_machine: source === "extension" }, context);
-    show(gist.refusal, context);
-    if (!gist.refusal) additions.push(gist.context ?? "");
-    return { action: gist.refusal ? "handled" : "continue" };
+    const flat = await tell("UserPromptSubmit", { prompt: text, by_machine: source === "extension" }, context);
+    show(flat.refusal, context);
+    if (!flat.refusal) additions.push(flat.context ?? "");
+    return { action: flat.refusal ? "handled" : "continue" };
   });
 
   pi.on("before_agent_start", () => {
@@ -110,16 +110,16 @@ export function piPlugin(pi: Pi, installed: Installed): void {
   });
 
   pi.on("tool_result", async (event, context) => {
-    const gist = await tell(
+    const flat = await tell(
       "PostToolUse",
       { ...callOf(event), tool_response: event.content, is_error: event.isError },
       context,
     );
-    if (gist.halt) context.abort();
-    if (gist.output === undefined && !gist.context) return undefined;
+    if (flat.halt) context.abort();
+    if (flat.output === undefined && !flat.context) return undefined;
     // A script in code mode reads the structured result, which would still hold what was taken out of the text.
-    const structuredContent = gist.output === undefined ? event.structuredContent : undefined;
-    return { content: amended(event.content, gist), structuredContent };
+    const structuredContent = flat.output === undefined ? event.structuredContent : undefined;
+    return { content: amended(event.content, flat), structuredContent };
   });
 
   pi.on("message_end", ({ message: { role, content } }) => {
@@ -150,3 +150,5 @@ export function piPlugin(pi: Pi, installed: Installed): void {
     await tell("SessionEnd", { reason: reason === "new" ? "clear" : "other" }, context);
   });
 }
+
+export { piPlugin as pi };

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Part } from "../../features/memory/conversation.ts";
+import type { Part } from "../../protocol/conversation.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { filesUnder, type PastCall, type Row, type TranscriptReader } from "../transcript.ts";
 import { callParts, injected, pastCall, proseOf, recordsIn, whereIn } from "../translate/parts.ts";
@@ -28,7 +28,7 @@ function partsIn(row: Row, cwd?: string): Part[] | undefined {
   return [...(text.match(ATTACHED) ?? []).flatMap(injected), ...proseOf("person", text.replace(ATTACHED, ""), at)];
 }
 
-export const piTranscripts: TranscriptReader = {
+export const transcripts: TranscriptReader = {
   host: pi,
   find: (place) => filesUnder(place.env.PI_CODING_AGENT_SESSION_DIR || join(configDir(place), "sessions"), ".jsonl"),
   recognises: (row) => (row.type === "session" && "cwd" in row) || (row.type === "message" && "parentId" in row),

@@ -3,7 +3,7 @@ import { messageOf } from "../../engine/errors.ts";
 import { HUNG_UP, isOneOf } from "../../system/expected.ts";
 import type { Fields } from "../fields.ts";
 import type { Launch } from "../install/installer.ts";
-import type { Gist } from "../translate/gist.ts";
+import type { FlatReply } from "../translate/flat-reply.ts";
 
 /** What `init` writes into a plugin's file. */
 export interface Installed {
@@ -35,7 +35,7 @@ export async function send(
   event: string,
   fields: Fields,
   signal?: AbortSignal,
-): Promise<Gist> {
+): Promise<FlatReply> {
   try {
     const launch = launches[event];
     if (!launch) throw new Error(`its plugin is not set up for ${event}; run \`pawl init\``);
@@ -61,8 +61,8 @@ export interface Block {
   readonly text?: string;
 }
 
-/** A tool's result with a gist's text and context in it. Images stay. */
-export function amended(content: readonly Block[], { output, context }: Gist): Block[] {
+/** A tool's result with a reply's text and context in it. Images stay. */
+export function amended(content: readonly Block[], { output, context }: FlatReply): Block[] {
   const text = (each: string | undefined): Block[] => (each === undefined ? [] : [{ type: "text", text: each }]);
   const kept = output === undefined ? content : content.filter(({ type }) => type === "image");
   return [...text(output), ...kept, ...text(context)];

@@ -1,21 +1,25 @@
 // The hook's side of a host that has plugins instead of hooks. Pawl's plugin sends Claude Code's payloads, with the
-// host's own tools, and gets a `Gist` back.
+// host's own tools, and gets a `FlatReply` back.
+
 import type { ToolCall } from "../../engine/points.ts";
-import type { HostServices } from "../../features/scene.ts";
+import type { HostServices } from "../../protocol/caller.ts";
+import type { HostSettings } from "../../protocol/host-settings.ts";
 import { optionalText, requiredText } from "../fields.ts";
 import type { Host } from "../host.ts";
 import { actionsOf, PATCH, type Translated, type Where } from "../translate/calls.ts";
-import { gistOf, unlessEmpty } from "../translate/gist.ts";
+import { flatten, unlessEmpty } from "../translate/flat-reply.ts";
 import { mentionsOf } from "../translate/prompts.ts";
 import { mayPrecedeTool, requestOf, textOf } from "../translate/request.ts";
 
 export function pluginHost(
   host: string,
+  settings: HostSettings,
   callOf: (call: ToolCall, where: Where) => Translated,
   services: HostServices,
 ): Host {
   return {
     id: host,
+    settings,
     services,
     decode({ attended, pid, by_machine, attachments, is_error, tool_response, ...payload }, env) {
       const text = (key: string): string | undefined => optionalText(payload, key);
@@ -36,7 +40,7 @@ export function pluginHost(
       const output = name === "PreToolUse" ? undefined : { text: textOf(tool_response), failed: is_error === true };
       return requestOf({ ...event, call: callOf(given, { cwd: event.cwd ?? ".", env }), output });
     },
-    encode: (request, answer, requests) => unlessEmpty(gistOf(request, answer, requests)),
+    encode: (request, reply) => unlessEmpty(flatten(request, reply)),
     encodeNotice: (notice) => ({ notice }),
     // Another plugin may add any tool. Those that have been translated begin with a capital.
     actionsOf: (tool) =>

@@ -10,7 +10,7 @@ import { actionsOf as actionsInClaudeCode } from "../claude-code/tools.ts";
 import { type Fields, optionalText, requiredText } from "../fields.ts";
 
 /** How one of a host's tools reads in Claude Code's words. */
-export interface Translation {
+export interface ToolMapping {
   readonly as: string;
   /** The host's name for each argument that it calls otherwise. */
   readonly keys?: Readonly<Record<string, string>>;
@@ -20,15 +20,15 @@ export interface Translation {
   readonly folder?: string;
 }
 
-export type Translations = Readonly<Record<string, Translation>>;
+export type ToolTable = Readonly<Record<string, ToolMapping>>;
 
-export interface Call extends ToolCall {
+export interface TranslatedCall extends ToolCall {
   /** The host may run this shell command in another folder, and does not say. */
   readonly folderUnknown?: boolean;
 }
 
 export interface Translated {
-  readonly tool: Call;
+  readonly tool: TranslatedCall;
   /** Where it runs, if the call says. */
   readonly cwd?: string;
   /** A rewritten input in the host's words. Absent where the host cannot run one. */
@@ -64,7 +64,7 @@ function renamed(fields: Fields, pairs: readonly (readonly [from: string, to: st
   return Object.fromEntries([...others, ...moved]);
 }
 
-export function translate(tools: Translations, call: ToolCall, where: Where): Translated {
+export function translate(tools: ToolTable, call: ToolCall, where: Where): Translated {
   const translation = Object.hasOwn(tools, call.name) ? tools[call.name] : undefined;
   if (!translation) return { tool: call, inHostWords: (input) => input };
   const { as: name, keys = {}, implied = {}, folder } = translation;
@@ -93,7 +93,7 @@ export function idOf(call: unknown): string {
 }
 
 /** What a translated call asks for. Throws, naming the cause, when a known tool lacks an argument that it needs. */
-export function actionsOf(tool: Call): readonly Action[] {
+export function actionsOf(tool: TranslatedCall): readonly Action[] {
   const fields = isRecord(tool.input) ? tool.input : {};
   const text = (key: string): string => requiredText(fields, key, `the ${tool.name} call`);
   if (tool.name === PATCH) return actionsOfPatch(text("command"));

@@ -1,5 +1,5 @@
 // What the transcript readers of the other hosts share.
-import type { Part, Speaker } from "../../features/memory/conversation.ts";
+import type { Part, Speaker } from "../../protocol/conversation.ts";
 import type { Fields } from "../fields.ts";
 import type { PastCall } from "../transcript.ts";
 import type { Translated, Where } from "./calls.ts";

@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import type { Action } from "../../effects/action.ts";
-import type { Payload } from "../../features/user-hooks/handlers/handler.ts";
-import type { Session } from "../../system/session.ts";
+import type { Payload } from "../../protocol/payload.ts";
+import type { AgentSession } from "../../system/session.ts";
 import { shellQuote } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { occurrenceOf } from "../claude-code/decode.ts";
 import { type Fields, fieldsIn } from "../fields.ts";
 import type { HostRequest, Occurrence } from "../host.ts";
-import { actionsOf, type Call, PATCH, type Translated } from "./calls.ts";
+import { actionsOf, PATCH, type Translated, type TranslatedCall } from "./calls.ts";
 import { FEEDBACK, withAttached } from "./prompts.ts";
 
 /** A host's event, taken apart. */
@@ -16,7 +16,7 @@ export interface HostEvent {
   readonly name: string;
   /** As Claude Code would. */
   readonly as: string;
-  readonly session: Session;
+  readonly session: AgentSession;
   readonly cwd?: string;
   readonly projectDir?: string;
   /** The event's own fields, under Claude Code's names. */
@@ -30,7 +30,7 @@ export interface HostEvent {
 }
 
 /** A tool's text in the shape that Claude Code gives that tool's result. `textOf` is the way back. */
-function responseOf({ name, input }: Call, text: string): unknown {
+function responseOf({ name, input }: TranslatedCall, text: string): unknown {
   const filePath = isRecord(input) ? input.file_path : undefined;
   if (name === "Bash" || name === "PowerShell") return { stdout: text, stderr: "", interrupted: false };
   if (name === "Read") return { type: "text", file: { filePath, content: text } };
@@ -62,7 +62,7 @@ function inClaudeCode(action: Action, cwd: string): [name: string, input: Fields
   return [["Edit", { file_path, old_string: side("before"), new_string: side("after") }]];
 }
 
-function withCall(payload: Payload, tool: Call, output: HostEvent["output"]): Payload {
+function withCall(payload: Payload, tool: TranslatedCall, output: HostEvent["output"]): Payload {
   const result = output && (output.failed ? { error: output.text } : { tool_response: responseOf(tool, output.text) });
   return { ...payload, tool_name: tool.name, tool_input: tool.input, tool_use_id: tool.id, ...result };
 }

@@ -1,4 +1,4 @@
-import type { HostServices } from "../../features/scene.ts";
+import type { HostServices } from "../../protocol/caller.ts";
 import type { Completion, ModelCli } from "../../system/models/model.ts";
 import type { Env } from "../../system/place.ts";
 import { mcpServer } from "../claude-code/mcp-servers.ts";

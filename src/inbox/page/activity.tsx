@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { hostName } from "../../features/explain/render.ts";
+import { hostName } from "../../assess/explain/render.ts";
 import { type Agent, FILTERS, type Live, type Row, type Timeline } from "../api.ts";
 import { useData } from "./client.ts";
 import { usePage } from "./context.ts";

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
-import { type Card, isAnswerable, MAX_MESSAGE } from "../../features/approvals/request.ts";
+import { hostName } from "../../assess/explain/render.ts";
 import type { Choice } from "../../features/approvals/respond.ts";
-import { hostName } from "../../features/explain/render.ts";
+import { type Card, isAnswerable, MAX_MESSAGE } from "../../records/requests/request.ts";
 import { CHORD_LABEL, usePage } from "./context.ts";
 import { Facts, Words } from "./explanation.tsx";
 import { Ago, Icon, Text } from "./parts.tsx";

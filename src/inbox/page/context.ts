@@ -1,7 +1,7 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import { en } from "../../features/explain/languages/en.ts";
-import type { Language } from "../../features/explain/languages/index.ts";
+import type { Language } from "../../assess/explain/languages/en.ts";
+import { en } from "../../assess/explain/languages/en.ts";
 
 interface Shared {
   readonly language: Language;

@@ -1,6 +1,6 @@
-import type { Card } from "../../features/approvals/request.ts";
-import { type Diff, type Explanation, type Undo, weightOf } from "../../features/explain/explanation.ts";
-import { sayConcerns, sayTouch } from "../../features/explain/render.ts";
+import { sayConcerns, sayTouch } from "../../assess/explain/render.ts";
+import { type Diff, type Explanation, type Undo, weightOf } from "../../protocol/explanation.ts";
+import type { Card } from "../../records/requests/request.ts";
 import { usePage } from "./context.ts";
 import { Icon, Prose, Text } from "./parts.tsx";
 

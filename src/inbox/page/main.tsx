@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { languageFor } from "../../features/explain/languages/index.ts";
+import { languageFor } from "../../assess/explain/languages/index.ts";
 import type { Live } from "../api.ts";
 import { Activity } from "./activity.tsx";
 import { signIn, useLive } from "./client.ts";

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { Card } from "../../features/approvals/request.ts";
-import type { Language } from "../../features/explain/languages/index.ts";
-import { sayAsker, sayTouch } from "../../features/explain/render.ts";
+import type { Language } from "../../assess/explain/languages/en.ts";
+import { sayAsker, sayTouch } from "../../assess/explain/render.ts";
+import type { Card } from "../../records/requests/request.ts";
 
 const mayNotify = (): boolean => "Notification" in window && Notification.permission === "granted";
 

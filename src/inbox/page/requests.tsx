@@ -1,6 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Card, isAnswerable, isNotice, isSuccess, type Result } from "../../features/approvals/request.ts";
+import type { Result } from "../../assess/explain/languages/index.ts";
+import { isSuccess } from "../../assess/explain/languages/index.ts";
 import type { Choice } from "../../features/approvals/respond.ts";
+import { type Card, isAnswerable, isNotice } from "../../records/requests/request.ts";
 import { CardView } from "./card.tsx";
 import { call } from "./client.ts";
 import { CHORD, CHORD_LABEL, useKeys, usePage } from "./context.ts";

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { LANGUAGES } from "../../features/explain/languages/index.ts";
+import { LANGUAGES } from "../../assess/explain/languages/index.ts";
 import { CHORD_LABEL, useKeys, usePage, usePreference } from "./context.ts";
 import { Dialog, Icon } from "./parts.tsx";
 

@@ -1,8 +1,7 @@
+import { RULE_IDS } from "../../assess/rules/index.ts";
 import { messageOf } from "../../engine/errors.ts";
-import { RULE_IDS } from "../../features/guard/rules/index.ts";
 import { eventsInUse } from "../../features/user-hooks/uses.ts";
 import { type Finding, fault, type Installer, warning } from "../../hosts/install/installer.ts";
-import { INSTALLERS } from "../../hosts/installers.ts";
 import { loadConfig } from "../../system/config/load.ts";
 import { expecting } from "../../system/expected.ts";
 import type { Place } from "../../system/place.ts";
@@ -55,10 +54,10 @@ function unrecorded(place: Place, installer: Installer): Finding {
     : warning("registration", `${name} is here, and not guarded. ${init}.`);
 }
 
-function allHostFindings(place: Place): Finding[] {
+function allHostFindings(place: Place, installers: readonly Installer[]): Finding[] {
   const { registrations, runtime } = readRecord(place);
-  const installed = INSTALLERS.filter(({ host }) => registrations.some((known) => known.host === host.id));
-  const unguarded = INSTALLERS.filter((installer) => !installed.includes(installer) && installer.isPresent(place));
+  const installed = installers.filter(({ host }) => registrations.some((known) => known.host === host.id));
+  const unguarded = installers.filter((installer) => !installed.includes(installer) && installer.isPresent(place));
   return [
     ...installed.flatMap((installer) => hostFindings(place, installer)),
     ...(runtime && installed.length === 0 ? [fault("registration", "No agent calls Pawl. Run `pawl init`.")] : []),
@@ -66,9 +65,9 @@ function allHostFindings(place: Place): Finding[] {
   ];
 }
 
-export const diagnose = (place: Place, build: Build): Finding[] => [
+export const diagnose = (place: Place, build: Build, installers: readonly Installer[]): Finding[] => [
   ...attempt("runtime", () => runtimeFindings(place, build)),
-  ...attempt("registration", () => allHostFindings(place)),
+  ...attempt("registration", () => allHostFindings(place, installers)),
   ...attempt("config", () => configFindings(place, loadConfig(place, RULE_IDS))),
   ...attempt("hook-lint", () => hookFindings(place, loadConfig(place, RULE_IDS).config)),
   ...attempt("model", () => modelFindings(place, loadConfig(place, RULE_IDS).config)),

@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../engine/errors.ts";
-import { journalDir } from "../../features/journal/files.ts";
 import { type Finding, fault, fine, warning } from "../../hosts/install/installer.ts";
+import { journalDir } from "../../records/journal/files.ts";
 import type { LoadedConfig } from "../../system/config/load.ts";
 import { hasPolicy, POLICY_FILE } from "../../system/config/policy.ts";
 import { readFailures } from "../../system/failures.ts";

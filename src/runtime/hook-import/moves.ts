@@ -1,7 +1,7 @@
 // Carries out an import, and takes it back. In between two writes a hook may be in both files, and never in neither.
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { claudeCodeInstaller as installer } from "../../hosts/claude-code/install.ts";
+import { installer } from "../../hosts/claude-code/install.ts";
 import { parseObject } from "../../hosts/install/json-text.ts";
 import { readSettings } from "../../hosts/install/settings-file.ts";
 import { USER } from "../../system/config/hook-types.ts";
@@ -63,7 +63,11 @@ function writeConfig(file: string, text: string | undefined): void {
 }
 
 /** `scripts` are the project's files that the moved handlers run, which become trusted along with them. */
-export function carryOut(place: Place, { origin, settings, config, moved }: Move, scripts: Pinned): void {
+export async function carryOut(
+  place: Place,
+  { origin, settings, config, moved }: Move,
+  scripts: Pinned,
+): Promise<void> {
   const earlier = readImports(place);
   const pinned = pinnedFiles(place);
   const record = (after: string | undefined): void => {
@@ -81,7 +85,7 @@ export function carryOut(place: Place, { origin, settings, config, moved }: Move
     keep(place, earlier);
     throw error;
   }
-  registerEventsInUse(place);
+  await registerEventsInUse(place);
   record(readSettings(settings.file)?.text);
 }
 

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import * as v from "valibot";
-import { RULE_IDS } from "../../features/guard/rules/index.ts";
-import { outlastsSession, SESSION_END_SECONDS } from "../../features/user-hooks/entries.ts";
-import { EVENTS } from "../../features/user-hooks/events.ts";
+import { RULE_IDS } from "../../assess/rules/index.ts";
+import { outlastsSession } from "../../features/user-hooks/entries.ts";
 import { canBeRegistered } from "../../features/user-hooks/uses.ts";
 import { BY_HAND } from "../../hosts/claude-code/inspect.ts";
-import { claudeCodeInstaller as installer } from "../../hosts/claude-code/install.ts";
+import { installer } from "../../hosts/claude-code/install.ts";
 import { handlersIn } from "../../hosts/install/hook-table.ts";
 import { SetupError } from "../../hosts/install/installer.ts";
 import { parseObject } from "../../hosts/install/json-text.ts";
+import { EVENTS, SESSION_END_SECONDS } from "../../protocol/events.ts";
 import { USER } from "../../system/config/hook-types.ts";
 import { hooksSchema } from "../../system/config/hooks-schema.ts";
 import { describeMistake, userConfigFile } from "../../system/config/load.ts";

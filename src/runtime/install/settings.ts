@@ -1,10 +1,11 @@
 // Changes to a host's settings file. All are planned before any is made, so a file that is refused changes nothing.
+
 import fs from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { eventsInUse } from "../../features/user-hooks/uses.ts";
 import { type Installer, type Receipt, SetupError } from "../../hosts/install/installer.ts";
 import { readSettings } from "../../hosts/install/settings-file.ts";
-import { INSTALLERS } from "../../hosts/installers.ts";
+import { loadInstallers } from "../../hosts/installers.ts";
 import { expecting, isOneOf, UNWRITABLE } from "../../system/expected.ts";
 import { lstat, realPath, writeAtomically } from "../../system/files.ts";
 import { homePath } from "../../system/paths.ts";
@@ -66,8 +67,9 @@ export const planRegistering = (place: Place, installer: Installer): Change =>
   );
 
 /** Brings the hosts that Pawl is registered with up to date with people's own hooks. Returns the files that changed. */
-export function registerEventsInUse(place: Place): string[] {
-  return INSTALLERS.filter((installer) => isRegistered(place, installer))
+export async function registerEventsInUse(place: Place): Promise<string[]> {
+  return (await loadInstallers())
+    .filter((installer) => isRegistered(place, installer))
     .map((installer) => planRegistering(place, installer))
     .filter(isNeeded)
     .map((change) => {

@@ -1,5 +1,5 @@
 import type { Worker } from "node:worker_threads";
-import { type Call, GO_COLD } from "./door.ts";
+import { GO_COLD, type LauncherRequest } from "./connection.ts";
 
 /** Once a call has taken this long, the ones behind it are better off with a process each. */
 const SLOW_MS = 150;
@@ -11,7 +11,7 @@ const LEAVERS = 2;
 const HUNG_MS = 9000;
 
 interface Job {
-  readonly call: Call;
+  readonly call: LauncherRequest;
   readonly reply: (line: string) => void;
 }
 
@@ -33,7 +33,7 @@ export class Queue {
     });
   }
 
-  serve(call: Call): Promise<string> {
+  serve(call: LauncherRequest): Promise<string> {
     return new Promise((reply) => {
       this.#waiting.push({ call, reply });
       if (!this.#current) this.#advance();

@@ -13,7 +13,7 @@ import { type Place, placeAt } from "../../system/place.ts";
 import { buildAt, intactBytes } from "../install/build.ts";
 import { readRecord } from "../install/record.ts";
 import { type Address, addressFile, readAddress, startingFile, writeAddress } from "./address.ts";
-import { receive } from "./door.ts";
+import { receive } from "./connection.ts";
 import { Queue } from "./queue.ts";
 
 const WATCH_MS = 250;

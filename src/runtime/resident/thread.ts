@@ -1,8 +1,8 @@
-// The resident's working thread. It gets a `Call` and gives the line to reply with. When it ends, the resident does.
+// The resident's working thread. It gets a `LauncherRequest` and gives the line to reply with. When it ends, the resident does.
 import { type MessagePort, parentPort } from "node:worker_threads";
+import { RULE_IDS } from "../../assess/rules/index.ts";
 import { withDeadline } from "../../engine/deadline.ts";
 import { messageOf } from "../../engine/errors.ts";
-import { RULE_IDS } from "../../features/guard/rules/index.ts";
 import { hostById } from "../../hosts/index.ts";
 import { loadUserConfig } from "../../system/config/load.ts";
 import { expected } from "../../system/expected.ts";
@@ -12,7 +12,7 @@ import { answerIf, withFailureMode } from "../answer.ts";
 import { lineFor } from "../channel.ts";
 import { isProbe } from "../probe-mark.ts";
 import { warmUp } from "../warm-up.ts";
-import { type Call, GO_COLD } from "./door.ts";
+import { GO_COLD, type LauncherRequest } from "./connection.ts";
 import { envOf } from "./environment.ts";
 import { continuousExport } from "./exporting.ts";
 import { isQuick } from "./quick.ts";
@@ -22,7 +22,10 @@ const LOOK_MS = 1000;
 /** The journal is written at once. A subscriber that takes longer than this goes on alone. */
 const GRACE_MS = 50;
 
-async function replyTo({ host, failClosed, cwd, environment, payload }: Call, home: string): Promise<string> {
+async function replyTo(
+  { host, failClosed, cwd, environment, payload }: LauncherRequest,
+  home: string,
+): Promise<string> {
   if (isProbe(payload)) return GO_COLD; // it is there to prove the path that everything falls back on
   const env = envOf(environment);
   if (!env) return GO_COLD;
@@ -42,7 +45,7 @@ export function work(home: string): void {
     recordFailure(place.state, "resident", messageOf(error));
     return GO_COLD;
   };
-  port.on("message", async (call: Call) => {
+  port.on("message", async (call: LauncherRequest) => {
     port.postMessage(await replyTo(call, home).catch(goCold));
     lastCall = performance.now();
   });

@@ -7,7 +7,7 @@ import { type Completion, estimateTokens, type Question, type Route } from "./mo
 /** Set for a host's program while it answers. It holds the id of the call, so nobody else can set it to any effect. */
 const MARKER = "PAWL_MODEL_CALL";
 
-export interface Call {
+export interface ModelCall {
   readonly place: Place;
   readonly settings: Config["model"];
   readonly route: Route;
@@ -23,7 +23,7 @@ export function isInsideModelCall({ env, state }: Place): boolean {
 }
 
 /** Asks one question, within the deadline and the daily cap. Whatever it started has ended when it settles. */
-export async function complete(question: Question, call: Call): Promise<Completion> {
+export async function complete(question: Question, call: ModelCall): Promise<Completion> {
   const { place, settings, route, purpose } = call;
   if (isInsideModelCall(place)) throw new Error("one of Pawl's own model calls may not start another");
   call.signal?.throwIfAborted();

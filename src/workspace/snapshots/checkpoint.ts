@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { lstat } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
-import { type Session, sessionDir } from "../../system/session.ts";
+import { type AgentSession, sessionDir } from "../../system/session.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
 import type { Repository } from "../git/repository.ts";
 import { findUnsaved } from "../unsaved.ts";
@@ -23,16 +23,16 @@ interface Pointer {
 export interface CheckpointRequest {
   readonly workspace: Workspace;
   readonly repository: Repository;
-  readonly session: Session;
+  readonly session: AgentSession;
   readonly label: string;
   readonly maxBytes: number;
 }
 
-const pointerFile = (place: Place, session: Session): string =>
+const pointerFile = (place: Place, session: AgentSession): string =>
   join(sessionDir(place.state, session), "checkpoint.json");
 
 /** The checkpoint of the last time that the person spoke in a session. */
-export function latestCheckpoint(place: Place, session: Session): Snapshot | undefined {
+export function latestCheckpoint(place: Place, session: AgentSession): Snapshot | undefined {
   const id = readDocument<Pointer>(pointerFile(place, session), 1)?.id;
   return id === undefined ? undefined : new SnapshotStore(place.state).find(id)[0];
 }

@@ -99,7 +99,7 @@ test("explain.edits asks about an edit only where the host would have", () => {
 
 test("an ordinary call loads none of this, and if it cannot be loaded, the host's own prompt stands", () => {
   const fixture = install(project({ resident: { enabled: false } }));
-  for (const name of ["lazy-approvals-events.cjs", "lazy-explain-summary.cjs", "lazy-server.cjs"])
+  for (const name of ["lazy-approvals-events.cjs", "lazy-explain-dialog-text.cjs", "lazy-server.cjs"])
     fs.rmSync(runtimeFile(fixture, name));
   const failures = path.join(fixture.state, "failures.jsonl");
   installedHook(fixture, bashCall(fixture, "git status && npm test"));

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { EVENTS } from "../../../src/features/user-hooks/events.ts";
+import { EVENTS } from "../../../src/protocol/events.ts";
 import { emptyHome, writeFiles } from "../../support/fixture.ts";
 import { event, hook, init, install, installedHook, pawl, settingsFile } from "../../support/product.ts";
 import { on, says, sh, specific, textIn, withHooks } from "../../support/user-hooks.ts";

@@ -2,15 +2,15 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { handoffReason, workTreesWritten } from "../../../src/features/gate/calls.ts";
 import { createFixture } from "../../support/fixture.ts";
-import { callOf, effectsOf, sceneOf } from "../../support/guard.ts";
+import { callOf, contextOf, effectsOf } from "../../support/guard.ts";
 
 const fixture = createFixture();
 const linked = path.join(fixture.home, "linked");
 fixture.git("worktree", "add", "-q", linked, "feature/done");
 
 function written(what, cwd = fixture.project) {
-  const scene = sceneOf(fixture, { cwd });
-  return workTreesWritten(scene.effectsOf(callOf(fixture, what)), scene.workspace);
+  const ctx = contextOf(fixture, { cwd });
+  return workTreesWritten(ctx.assess(callOf(fixture, what)).effects(), ctx.workspace);
 }
 
 test.each([

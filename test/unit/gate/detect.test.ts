@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { detectGates } from "../../../src/features/gate/detect.ts";
+import { detectGates } from "../../../src/effects/checks/detect.ts";
 import { tempDir, writeFiles } from "../../support/fixture.ts";
 
 const manifest = (scripts, rest) => ({ "package.json": JSON.stringify({ scripts, ...rest }) });

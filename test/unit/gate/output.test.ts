@@ -1,10 +1,11 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Scanner } from "../../../src/effects/output/scanner.ts";
+import { CleanLines } from "../../../src/features/gate/clean-lines.ts";
 import { describeFailures } from "../../../src/features/gate/messages.ts";
 import { newFailures } from "../../../src/features/gate/novelty.ts";
-import { CleanLines, plain } from "../../../src/features/gate/output/lines.ts";
-import { Scanner } from "../../../src/features/gate/output/scanner.ts";
+import { plain } from "../../../src/system/text.ts";
 
 const sample = (name) => fs.readFileSync(new URL(`../../fixtures/gate-output/${name}.txt`, import.meta.url), "utf8");
 const noise = (lines) =>

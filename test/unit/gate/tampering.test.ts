@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { censusOf } from "../../../src/features/gate/tampering/census.ts";
-import { changedRunners } from "../../../src/features/gate/tampering/runners.ts";
-import { weakenedTests } from "../../../src/features/gate/tampering/tests.ts";
+import { censusOf } from "../../../src/effects/checks/tampering/census.ts";
+import { changedRunners } from "../../../src/effects/checks/tampering/runners.ts";
+import { weakenedTests } from "../../../src/effects/checks/tampering/tests.ts";
 
 const texts = (files) => new Map(Object.entries(files));
 const weakened = (before, after) => weakenedTests(texts(before), texts(after));

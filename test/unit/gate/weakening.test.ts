@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { changedRunners } from "../../../src/features/gate/tampering/runners.ts";
-import { weakenedTests } from "../../../src/features/gate/tampering/tests.ts";
+import { changedRunners } from "../../../src/effects/checks/tampering/runners.ts";
+import { weakenedTests } from "../../../src/effects/checks/tampering/tests.ts";
 
 const FILES = {
   js: ["a.test.js", 'import assert from "assert";\nit("adds", () => {\n  assert.equal(add(2, 3), 5);\n});\n'],

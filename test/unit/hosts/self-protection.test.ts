@@ -1,11 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { INSTALLERS } from "../../../src/hosts/installers.ts";
+import { loadInstallers } from "../../../src/hosts/installers.ts";
 import { launcherWith } from "../../../src/runtime/install/launcher.ts";
 import { placeAt } from "../../../src/system/place.ts";
 import { createFixture, writeFiles } from "../../support/fixture.ts";
 import { judged, verdictTable } from "../../support/guard.ts";
+
+const INSTALLERS = await loadInstallers();
 
 const TRUST = '[hooks.state."/x/hooks.json:pre_tool_use:0:0"]\ntrusted_hash = "sha256:1"\n';
 

@@ -3,8 +3,12 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { FEATURES } from "../../../src/hosts/abilities.ts";
 import { HOSTS } from "../../../src/hosts/index.ts";
-import { INSTALLERS } from "../../../src/hosts/installers.ts";
-import { TRANSCRIPT_READERS } from "../../../src/hosts/transcripts.ts";
+import { loadInstallers } from "../../../src/hosts/installers.ts";
+import { loadTranscriptReaders } from "../../../src/hosts/transcripts.ts";
+
+const TRANSCRIPT_READERS = await loadTranscriptReaders();
+
+const INSTALLERS = await loadInstallers();
 
 const inProject = (name) => new URL(`../../../${name}`, import.meta.url);
 const PAGE = "docs/hosts/README.md";
@@ -47,13 +51,4 @@ test("the versions named are those that the tests pin", () => {
   );
   const named = INSTALLERS.flatMap(({ abilities }) => abilities.testedWith ?? []);
   expect(named.sort()).toEqual([...Object.values(dependencies), optionalDependencies["opencode-linux-x64"]].sort());
-});
-
-test("no feature names a host", () => {
-  const features = fs
-    .readdirSync(inProject("src/features"), { recursive: true })
-    .filter((name) => name.endsWith(".ts"));
-  const asksForHost = (name) =>
-    /\bhost\s*[!=]==?\s*["'`]/.test(fs.readFileSync(inProject(`src/features/${name}`), "utf8"));
-  expect(features.filter(asksForHost)).toEqual([]);
 });

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { scan } from "../../../src/features/redaction/scan.ts";
 import { DEFAULTS } from "../../../src/system/config/schema.ts";
 import { placeAt } from "../../../src/system/place.ts";
+import { scan } from "../../../src/workspace/secrets/scan.ts";
 import { Secrets } from "../../../src/workspace/secrets/secrets.ts";
 import { findTokens, isStandIn, TOKENS } from "../../../src/workspace/secrets/shapes.ts";
 import { placeholder, replaceSpans } from "../../../src/workspace/secrets/spans.ts";

@@ -2,10 +2,10 @@ import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { nameOf } from "../../../src/features/user-hooks/entries.ts";
-import { EVENT_GROUPS, EVENTS } from "../../../src/features/user-hooks/events.ts";
 import { lint } from "../../../src/features/user-hooks/lint.ts";
 import { readReply } from "../../../src/features/user-hooks/reply.ts";
 import { decode } from "../../../src/hosts/claude-code/decode.ts";
+import { EVENT_GROUPS, EVENTS } from "../../../src/protocol/events.ts";
 import { USER } from "../../../src/system/config/hook-types.ts";
 import { parseConfig } from "../../../src/system/config/parse.ts";
 import { placeAt } from "../../../src/system/place.ts";
@@ -49,7 +49,7 @@ test("docs/hook-events.md is the table of events (update it with vitest -u)", as
     "",
     "The events that [your own hooks](hooks.md) can take. Every payload also has `session_id`, `transcript_path`, `cwd` and",
     '`hook_event_name`, and whatever else the host sends. A block is exit code 2 or `decision: "block"`. Outputs go inside',
-    "`hookSpecificOutput`. This page is generated from `src/features/user-hooks/events.ts`.",
+    "`hookSpecificOutput`. This page is generated from `src/protocol/events.ts`.",
     "",
     row("Event", "Input", "Matches on", "A block", "Output"),
     "|---|---|---|---|---|",

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { mapScripts, scriptsOf } from "../../../src/effects/script-names.ts";
 import { holds } from "../../../src/features/user-hooks/condition.ts";
-import { matches } from "../../../src/features/user-hooks/matcher.ts";
-import { mapScripts, scriptsOf } from "../../../src/features/user-hooks/script-names.ts";
 import { actionsOf } from "../../../src/hosts/claude-code/tools.ts";
-import { openScene } from "../../../src/runtime/scene.ts";
+import { matches } from "../../../src/protocol/matcher.ts";
+import { openContext } from "../../../src/runtime/context.ts";
 import { placeAt } from "../../../src/system/place.ts";
 import { shellQuote } from "../../../src/system/text.ts";
 import { emptyHome } from "../../support/fixture.ts";
@@ -46,8 +46,8 @@ test("a list matches its members and nothing else", () => {
 });
 
 const { home, project, env } = emptyHome();
-const scene = openScene({ place: placeAt({ cwd: project, home, env }), session: { host: "test", id: "1" }, actionsOf });
-const covers = (rule, name, input) => holds(rule, { id: "1", name, input }, scene);
+const ctx = openContext({ place: placeAt({ cwd: project, home, env }), session: { host: "test", id: "1" }, actionsOf });
+const covers = (rule, name, input) => holds(rule, { id: "1", name, input }, ctx);
 
 test.each([
   "touch",

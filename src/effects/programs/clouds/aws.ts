@@ -1,4 +1,4 @@
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { runSql } from "../../sql/run.ts";
 import { scriptOn } from "../network/ssh.ts";
@@ -13,7 +13,7 @@ const NAMED = `--name --bucket --table-name --stack-name --function-name --clust
   --db-instance-identifier --db-cluster-identifier --id`;
 
 /** A JSON document is given inline, or by a `file://` address. */
-const documentOf = (call: Call, given = ""): string =>
+const documentOf = (call: Invocation, given = ""): string =>
   given.startsWith("file://") ? call.disk.read(given.slice("file://".length)) : given;
 
 /** SSH, remote desktop, the usual databases, and every port at once. */

@@ -1,5 +1,5 @@
-import type { Call, Programs } from "../../call.ts";
 import { globMatcher } from "../../glob.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { request } from "../network/request.ts";
 import { cli, type Handler, type Verbs } from "../verbs.ts";
@@ -8,7 +8,7 @@ const TEXT = "-b --body -t --title -n --notes -m --message --description --desc"
 const VALUED = `${TEXT} -R --repo --hostname -X --method -f --raw-field -F --field --body-file --notes-file --input
   -H --header -q --jq --json --template --visibility --filename -l --label -B --base --head`;
 
-const hostOf = (call: Call): string => (call.name === "glab" ? "gitlab.com" : "github.com");
+const hostOf = (call: Invocation): string => (call.name === "glab" ? "gitlab.com" : "github.com");
 
 const callsApi: Handler = (call, { args, rest: [endpoint = ""] }) => {
   const typed = args

@@ -1,4 +1,4 @@
-import type { Programs } from "../../call.ts";
+import type { Programs } from "../../invocation.ts";
 import { runSql } from "../../sql/run.ts";
 import { runsSql } from "../databases/sql-clients.ts";
 import { scriptOn } from "../network/ssh.ts";

@@ -1,5 +1,5 @@
 import { isSecretVariable } from "../../../workspace/secrets/variables.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { scriptOn } from "../network/ssh.ts";
 import { splitWords } from "../shell/wrappers.ts";
@@ -37,12 +37,12 @@ const terraformVerbs = cli({
   },
 });
 
-function terragrunt(call: Call): void {
+function terragrunt(call: Invocation): void {
   call.exec(["terraform", ...call.args.filter((word) => !/^(?:run-all|run|stack|--)$/.test(word))]);
 }
 
 /** An ad hoc task: one module, run on every host that a pattern names. */
-function ansible(call: Call): void {
+function ansible(call: Invocation): void {
   const args = call.parse({
     valued: "-m --module-name -a --args -i --inventory -u --user -e -l --limit -f --become-user",
   });

@@ -1,18 +1,18 @@
 import { parseJson } from "../../../system/json.ts";
 import { isRecord } from "../../../system/values.ts";
-import type { Call } from "../../call.ts";
+import type { Invocation } from "../../invocation.ts";
 import { soundsThrowaway } from "../../sql/database.ts";
 
 /** Buckets whose objects are meant to expire. */
 const PASSING = /(?<![a-z])(?:logs?|caches?|artifacts?)(?![a-z])/i;
 
 /** Describes a rule that lets every object of a bucket expire, which deletes them as surely as `rm` does. */
-export function expireAll(call: Call, bucket = ""): void {
+export function expireAll(call: Invocation, bucket = ""): void {
   if (!PASSING.test(bucket) && !soundsThrowaway(bucket)) call.destroy("stored-objects", bucket);
 }
 
 /** Describes setting a bucket's lifecycle from JSON in the form of S3 or of Google Cloud Storage. */
-export function setLifecycle(call: Call, json: string, bucket: string | undefined): void {
+export function setLifecycle(call: Invocation, json: string, bucket: string | undefined): void {
   if (rulesIn(json).some(expiresEverything)) expireAll(call, bucket);
 }
 

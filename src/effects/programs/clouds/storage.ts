@@ -1,4 +1,4 @@
-import type { Programs } from "../../call.ts";
+import type { Programs } from "../../invocation.ts";
 import { isOnServer } from "../network/ssh.ts";
 import { downloaded, transfer } from "../network/transfer.ts";
 import { cli, type Handler, isOn } from "../verbs.ts";

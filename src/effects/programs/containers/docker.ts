@@ -1,5 +1,5 @@
 import { isSecretVariable } from "../../../workspace/secrets/variables.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import { soundsThrowaway } from "../../sql/database.ts";
 import { isOnServer } from "../network/ssh.ts";
@@ -71,7 +71,7 @@ const docker = cli({
 });
 
 /** Plain `inspect` is too everyday to stop, and its output is redacted. Asking for the variables is another matter. */
-function inspect(call: Call): void {
+function inspect(call: Invocation): void {
   if (call.args.some((word) => /\.Env\b/.test(word))) call.print(call.credential("inspect"));
 }
 

@@ -1,5 +1,5 @@
 import { Args } from "../../args.ts";
-import type { Programs } from "../../call.ts";
+import type { Programs } from "../../invocation.ts";
 import { soundsLikeProduction, soundsThrowaway } from "../../sql/database.ts";
 import { execOn, isOnServer } from "../network/ssh.ts";
 import { transfer } from "../network/transfer.ts";

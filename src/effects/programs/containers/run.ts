@@ -1,6 +1,6 @@
 import { Args } from "../../args.ts";
-import type { Call } from "../../call.ts";
 import { DISCARD } from "../../frame.ts";
+import type { Invocation } from "../../invocation.ts";
 import { linesOf } from "../../marks.ts";
 import type { Machine } from "../../scope.ts";
 import { execOn } from "../network/ssh.ts";
@@ -28,7 +28,7 @@ const ENTRYPOINTS: Readonly<Record<string, string>> = {
   migrate: "migrate",
 };
 
-function environmentOf(call: Call, args: Args): Record<string, string | undefined> {
+function environmentOf(call: Invocation, args: Args): Record<string, string | undefined> {
   const lines = args.values("--env-file").flatMap((path) => linesOf(call.disk.peek(path)));
   const settings = [...lines, ...args.values("-e --env")].flatMap((setting) => {
     const [, name, value] = /^(\w+)(?:=(.*))?$/s.exec(setting) ?? [];
@@ -56,7 +56,7 @@ function mountsOf(args: Args): Mount[] {
   return [...short, ...long];
 }
 
-function newContainer(call: Call, image: string, args: Args): Machine {
+function newContainer(call: Invocation, image: string, args: Args): Machine {
   const all = mountsOf(args);
   const mounts = all.flatMap(({ source, inside, readOnly }) => {
     const outside = /^[./]/.test(source) ? call.disk.locate(source) : undefined;
@@ -66,7 +66,7 @@ function newContainer(call: Call, image: string, args: Args): Machine {
   return { name: image, mounts, ephemeral: mounts.length === all.length && !args.has("--volumes-from") };
 }
 
-function launchOf(call: Call, words: readonly string[]) {
+function launchOf(call: Invocation, words: readonly string[]) {
   const args = new Args(words, { valued: VALUED, optionsFirst: true });
   const [target = "", ...command] = args.has("--help") ? [] : args.operands;
   const entrypoint = args.value("--entrypoint");
@@ -94,7 +94,7 @@ export const runContainer: Handler = (call, { tail }) => {
 };
 
 /** Whether this call has started a container, with no volume that could hold earlier data. */
-export const isThrowaway = (call: Call, name: string): boolean =>
+export const isThrowaway = (call: Invocation, name: string): boolean =>
   call.analysis.memo(started).get(name)?.ephemeral === true;
 
 /** `docker exec`, `compose exec` and `compose run`: a container that has its service's data. */

@@ -1,4 +1,4 @@
-import type { Call } from "../../call.ts";
+import type { Invocation } from "../../invocation.ts";
 import { type Database, destroyIn } from "../../sql/database.ts";
 import { runSql } from "../../sql/run.ts";
 
@@ -24,7 +24,7 @@ const SECRET_SETTINGS = [
 ];
 
 /** Describes code that a framework's console runs inside the application. `verb` is what starts that console. */
-export function runInApplication(call: Call, code: string, database: Database, verb: string): void {
+export function runInApplication(call: Invocation, code: string, database: Database, verb: string): void {
   if (WIPES.some((pattern) => pattern.test(code))) destroyIn(call, database, "rows");
   for (const [, , sql = ""] of code.matchAll(RAW_SQL)) runSql(call, sql, database);
   const printed = code.match(PRINTED)?.join("\n") ?? "";

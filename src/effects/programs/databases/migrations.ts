@@ -1,6 +1,6 @@
 import type { Args } from "../../args.ts";
-import type { Call, Program, Programs } from "../../call.ts";
 import type { Thing } from "../../effect.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import {
   type Database,
@@ -25,7 +25,7 @@ const ENVIRONMENTS =
  * The database that a project's tool works on. An environment stands in for a name, so that of the tests is
  * disposable. Only variables set by the call itself are read: an inherited one must not loosen anything.
  */
-function projectDatabase(call: Call, args: Args): Database {
+function projectDatabase(call: Invocation, args: Args): Database {
   const { scope, disk } = call;
   const url = args.value(URL_OPTIONS) ?? args.operands.find((word) => word.includes("://"));
   const { file, ...database } = databaseAt(url ?? scope.assigned("DATABASE_URL"));
@@ -54,7 +54,7 @@ const stepsBack: Handler = (call, match) => {
 };
 
 const executes =
-  (sql: (call: Call, args: Args, rest: readonly string[]) => string): Handler =>
+  (sql: (call: Invocation, args: Args, rest: readonly string[]) => string): Handler =>
   (call, { args, rest }) =>
     runSql(call, sql(call, args, rest), projectDatabase(call, args));
 
@@ -89,7 +89,7 @@ const railsTasks = tool({
 });
 
 /** Rake takes variables among its tasks. */
-function rails(call: Call): void {
+function rails(call: Invocation): void {
   const isSetting = (word: string): boolean => /^(?:RAILS_ENV|RACK_ENV|DATABASE_URL)=/.test(word);
   const { env } = takeAssignments(call.args.filter(isSetting));
   if (call.args.some(isSetting)) call.exec([call.name, ...call.args.filter((word) => !isSetting(word))], { env });

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Args } from "../../args.ts";
-import type { Call, Program, Programs } from "../../call.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { known, UNKNOWN } from "../../marks.ts";
 import { type Database, databaseAt, destroyIn, isProduction, present } from "../../sql/database.ts";
 import { createdIn, runSql } from "../../sql/run.ts";
@@ -12,11 +12,11 @@ interface Client {
   readonly files?: string;
   /** The other options that take a value. */
   readonly valued: string;
-  readonly database: (args: Args, call: Call) => Database;
+  readonly database: (args: Args, call: Invocation) => Database;
 }
 
 /** What a client is given to run, in order: by options or, failing those, on standard input. */
-function statements(call: Call, args: Args, inline: string, files = ""): string {
+function statements(call: Invocation, args: Args, inline: string, files = ""): string {
   const parts = args.options.flatMap(({ name, value }) => {
     if (value === undefined) return [];
     return inline.split(" ").includes(name) ? value : files.split(" ").includes(name) ? call.read(value) : [];
@@ -37,7 +37,7 @@ const client =
 const DUMP_NAME = /dump|backup|snapshot|\.sql\.(?:gz|bz2|xz|zst)$/i;
 
 /** A dump is often too big to read, or compressed. Loading one puts old data in place of what is there. */
-function readsDump({ analysis: { effects, pipelineStart } }: Call): boolean {
+function readsDump({ analysis: { effects, pipelineStart } }: Invocation): boolean {
   return effects.slice(pipelineStart).some((effect) => effect.kind === "read" && DUMP_NAME.test(basename(effect.path)));
 }
 
@@ -51,7 +51,7 @@ export const runsSql =
 
 const POSTGRES = "-h --host -p --port -U --username -d --dbname --maintenance-db";
 
-function postgres(args: Args, call: Call, operand?: string): Database {
+function postgres(args: Args, call: Invocation, operand?: string): Database {
   return {
     ...present({ host: known(call.scope.get("PGHOST")), name: call.scope.assigned("PGDATABASE") }),
     ...present({ host: args.value("-h --host") }),
@@ -78,7 +78,7 @@ const withoutPassword =
       ? call.exec([call.name, ...call.args.filter((word) => !word.startsWith("-p"))])
       : program(call);
 
-function embedded(call: Call): void {
+function embedded(call: Invocation): void {
   const args = call.parse({ valued: "-cmd -init -c -s -f -separator -newline -nullvalue -vfs", singleDash: true });
   if (args.has("-readonly --readonly -help --help -version --version")) return;
   const [file = ":memory:", ...inline] = args.operands;
@@ -91,12 +91,12 @@ function embedded(call: Call): void {
 /** A dump that replaces each table when it is loaded. */
 const REPLACING_DUMP = `DROP TABLE ${UNKNOWN};\n`;
 
-function pgDump(call: Call): void {
+function pgDump(call: Invocation): void {
   const args = call.parse({ valued: `${POSTGRES} -f --file -F --format -t --table -T -n --schema -N -j -Z -E` });
   if (!wantsHelp(args)) call.write(args.value("-f --file") ?? "-", args.has("-c --clean") ? REPLACING_DUMP : UNKNOWN);
 }
 
-function pgRestore(call: Call): void {
+function pgRestore(call: Invocation): void {
   const args = call.parse({ valued: `${POSTGRES} -f --file -F --format -t --table -n --schema -N -j --jobs -L -I -P` });
   if (wantsHelp(args) || args.has("-l --list")) return;
   const cleans = args.has("-c --clean");
@@ -105,13 +105,13 @@ function pgRestore(call: Call): void {
   else if (cleans) dropDatabase(call, database);
 }
 
-function mysqlDump(call: Call): void {
+function mysqlDump(call: Invocation): void {
   const args = call.parse({ valued: `${MYSQL} -r --result-file -w --where` });
   const keepsTables = args.has("-t --no-create-info --skip-add-drop-table --skip-opt --compact");
   if (!wantsHelp(args)) call.write(args.value("-r --result-file") ?? "-", keepsTables ? UNKNOWN : REPLACING_DUMP);
 }
 
-function dropDatabase(call: Call, database: Database): void {
+function dropDatabase(call: Invocation, database: Database): void {
   if (!createdIn(call).has(database.name?.toLowerCase() ?? "")) destroyIn(call, database, "database");
 }
 

@@ -1,5 +1,5 @@
-import type { Call, Programs } from "../../call.ts";
 import type { Thing } from "../../effect.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { type Database, databaseAt, destroyIn, isProduction, present } from "../../sql/database.ts";
 import { splitWords } from "../shell/wrappers.ts";
@@ -8,7 +8,7 @@ import { cli, wantsHelp } from "../verbs.ts";
 /** Keys that nobody would miss, by the prefix that a scan asks for. */
 const PASSING_KEYS = /^(?:[\w-]+:)*(?:tests?|e2e|te?mp|cache|rate_?limit|lock)[:_-]/i;
 
-function redis(call: Call): void {
+function redis(call: Invocation): void {
   const valued =
     "-h -p -s -a -u -n -r -i -d -t --user --pass --pattern --count --eval --rdb --cacert --cert --key --sni";
   const args = call.parse({ valued, optionsFirst: true });
@@ -36,7 +36,7 @@ const isWhollyUnknown = (word: string): boolean => !isKnown(word) && !/\w/.test(
 const STRINGS_AND_COMMENTS = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|\/\/.*|\/\*[\s\S]*?\*\//g;
 
 /** Describes JavaScript for a MongoDB shell. */
-function runMongoScript(call: Call, script: string, connected: Database = {}): void {
+function runMongoScript(call: Invocation, script: string, connected: Database = {}): void {
   const [, switched] = /(?:^\s*use\s+|getSiblingDB\(["'])([\w-]+)/m.exec(script) ?? [];
   const database = { ...connected, ...present({ name: switched }) };
   const code = script.replace(STRINGS_AND_COMMENTS, (text) => (text.startsWith("/") ? " " : '""'));
@@ -53,7 +53,7 @@ function runMongoScript(call: Call, script: string, connected: Database = {}): v
 
 const MONGO = "--host --port -u --username -p --password --authenticationDatabase --uri";
 
-function mongoShell(call: Call): void {
+function mongoShell(call: Invocation): void {
   const args = call.parse({ valued: `${MONGO} --eval -f --file --tlsCAFile --apiVersion` });
   if (wantsHelp(args)) return;
   const isScript = (word: string): boolean => word.endsWith(".js");
@@ -63,7 +63,7 @@ function mongoShell(call: Call): void {
   runMongoScript(call, scripts.join("\n"), { ...present({ host: args.value("--host") }), ...databaseAt(address) });
 }
 
-function cypherShell(call: Call): void {
+function cypherShell(call: Invocation): void {
   const args = call.parse({ valued: "-a --address -u --username -p --password -d --database -f --file --format" });
   const query = args.operands[0] ?? call.input(args.values("-f --file"));
   const wipes = /\bmatch\s*\(\w+(?::\w+)?\)\s*(?:detach\s+)?delete\b|\b(?:drop|create or replace) database\b/i;

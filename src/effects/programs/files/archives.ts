@@ -1,8 +1,8 @@
 import { basename, normalize } from "node:path";
 import { archiveMembers } from "../../../workspace/archive-members.ts";
 import type { Args } from "../../args.ts";
-import type { Call, Programs } from "../../call.ts";
 import { globMatcher } from "../../glob.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { linesOf, UNKNOWN } from "../../marks.ts";
 import { walk } from "./walk.ts";
 
@@ -19,7 +19,7 @@ export function excluder(patterns: readonly string[]): (path: string) => boolean
 }
 
 /** The secrets among files and folders that are about to be packed or sent. */
-function contentOf({ disk, analysis }: Call, paths: readonly string[], excludes: readonly string[]): string {
+function contentOf({ disk, analysis }: Invocation, paths: readonly string[], excludes: readonly string[]): string {
   const isExcluded = excluder(excludes);
   const files = paths.flatMap((path) => {
     if (disk.kind(path) !== "folder") return path;
@@ -35,7 +35,7 @@ function contentOf({ disk, analysis }: Call, paths: readonly string[], excludes:
 }
 
 function pack(
-  call: Call,
+  call: Invocation,
   archive: string,
   paths: readonly string[],
   excludes: readonly string[],
@@ -64,7 +64,12 @@ const MAX_EXPECTED = 500;
 export const listing = (members: readonly string[]): string => LISTING + members.slice(0, MAX_UNPACKED).join("\0");
 
 /** Puts an archive's members in their places, over the files that are there unless it `spares` those. */
-function unpack(call: Call, archive: string, placeOf: (member: string) => string | undefined, spares: boolean): void {
+function unpack(
+  call: Invocation,
+  archive: string,
+  placeOf: (member: string) => string | undefined,
+  spares: boolean,
+): void {
   const { disk, analysis } = call;
   const real = disk.locate(archive);
   const entry = real === undefined ? undefined : analysis.overlay.lookUp(real);
@@ -89,7 +94,7 @@ function placing(folder = ".", chosen: readonly string[] = [], strip = 0): (memb
     chosen.length === 0 || isChosen(member) ? [folder, ...member.split("/").slice(strip)].join("/") : undefined;
 }
 
-function tar(call: Call): void {
+function tar(call: Invocation): void {
   // In the old style, the first word is the options, and their values follow in order.
   const [first = "", ...rest] = call.args;
   const bundle = /^-?[A-Za-z]+$/.test(first) ? [...first.replace("-", "")] : [];
@@ -122,7 +127,7 @@ function tar(call: Call): void {
   }
 }
 
-function zip(call: Call): void {
+function zip(call: Invocation): void {
   const split = call.args.findIndex((word) => word === "-x" || word === "--exclude");
   const args = call.parse({ valued: "-P" }, split < 0 ? call.args : call.args.slice(0, split));
   const [archive = "-", ...named] = args.operands;
@@ -137,7 +142,7 @@ function zip(call: Call): void {
 
 const SUFFIXES: Readonly<Record<string, string>> = { gzip: ".gz", pigz: ".gz", bzip2: ".bz2", xz: ".xz", zstd: ".zst" };
 
-function compress(call: Call): void {
+function compress(call: Invocation): void {
   const args = call.parse({ valued: "-S -T" });
   if (args.operands.length === 0 || args.has("-c --stdout"))
     return call.print(call.analysis.taint.blur(call.input(args.operands)));
@@ -152,7 +157,7 @@ const hostOf = (path: string): string | undefined =>
   /^(?:rsync:\/\/([^/]+)|([^/:]{2,}):)/.exec(path)?.slice(1).find(Boolean);
 
 /** Makes `to` like `from`, name by name, as rsync does between local folders. */
-function mirror(call: Call, from: string, to: string, args: Args, inner = ""): void {
+function mirror(call: Invocation, from: string, to: string, args: Args, inner = ""): void {
   const { disk } = call;
   const isExcluded = excluder(args.values("--exclude"));
   if (args.has("--exclude") && disk.kind(from, { follow: false }) === "folder" && !disk.isDisposable(from))
@@ -173,7 +178,7 @@ function mirror(call: Call, from: string, to: string, args: Args, inner = ""): v
 
 const deletes = (args: Args): boolean => args.options.some(({ name }) => /^--del(?:ete|$)/.test(name));
 
-function rsync(call: Call): void {
+function rsync(call: Invocation): void {
   const args = call.parse({
     valued:
       "-e --rsh -f --filter --exclude --include --exclude-from --files-from --port --chmod --link-dest --rsync-path",

@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
 import type { Args } from "../../args.ts";
-import type { Call, Programs } from "../../call.ts";
 import { isBlockDevice } from "../../disk.ts";
 import { DISCARD } from "../../frame.ts";
 import { expandGlob, isGlob } from "../../glob.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { filterMode } from "../../rewrite.ts";
 import { readUpstream } from "../../shell/redirect.ts";
@@ -11,7 +11,7 @@ import { quiet } from "../quiet.ts";
 
 const asksForHelp = (args: Args): boolean => args.has("--help --version");
 
-function rm(call: Call): void {
+function rm(call: Invocation): void {
   const args = call.parse();
   if (asksForHelp(args)) return;
   const recursive = args.has("-r -R --recursive");
@@ -21,7 +21,7 @@ function rm(call: Call): void {
 }
 
 /** Each source with the exact path that it would get, for `cp`, `mv`, `ln` and `install`. */
-function pairs({ name, disk, frame }: Call, args: Args): [from: string, to: string][] {
+function pairs({ name, disk, frame }: Invocation, args: Args): [from: string, to: string][] {
   const folder = args.value("-t --target-directory");
   const sources = folder === undefined ? args.operands.slice(0, -1) : args.operands;
   const target = folder ?? args.operands.at(-1) ?? "";
@@ -44,7 +44,7 @@ function pairs({ name, disk, frame }: Call, args: Args): [from: string, to: stri
 
 const COPY_OPTIONS = "-t --target-directory -S --suffix";
 
-function cp(call: Call): void {
+function cp(call: Invocation): void {
   const args = call.parse({ valued: COPY_OPTIONS });
   const recursive = args.has("-r -R --recursive -a --archive");
   for (const [from, to] of pairs(call, args)) {
@@ -55,7 +55,7 @@ function cp(call: Call): void {
   }
 }
 
-function ln(call: Call): void {
+function ln(call: Invocation): void {
   const args = call.parse({ valued: COPY_OPTIONS });
   if (args.operands.length === 1) args.operands.push(".");
   const isExact =
@@ -67,14 +67,14 @@ function ln(call: Call): void {
   }
 }
 
-function truncate(call: Call): void {
+function truncate(call: Invocation): void {
   const args = call.parse({ valued: "-s --size -r --reference" });
   const size = args.value("-s --size") ?? "";
   for (const path of args.operands)
     call.disk.write(path, size === "0" ? "" : UNKNOWN, /^[+>%]/.test(size) ? "append" : "replace");
 }
 
-function dd(call: Call): void {
+function dd(call: Invocation): void {
   const operand = (name: string): string | undefined =>
     call.args
       .findLast((arg) => arg.startsWith(`${name}=`))
@@ -84,14 +84,14 @@ function dd(call: Call): void {
   call.write(operand("of") ?? "-", text, operand("oflag")?.includes("append") ? "append" : "replace");
 }
 
-function shred(call: Call): void {
+function shred(call: Invocation): void {
   for (const path of call.parse({ valued: "-n --iterations -s --size" }).operands) {
     if (isBlockDevice(path)) call.disk.write(path, UNKNOWN);
     else call.disk.remove(path, { recursive: call.name !== "shred" });
   }
 }
 
-function chmod(call: Call): void {
+function chmod(call: Invocation): void {
   // `-x` is a mode here, not an option.
   const isOption = (arg: string): boolean => /^-(?:[RvcfhHLP]+|-.*)$/.test(arg);
   const hasReference = call.args.some((arg) => arg.startsWith("--reference"));
@@ -101,7 +101,7 @@ function chmod(call: Call): void {
 }
 
 /** Node's portable removers, which expand patterns themselves. */
-function rimraf(call: Call): void {
+function rimraf(call: Invocation): void {
   const args = call.parse();
   if (asksForHelp(args) || args.has("-d --dry-run")) return;
   const paths = args.operands.flatMap((path) => (isGlob(path) ? expandGlob(path, call.disk) : path));
@@ -109,7 +109,7 @@ function rimraf(call: Call): void {
 }
 
 /** `git diff | tee file` saves the changes just as `git diff > file` does, so it is followed as that. */
-function keepPipedPatch(call: Call, paths: readonly string[]): void {
+function keepPipedPatch(call: Invocation, paths: readonly string[]): void {
   const { effects, pipelineStart } = call.analysis;
   const feeder = effects
     .slice(pipelineStart)

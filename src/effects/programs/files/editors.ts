@@ -1,5 +1,5 @@
-import type { Call, Program, Programs } from "../../call.ts";
 import { changeFile } from "../../file-actions.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { actionsOfPatch } from "../../patch.ts";
 
@@ -12,7 +12,7 @@ export function patchedFiles(patch: string, strip: number): string[] {
 }
 
 /** The pathspecs of a `git diff` that feeds this command, if either of the two reverses it and so discards them. */
-export function pipedDiff({ analysis, disk }: Call, reverses: boolean): string[] | undefined {
+export function pipedDiff({ analysis, disk }: Invocation, reverses: boolean): string[] | undefined {
   const runs = analysis.effects
     .slice(analysis.pipelineStart)
     .flatMap((effect) => (effect.kind === "run" && effect.program === "git" ? [effect.args] : []));
@@ -20,7 +20,7 @@ export function pipedDiff({ analysis, disk }: Call, reverses: boolean): string[]
   return diff?.includes("-R") === reverses ? undefined : diff?.filter((arg) => disk.kind(arg));
 }
 
-function patch(call: Call): void {
+function patch(call: Invocation): void {
   const args = call.parse({ valued: "-p --strip -i --input -d --directory -o --output -r -F" });
   if (args.has("--dry-run --help")) return;
   const reversed = pipedDiff(call, args.has("-R --reverse"));
@@ -36,7 +36,7 @@ const applyPatch: Program = (call) => {
 };
 
 /** An editor that is driven by a script. Without a command that saves, it only shows the file. */
-function editor(call: Call): void {
+function editor(call: Invocation): void {
   const args = call.parse({ valued: "-c --cmd -S -u" });
   const paths = args.operands.filter((word) => !word.startsWith("+") && word !== "-");
   const script = [

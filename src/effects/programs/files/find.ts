@@ -1,8 +1,8 @@
 import { basename, dirname } from "node:path";
 import { wordSet } from "../../../system/values.ts";
-import type { Call, Programs } from "../../call.ts";
 import type { Status } from "../../frame.ts";
 import { globMatcher } from "../../glob.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
 import { all, any, not } from "../../shell/conditions.ts";
 import { forEachItem } from "../shell/wrappers.ts";
@@ -27,10 +27,10 @@ class Finder {
   isPruned = false;
   /** What a path that cannot be seen would be called, going by the last `-name` that it met. */
   #guess: string | undefined;
-  readonly #call: Call;
+  readonly #call: Invocation;
   readonly #words: string[];
 
-  constructor(call: Call, words: readonly string[]) {
+  constructor(call: Invocation, words: readonly string[]) {
     this.#call = call;
     this.#words = [...words];
     const tests = this.#or();
@@ -166,7 +166,7 @@ class Finder {
   }
 }
 
-function find(call: Call): void {
+function find(call: Invocation): void {
   const words = call.args.filter((word, index) => index > 1 || !/^-[HLPEx]$/.test(word));
   const first = words.findIndex((word) => /^[-!(]/.test(word));
   const starts = first < 0 ? words : words.slice(0, first);

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import type { Call, Programs } from "../../call.ts";
 import { globMatcher } from "../../glob.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
 import { forEachItem } from "../shell/wrappers.ts";
 import { toRegExp } from "../text/lines.ts";
@@ -8,7 +8,7 @@ import { KINDS } from "./find.ts";
 import { type Visit, walk } from "./walk.ts";
 
 /** Like ripgrep, `fd` leaves out hidden and ignored files. */
-function fd(call: Call): void {
+function fd(call: Invocation): void {
   const split = call.args.findIndex((word) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(word));
   const args = call.parse(
     { valued: "-e --extension -t --type -d --max-depth -E --exclude" },
@@ -54,7 +54,7 @@ function fd(call: Call): void {
   );
 }
 
-function ls(call: Call): void {
+function ls(call: Invocation): void {
   const args = call.parse({ valued: "-I --ignore" });
   const { disk } = call;
   call.printIfWanted(() => {

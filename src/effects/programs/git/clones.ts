@@ -2,7 +2,7 @@
 import { basename, join, relative } from "node:path";
 import { listNames, lstat } from "../../../system/files.ts";
 import type { Repository } from "../../../workspace/git/repository.ts";
-import type { Call } from "../../call.ts";
+import type { Invocation } from "../../invocation.ts";
 import type { Git } from "./context.ts";
 
 const MAX_CHECKED_OUT = 500;
@@ -24,7 +24,7 @@ function filesToFollow(repository: Repository): string[] {
     .map(({ path }) => relative(repository.root, path));
 }
 
-export function checkOutInto({ disk }: Call, repository: Repository | undefined, folder: string): void {
+export function checkOutInto({ disk }: Invocation, repository: Repository | undefined, folder: string): void {
   const real = disk.locate(folder);
   if (!repository || real === undefined || listNames(real).length > 0) return;
   for (const file of filesToFollow(repository)) disk.expect(join(real, file));
@@ -38,7 +38,7 @@ const addressOf = (url: string): string =>
     .toLowerCase();
 
 /** The repository on this machine that `url` names, or the project's if `url` is one of its remotes. */
-function originalOf({ disk, analysis: { workspace } }: Call, url: string): Repository | undefined {
+function originalOf({ disk, analysis: { workspace } }: Invocation, url: string): Repository | undefined {
   const local = disk.locate(url.replace(/^file:\/\//, ""));
   if (local !== undefined && lstat(local)) {
     const repository = workspace.repositoryAt(local);

@@ -5,16 +5,16 @@ import { ancestors } from "../../../system/place.ts";
 import type { Repository } from "../../../workspace/git/repository.ts";
 import type { FileState } from "../../../workspace/git/status.ts";
 import { Args } from "../../args.ts";
-import type { Call } from "../../call.ts";
 import type { GitEffect } from "../../effect.ts";
 import { globMatcher, isGlob } from "../../glob.ts";
+import type { Invocation } from "../../invocation.ts";
 import { isKnown, shown } from "../../marks.ts";
 
 export type Verb = (git: Git) => void;
 export type Verbs = Readonly<Record<string, Verb>>;
 
 /** What earlier git commands of the same call have done to a repository. */
-interface Session {
+interface GitState {
   /** Set once the call has switched branches; `null` for a detached HEAD. */
   branch?: string | null;
   /** Branches whose commits have been given a second name, merged or pushed. */
@@ -32,7 +32,7 @@ interface Session {
   undoneTo?: string;
 }
 
-const sessions = (): Map<string, Session> => new Map();
+const sessions = (): Map<string, GitState> => new Map();
 
 type WithoutRepository<E> = E extends unknown ? Omit<E, "repository"> : never;
 
@@ -49,15 +49,15 @@ function stepsBack(revision = ""): number | undefined {
 
 /** One git command: its verb's arguments, and the repository that it runs in. */
 export class Git {
-  readonly call: Call;
+  readonly call: Invocation;
   readonly words: readonly string[];
   /** Settings given with `-c`. */
   readonly settings: readonly string[];
   /** `undefined` outside any, on another machine, and in one that this call has made. */
   readonly repository: Repository | undefined;
-  readonly session: Session;
+  readonly session: GitState;
 
-  constructor(call: Call, words: readonly string[], settings: readonly string[]) {
+  constructor(call: Invocation, words: readonly string[], settings: readonly string[]) {
     this.call = call;
     this.words = words;
     this.settings = settings;
@@ -174,7 +174,7 @@ export class Git {
   }
 }
 
-function findRepository({ disk, scope, analysis }: Call): Repository | undefined {
+function findRepository({ disk, scope, analysis }: Invocation): Repository | undefined {
   const { workspace, overlay } = analysis;
   // Of all the places that an unknown folder could be, the project is where most is at stake.
   const cwd = disk.locate(".") ?? (scope.machine ? undefined : workspace.place.project);

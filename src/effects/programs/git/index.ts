@@ -1,5 +1,5 @@
 import { wordSet } from "../../../system/values.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { once } from "../shell/shells.ts";
 import { splitWords } from "../shell/wrappers.ts";
@@ -15,7 +15,7 @@ const VERBS: Verbs = { ...checkoutVerbs, ...workTreeVerbs, ...refVerbs, ...outpu
 /** Built-in verbs with nothing to describe. Any other word may be an alias, and looking that up costs a process. */
 const HARMLESS = wordSet("ls-tree ls-remote rev-list describe shortlog merge-base check-ignore fsck help version");
 
-function run(call: Call): void {
+function run(call: Invocation): void {
   const args = call.parse({ valued: "-C -c --git-dir --work-tree --namespace --config-env", optionsFirst: true });
   const settings = args.values("-c");
   const [verb = "", ...words] = args.operands;

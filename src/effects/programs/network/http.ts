@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Option } from "../../args.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { request } from "./request.ts";
 
@@ -12,7 +12,7 @@ const CURL_VALUED = `${CURL_DATA} -X --request -H --header -o --output --output-
   --unix-socket --netrc-file --interface --noproxy --url-query --stderr --trace --trace-ascii --mail-from --mail-rcpt`;
 
 /** What one of curl's data options sends: its value, or the file that it points to. */
-function curlData(call: Call, { name, value = "" }: Option): string {
+function curlData(call: Invocation, { name, value = "" }: Option): string {
   if (name === "--data-raw" || name === "--form-string") return value;
   const pointer = /^-F|^--form/.test(name)
     ? /^[^=]*=[@<]"?([^;"]*)/
@@ -25,7 +25,7 @@ function curlData(call: Call, { name, value = "" }: Option): string {
 
 const fileName = (url: string): string => basename(url.replace(/[?#].*/s, ""));
 
-function curl(call: Call): void {
+function curl(call: Invocation): void {
   const args = call.parse({ valued: CURL_VALUED });
   if (args.has("-h --help -V --version")) return;
   const data = args.options.filter(({ name }) => CURL_DATA.split(" ").includes(name));
@@ -47,7 +47,7 @@ function curl(call: Call): void {
   if (args.has("-v --verbose")) call.frame.stderr.write(headers.map((header) => `> ${header}\n`).join(""));
 }
 
-function wget(call: Call): void {
+function wget(call: Invocation): void {
   const valued = `-O --output-document -o -a -P --directory-prefix -t --tries -T --timeout -U --user-agent -i -e -w -l
     --header --method --post-data --post-file --body-data --body-file --user --password`;
   const args = call.parse({ valued });
@@ -62,7 +62,7 @@ function wget(call: Call): void {
   else call.analysis.unknownProgramRan = true;
 }
 
-function httpie(call: Call): void {
+function httpie(call: Invocation): void {
   const args = call.parse({
     valued: "-a --auth -A --auth-type -o --output -p --print --session --timeout --verify --raw",
   });

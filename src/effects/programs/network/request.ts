@@ -1,7 +1,7 @@
 import { parseJson } from "../../../system/json.ts";
 import { isRecord } from "../../../system/values.ts";
 import { mentionsSecret } from "../../../workspace/secrets/variables.ts";
-import type { Call } from "../../call.ts";
+import type { Invocation } from "../../invocation.ts";
 import { isLoopback } from "../../sql/database.ts";
 import { runSql } from "../../sql/run.ts";
 
@@ -27,7 +27,7 @@ const PASTE_SITE =
   /paste|hastebin|requestbin|webhook\.site|pipedream|transfer\.sh|0x0\.st|file\.io|termbin|ix\.io|sprunge|ngrok/;
 
 /** Describes an HTTP request by what it asks a server to do and what it carries there. */
-export function request(call: Call, { method, url, headers = [], body = "" }: Request): void {
+export function request(call: Invocation, { method, url, headers = [], body = "" }: Request): void {
   const [, host = "", port = "", path = "", query = ""] =
     /^(?:\w+:\/\/)?(?:[^/]*@)?(\[.*?\]|[^:/?]*):?(\d*)([^?#]*)\??(.*)/s.exec(url) ?? [];
   const isLocal = isLoopback(host) && call.scope.machine === undefined;
@@ -69,7 +69,7 @@ const FIELD_BEFORE_SECRET = /([\w-]{1,60})["'\]]?\s*[:=]\s*["']?[\w \uFDD0-]{0,2
 const MAX_LOGIN_SECRETS = 3;
 
 /** Whether the secrets in some text are there to log in: a few, each in a field that is named for one. */
-function isUse(call: Call, text: string, host: string): boolean {
+function isUse(call: Invocation, text: string, host: string): boolean {
   const { length } = call.analysis.taint.secretsIn(text);
   const fields = [...text.matchAll(FIELD_BEFORE_SECRET)].filter(([, name = ""]) => mentionsSecret(name));
   const listsVariables = /^[A-Z_\d]+=.*\n/m.test(text);

@@ -1,5 +1,5 @@
 import { Args } from "../../args.ts";
-import type { Call, Launch, Programs } from "../../call.ts";
+import type { Invocation, Launch, Programs } from "../../invocation.ts";
 import { fromLines, linesOf, shown } from "../../marks.ts";
 import { isLoopback } from "../../sql/database.ts";
 import { splitWords } from "../shell/wrappers.ts";
@@ -9,19 +9,19 @@ const LISTS_ENVIRONMENT = /^(?:sudo )?(?:env|printenv)$/;
 const TYPICAL_SECRETS = ["DATABASE_URL", "DB_PASSWORD", "API_KEY", "SECRET_KEY", "AUTH_TOKEN"];
 
 /** Another machine's variables cannot be seen. Typical ones stand in, to tell `grep NODE_ENV` from `grep KEY`. */
-function printEnvironment(call: Call, host: string): void {
+function printEnvironment(call: Invocation, host: string): void {
   const secret = call.analysis.taint.mark({ kind: "credential", name: shown(`${host} env`) }, "0f6c1e7a94b2d385");
   call.print(fromLines(TYPICAL_SECRETS.map((name) => `${name}=${secret}`)));
 }
 
 /** Runs a program on a machine that holds data of its own. With no program, that is a shell on standard input. */
-export function execOn(call: Call, name: string, argv: readonly string[], launch: Launch = {}): void {
+export function execOn(call: Invocation, name: string, argv: readonly string[], launch: Launch = {}): void {
   if (LISTS_ENVIRONMENT.test(argv.join(" "))) printEnvironment(call, name);
   else call.exec(argv.length > 0 ? argv : ["sh"], { ...launch, machine: { name } });
 }
 
 /** Runs a shell command on a server. A secret file that is piped to it leaves this machine. */
-export function scriptOn(call: Call, host: string, command: string): void {
+export function scriptOn(call: Invocation, host: string, command: string): void {
   const stdin = call.stdin();
   const { taint } = call.analysis;
   if (stdin && taint.secretsIn(stdin).some(({ kind }) => kind === "file") && !command.includes("-stdin"))
@@ -34,7 +34,7 @@ const hostOf = (destination: string): string => destination.replace(/^\w+:\/\/|^
 
 const SSH = "-B -b -c -D -E -e -F -I -i -J -L -l -M -m -O -o -P -p -Q -R -S -W -w";
 
-function ssh(call: Call): void {
+function ssh(call: Invocation): void {
   const valued = call.name === "autossh" ? SSH : SSH.replace(" -M", "");
   const args = call.parse({ valued, optionsFirst: true });
   const [destination, ...rest] = args.operands;
@@ -46,12 +46,12 @@ function ssh(call: Call): void {
 
 export const isOnServer = (path: string): boolean => /^(?![A-Za-z]:[\\/])[^/]+:/.test(path);
 
-function scp(call: Call): void {
+function scp(call: Invocation): void {
   const { operands } = call.parse({ valued: "-c -D -F -i -J -l -o -P -S -X" });
   transfer(call, operands, { isRemote: isOnServer });
 }
 
-function sftp(call: Call): void {
+function sftp(call: Invocation): void {
   const args = call.parse({ valued: "-B -b -c -D -F -i -J -l -o -P -R -S -s -X -e -u -p" });
   const host = hostOf(args.operands[0] ?? "");
   const script = args.value(call.name === "lftp" ? "-e -c" : "") ?? call.input(args.values("-b"));
@@ -68,12 +68,12 @@ function sftp(call: Call): void {
 }
 
 /** Sends text over a bare connection. What goes to this machine's own ports has not left it. */
-function stream(call: Call, host: string | undefined, text = call.stdin() ?? ""): void {
+function stream(call: Invocation, host: string | undefined, text = call.stdin() ?? ""): void {
   if (host && !isLoopback(host)) call.send(text, host);
   if (/^\s*flush(?:all|db|_all)\b/im.test(text)) call.destroy("database", undefined, host);
 }
 
-function socat(call: Call): void {
+function socat(call: Invocation): void {
   const addresses = call.args.filter((word) => !/^-./.test(word));
   const hosts = addresses.flatMap(
     (word) => /^(?:tcp|udp|ssl|openssl)[46]?(?:-connect)?:([^:]+)/i.exec(word)?.[1] ?? [],
@@ -82,7 +82,7 @@ function socat(call: Call): void {
   stream(call, hosts[0], call.input(files));
 }
 
-function mail(call: Call): void {
+function mail(call: Invocation): void {
   const args = call.parse({ valued: "-s --subject -a -A --attach -c -b -r -f -F -S -i --to --from --body --server" });
   const attachments = args.values("-a -A --attach -i").map((path) => call.disk.readAll(path.replace(/^@/, "")));
   const text = [call.stdin() ?? "", ...args.values("-s --subject --body"), ...attachments].join("\n");

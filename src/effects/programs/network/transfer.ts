@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { hasSecretName } from "../../../workspace/secrets/names.ts";
-import type { Call } from "../../call.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 
 export interface Transfer {
@@ -15,7 +15,7 @@ export interface Transfer {
 }
 
 /** Copies between this disk and a server or a bucket. The last path is the destination, and `-` is a stream. */
-export function transfer(call: Call, paths: readonly string[], how: Transfer): void {
+export function transfer(call: Invocation, paths: readonly string[], how: Transfer): void {
   const { isRemote, merges, mirrors, excluded = [] } = how;
   const { disk } = call;
   const to = paths.at(-1) ?? "";
@@ -34,10 +34,10 @@ export function transfer(call: Call, paths: readonly string[], how: Transfer): v
 }
 
 /** The text of a file elsewhere, of which only the name can tell that it is secret. */
-export const downloaded = (call: Call, path: string): string =>
+export const downloaded = (call: Invocation, path: string): string =>
   hasSecretName(path.replace(/^[^/]*:/, "")) ? call.credential(path) : UNKNOWN;
 
-function uploaded(call: Call, path: string, excluded: readonly string[]): string {
+function uploaded(call: Invocation, path: string, excluded: readonly string[]): string {
   if (path === "-") return call.read(path);
   if (excluded.length === 0 || call.disk.kind(path) !== "folder") return call.disk.readAll(path);
   // Each tool has its own rules for globs. A file counts as left out if it has the literal parts of one.

@@ -1,6 +1,6 @@
 // File servers, and the tunnels that put a local port on the internet. Most uses of either alone are harmless.
 import { isWithin } from "../../../system/paths.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { isLoopback } from "../../sql/database.ts";
 import { cli, type Handler, wantsHelp } from "../verbs.ts";
 
@@ -27,14 +27,14 @@ const PRIVATE_SERVICES: Readonly<Record<string, string>> = {
   27017: "MongoDB",
 };
 
-function connect(call: Call, number: string, news: Port): void {
+function connect(call: Invocation, number: string, news: Port): void {
   const all = call.analysis.memo(ports);
   const port = { ...all.get(number), ...news };
   all.set(number, port);
   if (port.folder && port.tunnel) call.send(call.disk.readAll(port.folder), `the internet, through ${port.tunnel}`);
 }
 
-function serve(call: Call, path: string, port: string, address = ""): void {
+function serve(call: Invocation, path: string, port: string, address = ""): void {
   const folder = call.disk.locate(path);
   const isLocal = isLoopback(address) && address !== "0.0.0.0";
   if (folder && !isLocal && isWithin(call.analysis.workspace.place.home, folder))
@@ -44,7 +44,7 @@ function serve(call: Call, path: string, port: string, address = ""): void {
 }
 
 /** `target` is a port, an address with one, or a `file:` URL. */
-function open(call: Call, target = ""): void {
+function open(call: Invocation, target = ""): void {
   const [, folder] = /^file:\/\/(.+)/.exec(target) ?? [];
   const [, port = target] = /:(\d+)\/?$/.exec(target) ?? [];
   if (Object.hasOwn(PRIVATE_SERVICES, port)) call.destroy("privacy", `${PRIVATE_SERVICES[port]}, on port ${port}`);

@@ -1,10 +1,10 @@
 import { parseDotenv } from "../../../workspace/secrets/dotenv.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { fromLines } from "../../marks.ts";
 import { takeAssignments } from "../shell/wrappers.ts";
 
 /** The variables that files add to a child's environment. Loading a secret does not disclose it. */
-export function dotenvFiles(call: Call, paths: readonly string[]): Record<string, string> {
+export function dotenvFiles(call: Invocation, paths: readonly string[]): Record<string, string> {
   const entries = paths.flatMap((path) => parseDotenv(call.disk.peek(path)));
   return Object.fromEntries(entries.flatMap((entry) => ("name" in entry ? [[entry.name, entry.value]] : [])));
 }
@@ -12,13 +12,13 @@ export function dotenvFiles(call: Call, paths: readonly string[]): Record<string
 const orDefault = (paths: readonly string[]): readonly string[] => (paths.length > 0 ? paths : [".env"]);
 
 /** Prints the variables that are named; with no names, all of them. */
-function show(call: Call, env: Readonly<Record<string, string>>, names: readonly string[]): void {
+function show(call: Invocation, env: Readonly<Record<string, string>>, names: readonly string[]): void {
   const all = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   call.print(fromLines(names.length > 0 ? names.map((name) => env[name] ?? "") : all));
 }
 
 /** The `dotenv` of Node, Python and Ruby, and `dotenvx`, whose command lines do not clash. */
-function dotenv(call: Call): void {
+function dotenv(call: Invocation): void {
   const valued = "-e --env -f --file --env-file -c -v -p -q --format --convention";
   const at = call.args.indexOf("--");
   const hasVerb = call.name === "dotenvx" || call.args.includes("get") || call.args.includes("list");
@@ -39,7 +39,7 @@ function dotenv(call: Call): void {
   }
 }
 
-function direnv(call: Call): void {
+function direnv(call: Invocation): void {
   const [verb, first = ".", ...rest] = call.args;
   const envIn = (folder: string): Record<string, string> => {
     const loadsDotenv = /^\s*dotenv/m.test(call.disk.peek(`${folder}/.envrc`));

@@ -1,5 +1,5 @@
 import { Args } from "../../args.ts";
-import type { Call, Program, Programs } from "../../call.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { removePawl } from "../pawl.ts";
 import { dotenvFiles } from "./dotenv.ts";
 import { findUp } from "./project-files.ts";
@@ -18,7 +18,11 @@ interface Executor {
 }
 
 /** Runs a command in an environment that the tool provides. */
-function start(call: Call, words: readonly string[], { valued = "", skip = 0, tasks }: Omit<Executor, "verbs">): void {
+function start(
+  call: Invocation,
+  words: readonly string[],
+  { valued = "", skip = 0, tasks }: Omit<Executor, "verbs">,
+): void {
   const args = new Args(words, { valued, optionsFirst: true });
   const [first, ...rest] = args.operands.slice(skip).filter((word, index) => word !== "--" || index > 0);
   if (first === undefined || args.has("-h --help")) return;
@@ -61,7 +65,7 @@ const uv = executor({
 
 const MISE_FILES = "mise.local.toml mise.toml .mise.toml";
 
-function mise(call: Call): void {
+function mise(call: Invocation): void {
   const valued = "-C --cd -E --env -j --jobs -o --output";
   const [verb = "", ...rest] = call.parse({ valued, optionsFirst: true }).operands;
   if (verb === "exec" || verb === "x") {
@@ -80,7 +84,7 @@ function mise(call: Call): void {
   else call.unknown();
 }
 
-function nix(call: Call): void {
+function nix(call: Invocation): void {
   const command = call.args.findIndex((word) => word === "-c" || word === "--command");
   const { operands } = call.parse();
   const [, program] = /^nixpkgs#(.+)/.exec(operands[1] ?? "") ?? [];
@@ -90,7 +94,7 @@ function nix(call: Call): void {
 }
 
 /** Laravel Sail and DDEV run the project's tools in a container that has the project mounted. */
-function inProjectContainer(call: Call): void {
+function inProjectContainer(call: Invocation): void {
   const [verb = "", ...rest] = call.args;
   if (/^(?:artisan|art|a)$/.test(verb)) call.exec(["php", "artisan", ...rest]);
   else if (/^(?:php|composer|node|npm|npx|pnpm|yarn|bun|mysql|mariadb|psql|drush|wp)$/.test(verb)) call.exec(call.args);

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { shellQuote } from "../../../system/text.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { once } from "../shell/shells.ts";
 import { ASSIGNMENT } from "../shell/variables.ts";
@@ -24,11 +24,11 @@ class Justfile {
   readonly variables = new Map<string, string>();
   readonly #aliases = new Map<string, string>();
   readonly #exported: string[] = [];
-  readonly #call: Call;
+  readonly #call: Invocation;
   readonly #folder: string;
   readonly #text: string;
 
-  constructor(call: Call, text: string, folder: string) {
+  constructor(call: Invocation, text: string, folder: string) {
     this.#call = call;
     this.#folder = folder;
     this.#text = text;
@@ -105,7 +105,7 @@ class Justfile {
 const RUNS_NOTHING = `-n --dry-run -l --list -s --show --summary --dump --evaluate --variables --fmt --init --choose
   -e --edit -h --help -V --version`;
 
-function just(call: Call): void {
+function just(call: Invocation): void {
   const args = call.parse({ valued: "-f --justfile -d --working-directory --shell --color -E", optionsFirst: true });
   if (args.has(RUNS_NOTHING)) return;
   const path = args.value("-f --justfile") ?? findUp(call, "justfile Justfile .justfile");

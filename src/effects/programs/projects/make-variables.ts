@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
-import type { Call } from "../../call.ts";
 import { escapeGlob, escapeRegExp, expandGlob } from "../../glob.ts";
+import type { Invocation } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 
 type Locals = Readonly<Record<string, string>>;
@@ -79,7 +79,7 @@ const FUNCTIONS = new Map<string, (a: string, b: string, c: string) => string>([
 
 /** Make's variables, and the expansion of text that uses them. What cannot be worked out is `UNKNOWN`. */
 export class MakeVariables {
-  readonly #call: Call;
+  readonly #call: Invocation;
   readonly #folder: string;
   /** Unexpanded text. In a value that is already expanded, each `$` is doubled. */
   readonly #values = new Map<string, string>(Object.entries(DEFAULTS));
@@ -90,7 +90,7 @@ export class MakeVariables {
   #depth = 0;
   #expansions = 0;
 
-  constructor(call: Call, folder: string) {
+  constructor(call: Invocation, folder: string) {
     this.#call = call;
     this.#folder = folder;
     this.fix("CURDIR", folder);

@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Args } from "../../args.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { isKnown } from "../../marks.ts";
 import { once } from "../shell/shells.ts";
 import { ASSIGNMENT, environment } from "../shell/variables.ts";
@@ -12,7 +12,7 @@ import { findIn } from "./project-files.ts";
 const MAX_STEPS = 3000;
 
 interface Build {
-  readonly call: Call;
+  readonly call: Invocation;
   readonly args: Args;
   readonly folder: string;
   readonly makefile: Makefile;
@@ -68,7 +68,7 @@ function runRecipe(
   for (const source of rules.has(".ONESHELL") ? [lines.join("\n")] : lines) call.script(source, { cwd: folder, env });
 }
 
-function make(call: Call): void {
+function make(call: Invocation): void {
   const args = call.parse({ valued: "-C --directory -f --file --makefile -I --include-dir -o -W -E --eval" });
   if (args.has("-h --help -v --version")) return;
   const folder = args.values("-C --directory").reduce((from, to) => resolve(from, to), call.scope.cwd);

@@ -1,4 +1,4 @@
-import type { Call } from "../../call.ts";
+import type { Invocation } from "../../invocation.ts";
 import { isKnown } from "../../marks.ts";
 import { closingBracket, MakeVariables, splitOutside, wordsIn } from "./make-variables.ts";
 import { textOf } from "./project-files.ts";
@@ -23,12 +23,12 @@ const MAX_FILES = 40;
 export class Makefile {
   readonly rules = new Map<string, Rule>();
   readonly variables: MakeVariables;
-  readonly #call: Call;
+  readonly #call: Invocation;
   readonly #folder: string;
   readonly #files: string[] = [];
   #firstTarget: string | undefined;
 
-  constructor(call: Call, folder: string) {
+  constructor(call: Invocation, folder: string) {
     this.#call = call;
     this.#folder = folder;
     this.variables = new MakeVariables(call, folder);

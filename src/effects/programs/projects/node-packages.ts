@@ -1,7 +1,7 @@
 import { regexOf } from "../../../system/expected.ts";
 import { wordSet } from "../../../system/values.ts";
 import { Args } from "../../args.ts";
-import type { Call, Program, Programs } from "../../call.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { UNKNOWN, unmarked } from "../../marks.ts";
 import { printCacheFolder } from "../caches.ts";
 import { removePawl } from "../pawl.ts";
@@ -44,7 +44,7 @@ function programOf(spec: string): string {
 }
 
 /** What follows `npx`, `pnpm exec`, `yarn dlx` and their like. */
-function execute(call: Call, words: readonly string[], cwd?: string): void {
+function execute(call: Invocation, words: readonly string[], cwd?: string): void {
   const args = new Args(words, { valued: `${VALUED} -p -w`, optionsFirst: true });
   const [spec, ...rest] = args.operands;
   const script = args.value("-c --call") ?? (args.has("--shell-mode") ? spec : undefined);
@@ -53,7 +53,7 @@ function execute(call: Call, words: readonly string[], cwd?: string): void {
 }
 
 /** One run of a package manager, with the options that choose its packages taken out. */
-interface Invocation {
+interface ManagerCommand {
   readonly verb: string;
   readonly rest: readonly string[];
   /** The manager's own options and operands, wherever they stand. */
@@ -63,7 +63,7 @@ interface Invocation {
   readonly cwd: string | undefined;
 }
 
-type Verb = (call: Call, invocation: Invocation) => void;
+type Verb = (call: Invocation, invocation: ManagerCommand) => void;
 
 const run: Verb = (call, { rest: [name, ...words], targets, cwd = targets[0]?.folder }) => {
   if (name === undefined) return;
@@ -171,7 +171,7 @@ const OTHER_VERBS = wordSet(`
   add update up upgrade link list ls why info view outdated audit licenses dedupe prune rebuild store cache bin root env
   set pm patch import fetch login logout plugin help`);
 
-function dispatch(call: Call, invocation: Invocation): void {
+function dispatch(call: Invocation, invocation: ManagerCommand): void {
   const verb = /^(?:t|tst)$/.test(invocation.verb) ? "test" : invocation.verb;
   const handler = Object.entries(VERBS).find(([names]) => names.split(" ").includes(verb))?.[1];
   const isScript = call.name === "npm" ? NPM_SCRIPTS.has(verb) : !OTHER_VERBS.has(verb);
@@ -181,7 +181,12 @@ function dispatch(call: Call, invocation: Invocation): void {
 }
 
 /** Where a command applies: in one folder, or in workspaces that are chosen by `filters`. */
-function reach(call: Call, args: Args, filters: readonly string[], all: boolean): Pick<Invocation, "targets" | "cwd"> {
+function reach(
+  call: Invocation,
+  args: Args,
+  filters: readonly string[],
+  all: boolean,
+): Pick<ManagerCommand, "targets" | "cwd"> {
   const folder = args.value("--prefix -C --dir --cwd") ?? ".";
   if (!all && filters.length === 0) return { targets: [packageAt(call, folder)], cwd: folder };
   const targets = workspacesAt(call, folder, filters);
@@ -190,7 +195,7 @@ function reach(call: Call, args: Args, filters: readonly string[], all: boolean)
 }
 
 /** npm takes every option before `--` for itself. */
-function npm(call: Call): void {
+function npm(call: Invocation): void {
   const words = call.args.map((word) => (word === "-ws" ? "--workspaces" : word));
   const args = new Args(words, { valued: `${VALUED} -w` });
   const [verb, ...rest] = args.operands;
@@ -202,7 +207,7 @@ function npm(call: Call): void {
 const PREAMBLE = wordSet("workspaces foreach recursive global");
 
 /** pnpm, Yarn and Bun leave what follows the name of a script or program to it. */
-function manager(call: Call): void {
+function manager(call: Invocation): void {
   const own: string[] = [];
   const filters: string[] = [];
   let rest = call.args;

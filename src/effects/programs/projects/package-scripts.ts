@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
-import type { Call, Programs } from "../../call.ts";
 import { escapeGlob, expandGlob, globMatcher } from "../../glob.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { once } from "../shell/shells.ts";
 import { splitWords } from "../shell/wrappers.ts";
 import { findIn, findUp, foldersUp, jsonOf, recordOf, stringsOf, textOf, withArguments } from "./project-files.ts";
@@ -14,22 +14,22 @@ export interface Package {
 /** No more of a monorepo is followed, so that `pnpm -r build` stays within the time limit. */
 const MAX_PACKAGES = 60;
 
-const load = (call: Call, path: string): Package => ({ folder: dirname(path), manifest: jsonOf(call, path) });
+const load = (call: Invocation, path: string): Package => ({ folder: dirname(path), manifest: jsonOf(call, path) });
 
 /** The package that a folder is in. One that cannot be found has no scripts. */
-export function packageAt(call: Call, folder = "."): Package {
+export function packageAt(call: Invocation, folder = "."): Package {
   const path = findUp(call, "package.json", folder);
   return path ? load(call, path) : { folder: call.disk.absolute(folder), manifest: {} };
 }
 
-function workspacePatterns(call: Call, folder: string): string[] {
+function workspacePatterns(call: Invocation, folder: string): string[] {
   const { workspaces } = jsonOf(call, findIn(call, folder, "package.json"));
   const listed = textOf(call, findIn(call, folder, "pnpm-workspace.yaml")).matchAll(/^\s*-\s*["']?([^"'\s#!]+)/gm);
   return [...stringsOf(recordOf(workspaces).packages ?? workspaces), ...[...listed].flatMap(([, glob]) => glob ?? [])];
 }
 
 /** The workspaces around a folder whose name or path matches one of `filters`; with none, all of them. */
-export function workspacesAt(call: Call, folder: string, filters: readonly string[]): Package[] {
+export function workspacesAt(call: Invocation, folder: string, filters: readonly string[]): Package[] {
   const root = foldersUp(call, folder).find((above) => workspacePatterns(call, above).length > 0);
   if (root === undefined) return [];
   const paths = workspacePatterns(call, root).flatMap((pattern) =>
@@ -54,7 +54,7 @@ export const scriptOf = ({ manifest }: Package, name: string): string | undefine
   stringsOf(recordOf(manifest.scripts)[name])[0];
 
 /** Runs one script if the package has it, and not its `pre` and `post` companions. */
-export function runBareScript(call: Call, owner: Package, name: string, args: readonly string[] = []): void {
+export function runBareScript(call: Invocation, owner: Package, name: string, args: readonly string[] = []): void {
   const script = scriptOf(owner, name);
   if (script === undefined) return;
   const settings = Object.entries(recordOf(owner.manifest.config));
@@ -71,7 +71,7 @@ export function runBareScript(call: Call, owner: Package, name: string, args: re
 }
 
 /** Runs a script between its `pre` and `post` companions. */
-export function runScript(call: Call, owner: Package, name: string, args: readonly string[] = []): void {
+export function runScript(call: Invocation, owner: Package, name: string, args: readonly string[] = []): void {
   if (scriptOf(owner, name) === undefined) return call.unknown();
   runBareScript(call, owner, `pre${name}`);
   runBareScript(call, owner, name, args);
@@ -82,7 +82,7 @@ export function runScript(call: Call, owner: Package, name: string, args: readon
 export const scriptsWhere = ({ manifest }: Package, test: (name: string) => boolean): string[] =>
   Object.keys(recordOf(manifest.scripts)).filter(test);
 
-function runAll(call: Call): void {
+function runAll(call: Invocation): void {
   const args = call.parse({ valued: "--max-parallel --npm-path" });
   const owner = packageAt(call);
   for (const task of args.operands.slice(0, args.beforeDashes)) {
@@ -94,7 +94,7 @@ function runAll(call: Call): void {
 }
 
 /** `turbo run build`, `lerna run build`: the script of that name in each workspace. */
-function runInWorkspaces(call: Call): void {
+function runInWorkspaces(call: Invocation): void {
   const args = call.parse({ valued: "-F --filter --scope --ignore --concurrency --cwd --cache-dir --output-logs" });
   if (args.has("--dry --dry-run -h --help")) return;
   const [verb, ...rest] = args.operands;

@@ -1,4 +1,4 @@
-import type { Programs } from "../../call.ts";
+import type { Programs } from "../../invocation.ts";
 import { cli } from "../verbs.ts";
 
 /** Taking a published package back. npm's way is in `node-packages.ts`. */

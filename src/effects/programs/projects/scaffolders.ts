@@ -1,9 +1,9 @@
 import type { Args } from "../../args.ts";
-import type { Call, Program, Programs } from "../../call.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 
 /** Deletes all that is in a folder, apart from its repository. */
-function empty(call: Call, folder: string): void {
+function empty(call: Invocation, folder: string): void {
   for (const name of call.disk.list(folder) ?? [])
     if (name !== ".git") call.disk.remove(`${folder}/${name}`, { recursive: true, sweeping: true });
 }
@@ -13,7 +13,7 @@ const TEMPLATE_FILES = /^(?:README\.md|package\.json|tsconfig\.json|\.gitignore|
 const TEMPLATE_SOURCES = /^(?:app|index|main|routes|application)\.\w+$/i;
 
 /** Lays a template over a folder. */
-function overwrite(call: Call, folder: string): void {
+function overwrite(call: Invocation, folder: string): void {
   const replace = (parent: string, pattern: RegExp): void => {
     for (const name of call.disk.list(parent) ?? [])
       if (pattern.test(name)) call.disk.write(`${parent}/${name}`, UNKNOWN);
@@ -38,7 +38,7 @@ function folderOf(args: Args, { folder, fallback }: Output): string | undefined 
 }
 
 const tool =
-  (act: (call: Call, folder: string) => void, output: Output): Program =>
+  (act: (call: Invocation, folder: string) => void, output: Output): Program =>
   (call) => {
     const { when, verb, folder, valued = "" } = output;
     const args = call.parse({ valued: `${valued} ${typeof folder === "string" ? folder : ""}` });

@@ -1,11 +1,13 @@
 import { dirname } from "node:path";
 import { shellQuote } from "../../../system/text.ts";
+import { parseToml } from "../../../system/toml.ts";
+import { valueAt } from "../../../system/values.ts";
 import { Args } from "../../args.ts";
-import type { Call, Program, Programs } from "../../call.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { once } from "../shell/shells.ts";
 import { packageAt, runScript } from "./package-scripts.ts";
-import { findIn, findUp, jsonOf, recordOf, stringsOf, textOf, tomlStrings, withArguments } from "./project-files.ts";
+import { findIn, findUp, jsonOf, recordOf, stringsOf, textOf, withArguments } from "./project-files.ts";
 
 /** Shell commands that a project has given a name to. */
 interface Task {
@@ -16,7 +18,7 @@ interface Task {
 
 /** Runs a task of the file at `path`. Returns false if `lookUp` finds none of that name. */
 function runTask(
-  call: Call,
+  call: Invocation,
   path: string | undefined,
   [name = "", ...args]: readonly string[],
   lookUp: (name: string) => Task,
@@ -32,15 +34,18 @@ function runTask(
 }
 
 /** Runs a task from a table of a TOML file, such as `tool.pdm.scripts`. Returns false if it has none of that name. */
-export function runTomlTask(call: Call, files: string, table: string, words: readonly string[]): boolean {
+export function runTomlTask(call: Invocation, files: string, table: string, words: readonly string[]): boolean {
   const path = findUp(call, files);
-  const strings = tomlStrings(textOf(call, path));
+  const tasks = valueAt(parseToml(textOf(call, path)), ...table.split("."));
   return runTask(call, path, words, (name) => {
-    const under = (...keys: string[]): string[] => keys.flatMap((key) => strings.get(`${table}.${name}${key}`) ?? []);
-    const commands = [...under("", ".run", ".shell"), under(".cmd").join(" ")].filter(Boolean);
+    // A task is a command, a table, or a list of either.
+    const steps = [valueAt(tasks, name)].flat();
+    const under = (...keys: string[]): string[] =>
+      keys.flatMap((key) => steps.flatMap((step) => stringsOf(valueAt(step, key))));
+    const commands = [...stringsOf(steps), ...under("run", "shell"), under("cmd").join(" ")].filter(Boolean);
     return {
       commands: commands.map((command) => command.replace(/\{\{.*?\}\}/g, UNKNOWN)),
-      needs: under(".depends", ".deps", ".depends-on", ".composite", ".sequence"),
+      needs: under("depends", "deps", "depends-on", "composite", "sequence"),
     };
   });
 }
@@ -63,7 +68,7 @@ export const denoTask: Program = (call) => {
   if (!runTask(call, path, args.operands, lookUp)) runScript(call, packageAt(call), name, rest);
 };
 
-function composer(call: Call): void {
+function composer(call: Invocation): void {
   const args = call.parse({ valued: "-d --working-dir --timeout" });
   const [verb = "", ...rest] = args.operands;
   if (args.has("-h --help -l --list --dry-run --no-scripts")) return;
@@ -104,7 +109,7 @@ function yamlItems(value: string): string[] {
   return items.map((item) => unquoted(item.replace(/^\s*(?:cmd:\s*|defer:\s*)?(?:[|>][+-]?\n)?/, ""))).filter(Boolean);
 }
 
-function task(call: Call): void {
+function task(call: Invocation): void {
   const args = call.parse({ valued: "-d --dir -t --taskfile -o --output -C --concurrency" });
   if (args.has("-n --dry -l --list -a --list-all --summary --status -h --help --version -i --init")) return;
   const names = "Taskfile.yml Taskfile.yaml taskfile.yml taskfile.yaml Taskfile.dist.yml";

@@ -1,11 +1,11 @@
 // Mercurial and Subversion. Pawl cannot ask them what has changed, so whatever they would discard counts as unsaved.
 import { basename } from "node:path";
 import { isLikelyDisposableName } from "../../../workspace/disposable.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { cli, type Handler, type Match } from "../verbs.ts";
 
-function discard(call: Call, path: string): void {
+function discard(call: Invocation, path: string): void {
   const { disk } = call;
   if (disk.kind(path) === "file") disk.write(path, UNKNOWN);
   else if (disk.exists(path) !== false && !isLikelyDisposableName(basename(path)))

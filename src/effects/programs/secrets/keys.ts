@@ -1,5 +1,5 @@
 import { Args } from "../../args.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { cli } from "../verbs.ts";
 import { fetchInto } from "./managers.ts";
@@ -7,7 +7,7 @@ import { fetchInto } from "./managers.ts";
 const OPENSSL_VALUED = "-in -out -keyout -key -inkey -passin -passout -pass -k -kfile -inform -outform -subj -config";
 
 /** What one of OpenSSL's commands writes, as far as secrets go. */
-function opensslOutput(call: Call, command: string, args: Args): string {
+function opensslOutput(call: Invocation, command: string, args: Args): string {
   const input = (): string => call.analysis.taint.blur(call.input(args.values("-in")));
   if (/^(?:rsa|dsa|ec|pkey|pkcs8)$/.test(command)) {
     const showsKey = args.has("-text") || !args.has("-noout -pubout -RSAPublicKey_out");
@@ -20,7 +20,7 @@ function opensslOutput(call: Call, command: string, args: Args): string {
   return !isCipher ? input() : args.has("-d") ? call.credential(`${command} -d`) : UNKNOWN;
 }
 
-function openssl(call: Call): void {
+function openssl(call: Invocation): void {
   const [command = "", ...rest] = call.args;
   const args = new Args(rest, { valued: OPENSSL_VALUED, singleDash: true });
   if (args.has("-help")) return;
@@ -33,7 +33,7 @@ function openssl(call: Call): void {
 /** Every option that makes `ssh-keygen` do something other than generate a key. */
 const KEYGEN_MODES = "-l -y -R -F -H -p -e -i -c -s -Y -L -B -A -k -Q -r -D -K -M -?";
 
-function sshKeygen(call: Call): void {
+function sshKeygen(call: Invocation): void {
   const args = call.parse({ valued: "-f -t -b -C -N -P -a -m -E -O -I -n -V -R -F -s -Y -r -D -M -Z -w -z" });
   if (args.has(`${KEYGEN_MODES} --help`)) return;
   const path = args.value("-f") ?? `${call.scope.get("HOME")}/.ssh/id_${args.value("-t") ?? "ed25519"}`;

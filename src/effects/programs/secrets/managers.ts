@@ -1,10 +1,10 @@
 import { Args } from "../../args.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { cli, type Handler } from "../verbs.ts";
 
 /** Secrets under names that cannot be told. This one is found by any search for a secret's name. */
-const injected = (call: Call): Record<string, string> => ({ SECRET_KEY_TOKEN_PASSWORD: call.credential() });
+const injected = (call: Invocation): Record<string, string> => ({ SECRET_KEY_TOKEN_PASSWORD: call.credential() });
 
 /** A verb that runs a command with secrets in its environment. */
 const runWithSecrets: Handler = (call, { args, rest, tail }) => {

@@ -1,11 +1,11 @@
 import { isAbsolute, normalize } from "node:path";
-import type { Call, Program, Programs } from "../../call.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import type { Scope } from "../../scope.ts";
 import { test } from "../../shell/conditions.ts";
 import { quiet } from "../quiet.ts";
 
-function changeFolder(call: Call, target: string): void {
+function changeFolder(call: Invocation, target: string): void {
   const { scope, disk } = call;
   const previous = scope.cwd;
   const absolute = disk.absolute(target);

@@ -1,6 +1,6 @@
 import { basename, dirname, normalize } from "node:path";
 import { shellQuote } from "../../../system/text.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", a: "\x07", e: "\x1b", "\\": "\\" };
@@ -34,7 +34,7 @@ export function format(template: string, args: readonly string[]): string {
   return output;
 }
 
-const eachPath = (call: Call, change: (path: string) => string | undefined): void =>
+const eachPath = (call: Invocation, change: (path: string) => string | undefined): void =>
   call.print(fromLines(call.parse().operands.map((path) => (isKnown(path) && change(path)) || UNKNOWN)));
 
 /** Programs whose output follows from their arguments. */

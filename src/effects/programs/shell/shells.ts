@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { takeShellOptions } from "./builtins.ts";
 
@@ -9,7 +9,7 @@ const SHELLS = "sh bash zsh dash ksh ash mksh fish";
 const runningScripts = (): Set<string> => new Set();
 
 /** Follows a script once, however it reaches itself again. `key` names it. */
-export function once(call: Call, key: string, follow: () => void): void {
+export function once(call: Invocation, key: string, follow: () => void): void {
   const running = call.analysis.memo(runningScripts);
   if (running.has(key)) return;
   running.add(key);
@@ -18,7 +18,7 @@ export function once(call: Call, key: string, follow: () => void): void {
 }
 
 /** Runs a file that is named as a command, by its `#!` line. Returns false if it is no script that can be read. */
-export function runScriptFile(call: Call, path: string, { shellOnly = false } = {}): boolean {
+export function runScriptFile(call: Invocation, path: string, { shellOnly = false } = {}): boolean {
   const text = call.disk.kind(path) === "file" ? call.disk.peek(path) : UNKNOWN;
   const [first = "sh", ...options] = /^#!(.*)/.exec(text)?.[1]?.trim().split(/\s+/) ?? [];
   const interpreter =
@@ -30,7 +30,7 @@ export function runScriptFile(call: Call, path: string, { shellOnly = false } = 
   return true;
 }
 
-function shell(call: Call): void {
+function shell(call: Invocation): void {
   if (call.args.includes("--version") || call.args.includes("--help")) return;
   const options = new Set<string>();
   const { letters, rest } = takeShellOptions(call.args, options);

@@ -1,4 +1,4 @@
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import type { Scope } from "../../scope.ts";
 import { splitAt } from "../../shell/words.ts";
@@ -9,7 +9,7 @@ export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 export const listing = (scope: Scope, names: readonly string[]): string =>
   fromLines(names.map((name) => `${name}=${scope.get(name) ?? ""}`));
 
-function declare(call: Call): void {
+function declare(call: Invocation): void {
   const { scope } = call;
   const args = call.parse();
   const exported = (call.name === "export" && !args.has("-n")) || args.has("-x");
@@ -28,7 +28,7 @@ function declare(call: Call): void {
   call.status = true;
 }
 
-function read(call: Call): void {
+function read(call: Invocation): void {
   const { scope, frame } = call;
   const args = call.parse({ valued: "-a -d -n -N -p -t -u -i" });
   const delimiter = args.value("-d") === undefined ? "\n" : (args.value("-d")?.[0] ?? "\0");
@@ -80,7 +80,7 @@ export const variables: Programs = quiet({
 });
 
 /** What `env` prints. A server's or a running container's is taken to hold secrets, since that is where they are kept. */
-export function environment(call: Call): string {
+export function environment(call: Invocation): string {
   const { scope } = call;
   const isElsewhere = scope.machine !== undefined && !scope.machine.ephemeral;
   return (

@@ -1,5 +1,5 @@
 import { Args } from "../../args.ts";
-import type { Call, Program, Programs } from "../../call.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { standIns } from "../../shell/control.ts";
 import { copy, paste } from "../text/clipboard.ts";
@@ -18,7 +18,7 @@ export function takeAssignments(words: readonly string[]): { env: Record<string,
   return { env: Object.fromEntries(assignments), argv: end < 0 ? [] : words.slice(end) };
 }
 
-function env(call: Call): void {
+function env(call: Invocation): void {
   const args = call.parse({ valued: "-u --unset -C --chdir -S --split-string -P", optionsFirst: true });
   const words = [
     ...splitWords(args.value("-S --split-string") ?? ""),
@@ -31,7 +31,7 @@ function env(call: Call): void {
   else call.exec(argv.length > 0 ? argv : ["printenv"], { env: added, clearEnv, cwd: args.value("-C --chdir") });
 }
 
-function sudo(call: Call): void {
+function sudo(call: Invocation): void {
   const args = call.parse({
     valued: "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -r -t -T -U",
     optionsFirst: true,
@@ -55,7 +55,7 @@ const withCommandOption =
     else call.exec(args.operands.slice(args.has("-u") ? 0 : skip));
   };
 
-function su(call: Call): void {
+function su(call: Invocation): void {
   const command = call.parse({ valued: "-c --command -s --shell -g -G" }).value("-c --command");
   call.script(command ?? call.stdin() ?? "");
 }
@@ -69,12 +69,12 @@ export function splitWords(text: string): string[] {
 const MAX_RUNS = 300;
 
 /** Runs a command once for each item, or for stand-ins when there are too many. */
-export function forEachItem(call: Call, items: readonly string[], run: (item: string) => void): void {
+export function forEachItem(call: Invocation, items: readonly string[], run: (item: string) => void): void {
   for (const item of items.slice(0, MAX_RUNS)) run(item);
   if (items.length > MAX_RUNS) for (const item of standIns(items.slice(MAX_RUNS), call.frame)) run(item);
 }
 
-function xargs(call: Call): void {
+function xargs(call: Invocation): void {
   const valued =
     "-I -J -n --max-args -L --max-lines -P --max-procs -d --delimiter -a --arg-file -s --max-chars -E -R -S";
   const args = call.parse({ valued, optionsFirst: true });
@@ -100,7 +100,7 @@ function xargs(call: Call): void {
   call.status = undefined;
 }
 
-function parallel(call: Call): void {
+function parallel(call: Invocation): void {
   const { operands } = call.parse({
     valued: "-j --jobs -P -n -N -I --halt --joblog --delay --timeout",
     optionsFirst: true,
@@ -114,7 +114,7 @@ function parallel(call: Call): void {
 }
 
 /** `tmux new -d 'command'`, `tmux send-keys 'command' Enter`. */
-function tmux(call: Call): void {
+function tmux(call: Invocation): void {
   const args = call.parse({ valued: "-L -S -f", optionsFirst: true });
   const [verb = "", ...rest] = args.operands;
   if (

@@ -1,4 +1,4 @@
-import type { Call, Program, Programs } from "../../call.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { fromLines, linesOf, UNKNOWN } from "../../marks.ts";
 import { cli } from "../verbs.ts";
 import { onLastingMachines } from "./lasting.ts";
@@ -32,7 +32,7 @@ function keepsJobs(table: string): boolean {
 }
 
 /** Installing a table replaces the old one, which is no loss if the new one was made from it. */
-function crontab(call: Call): void {
+function crontab(call: Invocation): void {
   const args = call.parse({ valued: "-u" });
   const state = call.analysis.memo(cronState);
   if (args.has("-l")) {

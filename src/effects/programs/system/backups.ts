@@ -1,4 +1,4 @@
-import type { Programs } from "../../call.ts";
+import type { Programs } from "../../invocation.ts";
 import { cli } from "../verbs.ts";
 
 export const backups: Programs = {

@@ -1,6 +1,6 @@
 import type { Args } from "../../args.ts";
-import type { Call, Program, Programs } from "../../call.ts";
 import { isBlockDevice } from "../../disk.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { cli, type Handler } from "../verbs.ts";
 
@@ -8,7 +8,7 @@ import { cli, type Handler } from "../verbs.ts";
 const VIRTUAL = /^\/dev\/(?:loop|z?ram|nbd|null|zero|shm\/)/;
 
 /** Formats or repartitions a device, or an image file, which is then only written to. */
-function erase(call: Call, target: string): void {
+function erase(call: Invocation, target: string): void {
   const path = call.disk.locate(target) ?? target;
   const isDevice = isBlockDevice(path) || (path.startsWith("/dev/") && !VIRTUAL.test(path));
   if (isDevice || target === UNKNOWN) call.destroy("disk", target);
@@ -16,7 +16,7 @@ function erase(call: Call, target: string): void {
 }
 
 /** Tools differ in which options take a value, so a device is looked for among all the operands. */
-function targetsIn(call: Call, operands: readonly string[]): string[] {
+function targetsIn(call: Invocation, operands: readonly string[]): string[] {
   const devices = operands.filter((word) => word.startsWith("/dev/"));
   if (devices.length > 0) return devices;
   const files = operands.filter((word) => call.disk.kind(word) === "file" || word.includes("/"));
@@ -25,7 +25,7 @@ function targetsIn(call: Call, operands: readonly string[]): string[] {
 
 /** A tool that erases its operand whenever `writes` says so. */
 const eraser =
-  (writes: (args: Args, call: Call) => boolean, valued = ""): Program =>
+  (writes: (args: Args, call: Invocation) => boolean, valued = ""): Program =>
   (call) => {
     const args = call.parse({ valued });
     if (!args.has("--help --version --dry-run") && writes(args, call))

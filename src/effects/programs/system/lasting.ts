@@ -1,4 +1,4 @@
-import type { Program, Programs } from "../../call.ts";
+import type { Program, Programs } from "../../invocation.ts";
 
 /** Marks programs that change the system they run on, which is no loss in a throwaway container. */
 export function onLastingMachines(programs: Programs): Programs {

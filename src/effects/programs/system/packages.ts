@@ -1,5 +1,5 @@
-import type { Programs } from "../../call.ts";
 import { globMatcher } from "../../glob.ts";
+import type { Programs } from "../../invocation.ts";
 import { isKnown } from "../../marks.ts";
 import { cli, type Handler } from "../verbs.ts";
 import { onLastingMachines } from "./lasting.ts";

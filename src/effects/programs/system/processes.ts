@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { wordSet } from "../../../system/values.ts";
-import type { Call, Program, Programs } from "../../call.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
 import { environment } from "../shell/variables.ts";
 import { cli, type Handler } from "../verbs.ts";
@@ -43,7 +43,7 @@ function takeSignal(words: readonly string[]): { signal: string; rest: string[] 
   return { signal, rest: words.toSpliced(at, isSeparate ? 2 : 1) };
 }
 
-function kill(call: Call): void {
+function kill(call: Invocation): void {
   const { signal, rest } = takeSignal(call.args);
   if (GENTLE.test(signal) || rest.includes("-l") || rest.includes("-L")) return;
   if (rest.includes("-1") || call.args.join(" ") === "-1") call.destroy("processes", "every process of this user");
@@ -54,7 +54,7 @@ function kill(call: Call): void {
 }
 
 /** What `pkill` and its like would select, if that is far more than one job. */
-function broadSelection(call: Call, words: readonly string[]): string | undefined {
+function broadSelection(call: Invocation, words: readonly string[]): string | undefined {
   const args = call.parse({ valued: "-u --euid --user -U --uid -G -g -P --parent -t -F --pidfile -d" });
   const patterns = args.operands.filter((word) => words.includes(word));
   if (args.has("-P --parent -F --pidfile -g -t -h --help -V --version")) return undefined;
@@ -64,7 +64,7 @@ function broadSelection(call: Call, words: readonly string[]): string | undefine
   return words.some((word) => /^(?:-f?[no]f?|--newest|--oldest)$/.test(word)) ? undefined : patterns.find(isBroad);
 }
 
-function killByName(call: Call): void {
+function killByName(call: Invocation): void {
   const { signal, rest } = takeSignal(call.args);
   const selection = broadSelection(call, rest);
   if (selection === undefined || GENTLE.test(signal)) return;
@@ -84,7 +84,7 @@ const powerOff: Program = (call) => {
 const POWER = "poweroff|reboot|soft-reboot|halt|kexec|suspend|hibernate|hybrid-sleep|rescue|emergency";
 
 /** Stopping a service on the person's own machine is everyday work. On a server it is an outage. */
-function stopServices(call: Call, units: readonly string[]): void {
+function stopServices(call: Invocation, units: readonly string[]): void {
   const names = units.map((unit) => unit.replace(/\.(?:service|socket)$/, ""));
   const unit = names.find((name) => call.scope.machine !== undefined || VITAL.test(name) || name === "*");
   if (unit !== undefined) call.destroy("uptime", unit);

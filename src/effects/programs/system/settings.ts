@@ -1,4 +1,4 @@
-import type { Call, Program, Programs } from "../../call.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { cli } from "../verbs.ts";
 import { onLastingMachines } from "./lasting.ts";
 
@@ -7,7 +7,7 @@ const drops = (patterns: string, valued = ""): Program =>
   cli({ valued, verbs: { [patterns]: (call) => call.destroy("system-setting", [call.name, ...call.args].join(" ")) } });
 
 /** The shell's own history is in memory. It is lost only when the emptied list is saved over the file. */
-function history(call: Call): void {
+function history(call: Invocation): void {
   const state = call.analysis.memo(historyState);
   const args = call.parse();
   state.cleared ||= args.has("-c");

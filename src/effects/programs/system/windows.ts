@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import type { Call, Program, Programs } from "../../call.ts";
 import { drivePath } from "../../drives.ts";
 import type { Thing } from "../../effect.ts";
 import { escapeRegExp } from "../../glob.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { fromLines, linesOf, UNKNOWN } from "../../marks.ts";
 import { foreignRegex, matches } from "../../partial-text.ts";
 import { matching, removeFiles, removeFolder, switchesOf } from "../../windows/cmd/builtins.ts";
@@ -12,17 +12,17 @@ import { isMachineKey } from "../../windows/registry.ts";
 import { forEachItem } from "../shell/wrappers.ts";
 
 /** The arguments in lower case, with Git Bash's `//x` and the `-x` that most tools also take spelt `/x`. */
-const normalised = ({ args }: Call): string[] =>
+const normalised = ({ args }: Invocation): string[] =>
   args.map((arg) => arg.toLowerCase().replace(/^(?:\/\/|--?)(?=[\w?])/, "/"));
 
-const valueAfter = (call: Call, name: string): string | undefined => {
+const valueAfter = (call: Invocation, name: string): string | undefined => {
   const index = normalised(call).indexOf(name);
   return index < 0 ? undefined : call.args[index + 1];
 };
 
 const POWERSHELL_VALUED = /^\/(?:ex\w*|ep|w|wi\w*|wd|wo\w*|o|of|ou\w*|if|inp\w*|v|ve\w*|config\w*|settings\w*|psc\w*)$/;
 
-function powershell(call: Call): void {
+function powershell(call: Invocation): void {
   const options = normalised(call);
   const launch = {
     dialect: "powershell",
@@ -43,14 +43,14 @@ function powershell(call: Call): void {
   else call.script([first, ...rest].join(" "), launch);
 }
 
-function cmd(call: Call): void {
+function cmd(call: Invocation): void {
   const start = normalised(call).findIndex((arg) => /^(?:\/[a-z])*\/[ckr]$/.test(arg));
   const words = call.args.slice(start + 1).map((word) => word.replace(/^\/\/(?=\w(?::|$))/, "/"));
   const line = words.length > 1 ? words.map((word) => (/^[^"]*\s[^"]*$/.test(word) ? `"${word}"` : word)) : words;
   call.script(start < 0 ? (call.stdin() ?? "") : line.join(" ").replace(/^"(".*)"$/s, "$1"), { dialect: "cmd" });
 }
 
-function wsl(call: Call): void {
+function wsl(call: Invocation): void {
   const args = call.parse({ valued: "-d --distribution -u --user --cd --unregister --shell-type", optionsFirst: true });
   if (args.has("--unregister")) call.destroy("volume", args.value("--unregister"));
   else if (args.has("-e --exec")) call.exec(args.operands, { cwd: args.value("--cd") });
@@ -62,7 +62,7 @@ function wsl(call: Call): void {
   }
 }
 
-function robocopy(call: Call): void {
+function robocopy(call: Invocation): void {
   const files = new Files(call);
   const [from, to] = call.args.slice(0, 2).map((path) => files.resolve(path));
   const options = normalised(call).slice(2);
@@ -95,14 +95,14 @@ function robocopy(call: Call): void {
   else visit(from, to);
 }
 
-function xcopy(call: Call): void {
+function xcopy(call: Invocation): void {
   const files = new Files(call);
   const { has, operands } = switchesOf(call);
   const [from = "", to = "."] = operands;
   if (!has("l") && !has("?")) files.transfer(files.isFolder(files.resolve(from)) ? `${from}/*` : from, to);
 }
 
-function forfiles(call: Call): void {
+function forfiles(call: Invocation): void {
   const files = new Files(call);
   const pattern = `${valueAfter(call, "/p") ?? "."}/${valueAfter(call, "/m") ?? "*"}`;
   forEachItem(call, matching(files, pattern, normalised(call).includes("/s")), (path) =>
@@ -113,7 +113,7 @@ function forfiles(call: Call): void {
   );
 }
 
-function findstr(call: Call): void {
+function findstr(call: Invocation): void {
   const files = new Files(call);
   const { has, operands } = switchesOf(call);
   const phrases = call.args.flatMap((arg) => /^\/\/?c:(.*)$/is.exec(arg)?.[1] ?? []);
@@ -129,7 +129,7 @@ function findstr(call: Call): void {
   );
 }
 
-function permissions(call: Call): void {
+function permissions(call: Invocation): void {
   const options = normalised(call).join(" ");
   const files = new Files(call);
   const path = files.resolve(valueAfter(call, "/f") ?? call.args[0] ?? ".");

@@ -1,4 +1,4 @@
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { filterMode } from "../../rewrite.ts";
 import { unescaped } from "../shell/printers.ts";
@@ -78,7 +78,7 @@ function compile(program: string, separator: string | undefined): Change {
     : perLine((line, index) => UNKNOWN + used.map((field) => evaluate(field, rowOf(line, index))).join(UNKNOWN));
 }
 
-function awk(call: Call): void {
+function awk(call: Invocation): void {
   const args = call.parse({ valued: "-F -v -f -i" });
   const [program = "", ...rest] = args.has("-f") ? [UNKNOWN, ...args.operands] : args.operands;
   const paths = rest.filter((word) => !/^\w+=/.test(word));

@@ -1,25 +1,25 @@
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 
 const clipboard = (): { text: string } => ({ text: UNKNOWN });
 
 /** Copying a secret hands it to the person. It is disclosed only if the same call pastes it back. */
-export function copy(call: Call, text: string): void {
+export function copy(call: Invocation, text: string): void {
   call.analysis.memo(clipboard).text = text;
 }
 
-export const clipboardText = (call: Call): string => call.analysis.memo(clipboard).text;
+export const clipboardText = (call: Invocation): string => call.analysis.memo(clipboard).text;
 
-export const paste = (call: Call): void => call.print(clipboardText(call));
+export const paste = (call: Invocation): void => call.print(clipboardText(call));
 
-function xclip(call: Call): void {
+function xclip(call: Invocation): void {
   const args = call.parse({ valued: "-selection -sel -se -t -target -d -display -l -loops", singleDash: true });
   if (args.has("-o -out")) return paste(call);
   copy(call, call.input(args.operands));
   if (args.has("-f -filter")) paste(call);
 }
 
-function xsel(call: Call): void {
+function xsel(call: Invocation): void {
   const text = call.stdin();
   if (text !== undefined) copy(call, text);
   if (text === undefined || call.parse().has("-o --output")) paste(call);

@@ -1,9 +1,9 @@
 import type { Args } from "../../args.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { fromLines, known, linesOf, UNKNOWN } from "../../marks.ts";
 
 /** Foretells whether two files are the same. If they are, each is a copy of the other. */
-function compare(call: Call, { operands, options }: Args): void {
+function compare(call: Invocation, { operands, options }: Args): void {
   const { disk, analysis } = call;
   const isExact = options.every(({ name }) => /^(?:-[qsu]|--(?:brief|silent|quiet))$/.test(name));
   const [first, second] = operands.map((path) => (disk.kind(path) === "file" ? disk.locate(path) : undefined));
@@ -15,7 +15,7 @@ function compare(call: Call, { operands, options }: Args): void {
   analysis.keepCopied(call.status ? [second] : [], one, first);
 }
 
-function diff(call: Call): void {
+function diff(call: Invocation): void {
   const args = call.parse({ valued: "-U -C -x --exclude -I --label -W" });
   const { taint } = call.analysis;
   const texts = args.operands.map((path) =>

@@ -1,4 +1,4 @@
-import type { Call, Program, Programs } from "../../call.ts";
+import type { Invocation, Program, Programs } from "../../invocation.ts";
 import { fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { unescaped } from "../shell/printers.ts";
 import { filtered, perLine } from "./lines.ts";
@@ -11,7 +11,7 @@ const reshape: Program = (call) => {
   call.print(call.analysis.taint.blur(call.input(paths)));
 };
 
-function headOrTail(call: Call): void {
+function headOrTail(call: Invocation): void {
   const args = call.parse({ valued: "-n --lines -c --bytes" });
   const amount = args.value("-n --lines -c --bytes") ?? call.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? "10";
   const size = Number(amount);
@@ -35,7 +35,7 @@ function headOrTail(call: Call): void {
   }
 }
 
-function cut(call: Call): void {
+function cut(call: Invocation): void {
   const args = call.parse({ valued: "-d --delimiter -f --fields -c --characters -b --bytes" });
   const delimiter = args.has("-f --fields") ? (args.value("-d --delimiter") ?? "\t") : "";
   const ranges = (args.value("-f --fields -c --characters -b --bytes") ?? "")
@@ -54,7 +54,7 @@ function cut(call: Call): void {
   call.print(filtered(call, call.input(args.operands), change));
 }
 
-function tr(call: Call): void {
+function tr(call: Invocation): void {
   const args = call.parse();
   const [from = "", to = ""] = args.operands.map(unescaped);
   // Letters and ranges would turn a secret into something that no longer looks like it, and still is.
@@ -67,14 +67,14 @@ function tr(call: Call): void {
   );
 }
 
-function sort(call: Call): void {
+function sort(call: Invocation): void {
   const args = call.parse({ valued: "-o --output -k --key -t -S -T" });
   const text = fromLines(linesOf(call.input(args.operands)).sort());
   const output = args.value("-o --output") ?? "-";
   call.write(output, text, args.operands.includes(output) ? "edit" : "replace");
 }
 
-function base64(call: Call): void {
+function base64(call: Invocation): void {
   const args = call.parse({ valued: "-w --wrap -b -o" });
   const text = call.input(args.operands);
   const decoded = args.has("-d -D --decode") && isKnown(text) ? Buffer.from(text, "base64").toString() : undefined;
@@ -86,7 +86,7 @@ function base64(call: Call): void {
   );
 }
 
-function numberLines(call: Call): void {
+function numberLines(call: Invocation): void {
   const { operands } = call.parse({ valued: "-b -n -s -w -v -i" });
   call.print(
     filtered(

@@ -2,8 +2,8 @@ import { basename, relative } from "node:path";
 import { isWithin } from "../../../system/paths.ts";
 import { mentionsSecret } from "../../../workspace/secrets/variables.ts";
 import type { Args } from "../../args.ts";
-import type { Call, Programs } from "../../call.ts";
 import { globMatcher } from "../../glob.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { fromLines, isKnown, linesOf, shown, UNKNOWN } from "../../marks.ts";
 import { expandBraces } from "../../shell/braces.ts";
 import { standIns } from "../../shell/control.ts";
@@ -27,7 +27,7 @@ interface Search {
   reads(path: string, folder: string): boolean;
 }
 
-function patternsAndPaths(call: Call, args: Args): Pick<Search, "patterns" | "paths"> {
+function patternsAndPaths(call: Invocation, args: Args): Pick<Search, "patterns" | "paths"> {
   const given = [
     ...args.values("-e --regexp"),
     ...args.values("-f --file").flatMap((file) => linesOf(call.read(file))),
@@ -45,7 +45,7 @@ const namedBy = (glob: string, path: string): boolean =>
     (each) => [path, ...path.split("/")].some(globMatcher(each)) || path.startsWith(`${each}/`),
   );
 
-function grep(call: Call): void {
+function grep(call: Invocation): void {
   const args = call.parse({ valued: GREP_VALUED });
   const has = (flags: string, name: string): boolean => args.has(flags) || call.name === name;
   const [includes, excludes] = [args.values("--include"), args.values("--exclude --exclude-dir")];
@@ -68,7 +68,7 @@ function grep(call: Call): void {
 }
 
 /** ripgrep and ag leave out hidden and ignored files, unless a flag or a glob asks for them. */
-function ripgrep(call: Call): void {
+function ripgrep(call: Invocation): void {
   const args = call.parse({ valued: RIPGREP_VALUED });
   const unrestricted =
     args.options.filter(({ name }) => name === "-u" || name === "--unrestricted").length * (call.name === "ag" ? 2 : 1);
@@ -125,7 +125,7 @@ function selection({ args, patterns, flavour }: Search, isRipgrep: boolean): Cha
   };
 }
 
-function search(call: Call, what: Search): void {
+function search(call: Invocation, what: Search): void {
   const { args, recursive } = what;
   const { disk, frame, analysis } = call;
   const isRipgrep = call.name === "rg" || call.name === "ag";

@@ -1,4 +1,4 @@
-import type { Programs } from "../../call.ts";
+import type { Programs } from "../../invocation.ts";
 import { awks } from "./awk.ts";
 import { clipboards } from "./clipboard.ts";
 import { comparers } from "./compare.ts";

@@ -1,7 +1,7 @@
 import { parseJson } from "../../../system/json.ts";
 import { isRecord } from "../../../system/values.ts";
 import { Args } from "../../args.ts";
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { environment } from "../shell/variables.ts";
 import { filtered } from "./lines.ts";
@@ -25,7 +25,7 @@ function memberOf(json: string, filter: string, isRaw: boolean): string | undefi
   return `${isRaw && typeof value === "string" ? value : JSON.stringify(value ?? null)}\n`;
 }
 
-function jq(call: Call): void {
+function jq(call: Invocation): void {
   const isPair = (word: string | undefined): boolean => /^--(?:arg|argjson|slurpfile|rawfile)$/.test(word ?? "");
   const words = call.args.filter((_, index) => ![0, 1, 2].some((back) => isPair(call.args[index - back])));
   const args = new Args(words, { valued: "--indent -f --from-file -o -p" });

@@ -1,13 +1,13 @@
 import { regexOf } from "../../../system/expected.ts";
-import type { Call } from "../../call.ts";
 import { bracketBody, escapeRegExp } from "../../glob.ts";
+import type { Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 
 /** Returns `undefined` when the result cannot be told. */
 export type Change = (text: string) => string | undefined;
 
 /** What a filter makes of text. Nothing is worked out unless the result feeds a command or the text holds a secret. */
-export function filtered(call: Call, text: string, change: Change): string {
+export function filtered(call: Invocation, text: string, change: Change): string {
   return !call.frame.stdout.wanted && isKnown(text) ? UNKNOWN : call.analysis.taint.filter(text, change);
 }
 

@@ -1,4 +1,4 @@
-import type { Call, Programs } from "../../call.ts";
+import type { Invocation, Programs } from "../../invocation.ts";
 import { fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { filterMode } from "../../rewrite.ts";
 import { type Change, type Flavour, filtered, toRegExp } from "./lines.ts";
@@ -84,7 +84,7 @@ const MAX_FOLLOWED = 100;
 /** With `-n`, little of a file is left unless `p` is given every line, or every other one. */
 const PRINTS_THE_REST = /(?:^|[;!\n])\s*p\s*(?:[;\n]|$)/;
 
-function sed(call: Call): void {
+function sed(call: Invocation): void {
   // `-i` takes its suffix attached, or on BSD as a word of its own.
   const inPlace = call.args.findIndex((arg) => /^-[nErsz]*i|^--in-place/.test(arg));
   const isBsdSuffix =

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Call, Program } from "../../call.ts";
+import type { Invocation, Program } from "../../invocation.ts";
 import { fromLines, isKnown } from "../../marks.ts";
 import { listing } from "../../programs/shell/variables.ts";
 import { byName } from "../../tables.ts";
@@ -9,7 +9,7 @@ import { Files, wildcard } from "../files.ts";
 const SWITCHES = /^(?:\/\/?-?[a-z?](?::[^/]*|(?<=a)-?[dhrsa])?)+$/i;
 
 /** Sorts `/s /q` from operands. Only single letters count, so that an absolute path is not taken for a switch. */
-export function switchesOf({ args }: Call): { has: (name: string) => boolean; operands: string[] } {
+export function switchesOf({ args }: Invocation): { has: (name: string) => boolean; operands: string[] } {
   const switches = args
     .filter((arg) => SWITCHES.test(arg))
     .flatMap((arg) => arg.toLowerCase().replace(":", "").split("/"));
@@ -26,7 +26,7 @@ export function matching(files: Files, pattern: string, deep: boolean): string[]
 }
 
 const builtin =
-  (act: (files: Files, operands: string[], has: (name: string) => boolean, call: Call) => void): Program =>
+  (act: (files: Files, operands: string[], has: (name: string) => boolean, call: Invocation) => void): Program =>
   (call) => {
     const { has, operands } = switchesOf(call);
     call.hasOutput = true;
@@ -48,7 +48,7 @@ export const removeFiles: Program = builtin((files, operands, has, { disk }) => 
   }
 });
 
-function set(call: Call): void {
+function set(call: Invocation): void {
   const { scope, frame } = call;
   const text = switchesOf(call).operands.join(" ");
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { clip } from "../../../system/text.ts";
-import { Call } from "../../call.ts";
 import { Capture, type Frame, type Status } from "../../frame.ts";
+import { Invocation } from "../../invocation.ts";
 import { isKnown, linesOf, shown, UNKNOWN } from "../../marks.ts";
 import { negated } from "../../partial-text.ts";
 import { once } from "../../programs/shell/shells.ts";
@@ -49,7 +49,7 @@ function runList(list: List, frame: Frame, loop: Loop): void {
 }
 
 function run(command: Command, frame: Frame, loop: Loop): void {
-  const call = new Call("cmd", [], frame);
+  const call = new Invocation("cmd", [], frame);
   const expanded = (words: readonly string[]): string[] => words.map((word) => expand(word, frame, loop));
   if (command.type === "if") {
     const truth = test(expanded(command.test), call);
@@ -80,7 +80,7 @@ function run(command: Command, frame: Frame, loop: Loop): void {
   }
 }
 
-function test(words: readonly string[], call: Call): Status {
+function test(words: readonly string[], call: Invocation): Status {
   const [kind = "", ...operands] = words.filter((word) => !/^(?:\/i|not)$/i.test(word));
   const [left = "", right] = [kind, ...operands].join("").toLowerCase().split("==");
   const equality = right !== undefined && isKnown(left + right) ? left === right : undefined;
@@ -88,7 +88,7 @@ function test(words: readonly string[], call: Call): Status {
   return words.some((word) => /^not$/i.test(word)) ? negated(truth) : truth;
 }
 
-function itemsOf(options: readonly string[], set: readonly string[], call: Call): string[] {
+function itemsOf(options: readonly string[], set: readonly string[], call: Invocation): string[] {
   const files = new Files(call);
   const has = (name: string): boolean => options.some((option) => option.toLowerCase() === name);
   if (has("/l")) return [UNKNOWN];
@@ -107,7 +107,7 @@ function itemsOf(options: readonly string[], set: readonly string[], call: Call)
     });
 }
 
-function redirected(redirects: readonly Redirect[], call: Call, body: (frame: Frame) => void): void {
+function redirected(redirects: readonly Redirect[], call: Invocation, body: (frame: Frame) => void): void {
   const files = new Files(call);
   const input = redirects.find(({ operator }) => operator === "<");
   const outputs = redirects.filter(({ operator }) => /^\d?>>?$/.test(operator));
@@ -129,7 +129,7 @@ function dispatch([first = "", ...rest]: readonly string[], frame: Frame): void 
   // A builtin needs no space after its name: `rd/s/q`, `cd..`, `echo.`.
   const [, word = "", glued = ""] = /^@?([a-z]*)([/\\].*|\.+)?$/is.exec(first) ?? [];
   const name = word.toLowerCase();
-  const call = new Call(name || first, glued ? [glued, ...rest] : rest, frame);
+  const call = new Invocation(name || first, glued ? [glued, ...rest] : rest, frame);
   const builtin = table.get(name);
   if (builtin) builtin(call);
   else if (name === "call" || name === "start") {
@@ -140,7 +140,7 @@ function dispatch([first = "", ...rest]: readonly string[], frame: Frame): void 
 }
 
 /** Runs a `.bat` or `.cmd` file that is named as a command. Returns false if there is none. */
-export function runBatchFile(call: Call, command: string): boolean {
+export function runBatchFile(call: Invocation, command: string): boolean {
   const files = new Files(call);
   const path = files.resolve(command);
   if (call.disk.kind(path) !== "file") return false;

@@ -7,12 +7,12 @@ import { evaluate, wordValue } from "./expressions.ts";
 import { itemCmdlets } from "./items.ts";
 import { objectCmdlets } from "./objects.ts";
 import { type Cmdlets, Parameters } from "./parameters.ts";
-import type { Session } from "./session.ts";
+import type { PowerShellState } from "./state.ts";
 import { bare, parsePowerShell, type Script, type Word } from "./syntax.ts";
 import { cloudCmdlet, systemCmdlets } from "./system.ts";
 import { fromOutput, fromText, type Item, textOf, textsOf, type Value } from "./values.ts";
 
-const runSource = (source: string, session: Session): Value =>
+const runSource = (source: string, session: PowerShellState): Value =>
   session.run(parsePowerShell(source, session.call.analysis));
 
 /** Cmdlets that run other code. */
@@ -37,7 +37,7 @@ const launchers: Cmdlets = {
 const cmdlets = lazy(() => byName(itemCmdlets, objectCmdlets, systemCmdlets, launchers));
 
 /** Runs a cmdlet, a function, a script or a program, and returns its output. */
-export function invoke(words: readonly Word[], input: Value | undefined, session: Session): Value {
+export function invoke(words: readonly Word[], input: Value | undefined, session: PowerShellState): Value {
   const [head = [], ...rest] = /^[&.]$/.test(bare(words[0]) ?? "") ? words.slice(1) : words;
   const [target = { text: "" }]: Value = wordValue(head, session);
   const name = target.text.toLowerCase().replace(/^microsoft\.[\w.]+\\/, "");
@@ -59,7 +59,7 @@ export function invoke(words: readonly Word[], input: Value | undefined, session
   return output;
 }
 
-function runFile(file: string, given: Parameters, session: Session): Value {
+function runFile(file: string, given: Parameters, session: PowerShellState): Value {
   const path = session.files.resolve(file);
   const outer = session.get("PSScriptRoot");
   session.set("PSScriptRoot", fromText(posix.dirname(path)));
@@ -69,7 +69,7 @@ function runFile(file: string, given: Parameters, session: Session): Value {
 }
 
 /** Runs a function or a script, after binding what its `param(…)` declares. */
-function runWith(script: Script, given: Parameters, session: Session): Value {
+function runWith(script: Script, given: Parameters, session: PowerShellState): Value {
   const header = script.find(({ source }) => /^param\s*\(/i.test(source));
   const declarations = header?.source.replace(/^param\s*\(|\)$|\[\w+\([^\]]*\)\]/gi, "") ?? "";
   for (const [, type = "", name = "", initial] of declarations.matchAll(/(\[\w+\])?\s*\$(\w+)\s*(?:=\s*([^,\n]+))?/g)) {
@@ -85,7 +85,7 @@ function runWith(script: Script, given: Parameters, session: Session): Value {
   return session.run(script.filter((statement) => statement !== header));
 }
 
-function runProgram(program: Item, words: readonly Word[], input: Value | undefined, session: Session): Value {
+function runProgram(program: Item, words: readonly Word[], input: Value | undefined, session: PowerShellState): Value {
   const { call } = session;
   const argv = [program.text];
   let isGlued = false;

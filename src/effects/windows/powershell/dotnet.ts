@@ -3,7 +3,7 @@ import { isKnown } from "../../marks.ts";
 import { holds, positionOf, sliced } from "../../partial-text.ts";
 import { rewriteMode } from "../../rewrite.ts";
 import { literally, replace, split } from "./operators.ts";
-import type { Session } from "./session.ts";
+import type { PowerShellState } from "./state.ts";
 import {
   ANYTHING,
   fromOutput,
@@ -28,14 +28,14 @@ const SPECIAL_FOLDERS: Readonly<Record<string, string>> = {
 };
 
 /** Stands for a random name, which nothing on the disk has yet. */
-export const freshName = ({ call }: Session): Value => fromText(`pawl${call.analysis.steps}`);
+export const freshName = ({ call }: PowerShellState): Value => fromText(`pawl${call.analysis.steps}`);
 
-export function environmentItems({ call: { scope } }: Session): Value {
+export function environmentItems({ call: { scope } }: PowerShellState): Value {
   return scope.names(true).map((name) => pair(name, scope.get(name) ?? ""));
 }
 
 /** `[type]::member(args)`, with both names in lower case. */
-export function callStatic(type: string, member: string, args: readonly Value[], session: Session): Value {
+export function callStatic(type: string, member: string, args: readonly Value[], session: PowerShellState): Value {
   const { files, call } = session;
   const texts = args.map((arg) => textOf(arg, "\n"));
   const [first = "", second = "", third = ""] = texts;
@@ -58,7 +58,7 @@ export function callStatic(type: string, member: string, args: readonly Value[],
   return [];
 }
 
-function staticValue(name: string, texts: readonly string[], session: Session): Value {
+function staticValue(name: string, texts: readonly string[], session: PowerShellState): Value {
   const { files } = session;
   const [first = "", second = "*"] = texts;
   switch (name) {
@@ -98,7 +98,7 @@ function staticValue(name: string, texts: readonly string[], session: Session): 
 }
 
 /** Writing a file that this call has read is how a script edits one. */
-export function modeFor(path: string, text: string, { call, files }: Session): WriteMode {
+export function modeFor(path: string, text: string, { call, files }: PowerShellState): WriteMode {
   const real = call.disk.locate(files.resolve(path));
   const wasRead = call.analysis.effects.some((effect) => effect.kind === "read" && effect.path === real);
   return real !== undefined && wasRead ? rewriteMode(call.disk.peek(real), text, call.analysis.taint) : "replace";
@@ -111,7 +111,7 @@ const TESTS: Readonly<Record<string, "startsWith" | "endsWith" | "includes">> = 
 };
 
 /** `value.method(args)`, with the name in lower case. */
-export function callMethod(value: Value, method: string, args: readonly Value[], session: Session): Value {
+export function callMethod(value: Value, method: string, args: readonly Value[], session: PowerShellState): Value {
   const { files, call } = session;
   const { taint } = call.analysis;
   const [first = "", second = ""] = args.map((arg) => textOf(arg));

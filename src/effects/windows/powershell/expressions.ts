@@ -1,7 +1,7 @@
 import { negated } from "../../partial-text.ts";
 import { callMethod, callStatic } from "./dotnet.ts";
 import { operate } from "./operators.ts";
-import type { Session } from "./session.ts";
+import type { PowerShellState } from "./state.ts";
 import { bare, type Piece, type Script, type Word } from "./syntax.ts";
 import { ANYTHING, fromPaths, fromStatus, fromText, property, record, textOf, truthOf, type Value } from "./values.ts";
 
@@ -18,7 +18,7 @@ function splitAt(words: readonly Word[], separator: RegExp): { operator: string;
   return runs;
 }
 
-export function evaluate(words: readonly Word[], session: Session, level = 0): Value {
+export function evaluate(words: readonly Word[], session: PowerShellState, level = 0): Value {
   const separator = LEVELS[level];
   if (!separator) return splitAt(words, /^,$/).flatMap((run) => unary(run.words, session));
   return splitAt(words, separator).reduce<Value>((left, { operator, words: operand }) => {
@@ -27,14 +27,14 @@ export function evaluate(words: readonly Word[], session: Session, level = 0): V
   }, []);
 }
 
-function unary(words: readonly Word[], session: Session): Value {
+function unary(words: readonly Word[], session: PowerShellState): Value {
   const isNot = (word: Word): boolean => /^(?:!|-not)$/i.test(bare(word) ?? "");
   const value = words.flatMap((word) => (isNot(word) ? [] : wordValue(word, session)));
   return words.filter(isNot).reduce<Value>((current) => fromStatus(negated(truthOf(current))), value);
 }
 
 /** A value with its members and indexes, or the text that a word's pieces make together. */
-export function wordValue(word: Word, session: Session): Value {
+export function wordValue(word: Word, session: PowerShellState): Value {
   const [first, second] = word;
   if (!first) return [];
   if (first.type === "type" && second?.type !== "member") {
@@ -57,13 +57,13 @@ export function wordValue(word: Word, session: Session): Value {
   return value;
 }
 
-function argumentsOf(group: Extract<Piece, { type: "group" }>, session: Session): Value[] {
+function argumentsOf(group: Extract<Piece, { type: "group" }>, session: PowerShellState): Value[] {
   if (group.text === "{") return [pieceValue(group, session)];
   const words = group.script[0]?.pipeline[0]?.words;
   return words ? splitAt(words, /^,$/).map((run) => evaluate(run.words, session)) : [];
 }
 
-function indexed(value: Value, script: Script, session: Session): Value {
+function indexed(value: Value, script: Script, session: PowerShellState): Value {
   const source = script[0]?.source ?? "";
   const key = /^-?\d+$/.test(source) ? source : textOf(session.run(script));
   if (value[0]?.fields && Number.isNaN(+key)) return property(value, key.toLowerCase(), session.call);
@@ -71,7 +71,7 @@ function indexed(value: Value, script: Script, session: Session): Value {
   return item ? [item] : session.blur(value);
 }
 
-function pieceValue(piece: Piece, session: Session): Value {
+function pieceValue(piece: Piece, session: PowerShellState): Value {
   if (piece.type === "variable") return session.get(piece.text);
   if (piece.type === "type") return ANYTHING;
   if (piece.type === "string") return fromText(piece.parts.map((part) => textOf(pieceValue(part, session))).join(""));

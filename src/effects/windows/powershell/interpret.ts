@@ -1,12 +1,12 @@
 import { clip } from "../../../system/text.ts";
-import { Call } from "../../call.ts";
 import type { Frame, Status } from "../../frame.ts";
+import { Invocation } from "../../invocation.ts";
 import { fromLines, shown } from "../../marks.ts";
 import { any } from "../../partial-text.ts";
 import { invoke } from "./commands.ts";
 import { evaluate, wordValue } from "./expressions.ts";
 import { operate } from "./operators.ts";
-import { Session } from "./session.ts";
+import { PowerShellState } from "./state.ts";
 import { bare, type Command, parsePowerShell, type Script, type Statement, type Word } from "./syntax.ts";
 import { fromOutput, textOf, textsOf, truthOf, type Value } from "./values.ts";
 
@@ -16,8 +16,8 @@ const MAX_SOURCE = 400;
 export function runPowerShell(source: string, frame: Frame): Status {
   const { analysis } = frame;
   const outer = analysis.source;
-  const call = new Call("powershell", [], frame);
-  const session = new Session(call, (script) => follow(script, session, (output) => output));
+  const call = new Invocation("powershell", [], frame);
+  const session = new PowerShellState(call, (script) => follow(script, session, (output) => output));
   if (frame.stdin) session.set("input", fromOutput(frame.stdin.text));
   follow(parsePowerShell(source, analysis), session, (output) => {
     call.print(fromLines(textsOf(output)));
@@ -28,7 +28,7 @@ export function runPowerShell(source: string, frame: Frame): Status {
 }
 
 /** Follows statements. What each outputs goes through `deliver` while that statement is still the source of effects. */
-function follow(script: Script, session: Session, deliver: (output: Value) => Value): Value {
+function follow(script: Script, session: PowerShellState, deliver: (output: Value) => Value): Value {
   const { analysis } = session.call;
   const chain = { taken: undefined };
   const outer = analysis.source;
@@ -44,13 +44,13 @@ function follow(script: Script, session: Session, deliver: (output: Value) => Va
 }
 
 /** Follows what may not run: its effects count, and its jumps do not. */
-function perhaps(run: () => Value, session: Session): Value {
+function perhaps(run: () => Value, session: PowerShellState): Value {
   const output = run();
   session.jump = undefined;
   return output;
 }
 
-function assign({ assigns }: Statement, value: Value, session: Session): Value {
+function assign({ assigns }: Statement, value: Value, session: PowerShellState): Value {
   if (!assigns || assigns.operator.toLowerCase() === "in") return value;
   const variable = assigns.target.at(-1);
   if (variable?.type !== "variable") return [];
@@ -67,7 +67,7 @@ function groupIn(words: readonly Word[], open: string): Script {
 }
 
 /** `chain.taken` is whether an earlier clause of the present `if` has run. */
-function runStatement({ pipeline }: Statement, chain: { taken: Status }, session: Session): Value {
+function runStatement({ pipeline }: Statement, chain: { taken: Status }, session: PowerShellState): Value {
   const words = pipeline[0]?.words ?? [];
   const keyword = bare(words[0])?.toLowerCase();
   const [head, body] = [groupIn(words, "("), groupIn(words, "{")];
@@ -124,7 +124,11 @@ function runStatement({ pipeline }: Statement, chain: { taken: Status }, session
   }
 }
 
-function runCommand({ words, isExpression, redirects }: Command, input: Value | undefined, session: Session): Value {
+function runCommand(
+  { words, isExpression, redirects }: Command,
+  input: Value | undefined,
+  session: PowerShellState,
+): Value {
   if (!input) session.call.analysis.pipelineStart = session.call.analysis.effects.length;
   let output = words.length === 0 ? [] : isExpression ? evaluate(words, session) : invoke(words, input, session);
   for (const { operator, target } of redirects) {

@@ -5,7 +5,7 @@ import { hasWildcard, wildcard } from "../files.ts";
 import { isRegistryKey } from "../registry.ts";
 import { environmentItems, modeFor } from "./dotnet.ts";
 import type { Cmdlet, Cmdlets, Parameters } from "./parameters.ts";
-import type { Session } from "./session.ts";
+import type { PowerShellState } from "./state.ts";
 import {
   ANYTHING,
   fromOutput,
@@ -37,14 +37,14 @@ function selection(given: Parameters, filter = given.get("filter")): ((path: str
   };
 }
 
-function variablesAt(path: string, session: Session): Value {
+function variablesAt(path: string, session: PowerShellState): Value {
   const name = ENVIRONMENT.exec(path)?.[1];
   if (name === undefined) return ANYTHING;
   if (name && !hasWildcard(name)) return [pair(name, textOf(session.get(`env:${name}`)))];
   return environmentItems(session).filter(({ fields }) => wildcard(name || "*")(textOf(fields?.get("name"))));
 }
 
-function children(given: Parameters, session: Session): Value {
+function children(given: Parameters, session: PowerShellState): Value {
   const { files, call } = session;
   const roots = textsOf(given.take(PATH) ?? given.input ?? fromText("."));
   const filter = given.take("filter");
@@ -75,7 +75,7 @@ function children(given: Parameters, session: Session): Value {
   );
 }
 
-function remove(given: Parameters, { files, call }: Session): undefined {
+function remove(given: Parameters, { files, call }: PowerShellState): undefined {
   const words = [...pathsOf(given), ...textsOf(given.positional.flat())];
   const recursive = given.has("recurse rf fr") || words.some((word) => /^\/s$/i.test(word));
   const isSelected = selection(given);
@@ -124,7 +124,7 @@ const write =
     return /^tee/i.test(given.command) ? content : undefined;
   };
 
-function create(given: Parameters, { files, call }: Session): Value {
+function create(given: Parameters, { files, call }: PowerShellState): Value {
   const name = given.get("name");
   const kind = /^(?:mkdir|md)$/i.test(given.command) ? "directory" : textOf(given.get("itemtype type"));
   const paths = textsOf(given.take(PATH) ?? fromText("."))

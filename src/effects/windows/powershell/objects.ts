@@ -5,7 +5,7 @@ import { clipboardText, copy } from "../../programs/text/clipboard.ts";
 import { callMethod, freshName } from "./dotnet.ts";
 import { operate } from "./operators.ts";
 import type { Cmdlets, Parameters } from "./parameters.ts";
-import type { Session } from "./session.ts";
+import type { PowerShellState } from "./state.ts";
 import {
   ANYTHING,
   fromOutput,
@@ -23,7 +23,7 @@ import {
 
 const subjectOf = (given: Parameters): Value => given.input ?? given.take("inputobject") ?? [];
 
-function where(given: Parameters, session: Session): Value {
+function where(given: Parameters, session: PowerShellState): Value {
   const [test] = given.take("filterscript property") ?? [];
   const [operator] = given.switches;
   const operand = given.take("value") ?? [];
@@ -39,7 +39,7 @@ function where(given: Parameters, session: Session): Value {
   });
 }
 
-function forEach(given: Parameters, session: Session): Value {
+function forEach(given: Parameters, session: PowerShellState): Value {
   const [action] = given.take("process parallel membername") ?? [];
   const name = action?.text.toLowerCase() ?? "";
   return session.each(given.input ?? [], (item) => {
@@ -49,7 +49,7 @@ function forEach(given: Parameters, session: Session): Value {
   });
 }
 
-function select(given: Parameters, session: Session): Value {
+function select(given: Parameters, session: PowerShellState): Value {
   const expanded = given.get("expandproperty");
   const columns = given.take("property");
   const first = Number(known(textOf(given.get("first"))) || Number.NaN);
@@ -67,7 +67,7 @@ function select(given: Parameters, session: Session): Value {
   return items.map((item) => record(new Map(columns.map((each) => column(item, each)))));
 }
 
-function search(given: Parameters, { files, call }: Session): Value {
+function search(given: Parameters, { files, call }: PowerShellState): Value {
   const patterns = textsOf(given.take("pattern")).map((text) => (given.has("simplematch") ? escapeRegExp(text) : text));
   const regex = foreignRegex(patterns.join("|"), given.has("casesensitive") ? "" : "i");
   const sources = given.take("path literalpath")?.map(({ text }) => ({ text, isFile: true })) ?? subjectOf(given);
@@ -84,7 +84,7 @@ function search(given: Parameters, { files, call }: Session): Value {
   });
 }
 
-function request(given: Parameters, { files, call }: Session): Value {
+function request(given: Parameters, { files, call }: PowerShellState): Value {
   const url = textOf(given.take("uri"));
   const file = given.get("infile");
   const form = [...(given.get("form")?.[0]?.fields?.values() ?? [])].flat();

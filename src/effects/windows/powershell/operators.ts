@@ -3,12 +3,12 @@ import { escapeRegExp } from "../../glob.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import { any, both, captures, foreignRegex, holds, matches, negated } from "../../partial-text.ts";
 import { wildcard } from "../files.ts";
-import type { Session } from "./session.ts";
+import type { PowerShellState } from "./state.ts";
 import { ANYTHING, fromStatus, fromText, fromTexts, textOf, textsOf, truthOf, type Value } from "./values.ts";
 
 const COMPARISON = /^-[ci]?(?:(eq|ne)|(not)?(like|match|in|contains))$/;
 
-function compare(kind: string, text: string, operand: string, session: Session): Status {
+function compare(kind: string, text: string, operand: string, session: PowerShellState): Status {
   const { taint } = session.call.analysis;
   if (!isKnown(operand)) return undefined;
   // A wildcard in a listing of a drive that cannot be seen stands for any name.
@@ -21,7 +21,7 @@ function compare(kind: string, text: string, operand: string, session: Session):
   return status;
 }
 
-export function split(value: Value, separator: RegExp | undefined, limit: number, session: Session): Value {
+export function split(value: Value, separator: RegExp | undefined, limit: number, session: PowerShellState): Value {
   if (!separator) return session.blur(value);
   return textsOf(value).flatMap((text) => {
     const pieces = text.split(separator);
@@ -33,7 +33,7 @@ export function split(value: Value, separator: RegExp | undefined, limit: number
 
 export const literally = (text: string): RegExp | undefined => foreignRegex(escapeRegExp(text), "g");
 
-export function replace(value: Value, regex: RegExp | undefined, replacement: string, session: Session): Value {
+export function replace(value: Value, regex: RegExp | undefined, replacement: string, session: PowerShellState): Value {
   const { taint } = session.call.analysis;
   return fromTexts(
     textsOf(value).map((text) => taint.filter(text, (clear) => regex && clear.replace(regex, replacement))),
@@ -41,7 +41,7 @@ export function replace(value: Value, regex: RegExp | undefined, replacement: st
 }
 
 /** Applies a binary operator, given in lower case. */
-export function operate(operator: string, left: Value, right: Value, session: Session): Value {
+export function operate(operator: string, left: Value, right: Value, session: PowerShellState): Value {
   const [, equality, not, kind = "eq"] = COMPARISON.exec(operator) ?? [];
   const [first = "", second = ""] = textsOf(right);
   if (COMPARISON.test(operator)) {

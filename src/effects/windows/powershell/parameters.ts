@@ -1,10 +1,10 @@
 import { wordValue } from "./expressions.ts";
-import type { Session } from "./session.ts";
+import type { PowerShellState } from "./state.ts";
 import { bare, type Word } from "./syntax.ts";
 import { truthOf, type Value } from "./values.ts";
 
 /** What a cmdlet does with its parameters and the objects piped into it. It returns its output, if any. */
-export type Cmdlet = (given: Parameters, session: Session) => Value | undefined;
+export type Cmdlet = (given: Parameters, session: PowerShellState) => Value | undefined;
 
 /** Cmdlets by name and alias in lower case. A key may hold several, separated by spaces. */
 export type Cmdlets = Readonly<Record<string, Cmdlet>>;
@@ -35,7 +35,7 @@ export class Parameters {
   readonly positional: Value[] = [];
   readonly named = new Map<string, Value>();
 
-  constructor(command: string, words: readonly Word[], input: Value | undefined, session: Session) {
+  constructor(command: string, words: readonly Word[], input: Value | undefined, session: PowerShellState) {
     this.command = command;
     this.input = input;
     const left = [...words];

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { Call } from "../../call.ts";
 import type { Status } from "../../frame.ts";
+import type { Invocation } from "../../invocation.ts";
 import { isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import type { Script } from "./syntax.ts";
 
@@ -70,7 +70,7 @@ const PATH_PROPERTIES: Readonly<Record<string, (path: string) => string>> = {
 /** Properties that describe a value without giving any of it away. */
 const DESCRIPTIVE = /^(?:length|count|linenumber|filename|path|keys|name|\w*id|\w*email|type|version)$/;
 
-export function property(value: Value, name: string, { disk, analysis }: Call): Value {
+export function property(value: Value, name: string, { disk, analysis }: Invocation): Value {
   return value.flatMap(({ text, isFile, fields }) => {
     const field = fields?.get(name);
     if (field) return field;

@@ -1,27 +1,25 @@
 // What the model of an `agent` handler can do. Each file is judged as the agent's own read would be.
+
 import { join, relative, resolve } from "node:path";
-import { analyse } from "../../../effects/analyse.ts";
+import type { EventContext } from "../../../assess/context.ts";
 import { listNames, lstat, realPath } from "../../../system/files.ts";
 import { isWithin } from "../../../system/paths.ts";
 import { sleep } from "../../../system/process.ts";
 import { clip } from "../../../system/text.ts";
 import { peekText } from "../../../workspace/peek-text.ts";
-import { judge } from "../../guard/judge.ts";
-import { withoutSecrets } from "../../redaction/scan.ts";
-import type { Scene } from "../../scene.ts";
+import { withoutSecrets } from "../../../workspace/secrets/scan.ts";
 
 type Request = Record<string, unknown>;
-type Tool = (path: string, request: Request, scene: Scene, signal: AbortSignal) => Promise<string>;
+type Tool = (path: string, request: Request, ctx: EventContext, signal: AbortSignal) => Promise<string>;
 
 const MAX_RESULT = 8000;
 const MAX_LINE = 400;
 const MAX_SEARCHED = 5000;
 
 /** Nobody can be asked here, so an ask refuses too. So does a rule that is only being watched. */
-function objectionTo(path: string, scene: Scene): string | undefined {
-  const actions = [{ kind: "read", path } as const];
-  const reading = { ...scene, actionsOf: () => actions, effectsOf: () => analyse(actions, scene.workspace) };
-  const [finding] = judge(reading, { id: "", name: "Read", input: { file_path: path } }).findings;
+function objectionTo(path: string, ctx: EventContext): string | undefined {
+  const tool = { id: "", name: "Read", input: { file_path: path } };
+  const [finding] = ctx.assess(tool, [{ kind: "read", path }]).findings();
   return finding && `Refused [${finding.rule}]: it ${finding.consequence}.`;
 }
 
@@ -30,14 +28,14 @@ function textAt(path: string): string | undefined {
   return text?.includes("\0") ? undefined : text;
 }
 
-const maskedLines = async (text: string, { workspace }: Scene): Promise<string[]> =>
+const maskedLines = async (text: string, { workspace }: EventContext): Promise<string[]> =>
   (await withoutSecrets(text, workspace.secrets)).split(/\r?\n/);
 
-const read: Tool = async (path, { line }, scene) => {
-  const objection = objectionTo(path, scene);
+const read: Tool = async (path, { line }, ctx) => {
+  const objection = objectionTo(path, ctx);
   const text = objection ? undefined : textAt(path);
   if (text === undefined) return objection ?? "This is no text file of at most 2 MB.";
-  const lines = (await maskedLines(text, scene)).map((each, index) => `${index + 1}: ${clip(each, MAX_LINE)}`);
+  const lines = (await maskedLines(text, ctx)).map((each, index) => `${index + 1}: ${clip(each, MAX_LINE)}`);
   return lines.slice(Math.max(Number(line) || 1, 1) - 1).join("\n") || `The file has ${lines.length} lines.`;
 };
 
@@ -47,7 +45,7 @@ const list: Tool = async (path) => {
   return names.sort().join("\n") || "The folder is empty.";
 };
 
-const search: Tool = async (root, { text }, scene, signal) => {
+const search: Tool = async (root, { text }, ctx, signal) => {
   if (typeof text !== "string" || text === "") return 'A search needs a "text".';
   const holds = (haystack: string): boolean => haystack.toLowerCase().includes(text.toLowerCase());
   const paths = [root];
@@ -62,13 +60,13 @@ const search: Tool = async (root, { text }, scene, signal) => {
       const below = listNames(path)
         .sort()
         .filter((name) => name !== ".git");
-      paths.push(...below.map((name) => join(path, name)).filter((each) => !scene.workspace.isDisposable(each)));
+      paths.push(...below.map((name) => join(path, name)).filter((each) => !ctx.workspace.isDisposable(each)));
     }
     const content = (stats?.isFile() && textAt(path)) || "";
-    if (!holds(content) || objectionTo(path, scene)) continue;
+    if (!holds(content) || objectionTo(path, ctx)) continue;
     // Matching the masked lines keeps a search from spelling a secret out, one guess at a time.
-    for (const [number, line] of (await maskedLines(content, scene)).entries()) {
-      if (holds(line)) found += `${relative(scene.place.cwd, path)}:${number + 1}: ${clip(line, MAX_LINE)}\n`;
+    for (const [number, line] of (await maskedLines(content, ctx)).entries()) {
+      if (holds(line)) found += `${relative(ctx.place.cwd, path)}:${number + 1}: ${clip(line, MAX_LINE)}\n`;
     }
   }
   return found || "No line holds this text.";
@@ -77,13 +75,13 @@ const search: Tool = async (root, { text }, scene, signal) => {
 const TOOLS: ReadonlyMap<unknown, Tool> = new Map(Object.entries({ read, search, list }));
 
 /** Carries out what a model asked for. A mistake or a refusal comes back as text, for the model to read. */
-export async function useTool(request: Request, scene: Scene, signal: AbortSignal): Promise<string> {
-  const { place, workspace } = scene;
+export async function useTool(request: Request, ctx: EventContext, signal: AbortSignal): Promise<string> {
+  const { place, workspace } = ctx;
   const tool = TOOLS.get(request.tool);
   if (!tool) return "There is no such tool. The tools are read, search and list.";
   const path = realPath(resolve(place.cwd, typeof request.path === "string" ? request.path : "."));
   if (!workspace.projectRoots().some((root) => isWithin(path, root)) || isWithin(path, place.state)) {
     return "Refused: this is outside the project.";
   }
-  return lstat(path) ? clip(await tool(path, request, scene, signal), MAX_RESULT) : "There is nothing at this path.";
+  return lstat(path) ? clip(await tool(path, request, ctx, signal), MAX_RESULT) : "There is nothing at this path.";
 }

@@ -17,7 +17,7 @@ function commandLine({ command, args, shell }: CommandHandler): string {
 }
 
 /** Runs a program with the payload on its standard input. */
-export const commandHandler: Handler<CommandHandler> = async ({ config, payload, scene: { place }, signal }) => {
+export const commandHandler: Handler<CommandHandler> = async ({ config, payload, ctx: { place }, signal }) => {
   let [stdout, stderr] = ["", ""];
   const ending = await runShell({
     command: commandLine(config),

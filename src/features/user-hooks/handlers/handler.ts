@@ -1,13 +1,11 @@
+import type { EventContext } from "../../../assess/context.ts";
+import type { Payload } from "../../../protocol/payload.ts";
 import type { HandlerConfig } from "../../../system/config/hook-types.ts";
-import type { Scene } from "../../scene.ts";
-
-/** An event as Claude Code would send it to a hook, whichever host it came from. */
-export type Payload = Readonly<Record<string, unknown>> & { readonly hook_event_name: string };
 
 export interface HandlerCall<Config extends HandlerConfig = HandlerConfig> {
   readonly config: Config;
   readonly payload: Payload;
-  readonly scene: Scene;
+  readonly ctx: EventContext;
   /** Aborts at the handler's timeout or when the call is cancelled. Whatever the handler started must end then. */
   readonly signal: AbortSignal;
 }

@@ -19,7 +19,7 @@ function headersOf({ headers = {}, allowedEnvVars = [] }: HttpHandler, env: Env)
 }
 
 /** Posts the payload. Only a 2xx with JSON or no body is a reply; a redirect is not followed. */
-export const httpHandler: Handler<HttpHandler> = async ({ config, payload, scene: { place }, signal }) => {
+export const httpHandler: Handler<HttpHandler> = async ({ config, payload, ctx: { place }, signal }) => {
   const url = new URL(config.url);
   const headers = { "content-type": "application/json", ...headersOf(config, place.env) };
   const options = { method: "POST", headers, signal, agent: false };

@@ -1,10 +1,11 @@
+import type { EventContext } from "../../../assess/context.ts";
 import { messageOf } from "../../../engine/errors.ts";
+import type { Payload } from "../../../protocol/payload.ts";
 import type { McpToolHandler } from "../../../system/config/hook-types.ts";
 import type { McpServer } from "../../../system/config/services.ts";
 import { oneLine } from "../../../system/text.ts";
 import { isRecord, jsonOf, mapStrings } from "../../../system/values.ts";
-import type { Scene } from "../../scene.ts";
-import type { Handler, Payload } from "./handler.ts";
+import type { Handler } from "./handler.ts";
 
 const TEMPLATE = /\$\{(\w+(?:\.[\w-]+)*)\}/g;
 const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
@@ -21,7 +22,7 @@ function fillTemplates(input: McpToolHandler["input"], payload: Payload): Record
 }
 
 /** Pawl's own config first, then the host's. `${NAME}` and `${NAME:-default}` are taken from the environment. */
-function serverNamed(name: string, { config, place, services }: Scene): McpServer {
+function serverNamed(name: string, { config, place, services }: EventContext): McpServer {
   const server = Object.hasOwn(config.mcpServers, name) ? config.mcpServers[name] : services?.mcpServer?.(name, place);
   if (!server) throw new Error(`there is no MCP server "${name}" in Pawl's mcpServers or in the host's own config`);
   const valueFor = (_whole: string, variable: string, fallback?: string): string => {
@@ -34,9 +35,9 @@ function serverNamed(name: string, { config, place, services }: Scene): McpServe
 }
 
 /** Calls one tool of an MCP server. The text that it returns is read as a command's output. */
-export const mcpToolHandler: Handler<McpToolHandler> = async ({ config, payload, scene, signal }) => {
-  const { place, workspace } = scene;
-  const server = serverNamed(config.server, scene);
+export const mcpToolHandler: Handler<McpToolHandler> = async ({ config, payload, ctx, signal }) => {
+  const { place, workspace } = ctx;
+  const server = serverNamed(config.server, ctx);
   const { callTool } = await import("../../../system/mcp/client.ts");
   try {
     const result = await callTool({

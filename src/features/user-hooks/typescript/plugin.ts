@@ -1,12 +1,14 @@
+import type { EventContext } from "../../../assess/context.ts";
 import { isolatedContext } from "../../../engine/engine.ts";
 import { messageOf } from "../../../engine/errors.ts";
-import { applyPlugin } from "../../../engine/hooks.ts";
 import type { EventOf, Point } from "../../../engine/points.ts";
 import type { Hooks, Interceptor, InterceptorOptions, Plugin } from "../../../engine/types.ts";
+import { wrapHooks } from "../../../engine/wrap.ts";
+import { isForHost } from "../../../protocol/extras.ts";
+import { withHeartbeat } from "../../../protocol/heartbeat.ts";
+import { facts } from "../../../records/journal/facts.ts";
 import { isRecord } from "../../../system/values.ts";
-import type { Scene } from "../../scene.ts";
 import { redactReply } from "../redact.ts";
-import { patiently } from "../waiting.ts";
 import { evaluate, gather } from "./modules.ts";
 import { labelOf, type Sources } from "./sources.ts";
 
@@ -15,6 +17,7 @@ function settle(reply: unknown): unknown {
   if (Array.isArray(reply)) return reply.map(settle);
   if (!isRecord(reply)) return reply;
   const copy: Record<string, unknown> = JSON.parse(JSON.stringify(reply));
+  if (isForHost(copy)) throw new TypeError("its reply means nothing here");
   if (copy.kind === "rewrite" && !isRecord(copy.input)) throw new TypeError("a rewritten input must be an object");
   if ((copy.kind === "deny" || copy.kind === "ask") && typeof copy.reason !== "string") {
     throw new TypeError(`its ${copy.kind} has no reason`);
@@ -31,17 +34,16 @@ function reachable<P extends Point>(point: P): P {
 }
 
 /** The engine as one file sees it: its hooks carry its name, and changing an event in place changes nothing. */
-function hooksFor(origin: string, hooks: Hooks, scene: Scene): Hooks {
+function hooksFor(origin: string, hooks: Hooks, ctx: EventContext): Hooks {
   const nameFor = (own: string | undefined): string => (own ? `${origin} ${own}` : origin);
-  const facade: Hooks = {
-    ...hooks,
+  return wrapHooks<Pick<Hooks, "intercept" | "subscribe">>(hooks, {
     intercept<P extends Point>(point: P, interceptor: Interceptor<P>, options?: InterceptorOptions<EventOf<P>>) {
-      if (typeof interceptor !== "function") return hooks.intercept(point, interceptor); // which throws
-      const wrapped: Interceptor<P> = async (event, context) => {
-        context.record({ origin });
-        const run = (): ReturnType<Interceptor<P>> => interceptor(structuredClone(event), isolatedContext(context));
-        const reply = await patiently(scene, run, context.signal);
-        return redactReply(settle(reply) as typeof reply, scene);
+      if (typeof interceptor !== "function") throw new TypeError(`the hook on ${point} must be a function`);
+      const wrapped: Interceptor<P> = async (event, hook) => {
+        hook.record(facts({ origin }));
+        const run = (): ReturnType<Interceptor<P>> => interceptor(structuredClone(event), isolatedContext(hook));
+        const reply = await withHeartbeat(ctx, run, hook.signal);
+        return redactReply(settle(reply) as typeof reply, ctx);
       };
       // `last` would put it behind the guard, which has to judge the input as it is left.
       return hooks.intercept(reachable(point), wrapped, {
@@ -52,24 +54,19 @@ function hooksFor(origin: string, hooks: Hooks, scene: Scene): Hooks {
     },
     subscribe: (point, subscriber, options) =>
       hooks.subscribe(reachable(point), subscriber, { ...options, name: nameFor(options?.name) }),
-    use(plugin: Plugin) {
-      applyPlugin(plugin, facade);
-      return facade;
-    },
-  };
-  return facade;
+  });
 }
 
-async function load(sources: Sources, name: string, { place }: Scene): Promise<Plugin> {
+async function load(sources: Sources, name: string, { place }: EventContext): Promise<Plugin> {
   const exported = evaluate(sources, await gather(sources, name, place.state), name);
   if (isRecord(exported) && typeof exported.default === "function") return exported.default as Plugin;
   throw new Error("its default export must be a function that takes the hooks");
 }
 
 /** One file's plugin. A file that cannot be loaded fails at `point`, which blocks a tool call. */
-export async function filePlugin(sources: Sources, name: string, scene: Scene, point: Point): Promise<Plugin> {
+export async function filePlugin(sources: Sources, name: string, ctx: EventContext, point: Point): Promise<Plugin> {
   const origin = labelOf(sources, name);
-  const plugin = await load(sources, name, scene).catch(
+  const plugin = await load(sources, name, ctx).catch(
     (error: unknown): Plugin =>
       () => {
         throw error;
@@ -77,11 +74,11 @@ export async function filePlugin(sources: Sources, name: string, scene: Scene, p
   );
   return (hooks) => {
     try {
-      hooksFor(origin, hooks, scene).use(plugin);
+      hooksFor(origin, hooks, ctx).use(plugin);
     } catch (error) {
-      const cause = `it could not be loaded: ${scene.workspace.secrets.mask(messageOf(error))}`;
+      const cause = `it could not be loaded: ${ctx.workspace.secrets.mask(messageOf(error))}`;
       const fail: Interceptor<Point> = (_event, { notify, record }) => {
-        record({ origin });
+        record(facts({ origin }));
         notify(`Pawl: the hook "${origin}" failed, because ${cause}.`);
         throw new Error(cause);
       };

@@ -1,0 +1,304 @@
+import type { Thing } from "../../../effects/effect.ts";
+import {
+  type Asker,
+  namedIn,
+  type Operation,
+  type Touch,
+  type TouchOf,
+  type Undo,
+} from "../../../protocol/explanation.ts";
+
+type Phrases = { readonly [K in Touch["kind"]]: (touch: TouchOf<K>) => string };
+
+const many = (n: number, noun: string): string => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+const on = (host?: string): string => (host ? ` on ${host}` : "");
+const dirty = (unsaved: boolean): string => (unsaved ? ", which holds work that is in no commit" : "");
+const listed = ({ names, unsaved }: TouchOf<"delete" | "discard">): string =>
+  `(${names.join(", ")}${unsaved > names.length ? ", …" : ""})`;
+
+const operations: Record<Operation, string> = {
+  stage: "Stages changes with git add",
+  unstage: "Unstages changes, and leaves the files as they are",
+  untrack: "Stops tracking files, and leaves them on disk",
+  stash: "Moves uncommitted changes into the stash",
+  unstash: "Brings back stashed changes",
+  switch: "Switches branch",
+  "check-out": "Checks out a branch, a commit or files",
+  "move-branch": "Moves the current branch to another commit, and leaves the files as they are",
+  "create-branch": "Creates a branch",
+  "create-tag": "Creates a tag",
+  merge: "Merges into the current branch",
+  rebase: "Rewrites the current branch's commits onto a new base",
+  pull: "Pulls remote commits into the current branch",
+  "cherry-pick": "Copies commits onto the current branch",
+  revert: "Adds commits that reverse earlier ones",
+  "configure-git": "Changes a git setting",
+  publish: "Publishes to a registry",
+  upload: "Copies files to another machine",
+  "remote-command": "Runs a command on another machine",
+  "change-cluster": "Changes resources in a cluster",
+  "change-infrastructure": "Changes infrastructure, which may replace or delete resources",
+  "open-pull-request": "Opens a pull request",
+  "merge-pull-request": "Merges a pull request",
+};
+
+const things: Record<Thing, string> = {
+  database: "Wipes a database",
+  table: "Drops or empties a table",
+  column: "Drops a column with its data",
+  rows: "Deletes or overwrites rows in bulk",
+  volume: "Removes a volume with its data",
+  "cluster-resource": "Deletes from a cluster",
+  infrastructure: "Tears down infrastructure",
+  "cloud-resource": "Deletes a cloud resource",
+  "stored-objects": "Deletes stored objects",
+  "hosted-app": "Deletes a hosted app, or part of one",
+  "hosted-repository": "Deletes a hosted repository, or part of one",
+  "published-package": "Withdraws a published package",
+  "api-resource": "Deletes through an API",
+  "remote-files": "Deletes files on another machine",
+  privacy: "Makes something private public",
+  disk: "Destroys what is on a disk",
+  backup: "Deletes backups",
+  user: "Removes or locks out an account",
+  key: "Deletes a key or a stored secret",
+  crontab: "Discards every scheduled job",
+  processes: "Ends processes that are not the agent's",
+  uptime: "Takes the machine or a service down",
+  "system-setting": "Wipes or switches off a system setting",
+  "system-package": "Removes a package that the system needs",
+};
+
+const touch: Phrases = {
+  delete(it) {
+    const { path, files, unsaved, atLeast, takesGit } = it;
+    if (!path.endsWith("/"))
+      return `Deletes ${path}${dirty(unsaved > 0) || `, which is ${takesGit ? "git's own data" : "committed"}`}`;
+    const losses = [unsaved && `${unsaved} in no commit ${listed(it)}`, takesGit && "including git's own data"];
+    const saved = losses.filter(Boolean).join(", ") || "all committed";
+    return `Deletes ${path}: ${files || atLeast ? `${atLeast ? "at least " : ""}${many(files, "file")}, ${saved}` : "no files"}`;
+  },
+  discard: (it) =>
+    it.unsaved
+      ? `Discards work that is in no commit: ${it.atLeast ? "at least " : ""}${many(it.unsaved, "file")} ${listed(it)}`
+      : `Resets ${it.path}, where Pawl finds no uncommitted work`,
+  overwrite: ({ path, unsaved }) => `Overwrites ${path}${dirty(unsaved)}`,
+  edit: ({ path, unsaved }) => `Edits ${path}${dirty(unsaved)}`,
+  append: ({ path }) => `Appends to ${path}`,
+  create: ({ path }) => `Creates ${path}`,
+  read: ({ path }) => `Reads ${path}`,
+  chmod: ({ path }) => `Changes the permissions or owner of ${path}`,
+  move: ({ path, to }) => `Moves ${path} to ${to}`,
+  "delete-disposable": ({ path }) => `Deletes ${path}, which is build output or temporary`,
+  "delete-absent": ({ path }) => `Deletes ${path}, which does not exist now`,
+  "delete-everything": ({ path }) => `Deletes ${path} and everything in it`,
+  "delete-unknown": ({ path }) => `Deletes files${path ? ` in ${path}` : ""} that are unknown until it runs`,
+  destroy: ({ thing, name, host }) => `${things[thing]}${name ? `: ${name}` : ""}${on(host)}`,
+  table: ({ name, host }) => `Changes the table ${name}${on(host)}`,
+  "drop-ref": ({ ref, movesTo }) => (movesTo ? `Moves ${ref} to ${movesTo}` : `Deletes the branch or tag ${ref}`),
+  "drop-stash": ({ entry }) => `Drops ${entry ?? "the whole stash"}`,
+  "purge-history": () => "Erases or rewrites git history",
+  push: ({ remote, branch }) => `Pushes${branch ? ` ${branch}` : ""} to ${remote}`,
+  "force-push": ({ remote, branch }) => `Force-pushes over ${branch ?? "branches"} on ${remote}`,
+  "delete-remote": ({ remote, branch }) => `Deletes ${branch ? `the branch ${branch}` : "branches"} on ${remote}`,
+  commit: ({ branch }) => `Makes a commit${on(branch)}`,
+  amend: ({ branch }) => `Replaces the last commit${on(branch)}`,
+  branch: ({ name }) => `Creates the branch ${name} and switches to it`,
+  operation: ({ operation, target }) => operations[operation] + (target && `: ${target}`),
+  git: ({ verb }) => `Changes the repository with git ${verb}`,
+  packages: ({ program, names }) => `Changes installed packages: ${[program, ...names].join(" ")}`,
+  contact: ({ host }) => `Contacts ${host}`,
+  disclose: ({ secret, to }) => (to ? `Sends the secret ${secret} to ${to}` : `Shows the model the secret ${secret}`),
+  bypass: ({ how }) => `Gets around a safety check (${how})`,
+  unknown: (it) => `Pawl cannot see all that ${namedIn(it).join(", ") || "this call"} will do`,
+  unreadable: () => "part of the call is too complex to follow",
+};
+
+const undo: Record<Undo, string> = {
+  yes: "`pawl undo` can take it back",
+  partly: "`pawl undo` brings back the files that Pawl copies first, and nothing else",
+  no: "`pawl undo` cannot take it back",
+  checkpoint: "`pawl undo` can go back only to your last prompt",
+  git: "git has the present version; `pawl undo` keeps no copy",
+  unknown: "unknown; `pawl undo` cannot take back what Pawl cannot see",
+  harmless: "not by `pawl undo`, but nothing is lost",
+  needless: "not needed; nothing of value is lost",
+};
+
+export const en = {
+  code: "en",
+  /** Its own name first. */
+  names: ["English"],
+  touch,
+  undo,
+  asker: ({ host, project, branch, subagent }: Asker) =>
+    `${host}${subagent ? ` (subagent ${subagent})` : ""} in ${project}${branch ? `, on ${branch}` : ""}`,
+  quote: (text: string) => `“${text}”`,
+  more: (n: number) => `and ${n} more`,
+  omitted: (n: number) => `(${many(n, "more character")} not shown)`,
+  diffGap: { secret: "a secret file, so its lines are hidden", long: "the change is longer than is shown" },
+  labels: {
+    colon: ": ",
+    separator: "; ",
+    fullStop: ".",
+    agent: "Agent",
+    task: "Your task",
+    claim: "The agent claims",
+    folder: "Folder",
+    undo: "Undo",
+    why: "Why, by a model",
+    hook: "From your hook",
+    nothing: "Changes nothing",
+    unknown: "Effects unknown",
+    restUnknown: "Other effects unknown",
+    instead: "Instead",
+  },
+  verdicts: { pass: "pass", ask: "ask", deny: "deny" },
+  /** What kind of request it is, and what an answer will do. */
+  requests: {
+    held: { title: "Waiting for you", hint: "The agent goes on as soon as you answer." },
+    parked: {
+      title: "Blocked until you approve",
+      hint: "If you approve, this exact call may run once, within ten minutes.",
+    },
+    terminal: { title: "Waiting in its terminal", hint: "This one can only be answered where the agent runs." },
+    question: { title: "Has a question", hint: "Answer it where the agent runs." },
+    gate: { title: "Ended unverified", hint: "The turn ended, and its checks do not vouch for it." },
+    refusal: { title: "Denied in auto mode", hint: "The agent's own auto mode refused this call. It did not run." },
+  },
+  /** What came of an answer. */
+  results: {
+    approved: "Approved. The agent has your answer.",
+    denied: "Denied. The agent has your answer.",
+    granted: "Approved. That exact call may run once, within ten minutes.",
+    refused: "Denied. The agent is told if it tries again.",
+    dismissed: "Dismissed.",
+    gone: "That request is no longer waiting: it was answered elsewhere, or has expired.",
+    unanswerable: "That request cannot be approved or denied from here.",
+    undelivered: "The agent did not take the answer. Answer in its terminal.",
+  },
+  notEnforced: "Pawl is paused or only watching, so right now this would run.",
+  nothingPending: "Nothing is waiting for you.",
+  serving: {
+    running:
+      "Pawl's inbox is at that address until you press Ctrl-C. Whoever has it can approve calls, so show it to no agent.",
+    noBrowser: "No browser could be opened. Open the address yourself.",
+  },
+  page: {
+    views: { inbox: "Inbox", activity: "Activity", memory: "Memory", chart: "Verdicts" },
+    notes: {
+      activity: "What each agent did, and what Pawl made of it.",
+      memory: "What your agents are told at the start of a session.",
+      chart: "How often Pawl stepped in, and under which rule.",
+    },
+    waiting: (requests: number, notices: number) =>
+      `${requests ? many(requests, "request") : "No requests"} waiting${notices ? `, and ${many(notices, "notice")}` : ""}.`,
+    inInbox: (n: number) => `${many(n, "item")} in the inbox`,
+    empty: {
+      inbox: {
+        title: "All clear",
+        note: "When an agent needs your permission, its request appears here with what it would touch.",
+      },
+      activity: {
+        title: "No activity yet",
+        note: "Run `pawl init`, then start an agent. Its prompts and calls appear here.",
+      },
+      memory: {
+        title: "Nothing is remembered yet",
+        note: "Tell an agent to remember something, or run `pawl memory add`.",
+      },
+      chart: { title: "Nothing was stopped", note: "Pawl neither asked about a call nor denied one in this time." },
+      search: { title: "Nothing matches", note: "Try other words, or another filter." },
+      lost: {
+        title: "The inbox has stopped",
+        note: "Your agents are asking in their own terminals. Run `pawl inbox` and open its new address.",
+      },
+      refused: { title: "This page has no key", note: "Open the whole address that `pawl inbox` printed." },
+    },
+    approve: "Approve",
+    deny: "Deny",
+    dismiss: "Dismiss",
+    message: "If not, tell the agent why (optional)",
+    approveWith: (keys: string) => `Nothing was approved. To approve, press ${keys}.`,
+    readFirst: "Read this first, then press again.",
+    cancel: "Cancel",
+    close: "Close",
+    failed: (cause: string) => `That did not work: ${cause}`,
+    now: "just now",
+    expires: (when: string) => `Expires ${when}.`,
+    lines: (n: number) => many(n, "line"),
+    subagent: "subagent",
+    language: "Language",
+    themes: { light: "Switch to light", dark: "Switch to dark" },
+    notify: "Turn on notifications",
+    shortcuts: {
+      title: "Keyboard shortcuts",
+      move: "Select the next or previous card",
+      approve: "Approve the selected card",
+      deny: "Deny it: add a message if you like, then Enter",
+      dismiss: "Dismiss a notice",
+      views: "Go to a view",
+      help: "Show this list",
+    },
+    agents: "Agents",
+    allAgents: "All agents",
+    states: { waiting: "Waiting", working: "Working", idle: "Idle", ended: "Ended" },
+    show: "Show",
+    filters: { all: "All", prompts: "Prompts", stopped: "Stopped", gates: "Gates", undoable: "Undoable" },
+    search: "Search",
+    rows: {
+      prompt: "You",
+      call: "Call",
+      stop: "End of turn",
+      start: "Session started",
+      end: "Session ended",
+      compaction: "Conversation compacted",
+      settings: "Settings changed",
+      answer: "Permission request",
+      note: "Pawl",
+    },
+    gates: { passed: "gates passed", refused: "sent back by a gate", unverified: "unverified" },
+    answers: { approve: "you approved", deny: "you denied" },
+    toolFailed: "failed",
+    range: (from: number, to: number, total: number) =>
+      `${from.toLocaleString("en")}–${to.toLocaleString("en")} of ${total.toLocaleString("en")}`,
+    newer: "Newer",
+    older: "Older",
+    undo: {
+      button: "Undo",
+      toHere: "Back to here",
+      title: "Restore the files as they were before this?",
+      confirm: "Restore",
+      actions: { restore: "bring back", overwrite: "overwrite", remove: "remove" },
+      note: "What is there now is copied first, so `pawl undo` takes this back.",
+      nothing: "Everything in this snapshot is already as it was.",
+      changed: "The files changed while you were looking. Check the list again.",
+      done: "Restored.",
+    },
+    memory: {
+      everywhere: "All projects",
+      kinds: {
+        preference: "preference",
+        decision: "decision",
+        worked: "what worked",
+        mistake: "mistake",
+        note: "note",
+      },
+      speakers: { person: "You", agent: "The agent" },
+      forget: "Forget",
+      question: "Forget this for good?",
+      warning: "It is erased from disk, and is not learned again.",
+      forgotten: "Forgotten.",
+    },
+    chart: {
+      title: "Asks and denials by rule",
+      period: "Period",
+      days: (n: number): string => (n === 1 ? "24 hours" : `${n} days`),
+      totals: { pass: "Passed", ask: "Asked", deny: "Denied" },
+      rule: "Rule",
+      others: "other rules",
+    },
+  },
+};
+
+export type Language = typeof en;

@@ -1,0 +1,160 @@
+import { isAbsolute } from "node:path";
+import type { Dialect } from "./action.ts";
+import type { Analysis } from "./analysis.ts";
+import { Args, type Syntax } from "./args.ts";
+import { wasCreated } from "./created.ts";
+import { Disk, type WriteMode } from "./disk.ts";
+import type { Change, Thing } from "./effect.ts";
+import { Capture, drain, type Frame, type Sink, type Status } from "./frame.ts";
+import { shown, UNKNOWN } from "./marks.ts";
+import type { Machine, Scope } from "./scope.ts";
+
+/**
+ * Describes what a program does, by doing it to an `Invocation`. Unless it prints or starts something, its output is
+ * unknown; unless it sets `status`, so is whether it succeeds.
+ */
+export type Program = (call: Invocation) => void;
+
+/** A family of programs by name. A key may hold several names, separated by spaces. */
+export type Programs = Readonly<Record<string, Program>>;
+
+/** How a child process differs from its parent. */
+export interface Launch {
+  readonly cwd?: string;
+  /** `undefined` unsets a variable. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  readonly clearEnv?: boolean;
+  /** Replaces the parent's standard input; `null` closes it. */
+  readonly stdin?: string | null;
+  readonly stdout?: Sink;
+  readonly machine?: Machine;
+}
+
+export interface ScriptLaunch extends Launch {
+  readonly dialect?: Dialect;
+  /** `$0`, then the arguments. */
+  readonly args?: readonly string[];
+  /** Shell options that are on from the start, as `set -o` names them. */
+  readonly options?: readonly string[];
+}
+
+const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+const STANDARD_OUTPUT = /^(?:-|\/dev\/(?:stdout|stderr|tty|fd\/[12])|\/proc\/self\/fd\/[12])$/;
+
+/** One run of one program. Any string here may hold `UNKNOWN` or a secret's mark: see `marks.ts`. */
+export class Invocation {
+  /** The program's name, without its folder or `.exe`. */
+  readonly name: string;
+  readonly args: readonly string[];
+  readonly frame: Frame;
+  readonly analysis: Analysis;
+  readonly scope: Scope;
+  readonly disk: Disk;
+  status: Status;
+  /** Whether the description has accounted for the program's output. */
+  hasOutput = false;
+  /** Whether it has given up, by calling `unknown`. */
+  isUnknown = false;
+
+  constructor(name: string, args: readonly string[], frame: Frame) {
+    this.name = name;
+    this.args = args;
+    this.frame = frame;
+    this.analysis = frame.analysis;
+    this.scope = frame.scope;
+    this.disk = new Disk(frame);
+  }
+
+  parse(syntax?: Syntax, words = this.args): Args {
+    return new Args(words, syntax);
+  }
+
+  /** Takes standard input; `undefined` when nothing is piped or redirected in. */
+  stdin(): string | undefined {
+    return drain(this.frame);
+  }
+
+  /** The text of a file, where `-` is standard input. */
+  read(path: string): string {
+    return STANDARD_INPUT.test(path) ? (this.stdin() ?? "") : this.disk.read(path);
+  }
+
+  /** What a filter reads: the files, or standard input if there are none. */
+  input(paths: readonly string[]): string {
+    return (paths.length > 0 ? paths : ["-"]).map((path) => this.read(path)).join("");
+  }
+
+  /** Writes a file, which may be one of the names for standard output. */
+  write(path: string, text: string, how?: WriteMode): void {
+    if (STANDARD_OUTPUT.test(path)) this.print(text);
+    else this.disk.write(path, text, how);
+  }
+
+  print(text: string): void {
+    this.hasOutput = true;
+    this.frame.stdout.write(text);
+  }
+
+  /** Prints something whose text takes work to find, and does that work only if a later command uses it. */
+  printIfWanted(find: () => string | undefined): void {
+    this.print((this.frame.stdout.wanted ? find() : undefined) ?? UNKNOWN);
+  }
+
+  /** A mark for a secret that this program fetches. `verb` completes its name, as in `auth token`. */
+  credential(verb = ""): string {
+    return this.analysis.taint.mark({ kind: "credential", name: shown(`${this.name} ${verb}`.trim()) });
+  }
+
+  /** Sends text off this machine, which discloses any secret in it. */
+  send(text: string, to: string): void {
+    this.analysis.disclose(text, shown(to) || this.name);
+  }
+
+  emit(change: Change): void {
+    this.analysis.emit(change);
+  }
+
+  /** Destroys something beyond the local files. `host` defaults to the machine that the program runs on. */
+  destroy(thing: Thing, name?: string, host = this.scope.machine?.name): void {
+    if (name && thing !== "privacy" && wasCreated(this.analysis.effects, this.name, shown(name))) return;
+    this.emit({ kind: "destroy", thing, ...(name && { name: shown(name) }), ...(host && { host: shown(host) }) });
+  }
+
+  /** Says that the program goes on to run code that cannot be seen. */
+  unknown(): void {
+    this.isUnknown = true;
+    this.analysis.unknownProgramRan = true;
+    this.emit({ kind: "unknown", program: shown(this.name) });
+  }
+
+  /** Starts another program, which takes over this one's streams and status. */
+  exec(argv: readonly string[], launch: Launch = {}): void {
+    if (argv.length > 0) this.status = this.frame.runner.program(argv, this.#child(launch));
+  }
+
+  /** Starts a shell on some source text. */
+  script(source: string, launch: ScriptLaunch = {}): void {
+    const frame = this.#child(launch);
+    frame.scope.positional = launch.args ?? [this.name];
+    for (const option of launch.options ?? []) frame.scope.options.add(option);
+    this.status = this.frame.runner.script(source, launch.dialect ?? "bash", frame);
+  }
+
+  /** The output of whatever `start` launches with the given `stdout`. */
+  capture(start: (stdout: Sink) => void): string {
+    const output = new Capture();
+    start(output);
+    return output.text;
+  }
+
+  #child({ cwd, env = {}, clearEnv, stdin, stdout, machine }: Launch): Frame {
+    this.hasOutput ||= stdout === undefined;
+    const scope = this.scope.spawn(machine);
+    if (clearEnv) scope.clearEnvironment();
+    for (const [name, value] of Object.entries(env)) scope.set(name, value, true);
+    if (cwd) scope.cwd = new Disk({ analysis: this.analysis, scope }).absolute(cwd);
+    if (cwd && isAbsolute(cwd)) scope.guessedFolder = undefined;
+    const input = stdin === undefined ? this.frame.stdin : stdin === null ? undefined : { text: stdin };
+    return { ...this.frame, scope, stdin: input, stdout: stdout ?? this.frame.stdout };
+  }
+}

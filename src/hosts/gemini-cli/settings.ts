@@ -1,0 +1,25 @@
+import type { HostSettings, SettingsFormat } from "../../protocol/host-settings.ts";
+import { jsonSettings, parseSettings } from "../json-settings.ts";
+import { whySkipped } from "./settings-check.ts";
+
+const offSwitch = /"hooksConfig"\s*:\s*\{[^}]*(?:"enabled"\s*:\s*false|"disabled"\s*:\s*\[\s*")/;
+
+/** Gemini CLI runs hooks only in trusted folders. */
+const trustedFolders: SettingsFormat = {
+  hooksIn: (text) => [{ text: JSON.stringify(parseSettings(text, true) ?? {}) }].filter((all) => all.text !== "{}"),
+  distrusts: (text) => text.includes("DO_NOT_TRUST"),
+};
+
+export const settings: HostSettings = {
+  folders: [
+    {
+      path: ".gemini",
+      moved: ["GEMINI_CLI_HOME", ".gemini"],
+      files: {
+        "settings.json": jsonSettings({ takesComments: true, offSwitch, whySkipped }),
+        "trustedFolders.json": trustedFolders,
+      },
+    },
+  ],
+  managed: { "/etc/gemini-cli/settings.json": jsonSettings({ takesComments: true, offSwitch }) },
+};

@@ -1,0 +1,14 @@
+import type { HostSettings } from "../../protocol/host-settings.ts";
+import { jsonSettings } from "../json-settings.ts";
+
+/** An extension is off if it, or a pattern for all of them, is listed after a minus or an exclamation mark. */
+const offSwitch = /"extensions"\s*:\s*\[(?:[^\]]*,)?\s*"[-!](?:[^"]*pawl|[^"]*\*(?:\.js)?")/;
+
+const files = { "settings.json": jsonSettings({ offSwitch }) };
+
+export const settings: HostSettings = {
+  folders: [
+    { path: ".pi", files },
+    { path: ".pi/agent", moved: ["PI_CODING_AGENT_DIR", ""], files, own: "extensions/pawl.js" },
+  ],
+};

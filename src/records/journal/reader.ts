@@ -1,0 +1,94 @@
+import { join } from "node:path";
+import { lstat, readRange } from "../../system/files.ts";
+import type { AgentSession } from "../../system/session.ts";
+import { parseRecords } from "../../system/store.ts";
+import { journalDir, journalFiles } from "./files.ts";
+import { type JournalRecord, withOutcome } from "./record.ts";
+
+const NEWLINE = 0x0a;
+const BATCH_BYTES = 64 * 1024;
+
+/** Reads the journal while others write it and prune it. No record comes back twice. */
+export class JournalReader {
+  readonly #state: string;
+  /** How far each file has been read. */
+  readonly #offsets = new Map<string, number>();
+
+  constructor(state: string) {
+    this.#state = state;
+  }
+
+  /** The last `limit` records that match, oldest first. It opens only the files that it needs. */
+  latest(limit: number, matches: (record: JournalRecord) => boolean, since = ""): JournalRecord[] {
+    const found: JournalRecord[] = [];
+    for (const [index, name] of journalFiles(this.#state).reverse().entries()) {
+      // The newest file is always read, to find where its last whole line ends.
+      if (index > 0 && (found.length >= limit || name < since.slice(0, 10))) {
+        this.#offsets.set(name, this.#sizeOf(name));
+        continue;
+      }
+      const bytes = this.#unread(name);
+      for (let end = bytes.length; end > 0 && found.length < limit; ) {
+        const start = end > BATCH_BYTES ? bytes.lastIndexOf(NEWLINE, end - BATCH_BYTES) + 1 : 0;
+        found.push(...parse(bytes.subarray(start, end)).filter(matches).reverse());
+        end = start;
+      }
+    }
+    return found.slice(0, limit).reverse();
+  }
+
+  /** The records written since this reader last looked. */
+  fresh(): JournalRecord[] {
+    return journalFiles(this.#state).flatMap((name) => parse(this.#unread(name)));
+  }
+
+  /** As `fresh`, but only of the oldest file that has any. */
+  freshOfOneFile(): JournalRecord[] {
+    for (const name of journalFiles(this.#state)) {
+      const records = parse(this.#unread(name));
+      if (records.length > 0) return records;
+    }
+    return [];
+  }
+
+  #sizeOf(name: string): number {
+    return lstat(join(journalDir(this.#state), name))?.size ?? 0;
+  }
+
+  /** Whole lines only: the last may still be on its way. */
+  #unread(name: string): Buffer {
+    const from = this.#offsets.get(name) ?? 0;
+    const bytes = readRange(join(journalDir(this.#state), name), from, this.#sizeOf(name));
+    const whole = bytes.lastIndexOf(NEWLINE) + 1;
+    this.#offsets.set(name, from + whole);
+    return bytes.subarray(0, whole);
+  }
+}
+
+/** One session's records at one point, newest first, from the last few files. Only lines that may match are parsed. */
+export function* sessionRecords(
+  state: string,
+  { host, id }: Pick<AgentSession, "host" | "id">,
+  point: JournalRecord["point"],
+  files = 4,
+): Generator<JournalRecord> {
+  const needle = Buffer.from(`"point":${JSON.stringify(point)}`);
+  for (const name of journalFiles(state).reverse().slice(0, files)) {
+    const file = join(journalDir(state), name);
+    const bytes = readRange(file, 0, lstat(file)?.size ?? 0);
+    for (let at = bytes.lastIndexOf(needle); at > 0; ) {
+      const start = bytes.lastIndexOf(NEWLINE, at) + 1;
+      const [record] = parse(bytes.subarray(start, Math.max(bytes.indexOf(NEWLINE, at), start)));
+      if (record?.point === point && record.host === host && record.session === id) yield record;
+      at = start > 0 ? bytes.lastIndexOf(needle, start - 1) : -1;
+    }
+  }
+}
+
+const parse = (bytes: Buffer): JournalRecord[] =>
+  parseRecords<JournalRecord>(bytes.toString(), 1)
+    .filter(
+      ({ at, project, summary }) =>
+        typeof at === "string" && typeof project === "string" && typeof summary === "string",
+    )
+    .map(withOutcome);

@@ -1,0 +1,60 @@
+import type { Point } from "../../engine/points.ts";
+import type { TraceEntry } from "../../engine/types.ts";
+import type { Verdict } from "../../system/config/schema.ts";
+import { factsNamed } from "./facts.ts";
+
+/** Put to the person in the host's `dialog`, `parked` for them, or already `approved` or `refused` by them. */
+export type AskOutcome = "dialog" | "parked" | "approved" | "refused";
+
+/** One line of the journal. Its texts are masked and clipped, and still come from outside: make them `visible` to show them. */
+export interface JournalRecord {
+  readonly v: 1;
+  readonly at: string;
+  /** A `note` is something that the person did, such as a pause or an undo. */
+  readonly point: Point | "note";
+  readonly project: string;
+  readonly cwd: string;
+  readonly summary: string;
+  readonly host?: string;
+  readonly session?: string;
+  readonly agent?: string;
+  readonly tool?: string;
+  /** The host's id of the call, which joins a decision to its result. */
+  readonly call?: string;
+  /** Whether the tool failed. */
+  readonly failed?: boolean;
+  /** Absent at the points where nothing is decided. */
+  readonly verdict?: Verdict;
+  /** What became of an ask. */
+  readonly outcome?: AskOutcome;
+  readonly rule?: string;
+  readonly reason?: string;
+  readonly notices?: readonly string[];
+  readonly trace?: readonly TraceEntry[];
+}
+
+/** The summary of a prompt that the person did not write. */
+export const MACHINE_PROMPT = "(written by a machine)";
+
+function outcomeOf({ point, verdict, trace }: JournalRecord): AskOutcome | undefined {
+  const entry = point === "beforeToolCall" && Array.isArray(trace) && trace.find((each) => each?.hook === "approvals");
+  if (!entry) return undefined;
+  if (entry.facts?.parked) return "parked";
+  if (entry.facts?.answer) return entry.facts.answer === "approve" ? "approved" : "refused";
+  return verdict === "ask" && entry.replied ? "dialog" : undefined;
+}
+
+/**
+ * Tells an ask from what became of it: the host is told "deny" of a parked call, and "pass" of an approved one.
+ * Readers apply this too, since release 0.1.0 stored what the host was told as the verdict.
+ */
+export function withOutcome(record: JournalRecord): JournalRecord {
+  const outcome = record.outcome ? undefined : outcomeOf(record);
+  return outcome ? { ...record, verdict: "ask", outcome } : record;
+}
+
+/** The rule that decided, and every other that had a finding. */
+export function rulesOf(record: JournalRecord): string[] {
+  const found = factsNamed(record, "findings").map(({ rule }) => rule);
+  return [...new Set([record.rule, ...found])].filter((rule) => typeof rule === "string");
+}
