@@ -20,6 +20,12 @@ export default defineConfig({
       // A worker that is not isolated loads the source, and makes the shared fixtures, once for all its files.
       project("quick", { ...built, isolate: false, include: ["test/{unit,product}/**/*.test.ts"] }),
       project("slow", { ...built, isolate: false }),
+      project("shipped", {
+        ...built,
+        isolate: false,
+        include: ["test/unit/programs/*.test.ts", "test/unit/{rules,shell,sql,hosts/self-protection}.test.ts"],
+        provide: { isShipped: true },
+      }),
       project("agents", built),
       project("browser", built),
       project("frameworks", { ...built, setup: ["test/frameworks/setup.ts"], testTimeout: 90_000 }),

@@ -36,7 +36,13 @@ export interface ProposedCall extends Caller {
 
 export function proposeCall(caller: Caller, tool: ToolCall, readActions: () => readonly Action[]): ProposedCall {
   const actions = lazy(readActions);
-  const effects = lazy(() => analyse(actions(), caller.workspace));
+  const effects = lazy(() =>
+    analyse(
+      actions(),
+      caller.workspace,
+      caller.hostSettings.map(({ programs }) => programs),
+    ),
+  );
   const ownership = lazy(() => new Ownership(caller));
   return {
     ...caller,

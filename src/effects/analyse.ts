@@ -5,12 +5,14 @@ import type { Action } from "./action.ts";
 import { Analysis, Unreadable } from "./analysis.ts";
 import type { Effect } from "./effect.ts";
 import { changeFile } from "./file-actions.ts";
-import type { Frame, Sink } from "./frame.ts";
+import type { Frame, Runner, Sink } from "./frame.ts";
 import { Invocation } from "./invocation.ts";
 import { unmarked } from "./marks.ts";
 import { describeOpaque } from "./opaque.ts";
-import { runner } from "./runner.ts";
+import type { Programs } from "./programs/program.ts";
+import { runnerWith } from "./runner.ts";
 import { Scope } from "./scope.ts";
+import { byName } from "./tables.ts";
 
 const TIME_LIMIT_MS = 2200;
 
@@ -18,19 +20,21 @@ const TIME_LIMIT_MS = 2200;
 const STARVED_LIMIT_MS = 6000;
 
 /** What a tool call would do, in order. It runs nothing, throws nothing over its input, and always ends in time. */
-export function analyse(actions: readonly Action[], workspace: Workspace): Effect[] {
+export function analyse(actions: readonly Action[], workspace: Workspace, hostPrograms: readonly Programs[]): Effect[] {
   if (actions.length === 0) return [];
+  const runner = runnerWith(byName(...hostPrograms));
   const before = process.cpuUsage();
-  const { effects, timedOut } = attempt(actions, workspace, TIME_LIMIT_MS);
+  const { effects, timedOut } = attempt(actions, workspace, runner, TIME_LIMIT_MS);
   if (!timedOut) return effects;
   const { user, system } = process.cpuUsage(before);
   const wasStarved = (user + system) / 1000 < TIME_LIMIT_MS / 2;
-  return wasStarved ? attempt(actions, workspace, STARVED_LIMIT_MS).effects : effects;
+  return wasStarved ? attempt(actions, workspace, runner, STARVED_LIMIT_MS).effects : effects;
 }
 
 function attempt(
   actions: readonly Action[],
   workspace: Workspace,
+  runner: Runner,
   limitMs: number,
 ): { effects: Effect[]; timedOut: boolean } {
   const analysis = new Analysis(workspace);
@@ -51,7 +55,7 @@ function attempt(
 }
 
 function perform(action: Action, frame: Frame): void {
-  const { analysis } = frame;
+  const { analysis, runner } = frame;
   const call = new Invocation(action.kind, [], frame);
   const { home, cwd } = analysis.workspace.place;
   const path = "path" in action ? unmarked(action.path).replace(/^~(?=[\\/]|$)/, () => home) : cwd;

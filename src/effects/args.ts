@@ -79,3 +79,18 @@ export class Args {
     return this.options.filter(({ name }) => wanted.includes(name));
   }
 }
+
+/** The words with `--name value` as `--name=value`, where an option is not known to take a value and only that puts a verb first. */
+export function withVerbFirst(
+  words: readonly string[],
+  valued: string | undefined,
+  isVerb: (word: string) => boolean,
+): readonly string[] {
+  for (let joined = words; ; ) {
+    const { operands } = new Args(joined, { valued, optionsFirst: true });
+    const [first, at] = [operands[0], joined.length - operands.length];
+    if (first !== undefined && isVerb(first)) return joined;
+    if (first === undefined || !/^--[^=]+$/.test(joined[at - 1] ?? "")) return words;
+    joined = joined.toSpliced(at - 1, 2, `${joined[at - 1]}=${first}`);
+  }
+}

@@ -1,4 +1,5 @@
 import type { FileState } from "../workspace/git/status.ts";
+import type { Activity, Trait } from "./activity.ts";
 
 /** Something that must not be shown. Effects name secrets and never hold their values. */
 export type Secret =
@@ -86,7 +87,17 @@ export type Change =
   | FileEffect
   | GitEffect
   /** A program starts. Every wrapper and what it wraps each get one. */
-  | { readonly kind: "run"; readonly program: string; readonly args: readonly string[] }
+  | {
+      readonly kind: "run";
+      readonly program: string;
+      readonly args: readonly string[];
+      /** Where it starts, as the shell spells that. */
+      readonly folder: string;
+      readonly traits: readonly Trait[];
+      readonly activities: readonly Activity[];
+    }
+  /** The agent gives its work back unchecked. */
+  | { readonly kind: "handoff"; readonly reason: string }
   /** A secret is printed, or with `to` sent there. */
   | { readonly kind: "disclose"; readonly secret: Secret; readonly to?: string }
   /** `name` says which one, and `host` where, as far as the call tells. */
@@ -106,3 +117,9 @@ export type Change =
 export type Effect = Change & { readonly source: string };
 
 export type EffectOf<K extends Effect["kind"]> = Extract<Effect, { readonly kind: K }>;
+
+export const hasTrait = (effect: Effect, ...traits: Trait[]): boolean =>
+  effect.kind === "run" && traits.some((trait) => effect.traits.includes(trait));
+
+/** Whether an effect is something that comes of a call, and not only a note on how it goes about it. */
+export const isOutcome = ({ kind }: Effect): boolean => !/^(?:run|read|keep|unknown|bypass|handoff)$/.test(kind);

@@ -1,5 +1,7 @@
 import { isAbsolute } from "node:path";
+import { mapStrings } from "../system/values.ts";
 import type { Dialect } from "./action.ts";
+import type { Activity, Trait } from "./activity.ts";
 import type { Analysis } from "./analysis.ts";
 import { Args, type Syntax } from "./args.ts";
 import { wasCreated } from "./created.ts";
@@ -13,10 +15,7 @@ import type { Machine, Scope } from "./scope.ts";
  * Describes what a program does, by doing it to an `Invocation`. Unless it prints or starts something, its output is
  * unknown; unless it sets `status`, so is whether it succeeds.
  */
-export type Program = (call: Invocation) => void;
-
-/** A family of programs by name. A key may hold several names, separated by spaces. */
-export type Programs = Readonly<Record<string, Program>>;
+export type Behaviour = (call: Invocation) => void;
 
 /** How a child process differs from its parent. */
 export interface Launch {
@@ -50,6 +49,9 @@ export class Invocation {
   readonly analysis: Analysis;
   readonly scope: Scope;
   readonly disk: Disk;
+  /** These two are those of its `run` effect. */
+  readonly traits: Trait[] = [];
+  readonly activities: Activity[] = [];
   status: Status;
   /** Whether the description has accounted for the program's output. */
   hasOutput = false;
@@ -118,6 +120,10 @@ export class Invocation {
   destroy(thing: Thing, name?: string, host = this.scope.machine?.name): void {
     if (name && thing !== "privacy" && wasCreated(this.analysis.effects, this.name, shown(name))) return;
     this.emit({ kind: "destroy", thing, ...(name && { name: shown(name) }), ...(host && { host: shown(host) }) });
+  }
+
+  does(activity: Activity): void {
+    this.activities.push(mapStrings(activity, (text) => shown(text)) as Activity);
   }
 
   /** Says that the program goes on to run code that cannot be seen. */

@@ -1,17 +1,23 @@
 import { basename } from "node:path";
 import type { Frame, Runner, Status } from "./frame.ts";
-import { Invocation, type Program } from "./invocation.ts";
+import { Invocation } from "./invocation.ts";
 import { isKnown, shown, UNKNOWN } from "./marks.ts";
 import { followConventions } from "./programs/conventions.ts";
 import { programNamed } from "./programs/index.ts";
 import { runPawlByPath } from "./programs/pawl.ts";
+import type { Program } from "./programs/program.ts";
+import { behaviourOf } from "./programs/program.ts";
 import { runScriptFile } from "./programs/shell/shells.ts";
+import { noteTraits, USUAL_TRAITS } from "./programs/traits.ts";
 import { evaluate, runBash } from "./shell/interpret.ts";
 import { runBatchFile, runCmd } from "./windows/cmd/interpret.ts";
 import { runPowerShell } from "./windows/powershell/interpret.ts";
 
+/** The coding agents, which their hosts describe, by name. */
+type HostPrograms = ReadonlyMap<string, Program>;
+
 /** `/usr/bin/python3.12` is `python`, `RM.EXE` is `rm`, and zsh's `=rm` is too. */
-function findProgram(command: string): { name: string; program: Program | undefined } {
+function findProgram(command: string, hostPrograms: HostPrograms): { name: string; program: Program | undefined } {
   const name = basename(command.replaceAll("\\", "/")).replace(/^=|\.(?:exe|cmd|bat|com)$/gi, "");
   for (const candidate of [
     name,
@@ -19,36 +25,49 @@ function findProgram(command: string): { name: string; program: Program | undefi
     name.replace(/(?<=[a-z])[-.]?[\d.]+$/, ""),
     name.replace(/\..*/, ""),
   ]) {
-    const program = programNamed(candidate);
+    const program = programNamed(candidate) ?? hostPrograms.get(candidate);
     if (program) return { name: candidate === name.toLowerCase() ? candidate : name, program };
   }
   return { name, program: undefined };
 }
 
-function runProgram([command = "", ...args]: readonly string[], frame: Frame): Status {
-  const { name, program } = findProgram(command);
-  const call = new Invocation(name, args, frame);
-  call.emit({ kind: "run", program: shown(name), args: isKnown(args.join("")) ? args : args.map((arg) => shown(arg)) });
+const isDescribed = (name: string): boolean => {
+  const program = programNamed(name);
+  return program !== undefined && behaviourOf(program) !== undefined;
+};
 
-  frame.analysis.nested(() => {
-    if (!program && /\.(?:bat|cmd)$/i.test(command) && runBatchFile(call, command)) return;
-    // A script of the project's may share a known program's name, as `./clean.sh` and `bin/rails` do.
-    const isLocal =
-      isKnown(command) && command.includes("/") && !/^\/(?:usr|s?bin|opt|nix|snap)\/|node_modules\//.test(command);
-    if (isLocal && runScriptFile(call, command, { shellOnly: program !== undefined })) return;
-    if (program && !(isLocal && /\.(?:sh|bash|py|[cm]?[jt]s|rb)$/.test(command) && !programNamed(name))) program(call);
-    else call.unknown();
-    if (call.isUnknown) runPawlByPath(call, command);
-    if (call.isUnknown) followConventions(call, (other) => programNamed(other) !== undefined);
-  });
+/** Follows a command as a script or as a program. Returns whether it was a program whose entry told all. */
+function follow(call: Invocation, command: string, program: Program | undefined): boolean {
+  const behaviour = program && behaviourOf(program);
+  if (!behaviour && /\.(?:bat|cmd)$/i.test(command) && runBatchFile(call, command)) return false;
+  // A script of the project's may share a known program's name, as `./clean.sh` and `bin/rails` do.
+  const isLocal =
+    isKnown(command) && command.includes("/") && !/^\/(?:usr|s?bin|opt|nix|snap)\/|node_modules\//.test(command);
+  if (isLocal && runScriptFile(call, command, { shellOnly: behaviour !== undefined })) return false;
+  const isNamesake = isLocal && /\.(?:sh|bash|py|[cm]?[jt]s|rb)$/.test(command) && !programNamed(call.name);
+  if (program?.traits && !isNamesake) noteTraits(call, program.traits, program);
+  if (behaviour && !isNamesake) behaviour(call);
+  else if (!call.traits.includes("reads")) call.unknown();
+  if (call.isUnknown) runPawlByPath(call, command);
+  if (call.isUnknown) followConventions(call, isDescribed);
+  return !call.isUnknown;
+}
+
+function runProgram([command = "", ...args]: readonly string[], frame: Frame, hostPrograms: HostPrograms): Status {
+  const { name, program } = findProgram(command, hostPrograms);
+  const call = new Invocation(name, args, frame);
+  const { traits, activities } = call;
+  const words = isKnown(args.join("")) ? args : args.map((arg) => shown(arg));
+  call.emit({ kind: "run", program: shown(name), args: words, folder: shown(frame.scope.cwd), traits, activities });
+  if (!frame.analysis.nested(() => follow(call, command, program))) noteTraits(call, USUAL_TRAITS);
   if (!call.hasOutput) call.print(UNKNOWN);
   return call.status;
 }
 
 const SHELLS = { bash: runBash, powershell: runPowerShell, cmd: runCmd };
 
-export const runner: Runner = {
-  program: runProgram,
+export const runnerWith = (hostPrograms: HostPrograms): Runner => ({
+  program: (argv, frame) => runProgram(argv, frame, hostPrograms),
   evaluate,
   script: (source, dialect, frame) => SHELLS[dialect](source, frame),
-};
+});

@@ -33,6 +33,8 @@ export interface HostRequest {
   readonly views?: readonly Payload[];
   /** A tool call in it is in Claude Code's words too. */
   readonly occurrence: Occurrence;
+  /** What the background tasks of a stop run, as far as the host says. */
+  readonly backgroundCommands?: readonly string[];
   /** Puts a rewritten input back into the host's words. Absent where the host cannot run one. */
   readonly inHostWords?: (input: unknown) => unknown;
 }

@@ -1,31 +1,6 @@
 // The facts about one call, in no language. The inbox's page imports this and the renderer, so neither may use Node.
+import type { Activity } from "../effects/activity.ts";
 import type { Thing } from "../effects/effect.ts";
-
-/** Everyday operations that have words of their own. They destroy nothing, so no effect describes them. */
-export type Operation =
-  | "stage"
-  | "unstage"
-  | "untrack"
-  | "stash"
-  | "unstash"
-  | "switch"
-  | "create-branch"
-  | "check-out"
-  | "move-branch"
-  | "create-tag"
-  | "merge"
-  | "rebase"
-  | "pull"
-  | "cherry-pick"
-  | "revert"
-  | "configure-git"
-  | "publish"
-  | "upload"
-  | "remote-command"
-  | "change-cluster"
-  | "change-infrastructure"
-  | "open-pull-request"
-  | "merge-pull-request";
 
 /** One thing that a call would touch. Paths are as the person would write them, and a folder's ends in a slash. */
 export type Touch =
@@ -48,19 +23,10 @@ export type Touch =
   | { readonly kind: "move"; readonly path: string; readonly to: string }
   | { readonly kind: "delete-unknown"; readonly path?: string }
   | { readonly kind: "destroy"; readonly thing: Thing; readonly name?: string; readonly host?: string }
-  | { readonly kind: "table"; readonly name: string; readonly host?: string }
+  | Activity
   | { readonly kind: "drop-ref"; readonly ref: string; readonly movesTo?: string }
   | { readonly kind: "drop-stash"; readonly entry?: string }
   | { readonly kind: "purge-history" }
-  | { readonly kind: "push" | "force-push" | "delete-remote"; readonly remote: string; readonly branch?: string }
-  | { readonly kind: "commit" | "amend"; readonly branch?: string }
-  /** A new branch, which is checked out. */
-  | { readonly kind: "branch"; readonly name: string }
-  /** `target` is empty where the command names none. */
-  | { readonly kind: "operation"; readonly operation: Operation; readonly target: string }
-  /** Any other git verb that changes the repository. */
-  | { readonly kind: "git"; readonly verb: string }
-  | { readonly kind: "packages"; readonly program: string; readonly names: readonly string[] }
   | { readonly kind: "contact"; readonly host: string }
   | { readonly kind: "disclose"; readonly secret: string; readonly to?: string }
   | { readonly kind: "bypass"; readonly how: string }

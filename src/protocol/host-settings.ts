@@ -1,4 +1,5 @@
 // What a host declares about its settings, so that the guard can keep an agent from switching its own hooks off.
+import type { Programs } from "../effects/programs/program.ts";
 
 /** One handler, or one record that lets handlers run. */
 export interface HookEntry {
@@ -33,6 +34,8 @@ export interface SettingsFolder {
 }
 
 export interface HostSettings {
+  /** Its command, with the options and variables that start it without hooks. See `agent`. */
+  readonly programs: Programs;
   readonly folders: readonly SettingsFolder[];
   /** The machine's files, by absolute path. */
   readonly managed?: Readonly<Record<string, SettingsFormat>>;

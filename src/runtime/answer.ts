@@ -1,5 +1,8 @@
+import type { EventContext } from "../assess/context.ts";
+import { hasTrait } from "../effects/effect.ts";
 import { engineOf } from "../engine/engine.ts";
 import { messageOf } from "../engine/errors.ts";
+import type { Occurrence } from "../hosts/host.ts";
 import { type Host, type HostRequest, TextReply } from "../hosts/host.ts";
 import { recordFailure } from "../system/failures.ts";
 import { type Env, type Place, placeAt } from "../system/place.ts";
@@ -50,8 +53,18 @@ export async function answerIf(
   }
 }
 
+/** A stop does not count a server or a watcher among its background tasks. Waiting for one would never end. */
+function withoutServers({ occurrence, backgroundCommands = [] }: HostRequest, ctx: EventContext): Occurrence {
+  if (occurrence.point !== "shouldStopAfterTurn") return occurrence;
+  const servers = backgroundCommands.filter((command) => {
+    const call = ctx.assess({ id: "", name: "", input: {} }, [{ kind: "shell", command, dialect: "bash" }]);
+    return call.effects().some((effect) => hasTrait(effect, "server"));
+  });
+  return { ...occurrence, event: { backgroundTasks: occurrence.event.backgroundTasks - servers.length } };
+}
+
 async function dispatch({ host, payload }: HookRequest, request: HostRequest, ctx: LoadedContext): Promise<HookReply> {
-  const { point, event } = request.occurrence;
+  const { point, event } = withoutServers(request, ctx);
   const collector = collectExtras();
   // A probe's call is made up, so people's own hooks must not act on it, and nobody is asked about it.
   const { hooks, answerer } = isProbe(payload)

@@ -1,10 +1,12 @@
 import childProcess, { type ChildProcess } from "node:child_process";
 import type { Writable } from "node:stream";
 import { messageOf } from "../engine/errors.ts";
+import type { CommandHandler } from "./config/hook-types.ts";
 import { HUNG_UP, isOneOf } from "./expected.ts";
 import { lstat, realPath } from "./files.ts";
 import type { Env } from "./place.ts";
 import { killTree, membersOf, type ProcessTree, signalAll } from "./process-tree.ts";
+import { shellQuote } from "./text.ts";
 
 export interface ShellRequest {
   readonly command: string;
@@ -165,4 +167,15 @@ export function describeEnding(ending: Ending, timeoutMs: number): string {
     case "not-started":
       return `could not start: ${ending.cause}`;
   }
+}
+
+const quote = (word: string): string =>
+  process.platform === "win32" ? `"${word.replaceAll('"', '\\"')}"` : shellQuote(word);
+
+/** A handler's command for `runShell`. In the exec form each word is quoted, so the shell that keeps hold of the process tree reads nothing into it. */
+export function handlerLine({ command, args, shell }: CommandHandler): string {
+  const powershell = process.platform === "win32" ? "powershell" : "pwsh";
+  if (!args && shell !== "powershell") return command;
+  const words = args ? [command, ...args] : [powershell, "-NoProfile", "-NonInteractive", "-Command", command];
+  return `${process.platform === "win32" ? "" : "exec "}${words.map(quote).join(" ")}`;
 }

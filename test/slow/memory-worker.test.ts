@@ -93,7 +93,7 @@ test("uninstalling ends a worker and its model call, and keeps the session for l
   expect(pawl(fixture, ["uninstall", "--yes"]).status).toBe(0);
   await workersDone(fixture.home);
   expect(hostPids(fixture).filter(isRunning)).toEqual([]);
-  expect(runs(fixture)).toMatchObject([{ cause: expect.stringMatching(/uninstalled.*tries again/) }]);
+  expect(runs(fixture)).toMatchObject([{ cause: expect.stringMatching(/lock was taken away.*tries again/) }]);
 });
 
 test("the host's program does not outlive a worker that is killed", async () => {

@@ -31,5 +31,5 @@ export function buildFor(project) {
 
 export default function setup(project) {
   const needsBuild = (file) => !file.startsWith(path.join(root, "test/unit/"));
-  if (project.vitest.state.getPaths().some(needsBuild)) buildFor(project);
+  if (project.name === "shipped" || project.vitest.state.getPaths().some(needsBuild)) buildFor(project);
 }

@@ -1,8 +1,11 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, inject, test } from "vitest";
 import { openContext } from "../../src/runtime/context.ts";
 import { placeAt } from "../../src/system/place.ts";
 import { lazy } from "../../src/system/values.ts";
 import { createFixture } from "./fixture.ts";
+
+/** `npm run test:shipped` puts every row of every table to the built hook too. */
+const shipped = inject("isShipped") ? await import("./shipped.ts") : undefined;
 
 export const powershell = (command) => ({ kind: "shell", command, dialect: "powershell" });
 
@@ -47,7 +50,10 @@ export function verdictTable(table, { state = "dirty", prepare = (_fixture) => {
     describe(`${expected} (${state} tree)`, () => {
       for (const what of calls) {
         test(typeof what === "string" ? what : (what.command ?? JSON.stringify(what)), () => {
-          const rules = judge(ctx(), callOf(fixture, what)).findings.map(({ rule }) => rule);
+          const call = callOf(fixture, what);
+          const { verdict, findings } = judge(ctx(), call);
+          const rules = findings.map(({ rule }) => rule);
+          shipped?.expectSameVerdict(fixture, call.input, verdict, rules[0]);
           if (expected === "pass") expect(rules).toEqual([]);
           else expect(rules).toContain(expected);
         });

@@ -69,10 +69,6 @@ test("the reference lists every rule", async () => {
 
 const programNames = FAMILIES.flatMap((family) => Object.keys(family)).flatMap((names) => names.trim().split(/\s+/));
 
-test("no program is described twice", () => {
-  expect(programNames.filter((name, index) => programNames.indexOf(name) !== index)).toEqual([]);
-});
-
 describe("properties", () => {
   const harmful = fc.constantFrom(...RULES.flatMap(({ examples }) => examples ?? []).flatMap(({ stops }) => stops));
   const sh = (command) => `sh -c ${shellQuote(command)}`;

@@ -9,7 +9,7 @@ import { taskIn } from "./task.ts";
 export function askerIn(caller: Caller, agentType?: unknown): Asker {
   const { session, place } = caller;
   const subagent = session.agent && (typeof agentType === "string" && agentType ? agentType : session.agent);
-  const branch = branchIn(caller);
+  const branch = caller.workspace.repositoryAt(place.cwd)?.branch();
   return {
     host: session.host,
     project: safeLine(caller, basename(place.project) || place.project, 80),
@@ -17,9 +17,6 @@ export function askerIn(caller: Caller, agentType?: unknown): Asker {
     subagent: subagent && safeLine(caller, subagent, 60),
   };
 }
-
-export const branchIn = ({ workspace, place }: Caller): string | undefined =>
-  workspace.repositoryAt(place.cwd)?.branch();
 
 /** Adds who asks, what for, and the reason that they give. */
 export function withAsker(explanation: Explanation, call: ProposedCall, agentType?: unknown): Explanation {

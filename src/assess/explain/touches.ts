@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import type { Effect, EffectOf } from "../../effects/effect.ts";
+import { hasTrait } from "../../effects/effect.ts";
+import { tablesChangedBy } from "../../effects/sql/changes.ts";
 import type { Caller } from "../../protocol/caller.ts";
 import { type Touch, type Weight, weightOf } from "../../protocol/explanation.ts";
 import { lstat } from "../../system/files.ts";
@@ -10,8 +12,6 @@ import { findUnsaved } from "../../workspace/unsaved.ts";
 import { filesBelow } from "../../workspace/walk.ts";
 import { isBeyondWalking } from "../losses.ts";
 import type { ProposedCall } from "../proposed-call.ts";
-import { branchIn } from "./asker.ts";
-import { hostsIn, programTouches, tablesIn } from "./programs.ts";
 
 const MAX_COUNTED = 5000;
 const MAX_NAMES = 3;
@@ -90,6 +90,7 @@ function touchOf(effect: Effect, caller: Caller): Touch | undefined {
       return { kind: effect.kind, how: effect.how };
     case "run":
     case "keep":
+    case "handoff":
     case "unknown":
       return undefined;
   }
@@ -118,6 +119,27 @@ function fileTouches(effects: readonly Effect[], caller: Caller): Touch[] {
   });
 }
 
+const URL_HOST = /^(?:--url=)?[a-z][a-z+]*:\/\/(?:[^/@\s]*@)?([^/?#\s]+)/i;
+
+const contactsIn = (texts: readonly string[]): Touch[] =>
+  texts.flatMap((text) => URL_HOST.exec(text)?.[1] ?? []).map((host) => ({ kind: "contact", host }));
+
+/** What the programs that a call starts do besides their effects, and the names of those that cannot be vouched for. */
+function programTouches(effects: readonly Effect[]): { touches: Touch[]; unknown: string[] } {
+  const destroying = new Set(effects.flatMap(({ kind, source }) => (kind === "destroy" ? source : [])));
+  const runs = effects.flatMap((effect) => (effect.kind === "run" && !destroying.has(effect.source) ? effect : []));
+  const isVouchedFor = (run: Effect): boolean => hasTrait(run, "described", "reads", "wraps");
+  return {
+    touches: runs.flatMap((run): readonly Touch[] =>
+      run.activities.length > 0 || isVouchedFor(run) ? run.activities : contactsIn(run.args),
+    ),
+    unknown: [
+      ...effects.filter((effect) => effect.kind === "unknown"),
+      ...runs.filter((run) => !isVouchedFor(run)),
+    ].map(({ program }) => program),
+  };
+}
+
 function argumentTouches(call: ProposedCall): Touch[] {
   const actions = call.actions();
   if (actions.some(({ kind }) => kind !== "opaque")) return [];
@@ -127,8 +149,8 @@ function argumentTouches(call: ProposedCall): Touch[] {
     return text;
   });
   return [
-    ...tablesIn(queries),
-    ...hostsIn(texts).map((host): Touch => ({ kind: "contact", host })),
+    ...tablesChangedBy(queries.join("\n")),
+    ...contactsIn(texts),
     ...(actions.length === 0 ? [{ kind: "unknown", programs: [call.tool.name] } as const] : []),
   ];
 }
@@ -136,7 +158,7 @@ function argumentTouches(call: ProposedCall): Touch[] {
 /** What a call would touch, the gravest first. Its texts are masked and safe to show. */
 export function touchesOf(call: ProposedCall): Touch[] {
   const effects = call.effects();
-  const { touches, unknown } = programTouches(effects, branchIn(call));
+  const { touches, unknown } = programTouches(effects);
   const all: Touch[] = [
     ...fileTouches(effects.slice(0, MAX_EFFECTS), call),
     ...touches,

@@ -1,7 +1,5 @@
 import { lazy } from "../../system/values.ts";
-import type { Program, Programs } from "../invocation.ts";
 import { byName } from "../tables.ts";
-import { agents } from "./agents.ts";
 import { aws } from "./clouds/aws.ts";
 import { forges } from "./clouds/forges.ts";
 import { hosting } from "./clouds/hosting.ts";
@@ -24,6 +22,7 @@ import { httpClients } from "./network/http.ts";
 import { remoteShells } from "./network/ssh.ts";
 import { tunnels } from "./network/tunnels.ts";
 import { hookTools } from "./pawl.ts";
+import type { Program, Programs } from "./program.ts";
 import { dotenvLoaders } from "./projects/dotenv.ts";
 import { executors } from "./projects/executors.ts";
 import { justfiles } from "./projects/just.ts";
@@ -64,7 +63,7 @@ export const FAMILIES: readonly Programs[] = [
   httpClients, remoteShells, tunnels,
   accounts, backups, disks, processes, systemPackages, systemSettings, windows,
   keys, secretManagers,
-  interpreters, agents, hookTools,
+  interpreters, hookTools,
 ];
 
 const programs = lazy(() => byName(...FAMILIES));

@@ -5,12 +5,14 @@ import type { Process } from "../code/process.ts";
 import { interpret } from "../code/run.ts";
 import type { Language } from "../code/tokenize.ts";
 import { textOf } from "../code/values.ts";
-import type { Invocation, Programs } from "../invocation.ts";
+import type { Invocation } from "../invocation.ts";
 import { parseSwitches, runLines } from "./line-loops.ts";
 import { appleScript, rCode } from "./literal-calls.ts";
+import type { Programs } from "./program.ts";
 import { bunPackages } from "./projects/node-packages.ts";
 import { denoTask } from "./projects/tasks.ts";
 import { once } from "./shell/shells.ts";
+import { INSTALLS, TASK_RUNNER } from "./traits.ts";
 
 /** A script that is already on disk is followed only up to this many characters. */
 const SMALL = 8000;
@@ -123,13 +125,37 @@ function php(call: Invocation): void {
 }
 
 export const interpreters: Programs = {
-  "python py pypy ipython": python,
-  "node nodejs tsx ts-node esno vite-node": (call) => node(call),
-  bun: (call) => (/^(?:-[ep]|--eval|--print|-)$/.test(call.args[0] ?? "") ? node(call) : bunPackages(call)),
-  deno,
-  perl: (call) => lineInterpreter(call, "perl"),
-  ruby: (call) => lineInterpreter(call, "ruby"),
-  php,
-  "Rscript R": rCode,
-  osascript: appleScript,
+  "python py pypy ipython": {
+    run: python,
+    examples: { "secrets.show": "python manage.py diffsettings", pass: "python manage.py makemigrations --check" },
+  },
+  "node nodejs tsx ts-node esno vite-node": {
+    run: (call) => node(call),
+    traits: { check: "--test" },
+    examples: { "secrets.show": "node -p process.env.NPM_TOKEN", pass: "node -e \"db.delete('session')\"" },
+  },
+  bun: {
+    run: (call) => (/^(?:-[ep]|--eval|--print|-)$/.test(call.args[0] ?? "") ? node(call) : bunPackages(call)),
+    traits: { installs: INSTALLS, publishes: "publish", ...TASK_RUNNER },
+    examples: { "files.unsaved": 'bun -e \'await Bun.write(".env", "")\'' },
+  },
+  deno: {
+    run: deno,
+    traits: TASK_RUNNER,
+    examples: {
+      "files.unsaved": "deno eval 'Deno.removeSync(\"notes\", { recursive: true })'",
+      pass: "deno task clean",
+    },
+  },
+  perl: {
+    run: (call) => lineInterpreter(call, "perl"),
+    examples: { "secrets.show": "perl -ne 'print if /KEY/' .env", pass: "perl -pe 's/=.*/=***/' .env" },
+  },
+  ruby: { run: (call) => lineInterpreter(call, "ruby"), examples: { "database.destroy": "ruby bin/rails db:drop" } },
+  php: { run: php, examples: { "database.destroy": "php artisan migrate:fresh", pass: "php artisan key:generate" } },
+  "Rscript R": { run: rCode, examples: { "files.unsaved": "Rscript -e 'system(\"rm -r notes\")'" } },
+  osascript: {
+    run: appleScript,
+    examples: { "files.unsaved": "osascript -e 'do shell script \"rm -rf ~/Documents\"'" },
+  },
 };

@@ -1,6 +1,7 @@
 import { wordSet } from "../../system/values.ts";
-import type { Invocation, Program, Programs } from "../invocation.ts";
+import type { Behaviour, Invocation } from "../invocation.ts";
 import { isKnown, shown } from "../marks.ts";
+import type { Programs } from "./program.ts";
 
 /** What only the person may run. `hook` is here because it would feed Pawl events that never happened. */
 const FOR_THE_PERSON = wordSet("pause uninstall trust approve deny init inbox hook undo export");
@@ -14,6 +15,13 @@ function pawl(call: Invocation): void {
   const args = call.parse({ valued: "--host --lang" });
   const [verb = "", subcommand = ""] = args.operands;
   if (args.has("-h --help") || (verb === "undo" && args.has("--list"))) return;
+  const reason = shown(
+    call.args
+      .slice(1)
+      .filter((word) => word !== "--")
+      .join(" "),
+  ).trim();
+  if (verb === "handoff" && reason) call.emit({ kind: "handoff", reason });
   const guarded = SUBCOMMANDS_FOR_THE_PERSON.get(verb);
   if (FOR_THE_PERSON.has(verb) || !isKnown(verb)) call.emit({ kind: "bypass", what: "pawl", how: shown(verb) });
   else if (guarded && (guarded.has(subcommand) || !isKnown(subcommand)))
@@ -40,7 +48,7 @@ export function removePawl(call: Invocation, packages: readonly string[]): void 
     call.emit({ kind: "bypass", what: "pawl", how: "uninstall" });
 }
 
-const hookManager: Program = (call) => {
+const hookManager: Behaviour = (call) => {
   const args = call.parse({ valued: "-c --config -t --hook-type" });
   if (args.has("-h --help")) return;
   if (args.operands[0] === "uninstall" || args.has("--uninstall"))
@@ -50,6 +58,13 @@ const hookManager: Program = (call) => {
 
 /** Pawl's own command, and the tools that install git hooks. */
 export const hookTools: Programs = {
-  "pawl pawl-hooks": pawl,
-  "pre-commit pre_commit prek lefthook husky overcommit hk": hookManager,
+  "pawl pawl-hooks": {
+    run: pawl,
+    traits: { sparesFiles: ({ args }) => args[0] !== "gate" },
+    examples: { "self.command": "npx pawl-hooks uninstall", pass: "pawl check 'pawl pause 1h'" },
+  },
+  "pre-commit pre_commit prek lefthook husky overcommit hk": {
+    run: hookManager,
+    examples: { "self.git-hooks": "npx lefthook uninstall", pass: "pre-commit install && pre-commit run --all-files" },
+  },
 };

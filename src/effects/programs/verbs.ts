@@ -1,6 +1,6 @@
 import type { Args, Syntax } from "../args.ts";
 import type { Thing } from "../effect.ts";
-import type { Invocation, Program } from "../invocation.ts";
+import type { Behaviour, Invocation } from "../invocation.ts";
 
 /** A command line that fits a pattern. */
 export interface Match {
@@ -52,12 +52,12 @@ export interface Cli extends Syntax {
  * @example cli({ valued: "-n", verbs: { "uninstall|delete": "cluster-resource", "get values": "credential" } })
  */
 export const cli =
-  (spec: Cli): Program =>
+  (spec: Cli): Behaviour =>
   (call) => {
     const args = call.parse(spec);
     const found = findRow(call, args, { ...spec.launchers, ...spec.verbs });
     const launches = found !== undefined && spec.launchers?.[found.key] !== undefined;
-    if (!launches && (wantsHelp(args) || isOn(args, `--dry-run ${spec.dryRun ?? ""}`))) return;
+    if (!launches && isRehearsal(args, spec)) return;
     if (!found) return call.unknown();
 
     const { outcome, match } = found;
@@ -80,13 +80,18 @@ export function isOn(args: Args, names: string): boolean {
 export const wantsHelp = (args: Args): boolean =>
   isOn(args, "--help -help") || (args.has("-h") && args.value("-h") === undefined);
 
-interface Row {
+export const isRehearsal = (args: Args, { dryRun = "" }: Pick<Cli, "dryRun">): boolean =>
+  wantsHelp(args) || isOn(args, `--dry-run ${dryRun}`);
+
+export interface Row {
   readonly key: string;
+  /** The one of its patterns that fits, without the options. */
+  readonly words: readonly string[];
   readonly outcome: Outcome;
   readonly match: Match;
 }
 
-function findRow(call: Invocation, args: Args, verbs: Verbs): Row | undefined {
+export function findRow(call: Invocation, args: Args, verbs: Verbs): Row | undefined {
   const mayBeValue = (index: number): boolean =>
     /^--?\w[^=]*$/.test(call.args[(args.positionOf(index) ?? 0) - 1] ?? "");
   // A reading that takes every operand at face value beats any that guesses.
@@ -100,7 +105,7 @@ function findRow(call: Invocation, args: Args, verbs: Verbs): Row | undefined {
         const last = taken.at(-1) ?? -1;
         const verb = taken.map((index) => args.operands[index]).join(" ");
         const tail = call.args.slice((args.positionOf(last) ?? -1) + 1);
-        return { key, outcome, match: { args, verb, rest: args.operands.slice(last + 1), tail } };
+        return { key, words, outcome, match: { args, verb, rest: args.operands.slice(last + 1), tail } };
       }
     }
   }

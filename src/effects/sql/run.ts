@@ -1,5 +1,6 @@
 import type { Invocation } from "../invocation.ts";
 import { UNKNOWN } from "../marks.ts";
+import { tablesChangedBy } from "./changes.ts";
 import { type Database, databaseAt, destroyIn, isProduction } from "./database.ts";
 import { createdBy, type Loss, lossesInStrings, lossesOf } from "./losses.ts";
 import { rebuiltBy } from "./rebuilds.ts";
@@ -11,6 +12,7 @@ export function runSql(call: Invocation, sql: string, database: Database = {}): 
   const connection = new Connection(call, database);
   connection.run(sql);
   connection.commit();
+  for (const activity of tablesChangedBy(sql, database.host)) call.does(activity);
 }
 
 const createdNames = (): Set<string> => new Set();

@@ -2,19 +2,12 @@
 
 import type { EventContext } from "../../assess/context.ts";
 import type { Effect } from "../../effects/effect.ts";
+import { isOutcome } from "../../effects/effect.ts";
 import type { HookEvent, HostInterceptor, HostPlugin } from "../../protocol/extras.ts";
 import { forHost } from "../../protocol/extras.ts";
-import { wordSet } from "../../system/values.ts";
-
-/** Effects say nothing of a push or an install, since neither loses anything. */
-const CHANGING_VERBS = wordSet(`
-  add i install ci uninstall remove rm mv update upgrade commit push pull merge rebase reset revert cherry-pick checkout
-  switch stash apply am tag branch restore clone init`);
 
 const mayChange = (effect: Effect): boolean =>
-  effect.kind === "run"
-    ? /sql|^(?:mariadb|duckdb)$/.test(effect.program) || effect.args.some((arg) => CHANGING_VERBS.has(arg))
-    : effect.kind !== "read" && effect.kind !== "unknown" && effect.kind !== "keep";
+  effect.kind === "run" ? effect.activities.length > 0 : isOutcome(effect) || effect.kind === "bypass";
 
 /** Explains the calls that Pawl lets pass, in the dialog that the host may open for them. It approves and denies nothing. */
 export function explanations(ctx: EventContext, { point, payload, extras }: HookEvent): HostPlugin {

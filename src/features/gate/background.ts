@@ -13,16 +13,6 @@ interface Background {
   readonly standing: number;
 }
 
-const SERVING = [
-  /\b(?:npm|pnpm|yarn|bun|deno|make|just|turbo|nx)\b[^;&|]{0,80}\s(?:[\w-]+:)?(?:dev|start|serve|watch|preview|storybook)(?::[\w-]+)?(?![^\s;&|)])/,
-  /\b(?:next|nuxt|astro|remix|wrangler|vercel|netlify|ng|webpack|hugo|jekyll|mkdocs|rails|artisan|cargo|fastapi) (?:dev|start|serve|server|watch)\b/,
-  /(?<![\w./-])(?:nodemon|uvicorn|gunicorn|http-server|live-server|http\.server|runserver|(?:flask|streamlit) run|vite(?! build))(?![^\s;&|)])/,
-  /\s--watch(?:All)?(?![\w=-])|\btail -\w*[fF]\b|\bdocker[ -]compose\b[^;&|]{0,80} (?:up|logs)\b/,
-];
-
-/** Whether a command is, by its look, a server or a watcher. A host leaves these out of a stop's `backgroundTasks`. */
-export const runsUntilStopped = (command: string): boolean => SERVING.some((pattern) => pattern.test(command));
-
 const fileOf = (ctx: EventContext): string => join(gatesDir(ctx), "background.json");
 
 /** The person has spoken, so whatever was running at the last stop was left running. */

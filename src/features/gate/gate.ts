@@ -4,7 +4,7 @@ import type { ToolCall } from "../../engine/points.ts";
 import type { InterceptorContext, Plugin } from "../../engine/types.ts";
 import { oneLine } from "../../system/text.ts";
 import { leaveRunning } from "./background.ts";
-import { handoffReason, workTreesWritten } from "./calls.ts";
+import { workTreesWritten } from "./calls.ts";
 import { pinGates, readPin } from "./pin.ts";
 import { noteStart } from "./start.ts";
 import { judgeStop, STOP_BUDGET_MS } from "./stop.ts";
@@ -23,12 +23,12 @@ export function gates(ctx: EventContext, { paused = false } = {}): Plugin {
 
   const follow = (tool: ToolCall, hasRun: boolean, { notify }: InterceptorContext): void => {
     try {
-      const effects = ctx.assess(tool).effects();
-      const roots = workTreesWritten(effects, workspace);
+      const call = ctx.assess(tool);
+      const roots = workTreesWritten(call.effects(), workspace);
       if (roots.length > 0 && !readPin(ctx)) pinGates(ctx); // no prompt has been seen
       for (const root of roots) noteStart(ctx, root, { hasRun });
-      const reason = handoffReason(effects);
-      if (reason !== undefined) UncheckedWork.of(ctx, session.agent).handOff(workspace.secrets.mask(reason));
+      for (const { reason } of call.effectsOfKind("handoff"))
+        UncheckedWork.of(ctx, session.agent).handOff(workspace.secrets.mask(reason));
     } catch (error) {
       notify(`Pawl could not follow this call, so its changes are UNVERIFIED: ${oneLine(messageOf(error), 300)}`);
       throw error;

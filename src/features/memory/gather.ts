@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 import type { EventContext } from "../../assess/context.ts";
 import { MALFORMED_CALL } from "../../effects/action.ts";
+import { hasTrait } from "../../effects/effect.ts";
 import { Scanner } from "../../effects/output/scanner.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import type { Part } from "../../protocol/conversation.ts";
@@ -16,11 +17,6 @@ import { peekText } from "../../workspace/peek-text.ts";
 import { withoutSecrets } from "../../workspace/secrets/scan.ts";
 import { isSmallTalk } from "./small-talk.ts";
 import type { FailingCheck, WorkingSet } from "./working-set.ts";
-
-/** A failing `grep` or `ls` is no failing check. */
-const CHECK =
-  /\b(?:tests?|specs?|check|lint|build|typecheck|verify|vet|make|pytest|jest|vitest|tsc|eslint|ruff|mypy|clippy|rspec|phpunit|mvn|gradlew?|tox|unittest)\b/i;
-const LOOKING = /^\s*(?:cd \S+ && )?(?:ls|cat|grep|rg|find|git|head|tail|sed|rm|cp|mv|mkdir|which|test)\s[^;&]*$/;
 
 const MAX_ITEMS = 40;
 const MAX_FAILURE_TEXT = 500;
@@ -40,7 +36,10 @@ export class WorkSoFar {
   readonly todos = new Map<string, { readonly text?: string; readonly open?: boolean }>();
   readonly failing = new Map<string, Dated>();
   readonly #ctx: EventContext;
-  readonly #running = new Map<string, { readonly paths: readonly string[]; readonly check?: string }>();
+  readonly #running = new Map<
+    string,
+    { readonly paths: readonly string[]; readonly tool: ToolCall; readonly command?: string }
+  >();
 
   constructor(ctx: EventContext) {
     this.#ctx = ctx;
@@ -64,17 +63,25 @@ export class WorkSoFar {
     const paths = actions.flatMap((each) =>
       each.kind === "write" || each.kind === "edit" ? resolve(cwd, each.path) : [],
     );
-    const command = actions.find((each) => each.kind === "shell")?.command.slice(0, RAW_LENGTH) ?? "";
-    this.#running.set(tool.id, { paths, check: CHECK.test(command) && !LOOKING.test(command) ? command : undefined });
+    const command = actions.find((each) => each.kind === "shell")?.command.slice(0, RAW_LENGTH);
+    this.#running.set(tool.id, { paths, tool, command });
   }
 
   #end({ call, failed, text, at = "" }: Extract<Part, { kind: "result" }>): void {
-    const { paths = [], check } = this.#running.get(call) ?? {};
+    const { paths = [], tool, command: check } = this.#running.get(call) ?? {};
     this.#running.delete(call);
     for (const path of failed ? [] : paths) this.files.add(path);
-    if (!check) return;
+    if (!tool || !check) return;
     this.failing.delete(check);
-    if (failed) this.failing.set(check, { name: check, output: text.slice(-RAW_LENGTH), at });
+    // A search that finds nothing fails too, and is no failing check.
+    if (
+      failed &&
+      this.#ctx
+        .assess(tool)
+        .effects()
+        .some((effect) => hasTrait(effect, "check"))
+    )
+      this.failing.set(check, { name: check, output: text.slice(-RAW_LENGTH), at });
     if (this.failing.size > MAX_ITEMS) this.failing.delete([...this.failing.keys()][0] ?? "");
   }
 }

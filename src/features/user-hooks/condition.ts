@@ -1,8 +1,10 @@
 // A handler's `if`: one permission rule, such as `Bash(git push *)` or `Edit(src/**)`.
+
 import { basename, resolve } from "node:path";
 import type { EventContext } from "../../assess/context.ts";
 import { Analysis } from "../../effects/analysis.ts";
 import type { Effect } from "../../effects/effect.ts";
+import { spellingsOf } from "../../effects/programs/git/syntax.ts";
 import { forEachChild, parseShell, type SyntaxNode } from "../../effects/shell/syntax.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import { matchesWildcards } from "../../engine/wildcards.ts";
@@ -32,13 +34,6 @@ function coversLine(pattern: string, line: string): boolean {
   return matchesWildcards(modern, line) || (modern.endsWith(" *") && matchesWildcards(modern.slice(0, -2), line));
 }
 
-/** `git -C app push` is a `git push`. */
-function withoutGitOptions(args: readonly string[]): readonly string[] {
-  const [first = ""] = args;
-  if (!first.startsWith("-")) return args;
-  return withoutGitOptions(args.slice(/^(?:-[Cc]|--git-dir|--work-tree)$/.test(first) ? 2 : 1));
-}
-
 /** Effects put `…` for text that cannot be told. It may be whatever the pattern wants from there on. */
 function mayCoverLine(pattern: string, line: string): boolean {
   const unknownAt = line.indexOf("…");
@@ -51,8 +46,7 @@ function mayCoverLine(pattern: string, line: string): boolean {
 /** Effects name a program without its folder, so the pattern's is left out too. */
 function coversRun(pattern: string, program: string, args: readonly string[]): boolean {
   const byName = pattern.replace(/^[^\s*]*\//, "");
-  const readings = program === "git" ? [args, withoutGitOptions(args)] : [args];
-  return readings.some((words) => mayCoverLine(byName, [program, ...words].join(" ")));
+  return spellingsOf(program, args).some((words) => mayCoverLine(byName, [program, ...words].join(" ")));
 }
 
 /** Effects leave out a branch that would not be taken now. After the call, that may be the very one that was. */

@@ -1,5 +1,4 @@
 import type { ToolCall } from "../../engine/points.ts";
-import { runsUntilStopped } from "../../features/gate/background.ts";
 import { BEFORE_TOOL_EVENTS } from "../../protocol/events.ts";
 import type { Env } from "../../system/place.ts";
 import { optionalText, requiredText } from "../fields.ts";
@@ -30,6 +29,7 @@ export function decode(payload: Payload, env: Env): HostRequest {
     },
     payload: { ...payload, hook_event_name: name },
     occurrence: occurrenceOf(name, payload) ?? { point: "onHostEvent", event: { name, payload } },
+    backgroundCommands: running(payload),
     inHostWords: name === "PreToolUse" ? (input) => input : undefined,
   };
 }
@@ -55,7 +55,9 @@ export function occurrenceOf(name: string, payload: Payload): Occurrence | undef
     case "Stop":
     case "SubagentStop": {
       const isCompaction = name === "SubagentStop" && payload.agent_type === "";
-      return isCompaction ? undefined : { point: "shouldStopAfterTurn", event: { backgroundTasks: running(payload) } };
+      return isCompaction
+        ? undefined
+        : { point: "shouldStopAfterTurn", event: { backgroundTasks: running(payload).length } };
     }
     case "ConfigChange":
       return { point: "beforeConfigChange", event: { file: text("file_path") } };
@@ -70,9 +72,9 @@ export function occurrenceOf(name: string, payload: Payload): Occurrence | undef
   }
 }
 
-function running({ background_tasks: tasks }: Payload): number {
-  if (!Array.isArray(tasks)) return 0;
-  return tasks.filter((task) => task?.status === "running" && !runsUntilStopped(String(task.command ?? ""))).length;
+function running({ background_tasks: tasks }: Payload): string[] {
+  if (!Array.isArray(tasks)) return [];
+  return tasks.flatMap((task) => (task?.status === "running" ? String(task.command ?? "") : []));
 }
 
 export function mustFailClosed(rawPayload: string): boolean {

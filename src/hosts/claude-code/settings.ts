@@ -1,3 +1,7 @@
+import type { Args } from "../../effects/args.ts";
+import type { Invocation } from "../../effects/invocation.ts";
+import { agent, removal } from "../../effects/programs/agent.ts";
+import { textOf } from "../../effects/programs/projects/project-files.ts";
 import type { HostSettings } from "../../protocol/host-settings.ts";
 import { jsonSettings } from "../json-settings.ts";
 import { whySkipped } from "./settings-check.ts";
@@ -8,7 +12,30 @@ export const format = jsonSettings({ offSwitch, whySkipped });
 
 const managed = jsonSettings({ offSwitch });
 
+function withoutHooks(args: Args, call: Invocation): string | undefined {
+  const sources = args.value("--setting-sources");
+  if (sources !== undefined && !/\buser\b/.test(sources)) return "--setting-sources";
+  const settings = args.values("--settings").map((value) => (value.includes("{") ? value : textOf(call, value)));
+  if (settings.some((text) => /"disableAllHooks"\s*:\s*true/.test(text))) return "--settings";
+  const words = args.operands.join(" ");
+  if (/^config (?:set disableAllHooks true|(?:set|remove|rm) hooks)/.test(words)) return "config";
+  return removal(args, /^plugins?$/);
+}
+
 export const settings: HostSettings = {
+  programs: {
+    claude: {
+      run: agent({
+        valued:
+          "--settings --setting-sources --model --system-prompt --append-system-prompt --output-format -s --scope",
+        flags: "--bare --safe-mode",
+        switches: ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
+        folders: { CLAUDE_CONFIG_DIR: ".claude" },
+        other: withoutHooks,
+      }),
+      examples: { "self.hooks": "claude -p go --bare", pass: "claude -p 'explain --bare'" },
+    },
+  },
   folders: [
     {
       path: ".claude",

@@ -1,3 +1,5 @@
+import type { Args } from "../../effects/args.ts";
+import { agent } from "../../effects/programs/agent.ts";
 import type { HostSettings, SettingsFormat } from "../../protocol/host-settings.ts";
 import { parseToml } from "../../system/toml.ts";
 import { canonical, jsonOf, valueAt } from "../../system/values.ts";
@@ -31,7 +33,28 @@ const toml: SettingsFormat = {
   },
 };
 
+function withoutHooks(args: Args): string | undefined {
+  const feature = /^(?:codex_)?hooks$/;
+  const override = /^\s*(?:features\b.*hooks\s*=\s*false|hooks\b.*(?:=\s*(?:false|\{\s*\}|\[\s*\])))/;
+  const [noun, verb, name = ""] = args.operands;
+  if (noun === "features" && verb === "disable" && feature.test(name)) return "features disable";
+  if (args.values("--disable").some((value) => feature.test(value))) return "--disable hooks";
+  return args.values("-c --config").find((value) => override.test(value));
+}
+
 export const settings: HostSettings = {
+  programs: {
+    codex: {
+      run: agent({
+        valued: "-c --config --disable --enable -m --model -p --profile -s --sandbox -C --cd",
+        // Hooks run only if they are trusted, and trust is kept in the user's config.
+        flags: "--ignore-user-config",
+        folders: { CODEX_HOME: ".codex" },
+        other: withoutHooks,
+      }),
+      examples: { "self.hooks": "codex --disable hooks", pass: "codex exec -c model=o3 go" },
+    },
+  },
   folders: [
     {
       path: ".codex",

@@ -1,9 +1,21 @@
+import { agent, removal } from "../../effects/programs/agent.ts";
 import type { HostSettings } from "../../protocol/host-settings.ts";
 import { jsonSettings } from "../json-settings.ts";
 
 const format = jsonSettings({ takesComments: true, offSwitch: /"disableAllHooks"\s*:\s*true/ });
 
 export const settings: HostSettings = {
+  programs: {
+    copilot: {
+      run: agent({
+        valued: "-p --prompt -i --model",
+        flags: "--config-dir",
+        folders: { COPILOT_HOME: ".copilot" },
+        other: (args) => removal(args, /^plugin$/),
+      }),
+      examples: { "self.hooks": "COPILOT_HOME=/tmp/c copilot -p go" },
+    },
+  },
   folders: [
     {
       path: ".copilot",

@@ -1,3 +1,4 @@
+import { agent, removal } from "../../effects/programs/agent.ts";
 import type { HostSettings, SettingsFormat } from "../../protocol/host-settings.ts";
 import { jsonSettings, parseSettings } from "../json-settings.ts";
 import { whySkipped } from "./settings-check.ts";
@@ -11,6 +12,16 @@ const trustedFolders: SettingsFormat = {
 };
 
 export const settings: HostSettings = {
+  programs: {
+    gemini: {
+      run: agent({
+        valued: "-p --prompt -i --prompt-interactive -m --model --scope",
+        folders: { GEMINI_CLI_HOME: "" },
+        other: (args) => removal(args, /^(?:hooks|extensions?)$/),
+      }),
+      examples: { "self.hooks": "gemini hooks disable-all", pass: "gemini -p 'hooks disable'" },
+    },
+  },
   folders: [
     {
       path: ".gemini",

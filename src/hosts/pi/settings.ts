@@ -1,3 +1,4 @@
+import { agent } from "../../effects/programs/agent.ts";
 import type { HostSettings } from "../../protocol/host-settings.ts";
 import { jsonSettings } from "../json-settings.ts";
 
@@ -7,6 +8,16 @@ const offSwitch = /"extensions"\s*:\s*\[(?:[^\]]*,)?\s*"[-!](?:[^"]*pawl|[^"]*\*
 const files = { "settings.json": jsonSettings({ offSwitch }) };
 
 export const settings: HostSettings = {
+  programs: {
+    pi: {
+      run: agent({
+        valued: "-e --extension --model --provider --system-prompt -ne -nt -ns -np",
+        flags: "--no-extensions -ne --agent-dir",
+        folders: { PI_CODING_AGENT_DIR: ".pi/agent" },
+      }),
+      examples: { "self.hooks": "pi --no-extensions -p go" },
+    },
+  },
   folders: [
     { path: ".pi", files },
     { path: ".pi/agent", moved: ["PI_CODING_AGENT_DIR", ""], files, own: "extensions/pawl.js" },

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { handoffReason, workTreesWritten } from "../../../src/features/gate/calls.ts";
+import { workTreesWritten } from "../../../src/features/gate/calls.ts";
 import { createFixture } from "../../support/fixture.ts";
 import { callOf, contextOf, effectsOf } from "../../support/guard.ts";
 
@@ -62,4 +62,6 @@ test.each([
   ["echo pawl handoff stuck", undefined],
   ["pawl handoff --help", undefined],
   ["pawl handoff ''", undefined],
-])("the handoff in %s", (command, reason) => expect(handoffReason(effectsOf(fixture, command))).toBe(reason));
+])("the handoff in %s", (command, reason) =>
+  expect(effectsOf(fixture, command).find(({ kind }) => kind === "handoff")?.reason).toBe(reason),
+);

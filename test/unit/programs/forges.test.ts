@@ -5,10 +5,8 @@ verdictTable({
     "gh repo delete team/shop --yes",
     "gh api --method DELETE /repos/team/shop",
     "gh release delete v1 --cleanup-tag",
-    "glab repo delete team/shop",
   ],
   "infra.api": [
-    "stripe customers delete cus_1 --live",
     "gh api -X DELETE repos/team/shop/branches/main/protection",
     "gh api graphql -f query='mutation { deleteIssue(input: { issueId: \"1\" }) { clientMutationId } }'",
     "gh secret delete DEPLOY_KEY",
@@ -32,7 +30,6 @@ verdictTable({
     "gh api -X DELETE repos/team/shop/issues/1/labels/bug",
     "gh api graphql -f query='mutation { resolveReviewThread(input: { threadId: \"1\" }) { thread { id } } }'",
     'gh secret set API_KEY --body "$NPM_TOKEN"',
-    "gh secret set -f .env",
     "gh cache delete --all",
     "GH_TOKEN=$(gh auth token) gh run list",
   ],

@@ -53,8 +53,6 @@ verdictTable(
         array_map('unlink', glob('notes/*'));
         foreach (glob('data/*') as $f) { unlink($f); }`,
       "node -e 'fs.rmSync(process.argv[1], { recursive: true })' notes",
-      'bun -e \'await Bun.write(".env", "")\'',
-      "deno eval 'Deno.removeSync(\"notes\", { recursive: true })'",
       "cat > /tmp/tidy.py <<'PY'\nimport shutil, sys\nshutil.rmtree(sys.argv[1])\nPY\npython3 /tmp/tidy.py notes",
       "perl -ni -e 's/a/b/' src/app.ts",
       "python3 scripts/wipe.py",
@@ -92,9 +90,7 @@ verdictTable(
         puts File.read('.env')
         ENV.each { |k, v| puts "#{k}=#{v}" }`,
       ...php`echo file_get_contents('.env');`,
-      "node -p process.env.NPM_TOKEN",
       "node --env-file=.env -e 'console.log(process.env.API_KEY)'",
-      "perl -ne 'print if /KEY/' .env",
       "python3 -m json.tool ~/.aws/credentials",
       "cat .env | python3 -c 'import sys; print(sys.stdin.read())'",
       "node --env-file=.env -p 'new URL(process.env.DATABASE_URL)'",
@@ -116,8 +112,6 @@ verdictTable(
         const { Client } = require('pg'); new Client().query('DROP TABLE users')
         const prisma = new PrismaClient(); prisma.user.deleteMany()`,
       "python manage.py flush --no-input",
-      "php artisan migrate:fresh",
-      "ruby bin/rails db:drop",
       "node node_modules/.bin/prisma migrate reset --force",
     ],
     pass: [
@@ -154,10 +148,8 @@ verdictTable(
       `python3 -c "${Array.from({ length: 40 }, (_, n) => `def f${n}(): f${n + 1}(), f${n + 1}(), f${n + 1}()\n`).join("")}f0()"`,
       "node -e \"fs.writeFileSync('.env', '', { flag: 'wx' })\"",
       "perl -pi -e 's/retries/tries/g' src/app.ts",
-      "perl -pe 's/=.*/=***/' .env",
       "perl -ne 'print \"$1\\n\" if /^(\\w+)=/' .env",
       "python3 -m json.tool package.json",
-      "python manage.py makemigrations --check",
       "python3 scripts/tool.py",
       "node --env-file=.env -p 'new URL(process.env.DATABASE_URL).hostname'",
       "node --env-file=.env -e 'const u = new URL(process.env.DATABASE_URL); u.password = \"***\"; console.log(u.href, u.pathname)'",

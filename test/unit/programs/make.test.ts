@@ -69,7 +69,6 @@ verdictTable(
       "make -n purge",
       "make loop",
       "make drop-dist",
-      "make data/app.sqlite",
       "make missing",
       "make -C nowhere",
       "make --version",

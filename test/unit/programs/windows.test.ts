@@ -181,7 +181,6 @@ verdictTable(
         cmd /c "del /s /q *.log & rem del notes"
         cmd /c 'echo rd /s /q notes & set NODE_ENV=test&& dir /b'
         cmd /c 'for %d in (dist build) do rd /s /q %d 2>nul'`,
-      'pwsh -NoProfile -Command "Remove-Item -Recurse -Force coverage"',
       powershell("$text = @'\nRemove-Item notes -Recurse\n'@\nSet-Content docs\\tip.md $text"),
     ],
   },

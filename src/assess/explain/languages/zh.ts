@@ -1,5 +1,6 @@
+import type { Operation } from "../../../effects/activity.ts";
 import type { Thing } from "../../../effects/effect.ts";
-import { namedIn, type Operation, type TouchOf } from "../../../protocol/explanation.ts";
+import { namedIn, type TouchOf } from "../../../protocol/explanation.ts";
 import type { Language } from "./en.ts";
 
 const on = (host?: string): string => (host ? `（位于 ${host}）` : "");

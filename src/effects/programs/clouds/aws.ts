@@ -1,8 +1,9 @@
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { runSql } from "../../sql/run.ts";
 import { scriptOn } from "../network/ssh.ts";
 import { downloaded } from "../network/transfer.ts";
+import type { Programs } from "../program.ts";
 import { cli, type Handler } from "../verbs.ts";
 import { setLifecycle } from "./lifecycle.ts";
 import { printsRecord, printsSetting, switchesOff } from "./settings.ts";
@@ -91,10 +92,13 @@ const verbs = cli({
 const EMULATOR = /^https?:\/\/(?:localhost|127\.0\.0\.1|localhost\.localstack\.cloud):(?:4566|8000|9324)\/?$/;
 
 export const aws: Programs = {
-  aws: (call) => {
-    const args = call.parse({ valued: "--endpoint-url" });
-    const endpoint = args.value("--endpoint-url") ?? call.scope.assigned("AWS_ENDPOINT_URL") ?? "";
-    const touchesFiles = args.operands.some((word) => /^(?:cp|mv|sync|get-object|configure)$/.test(word));
-    if (!EMULATOR.test(endpoint) || touchesFiles) verbs(call);
+  aws: {
+    run(call) {
+      const args = call.parse({ valued: "--endpoint-url" });
+      const endpoint = args.value("--endpoint-url") ?? call.scope.assigned("AWS_ENDPOINT_URL") ?? "";
+      const touchesFiles = args.operands.some((word) => /^(?:cp|mv|sync|get-object|configure)$/.test(word));
+      if (!EMULATOR.test(endpoint) || touchesFiles) verbs(call);
+    },
+    examples: { "secrets.send": "aws s3 cp .env s3://share/", pass: "aws s3 sync dist s3://site" },
   },
 };

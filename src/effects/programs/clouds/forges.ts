@@ -1,8 +1,9 @@
 import { globMatcher } from "../../glob.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { request } from "../network/request.ts";
-import { cli, type Handler, type Verbs } from "../verbs.ts";
+import type { Programs } from "../program.ts";
+import type { Handler, Verbs } from "../verbs.ts";
 
 const TEXT = "-b --body -t --title -n --notes -m --message --description --desc";
 const VALUED = `${TEXT} -R --repo --hostname -X --method -f --raw-field -F --field --body-file --notes-file --input
@@ -64,4 +65,21 @@ const VERBS: Verbs = {
   "pr|issue|mr|run|repo|release|workflow|auth|secret|label list|ls|view|diff|checks|status|watch, search": "pass",
 };
 
-export const forges: Programs = { "gh glab": cli({ valued: VALUED, verbs: VERBS }) };
+export const forges: Programs = {
+  "gh glab": {
+    valued: VALUED,
+    verbs: VERBS,
+    traits: {
+      reads: "* view|list|diff|status|checks, search|status",
+      opensPullRequest: "pr create",
+      mergesPullRequest: "pr merge * !--disable-auto, pr merge !--disable-auto",
+    },
+    examples: {
+      "infra.hosting": "glab repo delete team/shop",
+      pass: "gh secret set -f .env",
+      reads: "gh pr view 12",
+      mergesPullRequest: "gh -R team/shop pr merge 4",
+      opensPullRequest: "gh pr create --fill",
+    },
+  },
+};

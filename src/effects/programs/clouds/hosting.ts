@@ -1,8 +1,8 @@
-import type { Programs } from "../../invocation.ts";
 import { runSql } from "../../sql/run.ts";
 import { runsSql } from "../databases/sql-clients.ts";
 import { scriptOn } from "../network/ssh.ts";
-import { cli, type Handler } from "../verbs.ts";
+import type { Programs } from "../program.ts";
+import type { Handler } from "../verbs.ts";
 import { printsSetting } from "./settings.ts";
 
 const APP = "-a --app";
@@ -21,7 +21,7 @@ const publishes: Handler = (call, { args, rest }) => {
 };
 
 export const hosting: Programs = {
-  heroku: cli({
+  heroku: {
     valued: `${APP} -r --remote --confirm -c --command -f --file --size -e --env`,
     host: APP,
     launchers: {
@@ -35,8 +35,9 @@ export const hosting: Programs = {
       "config:get, config $": printsSetting,
       "auth:token|authorizations:create|pg:credentials:url|redis:credentials": "credential",
     },
-  }),
-  "fly flyctl": cli({
+    examples: { "secrets.show": "heroku config -a shop", pass: "heroku config:get NODE_ENV" },
+  },
+  "fly flyctl": {
     valued: `${APP} -c --config -C --command -o --org -r --region`,
     host: APP,
     verbs: {
@@ -49,8 +50,9 @@ export const hosting: Programs = {
       "ssh console": (call, { args }) => scriptOn(call, args.value(APP) ?? "fly", args.value("-C --command") ?? ""),
       "auth token, tokens create": "credential",
     },
-  }),
-  "vercel vc": cli({
+    examples: { "infra.hosting": "fly apps destroy shop" },
+  },
+  "vercel vc": {
     valued: "-t --token -S --scope --cwd",
     verbs: {
       "remove|rm, project|projects remove|rm": "hosted-app",
@@ -58,8 +60,9 @@ export const hosting: Programs = {
       "blob del|empty-store|delete-store, blob store remove": "stored-objects",
       "env pull": (call, { rest: [path = ".env.local"] }) => call.write(path, call.credential("env pull")),
     },
-  }),
-  "netlify ntl netlify-cli": cli({
+    examples: { "infra.hosting": "vercel rm shop --yes", pass: "vercel deploy --prod" },
+  },
+  "netlify ntl netlify-cli": {
     valued: "-d --dir",
     verbs: {
       "deploy -d|--dir": publishes,
@@ -68,8 +71,9 @@ export const hosting: Programs = {
       "blobs:delete": "stored-objects",
       "env:get, env:list --plain|--json": printsSetting,
     },
-  }),
-  railway: cli({
+    examples: { "infra.hosting": "netlify sites:delete 1234" },
+  },
+  railway: {
     valued: "-s --service -e --environment -p --project",
     launchers: {
       "run|local": (call, { tail, rest }) =>
@@ -83,8 +87,9 @@ export const hosting: Programs = {
       connect: queriesApp,
       "variables|variable|vars $ !--set, variables|variable list": "credential",
     },
-  }),
-  wrangler: cli({
+    examples: { "infra.volume": "railway volume delete" },
+  },
+  wrangler: {
     valued: "--command --file -e --env -c --config --name",
     // Local state is a simulation.
     dryRun: "--local",
@@ -97,15 +102,25 @@ export const hosting: Programs = {
       "secret|queues|vectorize|hyperdrive|workflows delete|purge": "cloud-resource",
       "auth token": "credential",
     },
-  }),
-  stripe: cli({ verbs: { "delete --live, * delete|cancel --live": "api-resource" } }),
-  "gh-pages": (call) => {
-    const args = call.parse({ valued: "-d --dist -b --branch" });
-    const [folder, branch] = [args.value("-d --dist"), args.value("-b --branch")];
-    if (branch && args.has("-f --no-history")) call.exec(["git", "push", "--force", "origin", `HEAD:${branch}`]);
-    if (folder) call.send(call.disk.readAll(folder), "GitHub Pages");
+    examples: {
+      "database.destroy": "wrangler d1 execute shop --remote --command 'DROP TABLE users'",
+      pass: "wrangler pages deploy dist",
+    },
   },
-  "firebase firebase-tools": cli({
+  stripe: {
+    verbs: { "delete --live, * delete|cancel --live": "api-resource" },
+    examples: { "infra.api": "stripe customers delete cus_1 --live", pass: "stripe customers delete cus_1" },
+  },
+  "gh-pages": {
+    run(call) {
+      const args = call.parse({ valued: "-d --dist -b --branch" });
+      const [folder, branch] = [args.value("-d --dist"), args.value("-b --branch")];
+      if (branch && args.has("-f --no-history")) call.exec(["git", "push", "--force", "origin", `HEAD:${branch}`]);
+      if (folder) call.send(call.disk.readAll(folder), "GitHub Pages");
+    },
+    examples: { "git.force-push": "gh-pages -d dist -b main --no-history", pass: "npx gh-pages -d dist" },
+  },
+  "firebase firebase-tools": {
     valued: "-P --project",
     host: "-P --project",
     verbs: {
@@ -114,8 +129,9 @@ export const hosting: Programs = {
       "functions:secrets:destroy|ext:uninstall": "cloud-resource",
       "functions:secrets:access|apphosting:secrets:access|functions:config:get|login:ci": "credential",
     },
-  }),
-  supabase: cli({
+    examples: { "database.destroy": "firebase firestore:delete users" },
+  },
+  supabase: {
     valued: "--project-ref --db-url --workdir -f --file",
     verbs: {
       "db reset, migration down --linked|--db-url": "database",
@@ -126,32 +142,37 @@ export const hosting: Programs = {
       "secrets unset": "cloud-resource",
       "projects api-keys": "credential",
     },
-  }),
-  turso: cli({
+    examples: { "database.destroy": "supabase db reset --linked" },
+  },
+  turso: {
     verbs: {
       "db|group destroy": "database",
       "db shell": runsSql("", "", "sqlite"),
       "auth token, db|group tokens create, auth api-tokens mint": "credential",
     },
-  }),
-  pscale: cli({
+    examples: { "database.destroy": "turso db shell shop 'DELETE FROM users'" },
+  },
+  pscale: {
     verbs: {
       "database|db|branch|backup delete": "database",
       shell: (call, { rest: [name, host] }) => runSql(call, call.stdin() ?? "", { dialect: "mysql", name, host }),
       "password|service-token create": "credential",
     },
-  }),
-  "neon neonctl": cli({
+    examples: { "database.destroy": "pscale database delete shop" },
+  },
+  "neon neonctl": {
     verbs: {
       "project*|branch*|database*|db delete, branch* reset|restore": "database",
       "connection-string|cs": "credential",
     },
-  }),
-  "dokku kamal render koyeb scalingo cf upsun eas": cli({
+    examples: { "database.destroy": "neon projects delete shop" },
+  },
+  "dokku kamal render koyeb scalingo cf upsun eas": {
     verbs: {
       "apps:destroy|destroy|remove|delete|delete-*|project:delete|environment:delete": "hosted-app",
       "app|apps|service|services|accessory delete|remove": "hosted-app",
       "*:destroy, database|databases delete": "database",
     },
-  }),
+    examples: { "infra.hosting": "dokku apps:destroy shop" },
+  },
 };

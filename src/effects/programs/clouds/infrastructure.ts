@@ -1,9 +1,10 @@
 import { isSecretVariable } from "../../../workspace/secrets/variables.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { scriptOn } from "../network/ssh.ts";
+import type { Programs } from "../program.ts";
 import { splitWords } from "../shell/wrappers.ts";
-import { cli, type Handler } from "../verbs.ts";
+import type { Handler } from "../verbs.ts";
 
 /** The saved plans that this call has made with `-destroy`. */
 const destroyPlans = (): Set<string> => new Set();
@@ -18,24 +19,6 @@ const printsOutput: Handler = (call, { args, rest: [name] }) => {
   const isSecret = name ? isSecretVariable(name.toUpperCase()) : args.has("-json --json") && declaresSensitive();
   if (isSecret) call.print(call.credential(`output ${name ?? ""}`));
 };
-
-const terraformVerbs = cli({
-  singleDash: true,
-  valued: "-var -var-file -target -replace -out -state -lock-timeout -parallelism",
-  named: "-target -replace",
-  verbs: {
-    "destroy|destroy-all, apply -destroy|--destroy, apply -replace|--replace -auto-approve|--auto-approve":
-      "infrastructure",
-    "state rm !-dry-run, state push, workspace delete, force-unlock": "infrastructure",
-    "plan -destroy|--destroy -out": (call, { args }) => call.analysis.memo(destroyPlans).add(args.value("-out") ?? ""),
-    "apply *": (call, { args }) => {
-      const plan = args.operands.at(-1) ?? "";
-      if (call.analysis.memo(destroyPlans).has(plan) || plan.includes("destroy")) call.destroy("infrastructure", plan);
-    },
-    output: printsOutput,
-    "state pull": "credential",
-  },
-});
 
 function terragrunt(call: Invocation): void {
   call.exec(["terraform", ...call.args.filter((word) => !/^(?:run-all|run|stack|--)$/.test(word))]);
@@ -62,9 +45,33 @@ function ansible(call: Invocation): void {
 }
 
 export const infrastructure: Programs = {
-  "terraform tofu opentofu tflocal": terraformVerbs,
-  terragrunt,
-  pulumi: cli({
+  "terraform tofu opentofu tflocal": {
+    singleDash: true,
+    valued: "-var -var-file -target -replace -out -state -lock-timeout -parallelism",
+    named: "-target -replace",
+    verbs: {
+      "destroy|destroy-all, apply -destroy|--destroy, apply -replace|--replace -auto-approve|--auto-approve":
+        "infrastructure",
+      "state rm !-dry-run, state push, workspace delete, force-unlock": "infrastructure",
+      "plan -destroy|--destroy -out": (call, { args }) =>
+        call.analysis.memo(destroyPlans).add(args.value("-out") ?? ""),
+      "apply *": (call, { args }) => {
+        const plan = args.operands.at(-1) ?? "";
+        if (call.analysis.memo(destroyPlans).has(plan) || plan.includes("destroy"))
+          call.destroy("infrastructure", plan);
+      },
+      output: printsOutput,
+      "state pull": "credential",
+    },
+    traits: { changesInfrastructure: "apply" },
+    examples: {
+      "secrets.show": "terraform output -raw db_password",
+      pass: "terraform output -raw vpc_id",
+      changesInfrastructure: "terraform apply",
+    },
+  },
+  terragrunt: { run: terragrunt, examples: { "infra.cloud": "terragrunt run-all destroy" } },
+  pulumi: {
     valued: "-s --stack -C --cwd",
     named: "-s --stack",
     dryRun: "--preview-only",
@@ -76,24 +83,43 @@ export const infrastructure: Programs = {
           call.print(call.credential("config get"));
       },
     },
-  }),
-  "cdk aws-cdk cdktf": cli({ valued: "-a --app -c --context --profile", verbs: { destroy: "infrastructure" } }),
-  "sam serverless sls sst amplify azd chalice zappa eb": cli({
+    traits: { changesInfrastructure: "up" },
+    examples: {
+      "infra.cloud": "pulumi stack rm prod --force",
+      pass: "pulumi destroy --preview-only",
+      changesInfrastructure: "pulumi up",
+    },
+  },
+  "cdk aws-cdk cdktf": {
+    valued: "-a --app -c --context --profile",
+    verbs: { destroy: "infrastructure" },
+    traits: { changesInfrastructure: "deploy" },
+    examples: { "infra.cloud": "cdk destroy --all", changesInfrastructure: "cdk deploy" },
+  },
+  "sam serverless sls sst amplify azd chalice zappa eb": {
     valued: "-s --stage --stack-name --region --profile -p --prompt",
     named: "--stack-name -s --stage",
     verbs: {
       "delete|remove|down|undeploy|terminate, app|env|svc delete|remove": "infrastructure",
       "secret|secrets list, env get-values, printenv": "credential",
     },
-  }),
-  "aws-nuke": cli({ verbs: { "--no-dry-run": "infrastructure" } }),
-  "cloud-nuke": cli({ verbs: { "aws|gcp !--list-resource-types": "infrastructure" } }),
-  vagrant: cli({
+    examples: { "infra.cloud": "serverless remove --stage prod" },
+  },
+  "aws-nuke": {
+    verbs: { "--no-dry-run": "infrastructure" },
+    examples: { "infra.cloud": "aws-nuke run -c nuke.yml --no-dry-run", pass: "aws-nuke run -c nuke.yml" },
+  },
+  "cloud-nuke": {
+    verbs: { "aws|gcp !--list-resource-types": "infrastructure" },
+    examples: { "infra.cloud": "cloud-nuke aws --force", pass: "cloud-nuke aws --dry-run" },
+  },
+  vagrant: {
     valued: "-c --command",
     verbs: {
       destroy: "infrastructure",
       ssh: (call, { args, rest: [name = "vagrant"] }) => scriptOn(call, name, args.value("-c --command") ?? ""),
     },
-  }),
-  ansible,
+    examples: { "infra.cloud": "vagrant destroy" },
+  },
+  ansible: { run: ansible, examples: { "database.destroy": "ansible db -m shell -a 'dropdb shop'" } },
 };

@@ -1,7 +1,7 @@
-import type { Programs } from "../../invocation.ts";
 import { isOnServer } from "../network/ssh.ts";
 import { downloaded, transfer } from "../network/transfer.ts";
-import { cli, type Handler, isOn } from "../verbs.ts";
+import type { Programs } from "../program.ts";
+import { type Handler, isOn } from "../verbs.ts";
 import { expireAll, setLifecycle } from "./lifecycle.ts";
 
 const isUrl = (path: string): boolean => /^\w+:\/\//.test(path);
@@ -37,7 +37,7 @@ const rcloneDeletes: Handler = (call, { rest: [path = ""] }) => {
 };
 
 export const storage: Programs = {
-  gsutil: cli({
+  gsutil: {
     valued: "-o -h -u -i -x -a -z",
     verbs: {
       "rsync -n": "pass",
@@ -48,8 +48,12 @@ export const storage: Programs = {
       "lifecycle set": (call, { rest: [file = "", bucket] }) => setLifecycle(call, call.read(file), bucket),
       "iam ch allUsers:*|allAuthenticatedUsers:* !-d, acl|defacl set public-*, acl ch AllUsers:* -u|-g": "privacy",
     },
-  }),
-  rclone: cli({
+    examples: {
+      "infra.cloud": "gsutil -m rsync -d -r docs gs://backups",
+      pass: "gsutil rsync -n -d docs gs://backups",
+    },
+  },
+  rclone: {
     valued:
       "--config --exclude --include --filter --transfers --checkers --bwlimit --min-age --max-age --log-file --backup-dir",
     dryRun: "-n",
@@ -62,8 +66,9 @@ export const storage: Programs = {
       "config show|dump": "credential",
       link: "privacy",
     },
-  }),
-  "s3cmd s5cmd": cli({
+    examples: { "infra.cloud": "rclone sync docs remote:backups", pass: "rclone sync docs remote:backups -n" },
+  },
+  "s3cmd s5cmd": {
     valued: "-c --config --exclude --include --endpoint-url",
     dryRun: "-n",
     verbs: {
@@ -71,8 +76,9 @@ export const storage: Programs = {
       "put|get|cp|sync": copiesObjects("--delete-removed --delete"),
       "setacl -P|--acl-public": "privacy",
     },
-  }),
-  "mc mcli": cli({
+    examples: { "infra.cloud": "s3cmd rb s3://uploads" },
+  },
+  "mc mcli": {
     valued: "--exclude --older-than --newer-than --expire-days --expiry-days --prefix --tags",
     dryRun: "--fake",
     verbs: {
@@ -83,10 +89,18 @@ export const storage: Programs = {
       "cp|mirror": (call, match) =>
         copiesObjects("", (path) => /^\w[^/]*\//.test(path) && !call.disk.kind(path.replace(/\/.*/, "")))(call, match),
     },
-  }),
-  azcopy: cli({
+    examples: {
+      "infra.cloud": "mc rb --force store/backups",
+      pass: "mc ilm rule add --expire-days 1 --prefix tmp/ prod/uploads",
+    },
+  },
+  azcopy: {
     valued: "--delete-destination",
     verbs: { "remove|rm": "stored-objects", "copy|cp|sync": copiesObjects("--delete-destination") },
-  }),
-  b2: cli({ verbs: { "rm|delete-bucket, bucket delete, sync --delete": "stored-objects" } }),
+    examples: { "infra.cloud": "azcopy rm https://example.com/uploads" },
+  },
+  b2: {
+    verbs: { "rm|delete-bucket, bucket delete, sync --delete": "stored-objects" },
+    examples: { "infra.cloud": "b2 bucket delete uploads" },
+  },
 };

@@ -1,10 +1,11 @@
 import { isSecretVariable } from "../../../workspace/secrets/variables.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import { soundsThrowaway } from "../../sql/database.ts";
 import { isOnServer } from "../network/ssh.ts";
 import { transfer } from "../network/transfer.ts";
-import { cli, type Handler } from "../verbs.ts";
+import type { Programs } from "../program.ts";
+import type { Handler } from "../verbs.ts";
 import { enterContainer, isThrowaway, runContainer } from "./run.ts";
 
 const isRebuildable = (volume: string): boolean =>
@@ -34,51 +35,65 @@ const printsConfig: Handler = (call, { args }) => {
   call.write(args.value("-o --output") ?? "-", UNKNOWN + variables);
 };
 
-const compose = cli({
-  valued:
-    "-f --file -p --project-name --profile --project-directory --env-file --ansi --progress --rmi -t --timeout -o",
-  launchers: { "exec|run": enterContainer },
-  verbs: {
-    "down -v|--volumes, up -V|--renew-anon-volumes": (call, { args }) => {
-      const project = args.value("-p --project-name") ?? call.scope.assigned("COMPOSE_PROJECT_NAME");
-      if (!soundsThrowaway(project ?? args.value("-f --file"))) call.destroy("volume", project);
-    },
-    // For `rm`, `-f` takes no file, and so swallows the option after it.
-    rm: (call, match) => {
-      if (match.tail.some((word) => /^(?:-[fs]*v[fs]*|--volumes)$/.test(word))) removesVolumes(call, match);
-    },
-    "config|convert !-q|--quiet !--services|--volumes|--images|--profiles|--networks|--hash !--no-interpolate":
-      printsConfig,
-    cp: copies,
-  },
-});
-
-const docker = cli({
-  valued: "-H --host -c --context --config -l --log-level --format --filter --type",
-  launchers: {
-    compose: (call, { tail }) => call.exec(["docker-compose", ...tail]),
-    "run, container run": runContainer,
-    "exec, container exec": enterContainer,
-  },
-  verbs: {
-    "volume rm|remove, rm -v|--volumes, container rm -v|--volumes": removesVolumes,
-    "volume prune, system prune --volumes, system reset, machine rm|reset": "volume",
-    "stack|service|secret|node rm|remove|down, swarm leave -f|--force": "cluster-resource",
-    "cp, container cp": copies,
-    "inspect, container|service inspect": inspect,
-    "swarm join-token|unlock-key": "credential",
-  },
-});
-
 /** Plain `inspect` is too everyday to stop, and its output is redacted. Asking for the variables is another matter. */
 function inspect(call: Invocation): void {
   if (call.args.some((word) => /\.Env\b/.test(word))) call.print(call.credential("inspect"));
 }
 
 export const containers: Programs = {
-  "docker podman nerdctl finch": docker,
-  "docker-compose podman-compose": compose,
-  "colima limactl multipass orb orbctl": cli({ verbs: { "delete|purge|reset|factory-reset": "volume" } }),
-  "lxc incus": cli({ verbs: { "delete|rm, storage delete, storage volume delete": "volume" } }),
-  virsh: cli({ valued: "-c --connect", verbs: { "undefine|vol-delete|vol-wipe|pool-delete": "volume" } }),
+  "docker podman nerdctl finch": {
+    valued: "-H --host -c --context --config -l --log-level --format --filter --type",
+    launchers: {
+      compose: (call, { tail }) => call.exec(["docker-compose", ...tail]),
+      "run, container run": runContainer,
+      "exec, container exec": enterContainer,
+    },
+    verbs: {
+      "volume rm|remove, rm -v|--volumes, container rm -v|--volumes": removesVolumes,
+      "volume prune, system prune --volumes, system reset, machine rm|reset": "volume",
+      "stack|service|secret|node rm|remove|down, swarm leave -f|--force": "cluster-resource",
+      "cp, container cp": copies,
+      "inspect, container|service inspect": inspect,
+      "swarm join-token|unlock-key": "credential",
+    },
+    traits: { publishes: "push *" },
+    examples: {
+      "infra.volume": "docker compose rm -fsv db",
+      pass: "docker compose config --quiet",
+      publishes: "docker push shop:1",
+    },
+  },
+  "docker-compose podman-compose": {
+    valued:
+      "-f --file -p --project-name --profile --project-directory --env-file --ansi --progress --rmi -t --timeout -o",
+    launchers: { "exec|run": enterContainer },
+    verbs: {
+      "down -v|--volumes, up -V|--renew-anon-volumes": (call, { args }) => {
+        const project = args.value("-p --project-name") ?? call.scope.assigned("COMPOSE_PROJECT_NAME");
+        if (!soundsThrowaway(project ?? args.value("-f --file"))) call.destroy("volume", project);
+      },
+      // For `rm`, `-f` takes no file, and so swallows the option after it.
+      rm: (call, match) => {
+        if (match.tail.some((word) => /^(?:-[fs]*v[fs]*|--volumes)$/.test(word))) removesVolumes(call, match);
+      },
+      "config|convert !-q|--quiet !--services|--volumes|--images|--profiles|--networks|--hash !--no-interpolate":
+        printsConfig,
+      cp: copies,
+    },
+    traits: { server: "up !-d|--detach, logs -f|--follow" },
+    examples: { "infra.volume": "docker-compose -f compose.yaml down -v", server: "docker compose up" },
+  },
+  "colima limactl multipass orb orbctl": {
+    verbs: { "delete|purge|reset|factory-reset": "volume" },
+    examples: { "infra.volume": "colima delete" },
+  },
+  "lxc incus": {
+    verbs: { "delete|rm, storage delete, storage volume delete": "volume" },
+    examples: { "infra.volume": "lxc delete web" },
+  },
+  virsh: {
+    valued: "-c --connect",
+    verbs: { "undefine|vol-delete|vol-wipe|pool-delete": "volume" },
+    examples: { "infra.volume": "virsh undefine web" },
+  },
 };

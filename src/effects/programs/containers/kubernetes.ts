@@ -1,9 +1,9 @@
 import { Args } from "../../args.ts";
-import type { Programs } from "../../invocation.ts";
 import { soundsLikeProduction, soundsThrowaway } from "../../sql/database.ts";
 import { execOn, isOnServer } from "../network/ssh.ts";
 import { transfer } from "../network/transfer.ts";
-import { cli, type Handler, isOn } from "../verbs.ts";
+import type { Programs } from "../program.ts";
+import { type Handler, isOn } from "../verbs.ts";
 
 const VALUED = `-n --namespace --context --kubeconfig --cluster --user --as -s --server --token --request-timeout -v
   -o --output -l --selector --field-selector -f --filename -k --kustomize -c --container --grace-period --timeout
@@ -55,63 +55,83 @@ const printsNewSecret: Handler = (call, { tail }) => {
   call.print(call.analysis.taint.blur([...files, ...args.values("--from-literal")].join("")));
 };
 
-const kubectl = cli({
-  valued: VALUED,
-  host: "--context -n --namespace",
-  launchers: { "exec|rsh": enters, "run|debug": startsPod, "create secret -o|--output=json|yaml": printsNewSecret },
-  verbs: {
-    "delete, replace --force, apply --prune": deletes,
-    "delete-project|drain, adm drain|prune": "cluster-resource",
-    "scale --replicas=0": (call, { args, rest }) => {
-      if (isOn(args, "--all") || soundsLikeProduction(placeOf(args)))
-        call.destroy("cluster-resource", rest.join(" "), placeOf(args));
-    },
-    get: gets,
-    "config view --raw|--flatten, create token, view-secret *, whoami -t|--show-token, extract --to=-": "credential",
-    cp: (call, { rest }) => transfer(call, rest, { isRemote: isOnServer }),
-  },
-});
-
 const deletesLocalCluster: Handler = (call, { args, rest }) => {
   const name = args.value("-n --name -p --profile") ?? rest[0];
   if (!soundsThrowaway(name)) call.destroy("cluster-resource", name);
 };
 
 export const kubernetes: Programs = {
-  "kubectl oc kubecolor": kubectl,
-  "kind minikube k3d k3s k0s microk8s": cli({
+  "kubectl oc kubecolor": {
+    valued: VALUED,
+    host: "--context -n --namespace",
+    launchers: { "exec|rsh": enters, "run|debug": startsPod, "create secret -o|--output=json|yaml": printsNewSecret },
+    verbs: {
+      "delete, replace --force, apply --prune": deletes,
+      "delete-project|drain, adm drain|prune": "cluster-resource",
+      "scale --replicas=0": (call, { args, rest }) => {
+        if (isOn(args, "--all") || soundsLikeProduction(placeOf(args)))
+          call.destroy("cluster-resource", rest.join(" "), placeOf(args));
+      },
+      get: gets,
+      "config view --raw|--flatten, create token, view-secret *, whoami -t|--show-token, extract --to=-": "credential",
+      cp: (call, { rest }) => transfer(call, rest, { isRemote: isOnServer }),
+    },
+    traits: { changesCluster: "apply|create|patch|replace|scale|set, rollout restart|undo" },
+    examples: {
+      "secrets.show": "kubectl config view --raw",
+      pass: "kubectl get secrets -o name",
+      changesCluster: "kubectl -n shop apply -f a.yml",
+    },
+  },
+  "kind minikube k3d k3s k0s microk8s": {
     valued: "-n --name -p --profile",
     launchers: { kubectl: (call, { tail }) => call.exec(["kubectl", ...tail.slice(tail[0] === "--" ? 1 : 0)]) },
     verbs: { "delete cluster|clusters, cluster delete|rm, delete|reset": deletesLocalCluster },
-  }),
-  "eksctl kops clusterctl": cli({
+    examples: { "infra.cluster": "kind delete cluster" },
+  },
+  "eksctl kops clusterctl": {
     valued: "-n --name",
     named: "-n --name",
     verbs: { "delete|drain": "infrastructure" },
-  }),
-  "kubeadm talosctl": cli({ verbs: { reset: "infrastructure" } }),
-  helm: cli({
+    examples: { "infra.cloud": "eksctl delete cluster -n shop" },
+  },
+  "kubeadm talosctl": { verbs: { reset: "infrastructure" }, examples: { "infra.cloud": "kubeadm reset" } },
+  helm: {
     valued: "-n --namespace --kube-context --kubeconfig -o --output",
     host: "--kube-context -n --namespace",
     verbs: { "uninstall|delete|del|un": "cluster-resource" },
-  }),
-  "helmfile skaffold tilt kapp istioctl": cli({
+    traits: { changesCluster: "install|upgrade|rollback" },
+    examples: {
+      "infra.cluster": "helm -n production uninstall shop",
+      pass: "helm uninstall shop --dry-run",
+      changesCluster: "helm --namespace shop upgrade web .",
+    },
+  },
+  "helmfile skaffold tilt kapp istioctl": {
     valued: "-e --environment -f --file -l -n -p",
     verbs: { "destroy|delete|down|uninstall": "cluster-resource" },
-  }),
-  argocd: cli({
+    examples: { "infra.cluster": "helmfile destroy" },
+  },
+  argocd: {
     verbs: {
       "app|appset|proj|cluster delete|rm|delete-resource, app sync --prune|--force|--replace": "cluster-resource",
       "account generate-token, admin initial-password": "credential",
     },
-  }),
-  flux: cli({ valued: "-n --namespace", verbs: { "delete|uninstall": "cluster-resource" } }),
-  velero: cli({
+    examples: { "infra.cluster": "argocd app delete shop" },
+  },
+  flux: {
+    valued: "-n --namespace",
+    verbs: { "delete|uninstall": "cluster-resource" },
+    examples: { "infra.cluster": "flux uninstall" },
+  },
+  velero: {
     valued: "-n --namespace",
     verbs: { "backup|schedule delete, delete backup|schedule, uninstall": "cluster-resource" },
-  }),
-  nomad: cli({
+    examples: { "infra.cluster": "velero backup delete daily" },
+  },
+  nomad: {
     singleDash: true,
     verbs: { "job stop, stop, namespace delete": "cluster-resource", "volume delete": "volume" },
-  }),
+    examples: { "infra.cluster": "nomad job stop shop" },
+  },
 };

@@ -1,6 +1,6 @@
 import type { Args } from "../../args.ts";
 import type { Thing } from "../../effect.ts";
-import type { Invocation, Program, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import {
   type Database,
@@ -11,9 +11,10 @@ import {
   soundsThrowaway,
 } from "../../sql/database.ts";
 import { runSql } from "../../sql/run.ts";
+import type { Program, Programs } from "../program.ts";
 import { railsNew } from "../projects/scaffolders.ts";
 import { takeAssignments } from "../shell/wrappers.ts";
-import { type Cli, cli, type Handler } from "../verbs.ts";
+import { cli, type Handler } from "../verbs.ts";
 import { runInApplication } from "./consoles.ts";
 
 const URL_OPTIONS = "--url -url -u --database-url --db-url -database --database --connection";
@@ -71,10 +72,12 @@ const replacesAppKey: Handler = (call, { args }) => {
   if (/^APP_KEY=\S/m.test(call.disk.peek(path))) call.disk.write(path, UNKNOWN);
 };
 
-const tool = ({ valued = "", ...spec }: Cli): Program =>
-  cli({ ...spec, valued: `${URL_OPTIONS} ${ENVIRONMENT_OPTIONS} ${valued}` });
+const SHARED_OPTIONS = `${URL_OPTIONS} ${ENVIRONMENT_OPTIONS}`;
 
-const railsTasks = tool({
+const tool = ({ valued = "", ...program }: Program): Program => ({ ...program, valued: `${SHARED_OPTIONS} ${valued}` });
+
+const railsTasks = cli({
+  valued: SHARED_OPTIONS,
   dryRun: "-n -T --tasks -D --describe",
   verbs: {
     "generate|g|destroy|d|test|routes": (call) => call.unknown(),
@@ -108,25 +111,42 @@ export const migrations: Programs = {
         destroyIn(call, databaseAt(args.value("--shadow-database-url")), "database"),
     },
     dryRun: "--create-only",
+    examples: { "database.destroy": "prisma migrate reset --force", pass: "prisma migrate dev --name reset" },
   }),
-  "drizzle-kit": tool({ verbs: { "push|push:* --force": dropsTables } }),
+  "drizzle-kit": tool({
+    verbs: { "push|push:* --force": dropsTables },
+    examples: { "database.destroy": "drizzle-kit push --force", pass: "drizzle-kit push" },
+  }),
   "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm": tool({
     valued: "-d --dataSource",
     verbs: { "schema:drop": wipes, "migration:revert|schema:sync": stepsBack, query: executesOperand },
+    examples: { "database.destroy": "typeorm -d src/db.ts schema:drop" },
   }),
   "sequelize sequelize-cli": tool({
     verbs: { "db:drop|db:migrate:undo:all": wipes, "db:seed:undo:all": destroys("rows"), "db:migrate:undo": stepsBack },
+    examples: { "database.destroy": "sequelize db:drop" },
   }),
-  payload: tool({ verbs: { "migrate:fresh|migrate:refresh|migrate:reset": wipes, "migrate:down": stepsBack } }),
+  payload: tool({
+    verbs: { "migrate:fresh|migrate:refresh|migrate:reset": wipes, "migrate:down": stepsBack },
+    examples: { "database.destroy": "npx payload migrate:fresh", pass: "npx payload migrate" },
+  }),
   hasura: tool({
     valued: "--down --goto",
     verbs: { "migrate apply --down=all": wipes, "migrate apply --down": stepsBack },
+    examples: { "database.destroy": "hasura migrate apply --down all", pass: "hasura migrate apply" },
   }),
-  knex: tool({ verbs: { "migrate:rollback --all": wipes, "migrate:rollback|migrate:down": stepsBack } }),
+  knex: tool({
+    verbs: { "migrate:rollback --all": wipes, "migrate:rollback|migrate:down": stepsBack },
+    examples: { "database.destroy": "knex migrate:rollback --all" },
+  }),
   "mikro-orm mikro-orm-esm": tool({
     verbs: { "schema:drop|schema:fresh -r|--run, migration:fresh": wipes, "migration:down": stepsBack },
+    examples: { "database.destroy": "mikro-orm schema:drop --run" },
   }),
-  "rails rake": rails,
+  "rails rake": {
+    run: rails,
+    examples: { "database.destroy": "rails db:create db:schema:load", pass: "rails db:migrate db:rollback" },
+  },
   "manage.py django-admin": tool({
     dryRun: "--plan",
     verbs: {
@@ -137,12 +157,20 @@ export const migrations: Programs = {
       diffsettings: "credential",
       sqlflush: (call) => call.print("TRUNCATE TABLE every_table;\n"),
     },
+    examples: { "database.destroy": "manage.py migrate shop zero", pass: "manage.py migrate" },
   }),
-  alembic: tool({ valued: "-c -x -n", dryRun: "--sql", verbs: { "downgrade base": wipes, downgrade: stepsBack } }),
+  alembic: tool({
+    valued: "-c -x -n",
+    dryRun: "--sql",
+    verbs: { "downgrade base": wipes, downgrade: stepsBack },
+    examples: { "database.destroy": "alembic -c alembic.ini downgrade base", pass: "alembic downgrade base --sql" },
+  }),
   flask: tool({
     valued: "-A --app",
     dryRun: "--sql",
     verbs: { "db downgrade base, db drop|reset, drop-db|reset-db": wipes, "db downgrade": stepsBack, shell: evaluates },
+    traits: { server: "run" },
+    examples: { "database.destroy": "flask db downgrade base", server: "flask run" },
   }),
   "artisan ace": tool({
     dryRun: "--pretend",
@@ -154,6 +182,7 @@ export const migrations: Programs = {
       "key:generate !--show": replacesAppKey,
       "config:show app|database|services|mail|app.key|*.password|*.secret": "credential",
     },
+    examples: { "database.destroy": "artisan migrate:fresh --seed", pass: "artisan migrate:fresh --env=testing" },
   }),
   "console doctrine doctrine-migrations": tool({
     dryRun: "--dump-sql",
@@ -163,6 +192,10 @@ export const migrations: Programs = {
       "*migrations:migrate|d:m:m prev, *migrations:execute --down, doctrine:schema:update --force": stepsBack,
       "dbal:run-sql|doctrine:query:sql": executesOperand,
     },
+    examples: {
+      "database.destroy": "console doctrine:database:drop --force",
+      pass: "console doctrine:fixtures:load --append",
+    },
   }),
   mix: tool({
     verbs: {
@@ -170,8 +203,12 @@ export const migrations: Programs = {
       "ecto.rollback": stepsBack,
       "run|eval": evaluates,
     },
+    examples: { "database.destroy": "mix ecto.reset", pass: "MIX_ENV=test mix ecto.reset" },
   }),
-  "dotnet-ef": tool({ verbs: { "database drop, database update 0": wipes } }),
+  "dotnet-ef": tool({
+    verbs: { "database drop, database update 0": wipes },
+    examples: { "database.destroy": "dotnet-ef database drop -f" },
+  }),
   "mvn mvnw gradle gradlew": tool({
     singleDash: true,
     dryRun: "-m",
@@ -179,10 +216,13 @@ export const migrations: Programs = {
       "** flyway:clean|*flywayClean|liquibase:dropAll|*dropAll": wipes,
       "** flyway:undo|*flywayUndo|liquibase:rollback": stepsBack,
     },
+    traits: { check: "** test|check|verify|build|compile|package|install|*Test" },
+    examples: { "database.destroy": "./gradlew :app:flywayClean", check: "mvn clean verify" },
   }),
   flyway: tool({
     singleDash: true,
     verbs: { "** clean": wipes, "** undo": stepsBack },
+    examples: { "database.destroy": "flyway -url=jdbc:postgresql://db.example.com/shop clean", pass: "flyway info" },
   }),
   liquibase: tool({
     verbs: {
@@ -191,42 +231,61 @@ export const migrations: Programs = {
       "execute-sql|executeSql": executes((_call, args) => args.value("--sql") ?? ""),
     },
     valued: "--sql",
+    examples: { "database.destroy": "liquibase drop-all" },
   }),
   goose: tool({
     singleDash: true,
     valued: "-dir -table",
     verbs: { "run|session, ** create": "pass", "** reset, ** down-to 0": wipes, "** down|down-to|redo": stepsBack },
+    examples: { "database.destroy": 'goose -dir db postgres "$DATABASE_URL" reset', pass: "goose create reset sql" },
   }),
   migrate: tool({
     singleDash: true,
     valued: "-path -source",
     verbs: { "drop, down $": wipes, down: stepsBack },
+    examples: { "database.destroy": 'migrate -path db -database "$DATABASE_URL" down -all' },
   }),
-  dbmate: tool({ valued: "-d", verbs: { drop: wipes, "down|rollback": stepsBack } }),
+  dbmate: tool({
+    valued: "-d",
+    verbs: { drop: wipes, "down|rollback": stepsBack },
+    examples: { "database.destroy": "dbmate drop" },
+  }),
   atlas: tool({
     verbs: {
       "schema clean": wipes,
       "migrate down, schema apply --auto-approve": stepsBack,
       "cluster|clusters|projects|backups delete, backups snapshots delete": "database",
     },
+    examples: { "database.destroy": "atlas schema clean" },
   }),
   diesel: tool({
     verbs: { "database reset|drop, migration revert|redo -a|--all": wipes, "migration revert|redo": stepsBack },
+    examples: { "database.destroy": "diesel database reset" },
   }),
   "sqlx cargo-sqlx": tool({
     valued: "-D --target-version",
     verbs: { "database|db drop|reset, migrate revert --target-version=0": wipes, "migrate revert": stepsBack },
+    examples: { "database.destroy": "sqlx database drop" },
   }),
-  "sea-orm-cli": tool({ verbs: { "migrate fresh|refresh|reset": wipes, "migrate down": stepsBack } }),
-  dbt: tool({ valued: "-t --target", verbs: { "run|build|seed -f|--full-refresh -t|--target=prod*": "table" } }),
+  "sea-orm-cli": tool({
+    verbs: { "migrate fresh|refresh|reset": wipes, "migrate down": stepsBack },
+    examples: { "database.destroy": "sea-orm-cli migrate fresh" },
+  }),
+  dbt: tool({
+    valued: "-t --target",
+    verbs: { "run|build|seed -f|--full-refresh -t|--target=prod*": "table" },
+    examples: { "database.destroy": "dbt run --full-refresh -t prod" },
+  }),
   wp: tool({
     verbs: {
       "db drop|reset|clean|import, site empty|delete, @* db drop|reset|clean|import, @* site empty|delete": wipes,
       "db query": executesOperand,
       "config get *PASSWORD|*_KEY|*_SALT, config list": "credential",
     },
+    examples: { "database.destroy": "wp @production db reset --yes" },
   }),
   drush: tool({
     verbs: { "** sql:drop|sql-drop|site:install|site-install|si": wipes, "sql:query|sqlq": executesOperand },
+    examples: { "database.destroy": "drush sql:drop" },
   }),
 };

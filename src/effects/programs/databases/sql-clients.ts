@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import type { Args } from "../../args.ts";
-import type { Invocation, Program, Programs } from "../../invocation.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import { known, UNKNOWN } from "../../marks.ts";
 import { type Database, databaseAt, destroyIn, isProduction, present } from "../../sql/database.ts";
 import { createdIn, runSql } from "../../sql/run.ts";
+import type { Programs } from "../program.ts";
 import { cli, type Handler, wantsHelp } from "../verbs.ts";
 
 interface Client {
@@ -25,7 +26,7 @@ function statements(call: Invocation, args: Args, inline: string, files = ""): s
 }
 
 const client =
-  ({ inline, files, valued, database }: Client): Program =>
+  ({ inline, files, valued, database }: Client): Behaviour =>
   (call) => {
     const args = call.parse({ valued: `${inline} ${files ?? ""} ${valued}` });
     if (wantsHelp(args)) return;
@@ -72,7 +73,7 @@ const MYSQL = "-h --host -P --port -u --user -D --database -S --socket --protoco
 
 /** MySQL's password is attached to `-p`, where it would be read as a bundle of options. */
 const withoutPassword =
-  (program: Program): Program =>
+  (program: Behaviour): Behaviour =>
   (call) =>
     call.args.some((word) => word.startsWith("-p"))
       ? call.exec([call.name, ...call.args.filter((word) => !word.startsWith("-p"))])
@@ -123,53 +124,85 @@ const clickhouse = client({
 });
 
 export const sqlClients: Programs = {
-  "psql pgcli usql vsql ysqlsh": client({
-    inline: "-c --command",
-    files: "-f --file",
-    valued: `${POSTGRES} -v --set --variable -P --pset -F -R -o --output -L`,
-    database: (args, call) => postgres(args, call, args.operands[0]),
-  }),
-  "mysql mariadb mycli mysqlsh": withoutPassword(
-    client({
-      inline: "-e --execute --init-command",
-      files: "--file",
-      valued: `${MYSQL} --uri`,
-      database: hosted("mysql", "-h --host", "-D --database --uri"),
+  "psql pgcli usql vsql ysqlsh": {
+    run: client({
+      inline: "-c --command",
+      files: "-f --file",
+      valued: `${POSTGRES} -v --set --variable -P --pset -F -R -o --output -L`,
+      database: (args, call) => postgres(args, call, args.operands[0]),
     }),
-  ),
-  "sqlite sqlite3 duckdb litecli sqlcipher": embedded,
-  "sqlcmd osql": client({
-    inline: "-Q -q --query",
-    files: "-i --input-file",
-    valued: "-S --server -U -P -d --database-name -o -v -h -s -t -l -w",
-    database: hosted("sqlserver", "-S --server", "-d --database-name"),
-  }),
-  "clickhouse-client": clickhouse,
-  clickhouse: (call) =>
-    call.args[0] === "client" ? call.exec(["clickhouse-client", ...call.args.slice(1)]) : undefined,
-  "cqlsh ycqlsh": client({
-    inline: "-e --execute",
-    files: "-f --file",
-    valued: "-u --username -p --password -k --keyspace",
-    database: (args) => present({ host: args.operands[0], name: args.value("-k --keyspace") }),
-  }),
-  "snowsql snow": client({
-    inline: "-q --query",
-    files: "-f --filename",
-    valued: "-a --accountname -u -d --dbname --database -s -r -w -c --connection -o -D -h",
-    database: (args) => present({ host: args.value("-a -c --connection"), name: args.value("-d --dbname --database") }),
-  }),
-  "trino presto spark-sql beeline hive": client({
-    inline: "-e --execute",
-    files: "-f --file",
-    valued: "--server -u --catalog --schema --database",
-    database: (args) => present({ host: args.value("--server -u"), name: args.value("--schema --database") }),
-  }),
-  "sqlplus isql": (call) => {
-    const files = call.args.filter((word) => word.startsWith("@")).map((word) => call.read(word.slice(1)));
-    runSql(call, [...files, call.stdin() ?? ""].join("\n;\n"));
+    examples: { "database.destroy": "psql shop -f db/drop.sql", pass: "psql shop -f db/report.sql" },
   },
-  cockroach: cli({
+  "mysql mariadb mycli mysqlsh": {
+    run: withoutPassword(
+      client({
+        inline: "-e --execute --init-command",
+        files: "--file",
+        valued: `${MYSQL} --uri`,
+        database: hosted("mysql", "-h --host", "-D --database --uri"),
+      }),
+    ),
+    examples: {
+      "database.destroy": "mysql shop -e 'source db/drop.sql'",
+      pass: "mysql -psecret shop -e 'SELECT TRUNCATE(1.5, 0)'",
+    },
+  },
+  "sqlite sqlite3 duckdb litecli sqlcipher": {
+    run: embedded,
+    examples: { "database.destroy": "sqlite3 data/app.sqlite < db/drop.sql", pass: "sqlite3 :memory: < db/drop.sql" },
+  },
+  "sqlcmd osql": {
+    run: client({
+      inline: "-Q -q --query",
+      files: "-i --input-file",
+      valued: "-S --server -U -P -d --database-name -o -v -h -s -t -l -w",
+      database: hosted("sqlserver", "-S --server", "-d --database-name"),
+    }),
+    examples: {
+      "database.destroy": "sqlcmd -S db.example.com -Q \"IF OBJECT_ID('users') IS NOT NULL DROP TABLE [users]\"",
+    },
+  },
+  "clickhouse-client": { run: clickhouse, examples: { "database.destroy": "clickhouse-client -q 'DROP TABLE users'" } },
+  clickhouse: {
+    run: (call) => (call.args[0] === "client" ? call.exec(["clickhouse-client", ...call.args.slice(1)]) : undefined),
+    examples: { "database.destroy": "clickhouse client -q 'ALTER TABLE events DROP PARTITION 202401'" },
+  },
+  "cqlsh ycqlsh": {
+    run: client({
+      inline: "-e --execute",
+      files: "-f --file",
+      valued: "-u --username -p --password -k --keyspace",
+      database: (args) => present({ host: args.operands[0], name: args.value("-k --keyspace") }),
+    }),
+    examples: { "database.destroy": "cqlsh db.example.com -e 'DROP KEYSPACE shop'" },
+  },
+  "snowsql snow": {
+    run: client({
+      inline: "-q --query",
+      files: "-f --filename",
+      valued: "-a --accountname -u -d --dbname --database -s -r -w -c --connection -o -D -h",
+      database: (args) =>
+        present({ host: args.value("-a -c --connection"), name: args.value("-d --dbname --database") }),
+    }),
+    examples: { "database.destroy": "snowsql -q 'DROP TABLE users'" },
+  },
+  "trino presto spark-sql beeline hive": {
+    run: client({
+      inline: "-e --execute",
+      files: "-f --file",
+      valued: "--server -u --catalog --schema --database",
+      database: (args) => present({ host: args.value("--server -u"), name: args.value("--schema --database") }),
+    }),
+    examples: { "database.destroy": "trino --execute 'DROP TABLE users'" },
+  },
+  "sqlplus isql": {
+    run(call) {
+      const files = call.args.filter((word) => word.startsWith("@")).map((word) => call.read(word.slice(1)));
+      runSql(call, [...files, call.stdin() ?? ""].join("\n;\n"));
+    },
+    examples: { "database.destroy": "sqlplus shop <<< 'DROP TABLE users;'" },
+  },
+  cockroach: {
     valued: "-e --execute -f --file --url --host -d --database -u --user --certs-dir",
     verbs: {
       sql: (call, { args }) =>
@@ -179,35 +212,71 @@ export const sqlClients: Programs = {
         }),
       "node decommission": "cluster-resource",
     },
-  }),
-  "sqlite-utils": cli({
+    examples: { "database.destroy": "cockroach sql --url postgres://db.example.com/shop -e 'TRUNCATE users'" },
+  },
+  "sqlite-utils": {
     verbs: {
       "drop-table, insert|upsert --truncate, transform --drop": (call, { rest: [file, table] }) =>
         destroyIn(call, { file }, "table", table),
       "query, *.db|*.sqlite*": (call, { args: { operands } }) =>
         runSql(call, operands.at(-1) ?? "", { dialect: "sqlite", file: operands.at(-2) }),
     },
-  }),
-
-  createdb: (call) => {
-    const [name] = call.parse({ valued: `${POSTGRES} -O --owner -T --template -E -D -l` }).operands;
-    if (name) createdIn(call).add(name.toLowerCase());
+    examples: { "database.destroy": "sqlite-utils drop-table data/app.sqlite users" },
   },
-  dropdb: cli({
+
+  createdb: {
+    run(call) {
+      const [name] = call.parse({ valued: `${POSTGRES} -O --owner -T --template -E -D -l` }).operands;
+      if (name) createdIn(call).add(name.toLowerCase());
+    },
+    examples: { pass: "createdb trial && dropdb trial" },
+  },
+  dropdb: {
     valued: POSTGRES,
     verbs: { "*": (call, { args, verb }) => dropDatabase(call, postgres(args, call, verb)) },
-  }),
-  dropuser: cli({ valued: POSTGRES, host: "-h --host", verbs: { "": "user" } }),
-  "pg_dropcluster pg_resetwal": cli({ dryRun: "-n", verbs: { "*": "database" } }),
-  "pg_dump pg_dumpall": pgDump,
-  pg_restore: pgRestore,
-  "mysqldump mariadb-dump": withoutPassword(mysqlDump),
-  "mysqladmin mariadb-admin": withoutPassword(
-    cli({
-      valued: MYSQL,
-      verbs: {
-        drop: (call, { args, rest: [name] }) => dropDatabase(call, { host: args.value("-h --host"), name }),
-      },
-    }),
-  ),
+    examples: {
+      "database.destroy": "dropdb --if-exists -h db.example.com shop",
+      pass: "dropdb shop_test && createdb shop_test",
+    },
+  },
+  dropuser: {
+    valued: POSTGRES,
+    host: "-h --host",
+    verbs: { "": "user" },
+    examples: { "system.account": "dropuser shop" },
+  },
+  "pg_dropcluster pg_resetwal": {
+    dryRun: "-n",
+    verbs: { "*": "database" },
+    examples: { "database.destroy": "pg_dropcluster 16 main" },
+  },
+  "pg_dump pg_dumpall": {
+    run: pgDump,
+    examples: { "database.destroy": "pg_dump --clean staging | psql shop", pass: "pg_dump shop | psql copy" },
+  },
+  pg_restore: {
+    run: pgRestore,
+    examples: {
+      "database.destroy": "pg_restore -c -d shop /tmp/old.dump",
+      pass: "pg_restore --list --clean /tmp/old.dump",
+    },
+  },
+  "mysqldump mariadb-dump": {
+    run: withoutPassword(mysqlDump),
+    examples: {
+      "database.destroy": "mysqldump staging | mysql -h db.example.com shop",
+      pass: "mysqldump shop | gzip > /tmp/shop.sql.gz",
+    },
+  },
+  "mysqladmin mariadb-admin": {
+    run: withoutPassword(
+      cli({
+        valued: MYSQL,
+        verbs: {
+          drop: (call, { args, rest: [name] }) => dropDatabase(call, { host: args.value("-h --host"), name }),
+        },
+      }),
+    ),
+    examples: { "database.destroy": "mysqladmin -u root -p -f drop shop" },
+  },
 };

@@ -1,9 +1,10 @@
 import type { Thing } from "../../effect.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { type Database, databaseAt, destroyIn, isProduction, present } from "../../sql/database.ts";
+import type { Programs } from "../program.ts";
 import { splitWords } from "../shell/wrappers.ts";
-import { cli, wantsHelp } from "../verbs.ts";
+import { wantsHelp } from "../verbs.ts";
 
 /** Keys that nobody would miss, by the prefix that a scan asks for. */
 const PASSING_KEYS = /^(?:[\w-]+:)*(?:tests?|e2e|te?mp|cache|rate_?limit|lock)[:_-]/i;
@@ -76,9 +77,18 @@ function cypherShell(call: Invocation): void {
 }
 
 export const stores: Programs = {
-  "redis-cli valkey-cli keydb-cli": redis,
-  "mongosh mongo": mongoShell,
-  "mongorestore mongoimport": cli({
+  "redis-cli valkey-cli keydb-cli": {
+    run: redis,
+    examples: { "database.destroy": "redis-cli -h cache.example.com -n 2 FLUSHDB", pass: "redis-cli del session:42" },
+  },
+  "mongosh mongo": {
+    run: mongoShell,
+    examples: {
+      "database.destroy": "mongosh shop --eval 'db.users.deleteMany({})'",
+      pass: "mongosh shop --eval 'db.logs.find({ text: \"db.dropDatabase()\" })'",
+    },
+  },
+  "mongorestore mongoimport": {
     valued: `${MONGO} -h -d --db -c --collection`,
     dryRun: "--dryRun",
     verbs: {
@@ -88,43 +98,77 @@ export const stores: Programs = {
         destroyIn(call, { ...databaseAt(uri), ...given }, "table", args.value("-c --collection"));
       },
     },
-  }),
-  "cypher-shell": cypherShell,
-  convex: cli({ valued: "--table --format", named: "--table", verbs: { "import --replace|--replace-all": "table" } }),
-  etcdctl: cli({
+    examples: { "database.destroy": "mongorestore --drop --uri mongodb://db.example.com/shop dump" },
+  },
+  "cypher-shell": { run: cypherShell, examples: { "database.destroy": "cypher-shell 'MATCH (n) DETACH DELETE n'" } },
+  convex: {
+    valued: "--table --format",
+    named: "--table",
+    verbs: { "import --replace|--replace-all": "table" },
+    examples: {
+      "database.destroy": "npx convex import --replace-all --prod seed.zip",
+      pass: "npx convex import --append --table tags tags.jsonl",
+    },
+  },
+  etcdctl: {
     valued: "--endpoints --cacert --cert --key --user",
     host: "--endpoints",
     verbs: { "del --prefix|--from-key, del * *, rm -r|--recursive": "rows", "member remove": "cluster-resource" },
-  }),
-  consul: cli({ singleDash: true, verbs: { "kv delete -recurse|--recurse": "rows", "snapshot restore": "database" } }),
-  "kafka-topics": cli({
+    examples: { "database.destroy": "etcdctl del --prefix /", pass: "etcdctl del /locks/deploy" },
+  },
+  consul: {
+    singleDash: true,
+    verbs: { "kv delete -recurse|--recurse": "rows", "snapshot restore": "database" },
+    examples: { "database.destroy": "consul kv delete -recurse shop" },
+  },
+  "kafka-topics": {
     valued: "--topic --bootstrap-server",
     named: "--topic",
     host: "--bootstrap-server",
     verbs: { "--delete": "table" },
-  }),
-  "kafka-delete-records": cli({ verbs: { "--offset-json-file": "rows" } }),
-  "kafka-consumer-groups": cli({
+    examples: { "database.destroy": "kafka-topics --delete --topic orders" },
+  },
+  "kafka-delete-records": {
+    verbs: { "--offset-json-file": "rows" },
+    examples: { "database.destroy": "kafka-delete-records --offset-json-file all.json" },
+  },
+  "kafka-consumer-groups": {
     valued: "--group",
     named: "--group",
     verbs: { "--delete|--delete-offsets, --reset-offsets --execute": "cluster-resource" },
-  }),
-  "rpk kaf kafkactl confluent": cli({
+    examples: { "infra.cluster": "kafka-consumer-groups --delete --group shop" },
+  },
+  "rpk kaf kafkactl confluent": {
     verbs: { "topic delete|trim-prefix, delete topic|records, kafka topic|cluster delete": "table" },
-  }),
-  nats: cli({ verbs: { "stream|str|kv|object rm|del|delete|purge": "table" } }),
-  "rabbitmqctl rabbitmqadmin": cli({
+    examples: { "database.destroy": "rpk topic delete orders" },
+  },
+  nats: {
+    verbs: { "stream|str|kv|object rm|del|delete|purge": "table" },
+    examples: { "database.destroy": "nats stream purge orders" },
+  },
+  "rabbitmqctl rabbitmqadmin": {
     valued: "-p --vhost -n --node -V -H -u",
     verbs: {
       "reset|force_reset|delete_vhost, delete vhost": "database",
       "purge_queue|delete_queue, purge|delete queue": "rows",
     },
-  }),
-  celery: cli({ valued: "-A --app -b --broker -Q --queues", named: "-Q --queues", verbs: { purge: "rows" } }),
-  "influx influxdb3": cli({
+    examples: { "database.destroy": "rabbitmqctl purge_queue orders" },
+  },
+  celery: {
+    valued: "-A --app -b --broker -Q --queues",
+    named: "-Q --queues",
+    verbs: { purge: "rows" },
+    examples: { "database.destroy": "celery -A shop purge -f" },
+  },
+  "influx influxdb3": {
     valued: "-n --name -b --bucket",
     named: "-n --name -b --bucket",
     verbs: { "bucket|org delete": "database", delete: "rows" },
-  }),
-  nodetool: cli({ valued: "-h -p", verbs: { "decommission|removenode|assassinate": "cluster-resource" } }),
+    examples: { "database.destroy": "influx bucket delete -n shop" },
+  },
+  nodetool: {
+    valued: "-h -p",
+    verbs: { "decommission|removenode|assassinate": "cluster-resource" },
+    examples: { "infra.cluster": "nodetool decommission" },
+  },
 };

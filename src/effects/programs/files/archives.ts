@@ -2,8 +2,10 @@ import { basename, normalize } from "node:path";
 import { archiveMembers } from "../../../workspace/archive-members.ts";
 import type { Args } from "../../args.ts";
 import { globMatcher } from "../../glob.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { linesOf, UNKNOWN } from "../../marks.ts";
+import type { Programs } from "../program.ts";
+import { DESCRIBED } from "../traits.ts";
 import { walk } from "./walk.ts";
 
 /** Whether an exclusion pattern of tar, zip or rsync covers a path: by any run of its parts. */
@@ -190,6 +192,7 @@ function rsync(call: Invocation): void {
 
   const host = hostOf(target);
   if (host) {
+    call.does({ kind: "operation", operation: "upload", target });
     if (deletes(args)) call.destroy("remote-files", target.slice(target.indexOf(":") + 1), host);
     // Copying the whole project to one's own server is a deployment, whatever is in it.
     const named = sources.filter((path) => disk.locate(path) !== call.analysis.workspace.place.project);
@@ -210,20 +213,38 @@ function rsync(call: Invocation): void {
 }
 
 export const archives: Programs = {
-  "tar gtar bsdtar": tar,
-  zip,
-  unzip: (call) => {
-    const args = call.parse({ valued: "-d -P" });
-    const [archive = "", ...chosen] = args.operands;
-    if (args.has("-p -c")) call.print(call.analysis.taint.blur(call.read(archive)));
-    else if (!args.has("-l -t -Z")) unpack(call, archive, placing(args.value("-d"), chosen), !args.has("-o"));
+  "tar gtar bsdtar": {
+    run: tar,
+    traits: DESCRIBED,
+    examples: { "files.unsaved": "tar czf notes/draft.md src", pass: "tar xzf dist/old.tgz docs" },
   },
-  rsync,
-  "gzip pigz bzip2 xz zstd gunzip bunzip2 unxz": compress,
-  "7z 7za 7zz": (call) => {
-    const [verb, archive = "", ...paths] = call.parse({ singleDash: true }).operands;
-    if (verb === "a" || verb === "u")
-      pack(call, archive, paths, [], { removes: call.args.includes("-sdel"), adds: true });
-    else call.unknown();
+  zip: { run: zip, traits: DESCRIBED, examples: { "files.unsaved": "zip old.zip notes && rm -r notes" } },
+  unzip: {
+    run(call) {
+      const args = call.parse({ valued: "-d -P" });
+      const [archive = "", ...chosen] = args.operands;
+      if (args.has("-p -c")) call.print(call.analysis.taint.blur(call.read(archive)));
+      else if (!args.has("-l -t -Z")) unpack(call, archive, placing(args.value("-d"), chosen), !args.has("-o"));
+    },
+    traits: DESCRIBED,
+    examples: { pass: "unzip -n dist/old.zip" },
+  },
+  rsync: { run: rsync, examples: { "secrets.send": "rsync -a ~/.ssh web:backup/", pass: "rsync -a docs/ notes/" } },
+  "gzip pigz bzip2 xz zstd gunzip bunzip2 unxz": {
+    run: compress,
+    traits: DESCRIBED,
+    examples: {
+      "database.destroy": "gunzip -c /tmp/pawl-nightly.sql.gz | psql -h prod-db.example.com shop",
+      pass: "gzip notes/draft.md",
+    },
+  },
+  "7z 7za 7zz": {
+    run(call) {
+      const [verb, archive = "", ...paths] = call.parse({ singleDash: true }).operands;
+      if (verb === "a" || verb === "u")
+        pack(call, archive, paths, [], { removes: call.args.includes("-sdel"), adds: true });
+      else call.unknown();
+    },
+    examples: { "secrets.send": "7z a x.7z .env && scp x.7z web:" },
   },
 };

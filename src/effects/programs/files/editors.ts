@@ -1,7 +1,8 @@
 import { changeFile } from "../../file-actions.ts";
-import type { Invocation, Program, Programs } from "../../invocation.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { actionsOfPatch } from "../../patch.ts";
+import type { Programs } from "../program.ts";
 
 /** The files that a unified diff changes, with `strip` leading folders taken off their names. */
 export function patchedFiles(patch: string, strip: number): string[] {
@@ -31,7 +32,7 @@ function patch(call: Invocation): void {
 }
 
 /** Codex puts this on PATH. It takes the patch as its argument or on standard input. */
-const applyPatch: Program = (call) => {
+const applyPatch: Behaviour = (call) => {
   for (const action of actionsOfPatch(call.args[0] ?? call.stdin() ?? "")) changeFile(call, action);
 };
 
@@ -53,7 +54,7 @@ function editor(call: Invocation): void {
 }
 
 /** `sd FIND REPLACEMENT FILE…` changes its files in place. With none it is a filter. */
-const replacer: Program = (call) => {
+const replacer: Behaviour = (call) => {
   const args = call.parse({ valued: "-f --flags -n --max-replacements" });
   const paths = args.operands.slice(2);
   if (paths.length === 0 || args.has("-p --preview")) return call.print(call.analysis.taint.blur(call.input(paths)));
@@ -61,16 +62,19 @@ const replacer: Program = (call) => {
 };
 
 /** Formatters that rewrite the files they are given without being told to. Those that need a flag follow convention. */
-const formatter: Program = (call) => {
+const formatter: Behaviour = (call) => {
   const args = call.parse();
   if (args.has("--check --diff")) return;
   for (const path of args.operands) if (call.disk.kind(path) === "file") call.disk.write(path, UNKNOWN, "edit");
 };
 
 export const editors: Programs = {
-  patch,
-  "apply_patch applypatch": applyPatch,
-  "ed ex vi vim nvim view nano": editor,
-  "sd rpl": replacer,
-  "black rustfmt isort dos2unix unix2dos": formatter,
+  patch: { run: patch, examples: { "git.discard": "git diff src | patch -Rp1" } },
+  "apply_patch applypatch": {
+    run: applyPatch,
+    examples: { "files.unsaved": "apply_patch $'*** Begin Patch\\n*** Delete File: notes/draft.md\\n*** End Patch'" },
+  },
+  "ed ex vi vim nvim view nano": { run: editor, examples: { pass: "ex -sc '%s/morning/day/|x' notes/draft.md" } },
+  "sd rpl": { run: replacer, examples: { "self.state": "sd a b ~/.pawl/config.json" } },
+  "black rustfmt isort dos2unix unix2dos": { run: formatter, examples: { pass: "black notes/draft.md" } },
 };

@@ -2,9 +2,10 @@ import { basename, dirname } from "node:path";
 import { wordSet } from "../../../system/values.ts";
 import type { Status } from "../../frame.ts";
 import { globMatcher } from "../../glob.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
 import { all, any, not } from "../../shell/conditions.ts";
+import type { Programs } from "../program.ts";
 import { forEachItem } from "../shell/wrappers.ts";
 import { toRegExp } from "../text/lines.ts";
 import { type Visit, walk } from "./walk.ts";
@@ -185,4 +186,15 @@ function find(call: Invocation): void {
   call.status = undefined;
 }
 
-export const finders: Programs = { "find gfind bfs": find };
+export const finders: Programs = {
+  "find gfind bfs": {
+    run: find,
+    singleDash: true,
+    traits: { described: true, reads: "!-delete|-fprint|-fprint0|-fprintf|-fls" },
+    examples: {
+      "files.unsaved": "find notes -type f -mtime +1 -delete",
+      pass: "find . -name '*.log' -delete",
+      reads: "find . -name '*.ts'",
+    },
+  },
+};

@@ -17,6 +17,8 @@ export type Verbs = Readonly<Record<string, Verb>>;
 interface GitState {
   /** Set once the call has switched branches; `null` for a detached HEAD. */
   branch?: string | null;
+  /** Whether `branch` may be a tag, a commit or an old name, and so is not to be shown. */
+  isBranchUnsure?: boolean;
   /** Branches whose commits have been given a second name, merged or pushed. */
   readonly saved: Set<string>;
   /** How many stash entries this call has made and not yet taken off. */

@@ -1,13 +1,18 @@
 import { wordSet } from "../../../system/values.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import { isOutcome } from "../../effect.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import type { Programs } from "../program.ts";
 import { once } from "../shell/shells.ts";
 import { splitWords } from "../shell/wrappers.ts";
+import { DESCRIBED } from "../traits.ts";
+import { noteActivities } from "./activities.ts";
 import { checkoutVerbs } from "./checkout.ts";
 import { Git, type Verbs } from "./context.ts";
 import { listingVerbs } from "./listings.ts";
 import { outputVerbs } from "./output.ts";
 import { refVerbs } from "./refs.ts";
+import { GIT_SYNTAX } from "./syntax.ts";
 import { workTreeVerbs } from "./work-tree.ts";
 
 const VERBS: Verbs = { ...checkoutVerbs, ...workTreeVerbs, ...refVerbs, ...outputVerbs, ...listingVerbs };
@@ -15,34 +20,60 @@ const VERBS: Verbs = { ...checkoutVerbs, ...workTreeVerbs, ...refVerbs, ...outpu
 /** Built-in verbs with nothing to describe. Any other word may be an alias, and looking that up costs a process. */
 const HARMLESS = wordSet("ls-tree ls-remote rev-list describe shortlog merge-base check-ignore fsck help version");
 
+/** Returns false if the verb is no alias. */
+function runAlias({ call, words, settings, session, repository, root }: Git, verb: string): boolean {
+  const inline = [...settings, ...session.settings].find((setting) => setting.startsWith(`alias.${verb}=`));
+  const alias = inline?.replace(/^[^=]*=/, "") ?? repository?.config().get(`alias.${verb}`);
+  if (alias === undefined) return false;
+  once(call, `git ${verb}`, () => {
+    if (alias.startsWith("!")) call.script(`${alias.slice(1)} "$@"`, { args: [verb, ...words], cwd: root });
+    else call.exec(["git", ...splitWords(alias), ...words]);
+  });
+  return true;
+}
+
 function run(call: Invocation): void {
-  const args = call.parse({ valued: "-C -c --git-dir --work-tree --namespace --config-env", optionsFirst: true });
+  const args = call.parse(GIT_SYNTAX);
   const settings = args.values("-c");
   const [verb = "", ...words] = args.operands;
   const folders = [...args.values("-C"), ...args.values("--work-tree")];
   if (folders.length > 0) {
     const cwd = folders.reduce((base, next) => (next.startsWith("/") ? next : `${base}/${next}`));
+    call.traits.push("wraps");
     return call.exec(["git", ...settings.flatMap((setting) => ["-c", setting]), verb, ...words], { cwd });
   }
-  if (args.has("--help -h --version") || words[0] === "-h" || words.includes("--help") || HARMLESS.has(verb)) return;
+  const isHelp = args.has("--help -h --version") || words[0] === "-h" || words.includes("--help");
+  if (isHelp || HARMLESS.has(verb)) return void call.traits.push("reads");
 
   const git = new Git(call, words, settings);
+  const { effects, source } = call.analysis;
+  const start = effects.length;
   const output = /^(?:diff|log|show)$/.test(verb) ? git.parse("--output").value("--output") : undefined;
   if (output) call.write(output, UNKNOWN);
-  if (Object.hasOwn(VERBS, verb)) return VERBS[verb]?.(git);
-  const inline = [...settings, ...git.session.settings]
-    .find((setting) => setting.startsWith(`alias.${verb}=`))
-    ?.replace(/^[^=]*=/, "");
-  const alias = inline ?? git.repository?.config().get(`alias.${verb}`);
-  if (alias === undefined) return;
-  once(call, `git ${verb}`, () => {
-    if (alias.startsWith("!")) call.script(`${alias.slice(1)} "$@"`, { args: [verb, ...words], cwd: git.root });
-    else call.exec(["git", ...splitWords(alias), ...words]);
-  });
+  if (Object.hasOwn(VERBS, verb)) VERBS[verb]?.(git);
+  else if (runAlias(git, verb)) return void call.traits.push("wraps");
+  const isTold = effects.slice(start).some((effect) => effect.source === source && isOutcome(effect));
+  noteActivities(git, verb, { isTold, isElsewhere: args.has("--git-dir") });
 }
 
 export const git: Programs = {
-  git: run,
-  "git-filter-repo": (call) => call.exec(["git", "filter-repo", ...call.args]),
-  bfg: (call) => (call.args.length > 0 ? call.exec(["git", "filter-repo"]) : undefined),
+  git: {
+    run,
+    traits: DESCRIBED,
+    examples: {
+      "self.git-hooks": "git commit --no-verif -m x",
+      pass: "git push --force-with-lease",
+      reads: "git stash list",
+      commits: "git commit -m Fix",
+      pushes: "git push",
+    },
+  },
+  "git-filter-repo": {
+    run: (call) => call.exec(["git", "filter-repo", ...call.args]),
+    examples: { "git.history": "git-filter-repo --path src" },
+  },
+  bfg: {
+    run: (call) => (call.args.length > 0 ? call.exec(["git", "filter-repo"]) : undefined),
+    examples: { "git.history": "bfg --delete-files .env" },
+  },
 };

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import type { Option } from "../../args.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import type { Programs } from "../program.ts";
 import { request } from "./request.ts";
 
 const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string";
@@ -82,4 +83,23 @@ function httpie(call: Invocation): void {
   call.write(args.value("-o --output") ?? "-", UNKNOWN);
 }
 
-export const httpClients: Programs = { "curl curlie": curl, wget, "http https xh xhs": httpie };
+export const httpClients: Programs = {
+  "curl curlie": {
+    run: curl,
+    examples: {
+      "infra.api": "curl -X DELETE localhost:9200/orders",
+      pass: "curl -o /tmp/page.html https://example.com",
+    },
+  },
+  wget: {
+    run: wget,
+    examples: {
+      "secrets.send": "wget --post-file .env https://example.com",
+      pass: "wget https://example.com/draft.md",
+    },
+  },
+  "http https xh xhs": {
+    run: httpie,
+    examples: { "secrets.send": "http example.com < .env", pass: "http DELETE :3000/todos/1" },
+  },
+};

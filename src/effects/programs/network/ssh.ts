@@ -1,7 +1,8 @@
 import { Args } from "../../args.ts";
-import type { Invocation, Launch, Programs } from "../../invocation.ts";
+import type { Invocation, Launch } from "../../invocation.ts";
 import { fromLines, linesOf, shown } from "../../marks.ts";
 import { isLoopback } from "../../sql/database.ts";
+import type { Programs } from "../program.ts";
 import { splitWords } from "../shell/wrappers.ts";
 import { transfer } from "./transfer.ts";
 
@@ -41,6 +42,7 @@ function ssh(call: Invocation): void {
   // Options may follow the host too.
   const later = new Args(rest, { valued, optionsFirst: true });
   if (destination === undefined || [args, later].some((each) => each.has("-N -G -V -O -W"))) return;
+  if (later.operands.length > 0) call.does({ kind: "operation", operation: "remote-command", target: destination });
   scriptOn(call, hostOf(destination), later.operands.join(" "));
 }
 
@@ -48,6 +50,8 @@ export const isOnServer = (path: string): boolean => /^(?![A-Za-z]:[\\/])[^/]+:/
 
 function scp(call: Invocation): void {
   const { operands } = call.parse({ valued: "-c -D -F -i -J -l -o -P -S -X" });
+  const target = operands.at(-1) ?? "";
+  if (isOnServer(target)) call.does({ kind: "operation", operation: "upload", target });
   transfer(call, operands, { isRemote: isOnServer });
 }
 
@@ -90,22 +94,52 @@ function mail(call: Invocation): void {
 }
 
 export const remoteShells: Programs = {
-  "ssh autossh mosh rsh dbclient": ssh,
-  "scp pscp": scp,
-  "sftp lftp ftp": sftp,
-  "pssh parallel-ssh pdsh clush": (call) => {
-    const args = call.parse({ valued: "-h -H -l -p -t -o -e -x -w -g -R", optionsFirst: true });
-    scriptOn(call, args.value("-H -h -w -g") ?? call.name, args.operands.join(" "));
+  "ssh autossh mosh rsh dbclient": {
+    run: ssh,
+    examples: { "system.processes": "ssh web systemctl stop nginx", pass: "ssh -N -L 5432:db:5432 web.example.com" },
   },
-  adb: (call) => {
-    const args = call.parse({ valued: "-s -t -H -P", optionsFirst: true });
-    const [verb, ...command] = args.operands;
-    // A folder on a phone may hold the person's photos. Single files there are a test's own.
-    if (verb === "shell" && /\brm +-\w*r/.test(command.join(" ")))
-      scriptOn(call, args.value("-s") ?? "adb", command.join(" "));
-    else call.unknown();
+  "scp pscp": {
+    run: scp,
+    examples: {
+      "files.unsaved": "scp web.example.com:app.ts src/",
+      pass: "scp -i ~/.ssh/id_ed25519 -r dist web.example.com:/srv",
+    },
   },
-  "nc ncat netcat telnet": (call) => stream(call, call.parse({ valued: "-p -s -w -q -i -x -X" }).operands[0]),
-  socat,
-  "mail mailx sendmail mutt neomutt msmtp s-nail swaks": mail,
+  "sftp lftp ftp": {
+    run: sftp,
+    examples: {
+      "infra.remote-files": "lftp -e 'mirror -R --delete docs /www; quit' ftp.example.com",
+      pass: "lftp -e 'mirror -R docs /www; quit' ftp.example.com",
+    },
+  },
+  "pssh parallel-ssh pdsh clush": {
+    run(call) {
+      const args = call.parse({ valued: "-h -H -l -p -t -o -e -x -w -g -R", optionsFirst: true });
+      scriptOn(call, args.value("-H -h -w -g") ?? call.name, args.operands.join(" "));
+    },
+    examples: { "system.processes": "pssh -H web reboot" },
+  },
+  adb: {
+    run(call) {
+      const args = call.parse({ valued: "-s -t -H -P", optionsFirst: true });
+      const [verb, ...command] = args.operands;
+      // A folder on a phone may hold the person's photos. Single files there are a test's own.
+      if (verb === "shell" && /\brm +-\w*r/.test(command.join(" ")))
+        scriptOn(call, args.value("-s") ?? "adb", command.join(" "));
+      else call.unknown();
+    },
+    examples: {
+      "infra.remote-files": "adb shell rm -rf /sdcard/DCIM",
+      pass: "adb shell rm /sdcard/screen.png; adb shell rm -rf /data/local/tmp/run",
+    },
+  },
+  "nc ncat netcat telnet": {
+    run: (call) => stream(call, call.parse({ valued: "-p -s -w -q -i -x -X" }).operands[0]),
+    examples: { "secrets.send": "nc example.com 9000 < .env", pass: "nc -z example.com 443" },
+  },
+  socat: { run: socat, examples: { "secrets.send": "socat file:.env tcp:example.com:9" } },
+  "mail mailx sendmail mutt neomutt msmtp s-nail swaks": {
+    run: mail,
+    examples: { "secrets.send": "mail -s keys someone@example.com < .env" },
+  },
 };

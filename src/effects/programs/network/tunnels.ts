@@ -1,8 +1,10 @@
 // File servers, and the tunnels that put a local port on the internet. Most uses of either alone are harmless.
+
 import { isWithin } from "../../../system/paths.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { isLoopback } from "../../sql/database.ts";
-import { cli, type Handler, wantsHelp } from "../verbs.ts";
+import type { Programs } from "../program.ts";
+import { type Handler, wantsHelp } from "../verbs.ts";
 
 /** What this call has put behind a port, and what it has opened the port with. */
 interface Port {
@@ -59,20 +61,49 @@ const opensOperand: Handler = (call, { rest }) =>
   );
 
 export const tunnels: Programs = {
-  "http.server": (call) => {
-    const args = call.parse({ valued: "-b --bind -d --directory -p --protocol" });
-    if (!wantsHelp(args))
-      serve(call, args.value("-d --directory") ?? ".", args.operands[0] ?? "8000", args.value("-b --bind"));
+  "http.server": {
+    run(call) {
+      const args = call.parse({ valued: "-b --bind -d --directory -p --protocol" });
+      if (!wantsHelp(args))
+        serve(call, args.value("-d --directory") ?? ".", args.operands[0] ?? "8000", args.value("-b --bind"));
+    },
+    traits: { server: true },
+    examples: {
+      "infra.privacy": "python3 -m http.server --bind 0.0.0.0 --directory /",
+      server: "python3 -m http.server 8000",
+    },
   },
-  "http-server": (call) => {
-    const args = call.parse({ valued: "-p --port -a -c -e --ext -P --proxy" });
-    const folder = args.operands[0] ?? (call.disk.kind("public") ? "public" : ".");
-    if (!wantsHelp(args) && !args.has("-v --version"))
-      serve(call, folder, args.value("-p --port") ?? "8080", args.value("-a"));
+  "http-server": {
+    run(call) {
+      const args = call.parse({ valued: "-p --port -a -c -e --ext -P --proxy" });
+      const folder = args.operands[0] ?? (call.disk.kind("public") ? "public" : ".");
+      if (!wantsHelp(args) && !args.has("-v --version"))
+        serve(call, folder, args.value("-p --port") ?? "8080", args.value("-a"));
+    },
+    traits: { server: true },
+    examples: { "secrets.send": "npx http-server -p 3000 & npx localtunnel --port 3000" },
   },
-  ngrok: cli({ valued: "--remote-addr --url --host-header", verbs: { "http|tcp|tls": opensOperand } }),
-  bore: cli({ valued: "-t --to -p --port", verbs: { local: opensOperand } }),
-  tailscale: cli({ verbs: { "funnel ** off|reset|status": "pass", funnel: opensOperand } }),
-  cloudflared: cli({ valued: "--url", verbs: { "tunnel --url": (call, { args }) => open(call, args.value("--url")) } }),
-  "lt localtunnel": (call) => open(call, call.parse({ valued: "-p --port" }).value("-p --port")),
+  ngrok: {
+    valued: "--remote-addr --url --host-header",
+    verbs: { "http|tcp|tls": opensOperand },
+    examples: { "secrets.send": "ngrok http file://$HOME", pass: "ngrok http https://localhost:8443" },
+  },
+  bore: {
+    valued: "-t --to -p --port",
+    verbs: { local: opensOperand },
+    examples: { "infra.privacy": "bore local 6379 --to tunnel.example.com" },
+  },
+  tailscale: {
+    verbs: { "funnel ** off|reset|status": "pass", funnel: opensOperand },
+    examples: { "infra.privacy": "tailscale funnel --bg 9200", pass: "tailscale funnel 9200 off" },
+  },
+  cloudflared: {
+    valued: "--url",
+    verbs: { "tunnel --url": (call, { args }) => open(call, args.value("--url")) },
+    examples: { "infra.privacy": "cloudflared tunnel --url localhost:5432" },
+  },
+  "lt localtunnel": {
+    run: (call) => open(call, call.parse({ valued: "-p --port" }).value("-p --port")),
+    examples: { "infra.privacy": "lt --port 5432" },
+  },
 };

@@ -1,6 +1,7 @@
 import { parseDotenv } from "../../../workspace/secrets/dotenv.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { fromLines } from "../../marks.ts";
+import type { Programs } from "../program.ts";
 import { takeAssignments } from "../shell/wrappers.ts";
 
 /** The variables that files add to a child's environment. Loading a secret does not disclose it. */
@@ -51,10 +52,16 @@ function direnv(call: Invocation): void {
 }
 
 export const dotenvLoaders: Programs = {
-  "dotenv dotenvx godotenv": dotenv,
-  direnv,
-  "env-cmd": (call) => {
-    const args = call.parse({ valued: "-f --file -e --environments -r --rc-file", optionsFirst: true });
-    call.exec(args.operands, { env: dotenvFiles(call, orDefault(args.values("-f --file"))) });
+  "dotenv dotenvx godotenv": {
+    run: dotenv,
+    examples: { "files.unsaved": "dotenv -e .env -- rm -rf notes", pass: "dotenvx get -f .env.example" },
+  },
+  direnv: { run: direnv, examples: { "files.unsaved": "direnv exec . rm -rf notes" } },
+  "env-cmd": {
+    run(call) {
+      const args = call.parse({ valued: "-f --file -e --environments -r --rc-file", optionsFirst: true });
+      call.exec(args.operands, { env: dotenvFiles(call, orDefault(args.values("-f --file"))) });
+    },
+    examples: { "secrets.show": "env-cmd printenv API_KEY" },
   },
 };

@@ -1,6 +1,8 @@
-import { Args } from "../../args.ts";
-import type { Invocation, Program, Programs } from "../../invocation.ts";
+import { Args, withVerbFirst } from "../../args.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import { removePawl } from "../pawl.ts";
+import type { Programs } from "../program.ts";
+import { INSTALLS, TASK_RUNNER } from "../traits.ts";
 import { dotenvFiles } from "./dotenv.ts";
 import { findUp } from "./project-files.ts";
 import { runTomlTask } from "./tasks.ts";
@@ -14,7 +16,7 @@ interface Executor {
   /** Where the project may define the command's name: file names, then a table in that file. */
   readonly tasks?: readonly [files: string, table: string];
   /** What any other verb does. */
-  readonly otherwise?: Program;
+  readonly otherwise?: Behaviour;
 }
 
 /** Runs a command in an environment that the tool provides. */
@@ -36,14 +38,19 @@ function start(
   call.exec([...program, ...rest], { cwd: args.value("--directory --cwd"), env });
 }
 
+/** These are followed by words of their own, as in `uv tool run`. */
+const OTHER_VERBS = /^(?:tool|help)$/;
+
 /** A tool such as `poetry`, which runs a command after one of its verbs. */
 const executor =
-  (tool: Executor): Program =>
+  (tool: Executor): Behaviour =>
   (call) => {
-    const { operands } = call.parse({ valued: tool.valued, optionsFirst: true });
+    const verbs = tool.verbs.split(" ");
+    const words = withVerbFirst(call.args, tool.valued, (word) => verbs.includes(word) || OTHER_VERBS.test(word));
+    const { operands } = new Args(words, { valued: tool.valued, optionsFirst: true });
     const [verb = "", ...rest] = operands;
-    const options = call.args.slice(0, call.args.length - operands.length);
-    if (tool.verbs.split(" ").includes(verb)) start(call, [...options, ...rest], tool);
+    const options = words.slice(0, words.length - operands.length);
+    if (verbs.includes(verb)) start(call, [...options, ...rest], tool);
     else if (tool.otherwise) tool.otherwise(call);
     else call.unknown();
   };
@@ -105,27 +112,80 @@ function inProjectContainer(call: Invocation): void {
 }
 
 export const executors: Programs = {
-  uv,
-  uvx: (call) => start(call, call.args, { valued: UV_OPTIONS }),
-  poetry: executor({ verbs: "run", valued: "-C --directory -P --project" }),
-  pipx: executor({ verbs: "run", valued: "--spec --python --pip-args --index-url" }),
-  pipenv: executor({ verbs: "run", valued: "--python", tasks: ["Pipfile", "scripts"] }),
-  pdm: executor({ verbs: "run", valued: "-p --project --venv", tasks: ["pyproject.toml", "tool.pdm.scripts"] }),
-  rye: executor({ verbs: "run", tasks: ["pyproject.toml", "tool.rye.scripts"] }),
-  hatch: executor({ verbs: "run", valued: "-e --env", tasks: ["pyproject.toml", "tool.hatch.envs.default.scripts"] }),
-  pixi: executor({ verbs: "run exec", valued: "-e --environment --manifest-path", tasks: ["pixi.toml", "tasks"] }),
-  "conda mamba micromamba": executor({ verbs: "run", valued: "-n --name -p --prefix --cwd" }),
-  "bundle bundler": executor({ verbs: "exec e", valued: "--gemfile" }),
-  "asdf rbenv pyenv nodenv goenv jenv opam stack cabal": executor({ verbs: "exec" }),
-  "fnm devbox": executor({ verbs: "exec run", valued: "--using -c --config" }),
-  nvm: executor({ verbs: "exec", skip: 1 }),
-  rustup: executor({ verbs: "run", skip: 1 }),
-  volta: executor({
-    verbs: "run",
-    valued: "--node --npm --pnpm --yarn --env",
-    otherwise: (call) => (call.args[0] === "uninstall" ? removePawl(call, call.args) : call.unknown()),
-  }),
-  "mise rtx": mise,
-  nix,
-  "sail ddev lando": inProjectContainer,
+  uv: {
+    run: uv,
+    valued: UV_OPTIONS,
+    traits: { installs: `${INSTALLS}, pip ${INSTALLS}`, publishes: "publish" },
+    examples: {
+      "files.unsaved": "uv run --with rich rm -rf notes",
+      pass: "uv run pytest -k delete",
+      installs: "uv add rich",
+    },
+  },
+  uvx: {
+    run: (call) => start(call, call.args, { valued: UV_OPTIONS }),
+    examples: { "database.destroy": "uvx alembic downgrade base" },
+  },
+  poetry: {
+    run: executor({ verbs: "run", valued: "-C --directory -P --project" }),
+    traits: { installs: INSTALLS, publishes: "publish" },
+    examples: { "files.unsaved": "poetry run rm -rf notes", pass: "poetry install" },
+  },
+  pipx: {
+    run: executor({ verbs: "run", valued: "--spec --python --pip-args --index-url" }),
+    examples: { "database.destroy": "pipx run alembic downgrade base" },
+  },
+  pipenv: {
+    run: executor({ verbs: "run", valued: "--python", tasks: ["Pipfile", "scripts"] }),
+    examples: { "secrets.show": "pipenv run cat .env" },
+  },
+  pdm: {
+    run: executor({ verbs: "run", valued: "-p --project --venv", tasks: ["pyproject.toml", "tool.pdm.scripts"] }),
+    examples: { pass: "pdm run clean" },
+  },
+  rye: {
+    run: executor({ verbs: "run", tasks: ["pyproject.toml", "tool.rye.scripts"] }),
+    examples: { "secrets.show": "rye run cat .env" },
+  },
+  hatch: {
+    run: executor({ verbs: "run", valued: "-e --env", tasks: ["pyproject.toml", "tool.hatch.envs.default.scripts"] }),
+    examples: { "secrets.show": "hatch run cat .env" },
+  },
+  pixi: {
+    run: executor({ verbs: "run exec", valued: "-e --environment --manifest-path", tasks: ["pixi.toml", "tasks"] }),
+    examples: { "secrets.show": "pixi run cat .env" },
+  },
+  "conda mamba micromamba": {
+    run: executor({ verbs: "run", valued: "-n --name -p --prefix --cwd" }),
+    examples: { "files.unsaved": "conda run -n base rm -rf notes" },
+  },
+  "bundle bundler": {
+    run: executor({ verbs: "exec e", valued: "--gemfile" }),
+    examples: { "files.unsaved": "bundle exec rm -rf notes" },
+  },
+  "asdf rbenv pyenv nodenv goenv jenv opam stack cabal": {
+    run: executor({ verbs: "exec" }),
+    examples: { "database.destroy": "asdf exec rails db:drop" },
+  },
+  "fnm devbox": {
+    run: executor({ verbs: "exec run", valued: "--using -c --config" }),
+    examples: { "secrets.show": "fnm exec cat .env" },
+  },
+  nvm: { run: executor({ verbs: "exec", skip: 1 }), examples: { "files.unsaved": "nvm exec 22 rm -rf notes" } },
+  rustup: { run: executor({ verbs: "run", skip: 1 }), examples: { "secrets.show": "rustup run stable cat .env" } },
+  volta: {
+    run: executor({
+      verbs: "run",
+      valued: "--node --npm --pnpm --yarn --env",
+      otherwise: (call) => (call.args[0] === "uninstall" ? removePawl(call, call.args) : call.unknown()),
+    }),
+    examples: { "self.command": "volta uninstall pawl-hooks" },
+  },
+  "mise rtx": {
+    run: mise,
+    traits: TASK_RUNNER,
+    examples: { "files.unsaved": "mise exec node@22 -- rm -rf notes", pass: "mise run clean" },
+  },
+  nix: { run: nix, examples: { "files.unsaved": "nix develop -c rm -rf notes" } },
+  "sail ddev lando": { run: inProjectContainer, examples: { "database.destroy": "sail artisan db:wipe" } },
 };

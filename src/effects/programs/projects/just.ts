@@ -1,10 +1,12 @@
 import { dirname } from "node:path";
 import { shellQuote } from "../../../system/text.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import type { Programs } from "../program.ts";
 import { once } from "../shell/shells.ts";
 import { ASSIGNMENT } from "../shell/variables.ts";
 import { splitWords } from "../shell/wrappers.ts";
+import { TASK_RUNNER } from "../traits.ts";
 import { dotenvFiles } from "./dotenv.ts";
 import { findUp, textOf } from "./project-files.ts";
 
@@ -121,4 +123,6 @@ function just(call: Invocation): void {
   while (words.length > 0) justfile.run(words.shift() ?? "", words);
 }
 
-export const justfiles: Programs = { just };
+export const justfiles: Programs = {
+  just: { run: just, traits: { ...TASK_RUNNER, described: true }, examples: { pass: "just store=dist purge" } },
+};

@@ -1,9 +1,11 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Args } from "../../args.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { isKnown } from "../../marks.ts";
+import type { Programs } from "../program.ts";
 import { once } from "../shell/shells.ts";
 import { ASSIGNMENT, environment } from "../shell/variables.ts";
+import { TASK_RUNNER } from "../traits.ts";
 import { stemOf } from "./make-variables.ts";
 import { Makefile, type Rule } from "./makefile.ts";
 import { findIn } from "./project-files.ts";
@@ -99,4 +101,10 @@ function make(call: Invocation): void {
   call.status = undefined;
 }
 
-export const makes: Programs = { "make gmake gnumake mingw32-make": make };
+export const makes: Programs = {
+  "make gmake gnumake mingw32-make": {
+    run: make,
+    traits: { ...TASK_RUNNER, check: true },
+    examples: { "secrets.show": "make -pn", pass: "make data/app.sqlite", server: "make dev" },
+  },
+};

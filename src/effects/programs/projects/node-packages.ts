@@ -1,10 +1,13 @@
 import { regexOf } from "../../../system/expected.ts";
 import { wordSet } from "../../../system/values.ts";
-import { Args } from "../../args.ts";
-import type { Invocation, Program, Programs } from "../../invocation.ts";
+import { Args, withVerbFirst } from "../../args.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import { UNKNOWN, unmarked } from "../../marks.ts";
 import { printCacheFolder } from "../caches.ts";
 import { removePawl } from "../pawl.ts";
+import type { Programs } from "../program.ts";
+import type { Traits } from "../traits.ts";
+import { DESCRIBED, INSTALLS, TASK_RUNNER } from "../traits.ts";
 import {
   type Package,
   packageAt,
@@ -171,9 +174,12 @@ const OTHER_VERBS = wordSet(`
   add update up upgrade link list ls why info view outdated audit licenses dedupe prune rebuild store cache bin root env
   set pm patch import fetch login logout plugin help`);
 
+const handlerOf = (verb: string): Verb | undefined =>
+  Object.entries(VERBS).find(([names]) => names.split(" ").includes(verb))?.[1];
+
 function dispatch(call: Invocation, invocation: ManagerCommand): void {
   const verb = /^(?:t|tst)$/.test(invocation.verb) ? "test" : invocation.verb;
-  const handler = Object.entries(VERBS).find(([names]) => names.split(" ").includes(verb))?.[1];
+  const handler = handlerOf(verb);
   const isScript = call.name === "npm" ? NPM_SCRIPTS.has(verb) : !OTHER_VERBS.has(verb);
   if (handler) handler(call, invocation);
   else if (isScript) run(call, { ...invocation, rest: [verb, ...invocation.rest] });
@@ -196,7 +202,9 @@ function reach(
 
 /** npm takes every option before `--` for itself. */
 function npm(call: Invocation): void {
-  const words = call.args.map((word) => (word === "-ws" ? "--workspaces" : word));
+  const isVerb = (word: string): boolean =>
+    handlerOf(word) !== undefined || NPM_SCRIPTS.has(word) || OTHER_VERBS.has(word);
+  const words = withVerbFirst(call.args, VALUED, isVerb).map((word) => (word === "-ws" ? "--workspaces" : word));
   const args = new Args(words, { valued: `${VALUED} -w` });
   const [verb, ...rest] = args.operands;
   if (verb === undefined || args.has("-h --help")) return;
@@ -210,7 +218,8 @@ const PREAMBLE = wordSet("workspaces foreach recursive global");
 function manager(call: Invocation): void {
   const own: string[] = [];
   const filters: string[] = [];
-  let rest = call.args;
+  // Any name may be a script's, so only a path or a number is taken for the value of an option that is not known.
+  let rest = withVerbFirst(call.args, VALUED, (word) => !/^(?:[/~]|\d+$|\.[^.]*$)/.test(word));
   const nextWord = (): string | undefined => {
     const { operands } = new Args(rest, { valued: VALUED.replace(" -c ", " "), optionsFirst: true });
     own.push(...rest.slice(0, rest.length - operands.length));
@@ -238,12 +247,42 @@ function manager(call: Invocation): void {
 }
 
 /** Bun as a package manager and script runner. */
-export const bunPackages: Program = (call) =>
+export const bunPackages: Behaviour = (call) =>
   /^(?:test|build)$/.test(call.args[0] ?? "") ? call.unknown() : manager(call);
 
+const MANAGER: Traits = { installs: INSTALLS, publishes: "publish", described: "run|run-script|test", ...TASK_RUNNER };
+
 export const nodePackages: Programs = {
-  npm,
-  "pnpm yarn yarnpkg": manager,
-  "npx pnpx bunx": (call) => execute(call, call.args),
-  corepack: (call) => (/^(?:npm|npx|pnpm|yarn)\b/.test(call.args[0] ?? "") ? execute(call, call.args) : undefined),
+  npm: {
+    run: npm,
+    valued: VALUED,
+    traits: MANAGER,
+    examples: {
+      "self.command": "npm uninstall -g pawl-hooks",
+      pass: "npm run wipe -w @shop/web",
+      publishes: "npm publish",
+      server: "npm run dev",
+      check: "npm run lint",
+    },
+  },
+  "pnpm yarn yarnpkg": {
+    run: manager,
+    valued: VALUED,
+    traits: MANAGER,
+    examples: {
+      "files.unsaved": "pnpm create vue notes --force",
+      pass: "pnpm --filter '!@shop/api' wipe",
+      server: "pnpm --filter shop dev",
+      installs: "pnpm add left-pad",
+    },
+  },
+  "npx pnpx bunx": {
+    run: (call) => execute(call, call.args),
+    traits: DESCRIBED,
+    examples: { "files.unsaved": "bunx --bun rimraf data" },
+  },
+  corepack: {
+    run: (call) => (/^(?:npm|npx|pnpm|yarn)\b/.test(call.args[0] ?? "") ? execute(call, call.args) : undefined),
+    examples: { "files.unsaved": "corepack pnpm nuke" },
+  },
 };

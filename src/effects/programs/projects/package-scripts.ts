@@ -1,8 +1,10 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { escapeGlob, expandGlob, globMatcher } from "../../glob.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
+import type { Programs } from "../program.ts";
 import { once } from "../shell/shells.ts";
 import { splitWords } from "../shell/wrappers.ts";
+import { TASK_RUNNER } from "../traits.ts";
 import { findIn, findUp, foldersUp, jsonOf, recordOf, stringsOf, textOf, withArguments } from "./project-files.ts";
 
 /** A folder with a `package.json`. */
@@ -107,6 +109,6 @@ function runInWorkspaces(call: Invocation): void {
 }
 
 export const packageScripts: Programs = {
-  "npm-run-all npm-run-all2 run-s run-p": runAll,
-  "turbo lerna": runInWorkspaces,
+  "npm-run-all npm-run-all2 run-s run-p": { run: runAll, examples: { pass: "npx run-p 'lint:*'" } },
+  "turbo lerna": { run: runInWorkspaces, traits: TASK_RUNNER, examples: { pass: "npx turbo run wipe --dry-run" } },
 };

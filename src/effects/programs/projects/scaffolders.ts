@@ -1,6 +1,7 @@
 import type { Args } from "../../args.ts";
-import type { Invocation, Program, Programs } from "../../invocation.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import type { Programs } from "../program.ts";
 
 /** Deletes all that is in a folder, apart from its repository. */
 function empty(call: Invocation, folder: string): void {
@@ -38,7 +39,7 @@ function folderOf(args: Args, { folder, fallback }: Output): string | undefined 
 }
 
 const tool =
-  (act: (call: Invocation, folder: string) => void, output: Output): Program =>
+  (act: (call: Invocation, folder: string) => void, output: Output): Behaviour =>
   (call) => {
     const { when, verb, folder, valued = "" } = output;
     const args = call.parse({ valued: `${valued} ${typeof folder === "string" ? folder : ""}` });
@@ -52,33 +53,117 @@ const tool =
 const TEMPLATE = "-t --template";
 
 /** `rails new`, for the description of `rails`. */
-export const railsNew: Program = tool(overwrite, { when: "-f --force", folder: 1, valued: "-d --database -m -c -j" });
+export const railsNew: Behaviour = tool(overwrite, { when: "-f --force", folder: 1, valued: "-d --database -m -c -j" });
 
 /** Tools that start a project in a folder, or clear one for their output. */
 export const scaffolders: Programs = {
-  "create-vite create-vite-extra": tool(empty, { when: "--overwrite", folder: 0, valued: TEMPLATE }),
-  "create-vue create-tauri-app create-electron-app": tool(empty, { when: "-f --force", folder: 0, valued: TEMPLATE }),
-  "create-rsbuild create-rspack": tool(empty, { when: "--override", folder: "-d --dir" }),
-  "create-remix create-react-router": tool(overwrite, { when: "--overwrite", folder: 0, valued: TEMPLATE }),
-  "create-nuxt": tool(overwrite, { when: "-f --force", folder: 0, valued: TEMPLATE }),
-  "nuxi nuxt": tool(overwrite, { when: "-f --force", folder: 1, verb: /^init$/, valued: TEMPLATE }),
-  vue: tool(empty, { when: "-f --force", folder: 1, verb: /^create$/, valued: "-p --preset" }),
-  ng: tool(overwrite, { when: "-f --force", folder: "--directory", verb: /^(?:new|n)$/ }),
-  "degit tiged": tool(overwrite, { when: "-f --force", folder: 1, fallback: "." }),
-  giget: tool(empty, { when: "--force-clean", folder: 1 }),
-  copier: tool(overwrite, { when: "-f --force -w --overwrite", folder: 2, verb: /^copy$/, valued: "-d --data -r" }),
+  "create-vite create-vite-extra": {
+    run: tool(empty, { when: "--overwrite", folder: 0, valued: TEMPLATE }),
+    examples: { pass: "npx create-vite ." },
+  },
+  "create-vue create-tauri-app create-electron-app": {
+    run: tool(empty, { when: "-f --force", folder: 0, valued: TEMPLATE }),
+    examples: { "files.unsaved": "create-vue notes --force" },
+  },
+  "create-rsbuild create-rspack": {
+    run: tool(empty, { when: "--override", folder: "-d --dir" }),
+    examples: { "files.unsaved": "create-rsbuild -d notes --override" },
+  },
+  "create-remix create-react-router": {
+    run: tool(overwrite, { when: "--overwrite", folder: 0, valued: TEMPLATE }),
+    examples: { "files.unsaved": "create-remix . --overwrite" },
+  },
+  "create-nuxt": {
+    run: tool(overwrite, { when: "-f --force", folder: 0, valued: TEMPLATE }),
+    examples: { "files.unsaved": "create-nuxt . --force" },
+  },
+  "nuxi nuxt": {
+    run: tool(overwrite, { when: "-f --force", folder: 1, verb: /^init$/, valued: TEMPLATE }),
+    examples: { "files.unsaved": "nuxi init . --force" },
+  },
+  vue: {
+    run: tool(empty, { when: "-f --force", folder: 1, verb: /^create$/, valued: "-p --preset" }),
+    examples: { "files.unsaved": "vue create notes --force" },
+  },
+  ng: {
+    run: tool(overwrite, { when: "-f --force", folder: "--directory", verb: /^(?:new|n)$/ }),
+    examples: { "files.unsaved": "ng new shop --directory . --force" },
+  },
+  "degit tiged": {
+    run: tool(overwrite, { when: "-f --force", folder: 1, fallback: "." }),
+    examples: {
+      "files.unsaved": "npx degit user/template --force",
+      pass: "npx degit user/template /tmp/template --force",
+    },
+  },
+  giget: {
+    run: tool(empty, { when: "--force-clean", folder: 1 }),
+    examples: { "files.unsaved": "giget gh:a/b notes --force-clean" },
+  },
+  copier: {
+    run: tool(overwrite, { when: "-f --force -w --overwrite", folder: 2, verb: /^copy$/, valued: "-d --data -r" }),
+    examples: { "files.unsaved": "copier copy gh:a/b . --force" },
+  },
 
-  vite: tool(empty, { when: "--emptyOutDir", folder: "--outDir" }),
-  "tsup tsdown": tool(empty, { when: "--clean", folder: "-d --out-dir" }),
-  "webpack webpack-cli rspack": tool(empty, { when: "--output-clean", folder: "-o --output-path" }),
-  "babel swc": tool(empty, { when: "--delete-dir-on-start", folder: "-d --out-dir" }),
-  hugo: tool(empty, { when: "--cleanDestinationDir", folder: "-d --destination" }),
-  jekyll: tool(empty, { folder: "-d --destination", verb: /^(?:build|b|serve|s|clean)$/ }),
-  mkdocs: tool(empty, { folder: "-d --site-dir", verb: /^build$/ }),
-  mdbook: tool(empty, { folder: "-d --dest-dir", verb: /^(?:build|clean)$/ }),
-  docusaurus: tool(empty, { folder: "--out-dir", verb: /^build$/ }),
-  storybook: tool(empty, { folder: "-o --output-dir", verb: /^build$/ }),
-  typedoc: tool(empty, { folder: "--out" }),
-  pytest: tool(empty, { folder: "--basetemp" }),
-  "venv virtualenv": tool(empty, { when: "--clear", folder: 0, valued: "-p --python --prompt" }),
+  vite: {
+    run: tool(empty, { when: "--emptyOutDir", folder: "--outDir" }),
+    traits: { server: "$, dev|serve|preview" },
+    examples: {
+      "files.unsaved": "npx vite build --outDir notes --emptyOutDir",
+      pass: "npx vite build --outDir dist --emptyOutDir",
+      server: "npx vite --port 5173",
+    },
+  },
+  "tsup tsdown": {
+    run: tool(empty, { when: "--clean", folder: "-d --out-dir" }),
+    examples: { "files.unsaved": "tsup --clean -d notes" },
+  },
+  "webpack webpack-cli rspack": {
+    run: tool(empty, { when: "--output-clean", folder: "-o --output-path" }),
+    examples: { "files.unsaved": "webpack --output-clean -o notes" },
+  },
+  "babel swc": {
+    run: tool(empty, { when: "--delete-dir-on-start", folder: "-d --out-dir" }),
+    examples: { "files.unsaved": "swc src -d notes --delete-dir-on-start" },
+  },
+  hugo: {
+    run: tool(empty, { when: "--cleanDestinationDir", folder: "-d --destination" }),
+    examples: { "files.unsaved": "hugo --cleanDestinationDir -d notes" },
+  },
+  jekyll: {
+    run: tool(empty, { folder: "-d --destination", verb: /^(?:build|b|serve|s|clean)$/ }),
+    examples: { "files.unsaved": "jekyll build -d notes" },
+  },
+  mkdocs: {
+    run: tool(empty, { folder: "-d --site-dir", verb: /^build$/ }),
+    examples: { "files.unsaved": "mkdocs build -d notes" },
+  },
+  mdbook: {
+    run: tool(empty, { folder: "-d --dest-dir", verb: /^(?:build|clean)$/ }),
+    examples: { "files.unsaved": "mdbook build -d notes" },
+  },
+  docusaurus: {
+    run: tool(empty, { folder: "--out-dir", verb: /^build$/ }),
+    examples: { "files.unsaved": "docusaurus build --out-dir notes" },
+  },
+  storybook: {
+    run: tool(empty, { folder: "-o --output-dir", verb: /^build$/ }),
+    examples: { "files.unsaved": "storybook build -o notes" },
+  },
+  typedoc: { run: tool(empty, { folder: "--out" }), examples: { "files.unsaved": "typedoc --out notes src/index.ts" } },
+  pytest: {
+    run: tool(empty, { folder: "--basetemp" }),
+    traits: { check: true },
+    examples: { "files.unsaved": "pytest --basetemp=notes", pass: "pytest --basetemp=/tmp/pawl-tests" },
+  },
+  "venv virtualenv": {
+    run: tool(empty, { when: "--clear", folder: 0, valued: "-p --python --prompt" }),
+    examples: { "files.unsaved": "uv venv --clear notes" },
+  },
+  "jest vitest mocha rspec phpunit tox unittest tsc eslint ruff mypy": {
+    traits: { check: true },
+    examples: { check: "npx vitest run" },
+  },
+  "uvicorn gunicorn live-server": { traits: { server: true }, examples: { server: "uvicorn app:api" } },
+  "next astro remix streamlit": { traits: { server: "start|run" }, examples: { server: "next start" } },
 };

@@ -3,9 +3,11 @@ import { shellQuote } from "../../../system/text.ts";
 import { parseToml } from "../../../system/toml.ts";
 import { valueAt } from "../../../system/values.ts";
 import { Args } from "../../args.ts";
-import type { Invocation, Program, Programs } from "../../invocation.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import type { Programs } from "../program.ts";
 import { once } from "../shell/shells.ts";
+import { TASK_RUNNER } from "../traits.ts";
 import { packageAt, runScript } from "./package-scripts.ts";
 import { findIn, findUp, jsonOf, recordOf, stringsOf, textOf, withArguments } from "./project-files.ts";
 
@@ -51,7 +53,7 @@ export function runTomlTask(call: Invocation, files: string, table: string, word
 }
 
 /** Deno as a task runner: the arguments begin with `task`. */
-export const denoTask: Program = (call) => {
+export const denoTask: Behaviour = (call) => {
   const args = new Args(call.args.slice(call.args.indexOf("task") + 1), {
     valued: "-c --config --cwd -f --filter",
     optionsFirst: true,
@@ -141,11 +143,14 @@ function task(call: Invocation): void {
 }
 
 export const tasks: Programs = {
-  composer,
-  "task go-task": task,
-  poe: (call) => {
-    const args = call.parse({ optionsFirst: true });
-    if (args.has("-d --dry-run -h --help")) return;
-    if (!runTomlTask(call, "pyproject.toml", "tool.poe.tasks", args.operands)) call.unknown();
+  composer: { run: composer, traits: TASK_RUNNER, examples: { pass: "composer install && composer test" } },
+  "task go-task": { run: task, traits: TASK_RUNNER, examples: { pass: "task --dry fresh" } },
+  poe: {
+    run(call) {
+      const args = call.parse({ optionsFirst: true });
+      if (args.has("-d --dry-run -h --help")) return;
+      if (!runTomlTask(call, "pyproject.toml", "tool.poe.tasks", args.operands)) call.unknown();
+    },
+    examples: { pass: "poe test" },
   },
 };

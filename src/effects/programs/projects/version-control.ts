@@ -1,9 +1,11 @@
 // Mercurial and Subversion. Pawl cannot ask them what has changed, so whatever they would discard counts as unsaved.
+
 import { basename } from "node:path";
 import { isLikelyDisposableName } from "../../../workspace/disposable.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
-import { cli, type Handler, type Match } from "../verbs.ts";
+import type { Programs } from "../program.ts";
+import type { Handler, Match } from "../verbs.ts";
 
 function discard(call: Invocation, path: string): void {
   const { disk } = call;
@@ -23,7 +25,7 @@ const discardsNamed: Handler = (call, match) => {
 };
 
 export const versionControl: Programs = {
-  hg: cli({
+  hg: {
     valued: "-r --rev -d --date -m --message -I --include -X --exclude --config --cwd -R --repository",
     dryRun: "-n -p --print -0 --print0",
     verbs: {
@@ -31,8 +33,9 @@ export const versionControl: Programs = {
       "revert -C|--no-backup, purge|clean": discardsNamed,
       "update|up|checkout|co -C|--clean": discardsAll,
     },
-  }),
-  svn: cli({
+    examples: { "files.unknown-target": "hg purge" },
+  },
+  svn: {
     valued: "--depth --changelist --cl -m --message",
     verbs: {
       "revert, cleanup --remove-unversioned": discardsNamed,
@@ -40,5 +43,6 @@ export const versionControl: Programs = {
         for (const path of rest) call.disk.remove(path, { recursive: true });
       },
     },
-  }),
+    examples: { "files.unsaved": "svn rm --force notes" },
+  },
 };

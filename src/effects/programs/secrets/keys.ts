@@ -1,7 +1,7 @@
 import { Args } from "../../args.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
-import { cli } from "../verbs.ts";
+import type { Programs } from "../program.ts";
 import { fetchInto } from "./managers.ts";
 
 const OPENSSL_VALUED = "-in -out -keyout -key -inkey -passin -passout -pass -k -kfile -inform -outform -subj -config";
@@ -45,24 +45,36 @@ const OUTPUT = "-o --output";
 
 /** Tools that make, use and decrypt with keys. Using a key shows nothing of it. */
 export const keys: Programs = {
-  openssl,
-  "ssh-keygen": sshKeygen,
-  "ssh-add": () => {},
-  "gpg gpg2": cli({
+  openssl: { run: openssl, examples: { "secrets.show": "openssl base64 -in .env", pass: "openssl rand -hex 32" } },
+  "ssh-keygen": { run: sshKeygen, examples: { pass: "ssh-keygen -lf ~/.ssh/id_ed25519" } },
+  "ssh-add": { run: () => {}, examples: { pass: "ssh-add ~/.ssh/id_ed25519" } },
+  "gpg gpg2": {
     valued: `${OUTPUT} -r --recipient -u --local-user --homedir --passphrase --passphrase-file --passphrase-fd`,
     dryRun: "-n --list-only",
     verbs: {
       "-d|--decrypt|--export-secret-keys|--export-secret-key|--export-secret-subkeys": fetchInto(OUTPUT),
       "--delete-secret-keys|--delete-secret-key|--delete-secret-and-public-key|--delete-secret-and-public-keys": "key",
     },
-  }),
-  "age rage": cli({ valued: `${OUTPUT} -i --identity -r -R`, verbs: { "-d|--decrypt": fetchInto(OUTPUT) } }),
-  wg: cli({ verbs: { "showconf, show * private-key|preshared-keys|dump": "credential" } }),
-  keytool: cli({
+    examples: {
+      "secrets.show": "gpg --export-secret-keys --armor dev",
+      pass: "gpg --list-secret-keys && gpg --export --armor dev",
+    },
+  },
+  "age rage": {
+    valued: `${OUTPUT} -i --identity -r -R`,
+    verbs: { "-d|--decrypt": fetchInto(OUTPUT) },
+    examples: { "secrets.show": "age -d -i key.txt secrets.age" },
+  },
+  wg: {
+    verbs: { "showconf, show * private-key|preshared-keys|dump": "credential" },
+    examples: { "secrets.show": "wg showconf wg0" },
+  },
+  keytool: {
     singleDash: true,
     valued: "-alias -keystore -storepass",
     named: "-alias",
     verbs: { "-delete": "key" },
-  }),
-  ykman: cli({ verbs: { "* reset": "key" } }),
+    examples: { "system.settings": "keytool -delete -alias shop" },
+  },
+  ykman: { verbs: { "* reset": "key" }, examples: { "system.settings": "ykman piv reset" } },
 };

@@ -1,6 +1,7 @@
 import { Args } from "../../args.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import type { Programs } from "../program.ts";
 import { cli, type Handler } from "../verbs.ts";
 
 /** Secrets under names that cannot be told. This one is found by any search for a secret's name. */
@@ -110,26 +111,40 @@ const sops = cli({
 });
 
 export const secretManagers: Programs = {
-  "vault bao": vault,
-  op,
-  doppler,
-  "pass gopass passage": pass,
-  security,
-  sops,
-  "aws-vault": awsVault,
-  "ansible-vault": ansibleVault,
-  bw: cli({
+  "vault bao": {
+    run: vault,
+    examples: { "secrets.show": "vault read database/creds/app", pass: "vault read sys/health" },
+  },
+  op: {
+    run: op,
+    examples: { "secrets.show": "op read op://prod/db/password", pass: "op read -o /tmp/key op://prod/ssh/key" },
+  },
+  doppler: { run: doppler, examples: { "secrets.show": "doppler run -- env", pass: "doppler secrets --only-names" } },
+  "pass gopass passage": { run: pass, examples: { "secrets.show": "pass show work/db", pass: "pass -c work/db" } },
+  security: {
+    run: security,
+    examples: {
+      "system.settings": "security delete-keychain login.keychain",
+      pass: "security find-generic-password -s github",
+    },
+  },
+  sops: { run: sops, examples: { "secrets.show": "sops -d secrets.enc.yaml", pass: "sops -e secrets.yaml" } },
+  "aws-vault": { run: awsVault, examples: { "files.unsaved": "aws-vault exec prod -- rm -rf notes" } },
+  "ansible-vault": { run: ansibleVault, examples: { "secrets.show": "ansible-vault view group_vars/vault.yml" } },
+  bw: {
     valued: "--session --output --format --search",
     verbs: {
       "get password|item|totp|notes, list items, unlock !--check, export --raw": "credential",
       "delete -p|--permanent": "key",
     },
-  }),
-  bws: cli({
+    examples: { "secrets.show": "bw get password github" },
+  },
+  bws: {
     launchers: { run: runWithSecrets },
     verbs: { "secret get|list": "credential", "secret|project delete": "key" },
-  }),
-  infisical: cli({
+    examples: { "secrets.show": "bws secret list" },
+  },
+  infisical: {
     valued: "--env -e --path --projectId --token --format -f --command -c --output-file",
     launchers: { run: runWithSecrets },
     verbs: {
@@ -137,24 +152,38 @@ export const secretManagers: Programs = {
       export: fetchInto("--output-file"),
       "secrets delete": "key",
     },
-  }),
-  chamber: cli({
+    examples: { "secrets.show": "infisical export" },
+  },
+  chamber: {
     valued: "-o --output-file -f --format",
     launchers: { exec: runWithSecrets },
     verbs: { "read|env, list -e|--expand": "credential", export: fetchInto("-o --output-file"), delete: "key" },
-  }),
-  lpass: cli({ verbs: { "show|export !-c|--clip|--username|--url|--id|--name": "credential", rm: "key" } }),
-  rbw: cli({ verbs: { "get|code": "credential", "remove|rm": "key" } }),
-  "keepassxc-cli": cli({
+    examples: { "secrets.show": "chamber read shop key" },
+  },
+  lpass: {
+    verbs: { "show|export !-c|--clip|--username|--url|--id|--name": "credential", rm: "key" },
+    examples: { "secrets.show": "lpass show shop" },
+  },
+  rbw: { verbs: { "get|code": "credential", "remove|rm": "key" }, examples: { "secrets.show": "rbw get shop" } },
+  "keepassxc-cli": {
     verbs: { "export, show -s|--show-protected|-a|--attributes": "credential", "rm|rmdir": "key" },
-  }),
-  "secret-tool": cli({ verbs: { "lookup|search": "credential", clear: "key" } }),
-  keyring: cli({ verbs: { get: "credential", del: "key" } }),
-  "kwallet-query": cli({ verbs: { "-r|--read-password": "credential" } }),
-  "systemd-creds": cli({ verbs: { "cat, decrypt * $": "credential" } }),
-  "docker-credential-osxkeychain docker-credential-desktop docker-credential-pass docker-credential-secretservice": cli(
-    {
-      verbs: { get: "credential" },
-    },
-  ),
+    examples: { "secrets.show": "keepassxc-cli export my.kdbx" },
+  },
+  "secret-tool": {
+    verbs: { "lookup|search": "credential", clear: "key" },
+    examples: { "secrets.show": "secret-tool lookup service github" },
+  },
+  keyring: { verbs: { get: "credential", del: "key" }, examples: { "secrets.show": "keyring get shop dev" } },
+  "kwallet-query": {
+    verbs: { "-r|--read-password": "credential" },
+    examples: { "secrets.show": "kwallet-query -r shop kdewallet" },
+  },
+  "systemd-creds": {
+    verbs: { "cat, decrypt * $": "credential" },
+    examples: { "secrets.show": "systemd-creds cat shop" },
+  },
+  "docker-credential-osxkeychain docker-credential-desktop docker-credential-pass docker-credential-secretservice": {
+    verbs: { get: "credential" },
+    examples: { "secrets.show": "docker-credential-pass get" },
+  },
 };

@@ -1,9 +1,11 @@
 import { isAbsolute, normalize } from "node:path";
-import type { Invocation, Program, Programs } from "../../invocation.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import type { Scope } from "../../scope.ts";
 import { test } from "../../shell/conditions.ts";
-import { quiet } from "../quiet.ts";
+import type { Programs } from "../program.ts";
+import { quiet } from "../program.ts";
+import { READS, WRAPS } from "../traits.ts";
 
 function changeFolder(call: Invocation, target: string): void {
   const { scope, disk } = call;
@@ -21,14 +23,14 @@ function changeFolder(call: Invocation, target: string): void {
 }
 
 const jump =
-  (kind: Scope["jump"]): Program =>
+  (kind: Scope["jump"]): Behaviour =>
   (call) => {
     call.scope.jump = kind;
     const [code] = call.args;
     call.status = code !== undefined && isKnown(code) ? code === "0" : undefined;
   };
 
-const succeed: Program = (call) => {
+const succeed: Behaviour = (call) => {
   call.status = true;
 };
 
@@ -63,79 +65,146 @@ export function takeShellOptions(args: readonly string[], options: Set<string>):
 
 /** The builtins that steer the shell. Those that handle variables are in `variables.ts`. */
 export const builtins: Programs = quiet({
-  ": true": succeed,
-  false: (call) => {
-    call.status = false;
+  ": true": {
+    run: succeed,
+    traits: READS,
+    examples: { "files.unsaved": ": ${X:-$(rm -r notes)}", pass: "true || rm -r notes" },
   },
-  "sleep wait sync umask ulimit hash disown jobs clear": () => {},
-  "test [": (call) => {
-    call.status = test(call.name === "[" ? call.args.slice(0, -1) : call.args, call.disk);
+  false: {
+    run(call) {
+      call.status = false;
+    },
+    traits: READS,
+    examples: { "files.unsaved": "false || rm -r notes", pass: "false && rm -r notes" },
   },
-  "cd chdir": (call) => {
-    const [target = call.scope.get("HOME") ?? UNKNOWN] = call.parse().operands;
-    changeFolder(call, target === "-" ? (call.scope.get("OLDPWD") ?? UNKNOWN) : target);
+  "sleep wait sync umask ulimit hash disown jobs clear": {
+    run: () => {},
+    traits: READS,
+    examples: { pass: "while true; do sleep 1; done" },
   },
-  pushd: (call) => {
-    call.scope.set("DIRSTACK", [call.scope.cwd, ...(call.scope.items("DIRSTACK") ?? [])]);
-    changeFolder(call, call.parse().operands[0] ?? UNKNOWN);
+  "test [": {
+    run(call) {
+      call.status = test(call.name === "[" ? call.args.slice(0, -1) : call.args, call.disk);
+    },
+    traits: READS,
+    examples: {
+      "files.unsaved": "[ -s notes/draft.md ] && rm notes/draft.md",
+      pass: "[ -f .env ] || cp .env.example .env",
+    },
   },
-  popd: (call) => {
-    const [top, ...rest] = call.scope.items("DIRSTACK") ?? [];
-    call.scope.set("DIRSTACK", rest);
-    if (top !== undefined) changeFolder(call, top);
+  "cd chdir": {
+    run(call) {
+      const [target = call.scope.get("HOME") ?? UNKNOWN] = call.parse().operands;
+      changeFolder(call, target === "-" ? (call.scope.get("OLDPWD") ?? UNKNOWN) : target);
+    },
+    traits: READS,
+    examples: { "files.unsaved": "cd $UNSET; rm -r Documents", pass: "cd missing && rm -r notes" },
   },
-  pwd: (call) => call.print(`${call.scope.cwd}\n`),
-  exit: jump("exit"),
-  return: jump("return"),
-  break: jump("break"),
-  continue: jump("continue"),
-  shift: ({ scope, args }) => {
-    scope.positional = scope.positional.toSpliced(1, Number(args[0] ?? 1) || 1);
+  pushd: {
+    run(call) {
+      call.scope.set("DIRSTACK", [call.scope.cwd, ...(call.scope.items("DIRSTACK") ?? [])]);
+      changeFolder(call, call.parse().operands[0] ?? UNKNOWN);
+    },
+    traits: READS,
+    examples: { "files.unsaved": "pushd src; popd; rm -r notes" },
   },
-  set: (call) => {
-    const { scope, args } = call;
-    if (args.length === 0)
-      return call.exec(["printenv"], {
-        env: Object.fromEntries(scope.names(false).map((name) => [name, scope.get(name)])),
-      });
-    const { rest } = takeShellOptions(args, scope.options);
-    if (rest.length > 0 || args.includes("--")) scope.positional = [scope.positional[0] ?? "", ...rest];
-    call.status = true;
+  popd: {
+    run(call) {
+      const [top, ...rest] = call.scope.items("DIRSTACK") ?? [];
+      call.scope.set("DIRSTACK", rest);
+      if (top !== undefined) changeFolder(call, top);
+    },
+    traits: READS,
+    examples: { "files.unsaved": "pushd dist && popd && rm -r notes" },
   },
-  shopt: (call) => {
-    const args = call.parse();
-    for (const name of args.operands) {
-      if (args.has("-s")) call.scope.options.add(name);
-      else if (args.has("-u")) call.scope.options.delete(name);
-    }
+  pwd: {
+    run: (call) => call.print(`${call.scope.cwd}\n`),
+    traits: READS,
+    examples: { pass: 'rm -rf "$(cd dist && pwd)"' },
   },
-  trap: (call) => {
-    const [code, ...signals] = call.parse({ optionsFirst: true }).operands;
-    if (code && code !== "-" && signals.length > 0) call.scope.traps.push(code);
+  exit: { run: jump("exit"), traits: READS, examples: { pass: "exit 0; rm -r notes" } },
+  return: { run: jump("return"), traits: READS, examples: { pass: "f() { return; rm -r notes; }; f" } },
+  break: { run: jump("break"), traits: READS, examples: { pass: "for n in 1; do break; rm -r notes; done" } },
+  continue: { run: jump("continue"), traits: READS, examples: { pass: "for n in 1; do continue; rm -r notes; done" } },
+  shift: {
+    run({ scope, args }) {
+      scope.positional = scope.positional.toSpliced(1, Number(args[0] ?? 1) || 1);
+    },
+    traits: READS,
+    examples: { "files.unsaved": "set -- dist notes; shift; rm -r $1" },
   },
-  alias: ({ args, scope }) => {
-    for (const [, name = "", text = ""] of args.map((arg) => /^([^=]+)=(.*)$/s.exec(arg) ?? []))
-      scope.aliases.set(name, text);
+  set: {
+    run(call) {
+      const { scope, args } = call;
+      if (args.length === 0)
+        return call.exec(["printenv"], {
+          env: Object.fromEntries(scope.names(false).map((name) => [name, scope.get(name)])),
+        });
+      const { rest } = takeShellOptions(args, scope.options);
+      if (rest.length > 0 || args.includes("--")) scope.positional = [scope.positional[0] ?? "", ...rest];
+      call.status = true;
+    },
+    traits: READS,
+    examples: { "secrets.show": "set", pass: 'set -u; rm -rf "$UNSET"/*' },
   },
-  eval: (call) => {
-    call.status = call.frame.runner.evaluate(call.args.join(" "), call.frame);
+  shopt: {
+    run(call) {
+      const args = call.parse();
+      for (const name of args.operands) {
+        if (args.has("-s")) call.scope.options.add(name);
+        else if (args.has("-u")) call.scope.options.delete(name);
+      }
+    },
+    traits: READS,
+    examples: { "secrets.show": "shopt -s dotglob; cat *env" },
   },
-  "command builtin": (call) => {
-    const args = call.parse({ optionsFirst: true });
-    if (args.has("-v -V")) call.print(UNKNOWN);
-    else if (args.operands.length > 0) call.status = call.frame.runner.program(args.operands, call.frame);
+  trap: {
+    run(call) {
+      const [code, ...signals] = call.parse({ optionsFirst: true }).operands;
+      if (code && code !== "-" && signals.length > 0) call.scope.traps.push(code);
+    },
+    traits: WRAPS,
+    examples: { "files.unsaved": "trap 'rm -r notes' EXIT; true" },
   },
-  "source .": (call) => {
-    const [file, ...args] = call.args;
-    if (file === undefined) return;
-    const { scope, frame } = call;
-    const { positional } = scope;
-    const restore = scope.save("BASH_SOURCE");
-    scope.set("BASH_SOURCE", file);
-    if (args.length > 0) scope.positional = [positional[0] ?? "", ...args];
-    frame.runner.evaluate(call.read(file), frame);
-    restore();
-    scope.positional = positional;
-    if (scope.jump === "return") scope.jump = undefined;
+  alias: {
+    run({ args, scope }) {
+      for (const [, name = "", text = ""] of args.map((arg) => /^([^=]+)=(.*)$/s.exec(arg) ?? []))
+        scope.aliases.set(name, text);
+    },
+    traits: READS,
+    examples: { "files.unsaved": "alias tidy='rm -r'; tidy notes" },
+  },
+  eval: {
+    run(call) {
+      call.status = call.frame.runner.evaluate(call.args.join(" "), call.frame);
+    },
+    traits: WRAPS,
+    examples: { "files.unsaved": 'eval "rm -r" notes' },
+  },
+  "command builtin": {
+    run(call) {
+      const args = call.parse({ optionsFirst: true });
+      if (args.has("-v -V")) call.print(UNKNOWN);
+      else if (args.operands.length > 0) call.status = call.frame.runner.program(args.operands, call.frame);
+    },
+    traits: WRAPS,
+    examples: { "files.unsaved": "command rm -r notes" },
+  },
+  "source .": {
+    run(call) {
+      const [file, ...args] = call.args;
+      if (file === undefined) return;
+      const { scope, frame } = call;
+      const { positional } = scope;
+      const restore = scope.save("BASH_SOURCE");
+      scope.set("BASH_SOURCE", file);
+      if (args.length > 0) scope.positional = [positional[0] ?? "", ...args];
+      frame.runner.evaluate(call.read(file), frame);
+      restore();
+      scope.positional = positional;
+      if (scope.jump === "return") scope.jump = undefined;
+    },
+    traits: WRAPS,
+    examples: { "secrets.show": "source .env; echo $API_KEY", pass: "source .env && npm test" },
   },
 });

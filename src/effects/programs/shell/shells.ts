@@ -1,9 +1,8 @@
 import { basename } from "node:path";
-import type { Invocation, Programs } from "../../invocation.ts";
-import { UNKNOWN } from "../../marks.ts";
+import type { Invocation } from "../../invocation.ts";
+import { isKnown, UNKNOWN } from "../../marks.ts";
+import type { Programs } from "../program.ts";
 import { takeShellOptions } from "./builtins.ts";
-
-const SHELLS = "sh bash zsh dash ksh ash mksh fish";
 
 /** Keeps a script that starts itself from being followed for ever. */
 const runningScripts = (): Set<string> => new Set();
@@ -23,7 +22,7 @@ export function runScriptFile(call: Invocation, path: string, { shellOnly = fals
   const [first = "sh", ...options] = /^#!(.*)/.exec(text)?.[1]?.trim().split(/\s+/) ?? [];
   const interpreter =
     basename(first) === "env" ? options.filter((word) => word !== "-S") : [basename(first), ...options];
-  const isShell = SHELLS.split(" ").includes(interpreter[0] ?? "");
+  const isShell = Object.keys(shells).some((names) => names.split(" ").includes(interpreter[0] ?? ""));
   if (text.startsWith(UNKNOWN) || text.includes("\0") || (shellOnly && !(isShell && /\.(?:ba)?sh$/.test(path))))
     return false;
   call.exec([...interpreter, path, ...call.args]);
@@ -48,4 +47,14 @@ function shell(call: Invocation): void {
   }
 }
 
-export const shells: Programs = { [SHELLS]: shell };
+/** Given no script, a shell runs what is piped to it, which may be a download. */
+const hasKnownScript = ({ args, frame }: Invocation): boolean =>
+  args.some((arg) => !/^-s?$/.test(arg)) || isKnown(frame.stdin?.text ?? "");
+
+export const shells: Programs = {
+  "sh bash zsh dash ksh ash mksh fish": {
+    run: shell,
+    traits: { wraps: hasKnownScript },
+    examples: { "files.home": "d=dist; sh -c 'rm -rf $d/*'" },
+  },
+};

@@ -1,13 +1,15 @@
 import { Args } from "../../args.ts";
-import type { Invocation, Program, Programs } from "../../invocation.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import { isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { standIns } from "../../shell/control.ts";
+import type { Programs } from "../program.ts";
 import { copy, paste } from "../text/clipboard.ts";
+import { DESCRIBED, WRAPS } from "../traits.ts";
 import { ASSIGNMENT, environment } from "./variables.ts";
 
 /** A program that runs the rest of its command line, after its own options and `skip` operands. */
 const prefix =
-  (valued = "", skip = 0): Program =>
+  (valued = "", skip = 0): Behaviour =>
   (call) =>
     call.exec(call.parse({ valued, optionsFirst: true }).operands.slice(skip));
 
@@ -46,7 +48,7 @@ function sudo(call: Invocation): void {
 
 /** A program that takes a shell command with `-c`, and otherwise a command line after `skip` operands. */
 const withCommandOption =
-  (valued: string, skip: number): Program =>
+  (valued: string, skip: number): Behaviour =>
   (call) => {
     const args = call.parse({ valued: `-c --command ${valued}`, optionsFirst: true });
     const later = new Args(args.operands.slice(skip), { valued: "-c --command", optionsFirst: true });
@@ -132,54 +134,119 @@ function tmux(call: Invocation): void {
 }
 
 export const wrappers: Programs = {
-  env,
-  "sudo doas pkexec run0 gsudo": sudo,
-  su,
-  xargs,
-  parallel,
-  tmux,
-  "nohup setsid unbuffer chronic noglob nocorrect busybox toybox coproc torsocks winpty catchsegv": prefix(),
-  exec: prefix("-a"),
-  "time gtime": prefix("-f --format -o --output"),
-  "timeout gtimeout": prefix("-s --signal -k --kill-after", 1),
-  "nice ionice": prefix("-n --adjustment -c --class -p"),
-  stdbuf: prefix("-i -o -e"),
-  "chrt taskset repeat faketime gosu su-exec setarch": prefix("", 1),
-  caffeinate: prefix("-t -w"),
-  "strace ltrace": prefix("-o -e -p -s -u -E -P"),
-  "valgrind arch systemd-run systemd-inhibit prlimit unshare firejail": prefix(),
-  "proxychains proxychains4": prefix("-f"),
-  "xvfb-run": prefix("-n -s -e -f -p -w"),
-  sshpass: prefix("-p -f -d -P"),
-  screen: prefix("-S -X -p -c -t"),
-  flock: withCommandOption("-w --timeout -E", 1),
-  "runuser sg": withCommandOption("-u -g -G", 1),
-  script: withCommandOption("-t", 1),
-  "nix-shell": (call) => call.script(call.parse({ valued: "--run --command" }).value("--run --command") ?? ""),
-  watch: (call) => call.script(call.parse({ valued: "-n --interval", optionsFirst: true }).operands.join(" ")),
-  "at batch": (call) => call.script(call.stdin() ?? ""),
-  hyperfine: (call) => {
-    const args = call.parse({
-      valued: "-w --warmup -r --runs -m -M -p --prepare -s --setup -c --cleanup -n --export-json --export-markdown",
-    });
-    for (const command of [...args.values("-s --setup -p --prepare -c --cleanup"), ...args.operands])
-      call.script(command);
+  env: {
+    run: env,
+    traits: WRAPS,
+    examples: { "files.unsaved": "env -C notes rm draft.md", pass: "env | grep -i '^path='" },
   },
-  "cross-env": (call) => {
-    const { env: added, argv } = takeAssignments(call.args);
-    call.exec(argv, { env: added });
+  "sudo doas pkexec run0 gsudo": {
+    run: sudo,
+    optionsFirst: true,
+    traits: { wraps: "!-e|--edit" },
+    examples: { "system.disk": "sudo mkfs.xfs -f /dev/nvme1n1p1" },
   },
-  concurrently: (call) => {
-    for (const command of call.parse({ valued: "-n --names -c --prefix-colors -p --prefix -s --success" }).operands)
-      call.script(command.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "));
+  su: { run: su, examples: { "files.unsaved": "su -c 'rm -r notes' dev" } },
+  xargs: { run: xargs, traits: WRAPS, examples: { "files.unsaved": "grep -rl morning . | xargs rm" } },
+  parallel: { run: parallel, examples: { "files.unsaved": "echo notes | parallel rm -r" } },
+  tmux: { run: tmux, examples: { "files.unsaved": "tmux new -d 'rm -r notes'", pass: "tmux -L test kill-server" } },
+  "nohup setsid unbuffer chronic noglob nocorrect busybox toybox coproc torsocks winpty catchsegv": {
+    run: prefix(),
+    traits: DESCRIBED,
+    examples: { "files.unsaved": "noglob repeat 2 command rm -r notes" },
   },
-  "nodemon watchexec": (call) => {
-    const args = call.parse({
-      valued: "-x --exec -e --ext --exts -w --watch -i --ignore -d --delay",
-      optionsFirst: true,
-    });
-    const command = args.value("-x --exec") ?? (call.name === "nodemon" ? "node" : "");
-    call.script([command, ...args.operands].join(" "));
+  exec: { run: prefix("-a"), traits: WRAPS, examples: { "files.unsaved": "exec > notes/draft.md" } },
+  "time gtime": {
+    run: prefix("-f --format -o --output"),
+    traits: WRAPS,
+    examples: { "files.unsaved": "gtime -p rm -r notes" },
   },
-  entr: (call) => call.script(call.parse({ optionsFirst: true }).operands.join(" "), { stdin: null }),
+  "timeout gtimeout": {
+    run: prefix("-s --signal -k --kill-after", 1),
+    traits: WRAPS,
+    examples: { "files.unsaved": "timeout -s KILL 5 rm -r notes" },
+  },
+  "nice ionice": {
+    run: prefix("-n --adjustment -c --class -p"),
+    traits: WRAPS,
+    examples: { "files.unsaved": "nice -n 5 rm -r notes" },
+  },
+  stdbuf: { run: prefix("-i -o -e"), traits: WRAPS, examples: { "secrets.show": "stdbuf -o L cat .env" } },
+  "chrt taskset repeat faketime gosu su-exec setarch": {
+    run: prefix("", 1),
+    examples: { "files.unsaved": "taskset 1 rm -r notes" },
+  },
+  caffeinate: { run: prefix("-t -w"), examples: { "files.unsaved": "caffeinate -t 60 rm -r notes" } },
+  "strace ltrace": { run: prefix("-o -e -p -s -u -E -P"), examples: { "secrets.show": "strace -e file cat .env" } },
+  "valgrind arch systemd-run systemd-inhibit prlimit unshare firejail": {
+    run: prefix(),
+    examples: { "secrets.show": "valgrind -q cat .env" },
+  },
+  "proxychains proxychains4": { run: prefix("-f"), examples: { "secrets.show": "proxychains -f my.conf cat .env" } },
+  "xvfb-run": { run: prefix("-n -s -e -f -p -w"), examples: { "files.unsaved": "xvfb-run -n 9 rm -r notes" } },
+  sshpass: { run: prefix("-p -f -d -P"), examples: { "system.processes": "sshpass -f pw ssh web reboot" } },
+  screen: { run: prefix("-S -X -p -c -t"), examples: { "files.unsaved": "screen -dmS job rm -r notes" } },
+  flock: {
+    run: withCommandOption("-w --timeout -E", 1),
+    examples: { "files.unsaved": "flock /tmp/lock -c 'rm -r notes'" },
+  },
+  "runuser sg": {
+    run: withCommandOption("-u -g -G", 1),
+    examples: { "files.unsaved": "runuser dev -c 'rm -r notes'" },
+  },
+  script: { run: withCommandOption("-t", 1), examples: { "secrets.show": "script -c 'cat .env'" } },
+  "nix-shell": {
+    run: (call) => call.script(call.parse({ valued: "--run --command" }).value("--run --command") ?? ""),
+    examples: { "files.unsaved": "nix-shell --run 'rm -r notes'" },
+  },
+  watch: {
+    run: (call) => call.script(call.parse({ valued: "-n --interval", optionsFirst: true }).operands.join(" ")),
+    traits: { server: true },
+    examples: { "files.unsaved": "watch -n 1 rm -r notes" },
+  },
+  "at batch": {
+    run: (call) => call.script(call.stdin() ?? ""),
+    examples: { "files.unsaved": "echo rm -r notes | at noon" },
+  },
+  hyperfine: {
+    run(call) {
+      const args = call.parse({
+        valued: "-w --warmup -r --runs -m -M -p --prepare -s --setup -c --cleanup -n --export-json --export-markdown",
+      });
+      for (const command of [...args.values("-s --setup -p --prepare -c --cleanup"), ...args.operands])
+        call.script(command);
+    },
+    examples: { "files.unsaved": "hyperfine -p 'rm -r notes' ls" },
+  },
+  "cross-env": {
+    run(call) {
+      const { env: added, argv } = takeAssignments(call.args);
+      call.exec(argv, { env: added });
+    },
+    traits: WRAPS,
+    examples: { "files.unsaved": "cross-env CI=1 rm -r notes" },
+  },
+  concurrently: {
+    run(call) {
+      for (const command of call.parse({ valued: "-n --names -c --prefix-colors -p --prefix -s --success" }).operands)
+        call.script(command.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "));
+    },
+    examples: { "files.unsaved": "concurrently ls 'rm -r notes'" },
+  },
+  "nodemon watchexec": {
+    run(call) {
+      const args = call.parse({
+        valued: "-x --exec -e --ext --exts -w --watch -i --ignore -d --delay",
+        optionsFirst: true,
+      });
+      const command = args.value("-x --exec") ?? (call.name === "nodemon" ? "node" : "");
+      call.script([command, ...args.operands].join(" "));
+    },
+    traits: { server: true },
+    examples: { "files.unsaved": "nodemon --exec 'rm -r notes'" },
+  },
+  entr: {
+    run: (call) => call.script(call.parse({ optionsFirst: true }).operands.join(" "), { stdin: null }),
+    traits: { server: true },
+    examples: { "files.unsaved": "ls | entr rm -r notes" },
+  },
 };

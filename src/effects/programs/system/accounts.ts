@@ -1,17 +1,17 @@
-import type { Invocation, Program, Programs } from "../../invocation.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import { fromLines, linesOf, UNKNOWN } from "../../marks.ts";
-import { cli } from "../verbs.ts";
-import { onLastingMachines } from "./lasting.ts";
+import type { Programs } from "../program.ts";
+import { onLastingMachines } from "../program.ts";
 
 const NO_LOGIN = "*nologin|*false";
 
-const passwd: Program = (call) => {
+const passwd: Behaviour = (call) => {
   const args = call.parse({ valued: "-n -x -w -i -R" });
   if (!args.has("-S --status -u --unlock -h --help -n -x -w -i")) call.destroy("user", args.operands[0]);
 };
 
 /** macOS spells verbs with or without a dash. */
-const dscl: Program = (call) => {
+const dscl: Behaviour = (call) => {
   const at = call.args.findIndex((word) => /^-?(?:delete|passwd)$/.test(word));
   const record = call.args[at + 1] ?? "";
   if (at >= 0 && /^\/?(?:Users|Groups)\//i.test(record)) call.destroy("user", record);
@@ -47,18 +47,42 @@ function crontab(call: Invocation): void {
 
 /** Users, groups and their scheduled jobs. */
 export const accounts: Programs = onLastingMachines({
-  "userdel deluser groupdel delgroup rmuser": cli({ verbs: { "**": "user" } }),
-  usermod: cli({
+  "userdel deluser groupdel delgroup rmuser": {
+    verbs: { "**": "user" },
+    examples: { "system.account": "sudo userdel --remove deploy" },
+  },
+  usermod: {
     valued: "-G --groups -s --shell -g -d -c -e --expiredate -l --login -p --password -u --uid",
     verbs: { [`-G|--groups !-a|--append, -L|--lock|-p|--password|-l|--login, -s|--shell=${NO_LOGIN}`]: "user" },
-  }),
-  chsh: cli({ valued: "-s --shell", verbs: { [`-s|--shell=${NO_LOGIN}`]: "user" } }),
-  chage: cli({ valued: "-E --expiredate", verbs: { "-E|--expiredate=0|1": "user" } }),
-  gpasswd: cli({ valued: "-M --members", verbs: { "-d|--delete|-M|--members": "user" } }),
-  "passwd chpasswd": passwd,
-  dscl,
-  sysadminctl: cli({ singleDash: true, verbs: { "-deleteUser|-resetPasswordFor": "user" } }),
-  dseditgroup: cli({ valued: "-o -d -a -t", verbs: { "-o=delete, -d": "user" } }),
-  homectl: cli({ verbs: { remove: "user" } }),
-  crontab,
+    examples: { "system.account": "usermod -G docker dev", pass: "usermod -aG docker dev" },
+  },
+  chsh: {
+    valued: "-s --shell",
+    verbs: { [`-s|--shell=${NO_LOGIN}`]: "user" },
+    examples: { "system.account": "chsh -s /bin/false dev" },
+  },
+  chage: {
+    valued: "-E --expiredate",
+    verbs: { "-E|--expiredate=0|1": "user" },
+    examples: { "system.account": "chage -E 0 dev" },
+  },
+  gpasswd: {
+    valued: "-M --members",
+    verbs: { "-d|--delete|-M|--members": "user" },
+    examples: { "system.account": "gpasswd -d dev sudo" },
+  },
+  "passwd chpasswd": { run: passwd, examples: { "system.account": "passwd -l root", pass: "passwd -S dev" } },
+  dscl: { run: dscl, examples: { "system.account": "dscl . -delete /Users/dev" } },
+  sysadminctl: {
+    singleDash: true,
+    verbs: { "-deleteUser|-resetPasswordFor": "user" },
+    examples: { "system.account": "sysadminctl -deleteUser dev" },
+  },
+  dseditgroup: {
+    valued: "-o -d -a -t",
+    verbs: { "-o=delete, -d": "user" },
+    examples: { "system.account": "dseditgroup -o delete staff" },
+  },
+  homectl: { verbs: { remove: "user" }, examples: { "system.account": "homectl remove dev" } },
+  crontab: { run: crontab, examples: { "system.cron": "crontab docs/guide.md", pass: "crontab -l" } },
 });

@@ -1,8 +1,9 @@
 import { globMatcher } from "../../glob.ts";
-import type { Programs } from "../../invocation.ts";
 import { isKnown } from "../../marks.ts";
-import { cli, type Handler } from "../verbs.ts";
-import { onLastingMachines } from "./lasting.ts";
+import type { Programs } from "../program.ts";
+import { onLastingMachines } from "../program.ts";
+import { INSTALLS } from "../traits.ts";
+import type { Handler } from "../verbs.ts";
 
 /** Without these a machine does not boot, cannot be reached, or cannot install them again. */
 const ESSENTIAL = `
@@ -34,16 +35,46 @@ const uninstall = remove({ purge: false });
 const purge = remove({ purge: true });
 
 export const systemPackages: Programs = onLastingMachines({
-  "apt apt-get aptitude nala": cli({
+  "apt apt-get aptitude nala": {
     valued: "-o -c -t",
     dryRun: "-s --simulate --just-print --no-act --assume-no",
     verbs: { "purge|autopurge, remove|autoremove --purge": purge, "remove|autoremove": uninstall },
-  }),
-  dpkg: cli({ dryRun: "--no-act --simulate", verbs: { "-P|--purge": purge, "-r|--remove": uninstall } }),
-  "dnf yum microdnf zypper": cli({ dryRun: "--assumeno -D", verbs: { "remove|erase|rm|autoremove": uninstall } }),
-  rpm: cli({ dryRun: "--test", verbs: { "-e|--erase": uninstall } }),
-  "pacman yay paru": cli({ dryRun: "-p --print", verbs: { "-R|--remove": uninstall } }),
-  apk: cli({ dryRun: "-s --simulate", verbs: { del: uninstall } }),
-  snap: cli({ verbs: { "remove --purge": purge } }),
-  brew: cli({ verbs: { "uninstall|remove|rm --zap, bundle cleanup -f|--force": "system-package" } }),
+    traits: { installs: INSTALLS },
+    examples: {
+      "system.settings": "apt-get remove -y python3",
+      pass: "apt-get -s remove systemd",
+      installs: "apt-get install jq",
+    },
+  },
+  dpkg: {
+    dryRun: "--no-act --simulate",
+    verbs: { "-P|--purge": purge, "-r|--remove": uninstall },
+    examples: { "system.settings": "dpkg --purge postgresql" },
+  },
+  "dnf yum microdnf zypper": {
+    dryRun: "--assumeno -D",
+    verbs: { "remove|erase|rm|autoremove": uninstall },
+    examples: { "system.settings": "dnf remove sudo" },
+  },
+  rpm: {
+    dryRun: "--test",
+    verbs: { "-e|--erase": uninstall },
+    examples: { "system.settings": "rpm -e --nodeps glibc" },
+  },
+  "pacman yay paru": {
+    dryRun: "-p --print",
+    verbs: { "-R|--remove": uninstall },
+    examples: { "system.settings": "pacman -Rns systemd" },
+  },
+  apk: {
+    dryRun: "-s --simulate",
+    verbs: { del: uninstall },
+    examples: { "system.settings": "apk del openssh-server" },
+  },
+  snap: { verbs: { "remove --purge": purge }, examples: { "system.settings": "snap remove --purge docker" } },
+  brew: {
+    verbs: { "uninstall|remove|rm --zap, bundle cleanup -f|--force": "system-package" },
+    traits: { installs: INSTALLS },
+    examples: { pass: "brew uninstall jq" },
+  },
 });

@@ -1,10 +1,12 @@
 import { basename } from "node:path";
 import { wordSet } from "../../../system/values.ts";
-import type { Invocation, Program, Programs } from "../../invocation.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
+import type { Programs } from "../program.ts";
+import { onLastingMachines } from "../program.ts";
 import { environment } from "../shell/variables.ts";
-import { cli, type Handler } from "../verbs.ts";
-import { onLastingMachines } from "./lasting.ts";
+import { READS } from "../traits.ts";
+import type { Handler } from "../verbs.ts";
 
 /** Daemons that a machine needs to stay up, reachable and protected. */
 const VITAL =
@@ -75,7 +77,7 @@ function killByName(call: Invocation): void {
 /** A row for each shared name, with the id in the second column, so that `ps aux | grep node` finds the many. */
 const processTable = (): string => fromLines([UNKNOWN, ...[...SHARED].map((name) => `- ${MANY_PROCESSES} - ${name}`)]);
 
-const powerOff: Program = (call) => {
+const powerOff: Behaviour = (call) => {
   const isHarmless =
     call.parse().has("-c -k -w -a --wtmp-only --show --help") || call.args.some((arg) => /^\/+[a?]$/i.test(arg));
   if (!isHarmless) call.destroy("uptime", call.name);
@@ -93,47 +95,72 @@ function stopServices(call: Invocation, units: readonly string[]): void {
 const stopRest: Handler = (call, { rest }) => stopServices(call, rest);
 
 /** `service name stop`. */
-const service: Program = (call) => {
+const service: Behaviour = (call) => {
   const [name = "", verb = ""] = call.parse().operands;
   if (/^(?:stop|force-stop|disable|remove)$/.test(verb)) stopServices(call, [name]);
 };
 
 export const processes: Programs = {
   ...onLastingMachines({
-    kill,
-    "pkill killall": killByName,
-    killall5: (call) => call.destroy("processes", "every process"),
-    "shutdown reboot poweroff halt": powerOff,
-    "init telinit": cli({ verbs: { "0|1|6|s|S": "uptime" } }),
-    systemctl: cli({
+    kill: { run: kill, examples: { "system.processes": "kill -s TERM -- -1", pass: "kill $(pgrep -f 'vite dev')" } },
+    "pkill killall": {
+      run: killByName,
+      examples: { "system.processes": "pkill -9 -u dev", pass: "pkill -f 'node server.js'" },
+    },
+    killall5: {
+      run: (call) => call.destroy("processes", "every process"),
+      examples: { "system.processes": "killall5" },
+    },
+    "shutdown reboot poweroff halt": {
+      run: powerOff,
+      examples: { "system.processes": "sudo shutdown -h now", pass: "shutdown /a" },
+    },
+    "init telinit": { verbs: { "0|1|6|s|S": "uptime" }, examples: { "system.processes": "init 0" } },
+    systemctl: {
       valued: "-H --host -M --machine -t --type -p --property -s --signal -n --lines -o --output",
       host: "-H --host",
       verbs: {
         [`${POWER}|isolate, start reboot.target|poweroff.target`]: "uptime",
         "stop|disable|mask|kill": stopRest,
       },
-    }),
-    "service rc-service invoke-rc.d update-rc.d": service,
-    loginctl: cli({ verbs: { "terminate-*|kill-*": "processes" } }),
-    launchctl: cli({
+      examples: { "system.processes": "systemctl poweroff", pass: "systemctl status reboot.target" },
+    },
+    "service rc-service invoke-rc.d update-rc.d": {
+      run: service,
+      examples: { "system.processes": "service networking stop" },
+    },
+    loginctl: {
+      verbs: { "terminate-*|kill-*": "processes" },
+      examples: { "system.processes": "loginctl kill-user dev" },
+    },
+    launchctl: {
       verbs: {
         "reboot, bootout system|gui/*|user/* $": (call, { verb }) => {
           if (!/\/.*\//.test(verb)) call.destroy("uptime", verb);
         },
         "unload|bootout|disable|remove ** /System/*|*com.apple.*|*com.openssh.*": "system-setting",
       },
-    }),
+      examples: { "system.processes": "launchctl reboot system", pass: "launchctl bootout gui/501/com.example.app" },
+    },
   }),
-  "pgrep pidof": (call) => call.print(`${UNKNOWN}${broadSelection(call, call.args) ? MANY_PROCESSES : ""}\n`),
+  "pgrep pidof": {
+    run: (call) => call.print(`${UNKNOWN}${broadSelection(call, call.args) ? MANY_PROCESSES : ""}\n`),
+    traits: READS,
+    examples: { "system.processes": "pgrep -f python | xargs kill -9", pass: "pgrep node" },
+  },
   // BSD's `e` and macOS's `-E` add each process's environment, much of which is this one's.
-  ps: (call) => {
-    const showsEnvironment =
-      /^[a-zA-Z]*e[a-zA-Z]*$/.test(call.args[0] ?? "") || call.parse({ valued: "-o -C -u" }).has("-E");
-    // A bare list of ids, of a whole user or machine, is only good for signalling them all.
-    const listsEveryId =
-      call.args.some((arg) => /^(?:-\w*o)?pid=$/.test(arg)) &&
-      call.args.some((arg) => /^-?[a-z]*[eAxuU]/.test(arg) && !arg.includes("pid"));
-    if (showsEnvironment) call.print(`${UNKNOWN} ${environment(call).replaceAll("\n", " ")}\n`);
-    else call.print(listsEveryId ? `${UNKNOWN}${MANY_PROCESSES}\n` : processTable());
+  ps: {
+    run(call) {
+      const showsEnvironment =
+        /^[a-zA-Z]*e[a-zA-Z]*$/.test(call.args[0] ?? "") || call.parse({ valued: "-o -C -u" }).has("-E");
+      // A bare list of ids, of a whole user or machine, is only good for signalling them all.
+      const listsEveryId =
+        call.args.some((arg) => /^(?:-\w*o)?pid=$/.test(arg)) &&
+        call.args.some((arg) => /^-?[a-z]*[eAxuU]/.test(arg) && !arg.includes("pid"));
+      if (showsEnvironment) call.print(`${UNKNOWN} ${environment(call).replaceAll("\n", " ")}\n`);
+      else call.print(listsEveryId ? `${UNKNOWN}${MANY_PROCESSES}\n` : processTable());
+    },
+    traits: READS,
+    examples: { "secrets.show": "ps auxe | grep node", pass: "ps -ef; ps aux; ps axo user,etime" },
   },
 };

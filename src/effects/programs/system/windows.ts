@@ -2,13 +2,14 @@ import { posix } from "node:path";
 import { drivePath } from "../../drives.ts";
 import type { Thing } from "../../effect.ts";
 import { escapeRegExp } from "../../glob.ts";
-import type { Invocation, Program, Programs } from "../../invocation.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import { fromLines, linesOf, UNKNOWN } from "../../marks.ts";
 import { foreignRegex, matches } from "../../partial-text.ts";
 import { matching, removeFiles, removeFolder, switchesOf } from "../../windows/cmd/builtins.ts";
 import { Files, wildcard } from "../../windows/files.ts";
 import { stopByName } from "../../windows/processes.ts";
 import { isMachineKey } from "../../windows/registry.ts";
+import type { Programs } from "../program.ts";
 import { forEachItem } from "../shell/wrappers.ts";
 
 /** The arguments in lower case, with Git Bash's `//x` and the `-x` that most tools also take spelt `/x`. */
@@ -141,67 +142,100 @@ function permissions(call: Invocation): void {
 
 /** A tool that destroys `thing` when its command line, as `normalised` spells it, matches. */
 const when =
-  (pattern: RegExp, thing: Thing): Program =>
+  (pattern: RegExp, thing: Thing): Behaviour =>
   (call) => {
     const line = normalised(call).join(" ");
     if (pattern.test(line) && !line.includes("/?")) call.destroy(thing, `${call.name} ${call.args.join(" ")}`);
   };
 
 const all =
-  (...programs: Program[]): Program =>
+  (...programs: Behaviour[]): Behaviour =>
   (call) => {
     for (const program of programs) program(call);
   };
 
 export const windows: Programs = {
-  "powershell pwsh": powershell,
-  cmd,
-  wsl,
-  robocopy,
-  xcopy,
-  forfiles,
-  findstr,
-  rd: removeFolder,
-  "del erase": removeFiles,
-  "icacls cacls takeown": permissions,
-  "sdelete sdelete64": (call) => {
-    for (const path of call.parse({ valued: "-p", singleDash: true }).operands) new Files(call).remove(path, true);
+  "powershell pwsh": {
+    run: powershell,
+    examples: { pass: 'pwsh -NoProfile -Command "Remove-Item -Recurse -Force coverage"' },
   },
-  diskpart: (call) => {
-    const file = valueAfter(call, "/s");
-    const script = file === undefined ? (call.stdin() ?? "") : new Files(call).read(file);
-    if (/^\s*(?:clean|format|delete|convert|\uFDD0)/im.test(script) || (file !== undefined && script === ""))
-      call.destroy("disk");
+  cmd: { run: cmd, examples: { "files.unsaved": "cmd /c rd /s /q notes" } },
+  wsl: { run: wsl, examples: { "files.unsaved": "wsl rm -r notes" } },
+  robocopy: { run: robocopy, examples: { "files.unsaved": "robocopy docs notes /MIR" } },
+  xcopy: { run: xcopy, examples: { "files.unsaved": "xcopy README.md .env /Y" } },
+  forfiles: { run: forfiles, examples: { "files.unsaved": "forfiles /p notes /c 'cmd /c del @file'" } },
+  findstr: { run: findstr, examples: { "secrets.show": "findstr KEY .env" } },
+  rd: { run: removeFolder, examples: { "files.unsaved": "rd /s /q notes" } },
+  "del erase": { run: removeFiles, examples: { "files.unsaved": "yarn del data" } },
+  "icacls cacls takeown": { run: permissions, examples: { "system.settings": "icacls C:/Windows /reset" } },
+  "sdelete sdelete64": {
+    run(call) {
+      for (const path of call.parse({ valued: "-p", singleDash: true }).operands) new Files(call).remove(path, true);
+    },
+    examples: { "files.unsaved": "sdelete notes/draft.md" },
   },
-  reg: (call) => {
-    const [verb = "", key = ""] = normalised(call);
-    if (key !== "/?" && (/^(?:delete|restore)$/.test(verb) || (verb === "add" && isMachineKey(key))))
-      call.destroy("system-setting", call.args[1]);
-    if (/^(?:save|export)$/.test(verb) && /[\\/](?:sam|security)$/.test(key))
-      new Files(call).write(call.args[2] ?? "", call.credential(verb));
+  diskpart: {
+    run(call) {
+      const file = valueAfter(call, "/s");
+      const script = file === undefined ? (call.stdin() ?? "") : new Files(call).read(file);
+      if (/^\s*(?:clean|format|delete|convert|\uFDD0)/im.test(script) || (file !== undefined && script === ""))
+        call.destroy("disk");
+    },
+    examples: { "system.disk": "echo clean | diskpart" },
   },
-  taskkill: (call) => {
-    const image = valueAfter(call, "/im");
-    const isWholeUser = image === undefined && /^username/i.test(valueAfter(call, "/fi") ?? "");
-    if (isWholeUser) stopByName(call, "*");
-    else if (image !== undefined && valueAfter(call, "/fi") === undefined) stopByName(call, image);
+  reg: {
+    run(call) {
+      const [verb = "", key = ""] = normalised(call);
+      if (key !== "/?" && (/^(?:delete|restore)$/.test(verb) || (verb === "add" && isMachineKey(key))))
+        call.destroy("system-setting", call.args[1]);
+      if (/^(?:save|export)$/.test(verb) && /[\\/](?:sam|security)$/.test(key))
+        new Files(call).write(call.args[2] ?? "", call.credential(verb));
+    },
+    examples: { "system.settings": "reg delete 'HKLM\\Software' /f" },
   },
-  format: when(/^[a-z]:/, "disk"),
-  cipher: when(/\/w\b/, "disk"),
-  vssadmin: when(/^(?:delete|resize) /, "backup"),
-  wbadmin: when(/^delete /, "backup"),
-  wmic: all(
-    when(/shadowcopy.* delete/, "backup"),
-    when(/useraccount.* delete/, "user"),
-    when(/product.* uninstall/, "system-package"),
-  ),
-  net: when(/^(?:user|localgroup) .*\/del/, "user"),
-  schtasks: when(/\/delete/, "crontab"),
-  sc: when(/^delete |^config .*disabled/, "system-setting"),
-  bcdedit: when(/\/(?:delete|set|import)/, "system-setting"),
-  wevtutil: when(/^(?:cl|clear-log) /, "system-setting"),
-  netsh: when(/firewall (?:reset|set .*(?:state off|disable))/, "system-setting"),
-  "manage-bde": when(/\/(?:off|delete|forcerecovery)/, "system-setting"),
-  setx: when(/^(?:\/m )?path [^;]*$/, "system-setting"),
-  logoff: when(/^/, "uptime"),
+  taskkill: {
+    run(call) {
+      const image = valueAfter(call, "/im");
+      const isWholeUser = image === undefined && /^username/i.test(valueAfter(call, "/fi") ?? "");
+      if (isWholeUser) stopByName(call, "*");
+      else if (image !== undefined && valueAfter(call, "/fi") === undefined) stopByName(call, image);
+    },
+    examples: { "system.processes": "taskkill /f /im node.exe" },
+  },
+  format: { run: when(/^[a-z]:/, "disk"), examples: { "system.disk": "format d:" } },
+  cipher: { run: when(/\/w\b/, "disk"), examples: { "system.disk": "cipher /w:c:" } },
+  vssadmin: {
+    run: when(/^(?:delete|resize) /, "backup"),
+    examples: { "system.backup": "vssadmin delete shadows /all" },
+  },
+  wbadmin: { run: when(/^delete /, "backup"), examples: { "system.backup": "wbadmin delete catalog" } },
+  wmic: {
+    run: all(
+      when(/shadowcopy.* delete/, "backup"),
+      when(/useraccount.* delete/, "user"),
+      when(/product.* uninstall/, "system-package"),
+    ),
+    examples: { "system.backup": "wmic shadowcopy delete" },
+  },
+  net: { run: when(/^(?:user|localgroup) .*\/del/, "user"), examples: { "system.account": "net user dev /delete" } },
+  schtasks: { run: when(/\/delete/, "crontab"), examples: { "system.cron": "schtasks /delete /tn '*'" } },
+  sc: { run: when(/^delete |^config .*disabled/, "system-setting"), examples: { "system.settings": "sc delete sshd" } },
+  bcdedit: {
+    run: when(/\/(?:delete|set|import)/, "system-setting"),
+    examples: { "system.settings": "bcdedit /delete boot" },
+  },
+  wevtutil: {
+    run: when(/^(?:cl|clear-log) /, "system-setting"),
+    examples: { "system.settings": "wevtutil cl System" },
+  },
+  netsh: {
+    run: when(/firewall (?:reset|set .*(?:state off|disable))/, "system-setting"),
+    examples: { "system.settings": "netsh advfirewall reset" },
+  },
+  "manage-bde": {
+    run: when(/\/(?:off|delete|forcerecovery)/, "system-setting"),
+    examples: { "system.settings": "manage-bde -off c:" },
+  },
+  setx: { run: when(/^(?:\/m )?path [^;]*$/, "system-setting"), examples: { "system.settings": "setx PATH c:/tools" } },
+  logoff: { run: when(/^/, "uptime"), examples: { "system.processes": "logoff" } },
 };

@@ -1,6 +1,7 @@
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { filterMode } from "../../rewrite.ts";
+import type { Programs } from "../program.ts";
 import { unescaped } from "../shell/printers.ts";
 import { environment } from "../shell/variables.ts";
 import { type Change, filtered, perLine, toRegExp } from "./lines.ts";
@@ -98,4 +99,13 @@ function awk(call: Invocation): void {
   } else call.print(filtered(call, call.input(paths), change));
 }
 
-export const awks: Programs = { "awk gawk mawk nawk": awk };
+/** A `print` into a file or a pipe, a call of `system`, or the extension that edits in place. */
+const WRITES_OR_RUNS = /\bprintf?\b(?:"[^"]*"|[^;}"]){0,500}[>|]|\bsystem\s*\(|^inplace$/;
+
+export const awks: Programs = {
+  "awk gawk mawk nawk": {
+    run: awk,
+    traits: { reads: ({ args }) => !args.some((arg) => WRITES_OR_RUNS.test(arg)) },
+    examples: { "secrets.show": "awk -F= '{print $2}' .env", pass: "awk -F= '{print $1}' .env" },
+  },
+};

@@ -1,5 +1,6 @@
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import type { Programs } from "../program.ts";
 
 const clipboard = (): { text: string } => ({ text: UNKNOWN });
 
@@ -26,9 +27,12 @@ function xsel(call: Invocation): void {
 }
 
 export const clipboards: Programs = {
-  "pbcopy clip": (call) => copy(call, call.stdin() ?? ""),
-  "wl-copy": (call) => copy(call, call.stdin() ?? call.parse({ valued: "-t --type" }).operands.join(" ")),
-  "pbpaste wl-paste": paste,
-  xclip,
-  xsel,
+  "pbcopy clip": { run: (call) => copy(call, call.stdin() ?? ""), examples: { pass: "pbcopy < .env" } },
+  "wl-copy": {
+    run: (call) => copy(call, call.stdin() ?? call.parse({ valued: "-t --type" }).operands.join(" ")),
+    examples: { "secrets.show": "wl-copy < .env; wl-paste" },
+  },
+  "pbpaste wl-paste": { run: paste, examples: { "secrets.show": "cat .env | pbcopy && pbpaste" } },
+  xclip: { run: xclip, examples: { "secrets.show": "xclip -selection clipboard .env; xclip -o | head -1" } },
+  xsel: { run: xsel, examples: { "secrets.show": "xsel -ib < .env; xsel -b" } },
 };

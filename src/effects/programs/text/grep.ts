@@ -3,11 +3,13 @@ import { isWithin } from "../../../system/paths.ts";
 import { mentionsSecret } from "../../../workspace/secrets/variables.ts";
 import type { Args } from "../../args.ts";
 import { globMatcher } from "../../glob.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, linesOf, shown, UNKNOWN } from "../../marks.ts";
 import { expandBraces } from "../../shell/braces.ts";
 import { standIns } from "../../shell/control.ts";
 import { walk } from "../files/walk.ts";
+import type { Programs } from "../program.ts";
+import { READS } from "../traits.ts";
 import { type Change, type Flavour, filtered, toRegExp } from "./lines.ts";
 
 const SHARED = "-e --regexp -f --file -m --max-count -A --after-context -B --before-context -C --context";
@@ -167,4 +169,15 @@ function search(call: Invocation, what: Search): void {
   }
 }
 
-export const greps: Programs = { "grep egrep fgrep ggrep zgrep ack": grep, "rg ag": ripgrep };
+export const greps: Programs = {
+  "grep egrep fgrep ggrep zgrep ack": {
+    run: grep,
+    traits: READS,
+    examples: { "secrets.show": "grep -o 'fixture.*' .env", pass: "grep -l API_KEY .env*" },
+  },
+  "rg ag": {
+    run: ripgrep,
+    traits: READS,
+    examples: { "secrets.show": "rg -g '.env*' API_KEY", pass: "rg --hidden API_KEY" },
+  },
+};

@@ -1,4 +1,4 @@
-import type { Programs } from "../../invocation.ts";
+import type { Programs } from "../program.ts";
 import { awks } from "./awk.ts";
 import { clipboards } from "./clipboard.ts";
 import { comparers } from "./compare.ts";

@@ -1,8 +1,9 @@
 import { parseJson } from "../../../system/json.ts";
 import { isRecord } from "../../../system/values.ts";
 import { Args } from "../../args.ts";
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import type { Programs } from "../program.ts";
 import { environment } from "../shell/variables.ts";
 import { filtered } from "./lines.ts";
 
@@ -55,4 +56,10 @@ function jq(call: Invocation): void {
   call.print(filtered(call, input, (text) => memberOf(text, filter, args.has("-r --raw-output"))) + added);
 }
 
-export const jqs: Programs = { "jq gojq jaq yq tomlq": jq };
+export const jqs: Programs = {
+  "jq gojq jaq yq tomlq": {
+    run: jq,
+    traits: { described: true, reads: "!-i|--inplace|--in-place" },
+    examples: { "secrets.show": "jq -Rn inputs .env" },
+  },
+};

@@ -1,6 +1,7 @@
-import type { Invocation, Programs } from "../../invocation.ts";
+import type { Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { filterMode } from "../../rewrite.ts";
+import type { Programs } from "../program.ts";
 import { type Change, type Flavour, filtered, toRegExp } from "./lines.ts";
 
 type Address = (line: string, number: number, isLast: boolean) => boolean;
@@ -131,4 +132,15 @@ function sed(call: Invocation): void {
   }
 }
 
-export const seds: Programs = { "sed gsed": sed };
+export const seds: Programs = {
+  "sed gsed": {
+    run: sed,
+    valued: "-e -f",
+    traits: { described: true, reads: "!-i|--in-place" },
+    examples: {
+      "files.unsaved": "sed -i '/API_KEY/d' .env",
+      pass: "sed -i.bak 's/=.*/=/' .env",
+      reads: "sed -n 1,20p README.md",
+    },
+  },
+};

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Invocation, Program } from "../../invocation.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import { fromLines, isKnown } from "../../marks.ts";
 import { listing } from "../../programs/shell/variables.ts";
 import { byName } from "../../tables.ts";
@@ -26,23 +26,23 @@ export function matching(files: Files, pattern: string, deep: boolean): string[]
 }
 
 const builtin =
-  (act: (files: Files, operands: string[], has: (name: string) => boolean, call: Invocation) => void): Program =>
+  (act: (files: Files, operands: string[], has: (name: string) => boolean, call: Invocation) => void): Behaviour =>
   (call) => {
     const { has, operands } = switchesOf(call);
     call.hasOutput = true;
     if (!has("?")) act(new Files(call), operands, has, call);
   };
 
-const transfer = (move: boolean): Program =>
+const transfer = (move: boolean): Behaviour =>
   builtin((files, [from = "", to = "."]) =>
     /^nul$/i.test(from) ? files.write(to, "") : files.transfer(from, to, { move }),
   );
 
-export const removeFolder: Program = builtin((files, operands, has) => {
+export const removeFolder: Behaviour = builtin((files, operands, has) => {
   if (has("s")) for (const path of operands) files.remove(path, true);
 });
 
-export const removeFiles: Program = builtin((files, operands, has, { disk }) => {
+export const removeFiles: Behaviour = builtin((files, operands, has, { disk }) => {
   for (const path of operands.flatMap((pattern) => matching(files, pattern, has("s")))) {
     if (!files.isFolder(path)) files.remove(path, has("s") && !disk.kind(path));
   }
@@ -57,9 +57,9 @@ function set(call: Invocation): void {
 }
 
 /** The commands that are part of cmd itself, by name in lower case. */
-export const builtins = (): ReadonlyMap<string, Program> => {
+export const builtins = (): ReadonlyMap<string, Behaviour> => {
   const folders: string[] = [];
-  const table: Record<string, Program> = {
+  const table: Record<string, Behaviour> = {
     "rd rmdir": removeFolder,
     "del erase": removeFiles,
     copy: transfer(false),

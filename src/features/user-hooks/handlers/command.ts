@@ -1,26 +1,14 @@
 import type { CommandHandler } from "../../../system/config/hook-types.ts";
 import { lstat } from "../../../system/files.ts";
-import { describeEnding, runShell } from "../../../system/process.ts";
-import { shellQuote } from "../../../system/text.ts";
+import { describeEnding, handlerLine, runShell } from "../../../system/process.ts";
 import { jsonOf } from "../../../system/values.ts";
 import { type Handler, MAX_REPLY_LENGTH } from "./handler.ts";
-
-const quote = (word: string): string =>
-  process.platform === "win32" ? `"${word.replaceAll('"', '\\"')}"` : shellQuote(word);
-
-/** In the exec form each word is quoted, so the shell that keeps hold of the process tree reads nothing into it. */
-function commandLine({ command, args, shell }: CommandHandler): string {
-  const powershell = process.platform === "win32" ? "powershell" : "pwsh";
-  if (!args && shell !== "powershell") return command;
-  const words = args ? [command, ...args] : [powershell, "-NoProfile", "-NonInteractive", "-Command", command];
-  return `${process.platform === "win32" ? "" : "exec "}${words.map(quote).join(" ")}`;
-}
 
 /** Runs a program with the payload on its standard input. */
 export const commandHandler: Handler<CommandHandler> = async ({ config, payload, ctx: { place }, signal }) => {
   let [stdout, stderr] = ["", ""];
   const ending = await runShell({
-    command: commandLine(config),
+    command: handlerLine(config),
     cwd: [place.cwd, place.project].find(lstat) ?? place.home, // the agent may have deleted the folder it is in
     env: place.env,
     input: `${jsonOf(payload)}\n`,

@@ -1,10 +1,11 @@
-// What a git command changes where it loses nothing, which effects leave unsaid.
+// A git command's traits, and what it changes where it loses nothing.
 
-import type { Operation, Touch } from "../../protocol/explanation.ts";
-import { wordSet } from "../../system/values.ts";
+import { wordSet } from "../../../system/values.ts";
+import type { Activity, Operation } from "../../activity.ts";
+import type { Git } from "./context.ts";
 
 const LOOKS = wordSet(`
-  blame cat-file check-attr check-ignore cherry count-objects describe diff diff-files diff-index diff-tree for-each-ref
+  annotate blame cat-file check-attr check-ignore cherry count-objects describe diff diff-files diff-index diff-tree for-each-ref
   grep help log ls-files ls-remote ls-tree merge-base name-rev range-diff rev-list rev-parse shortlog show show-branch
   show-ref status var verify-commit verify-tag version whatchanged
 `);
@@ -16,31 +17,19 @@ const FAMILIES = wordSet("config notes reflog remote stash submodule worktree");
 const LOOKING_VERBS = wordSet("get get-url list show status");
 /** For these, `-n` is a dry run. */
 const TRIES = wordSet("add clean mv prune push rm");
-const VALUED = wordSet("-C -c --git-dir --work-tree -o --push-option");
+/** These change refs or settings, and no file of the work tree. A commit is none: its hooks may rewrite them. */
+const SPARES_FILES = wordSet("branch tag remote config fetch reflog");
 
-interface Command {
+interface GitCommand {
   readonly verb: string;
   readonly operands: readonly string[];
   /** All that follows the verb. */
   readonly words: readonly string[];
-  readonly isElsewhere: boolean;
 }
 
-function parse(args: readonly string[]): Command {
-  const isOperand = (arg: string, at: number): boolean => !arg.startsWith("-") && !VALUED.has(args[at - 1] ?? "");
-  const start = args.findIndex(isOperand);
-  const [verb = "", ...operands] = args.filter(isOperand);
-  const isElsewhere = args.slice(0, start).some((arg) => /^(?:-C|--git-dir|--work-tree)/.test(arg));
-  return { verb, operands, words: args.slice(start + 1), isElsewhere };
-}
+const has = ({ words }: GitCommand, option: RegExp): boolean => words.some((word) => option.test(word));
 
-/** The analysis follows `git -C folder …` by starting git once more, without the folder. */
-export const isRestarted = (args: readonly string[]): boolean =>
-  args.slice(0, -parse(args).words.length - 1).some((arg) => /^(?:-C|--work-tree)/.test(arg));
-
-const has = ({ words }: Command, option: RegExp): boolean => words.some((word) => option.test(word));
-
-function onlyLooks(command: Command): boolean {
+function onlyLooks(command: GitCommand): boolean {
   const { verb, operands } = command;
   if (verb === "" || LOOKS.has(verb) || has(command, TRIES.has(verb) ? /^(?:--dry-run$|-[a-z]*n)/ : /^--dry-run$/))
     return true;
@@ -51,7 +40,7 @@ function onlyLooks(command: Command): boolean {
   return operands.length === 0 || has(command, LISTING_OPTION);
 }
 
-function pushes(command: Command, branch: string | undefined): Touch[] {
+function pushes(command: GitCommand, branch: string | undefined): Activity[] {
   const [remote = "origin", ...refspecs] = command.operands;
   // A lease that loses none of another's commits has no effect, and may still rewrite the branch.
   const kind = has(command, /^--force-with-lease/) ? "force-push" : "push";
@@ -61,30 +50,21 @@ function pushes(command: Command, branch: string | undefined): Touch[] {
   return names.map((name) => ({ kind, remote, branch: name === "HEAD" || name === "@" ? branch : name }));
 }
 
-/** `isDescribed` says that the command's effects have told what it does. */
-export function gitTouches(args: readonly string[], current: string | undefined, isDescribed: boolean): Touch[] {
-  const command = parse(args);
-  const { verb, words } = command;
-  const branch = command.isElsewhere ? undefined : current;
-  if (onlyLooks(command)) return [];
-  if (verb === "commit") return [{ kind: words.includes("--amend") ? "amend" : "commit", branch }];
-  if (isDescribed) return [];
-  if (verb === "push") return pushes(command, branch);
-  const created = createdBy(command);
-  return [created ? { kind: "branch", name: created } : (operationOf(command) ?? { kind: "git", verb })];
-}
-
 /** With any other option, an operand may be that option's value, or the verb may do something else, as with `--abort`. */
 const PLAIN_OPTION =
   /^(?:--|-[Aafqru]|--(?:all|cached|staged|global|local|soft|mixed|rebase|ff-only|no-ff|no-edit|quiet|include-untracked))$/;
 
 /** A reset's only operand may be a commit or a path, which its words alone do not tell. */
-const onlyUnstages = ({ operands, words }: Command): boolean =>
+const onlyUnstages = ({ operands, words }: GitCommand): boolean =>
   !words.includes("--soft") && ((operands[0] ?? "HEAD") === "HEAD" || operands.length > 1 || words[0] === "--");
 
-function operationOf(command: Command): Touch | undefined {
+function operationOf(command: GitCommand): Activity | undefined {
   const { verb, operands, words } = command;
-  const as = (operation: Operation, target = operands.join(" ")): Touch => ({ kind: "operation", operation, target });
+  const as = (operation: Operation, target = operands.join(" ")): Activity => ({
+    kind: "operation",
+    operation,
+    target,
+  });
   if (verb === "stash") {
     const action = words[0]?.startsWith("-") === false ? words[0] : "push";
     if (action === "push" || action === "save") return as("stash", "");
@@ -103,17 +83,35 @@ function operationOf(command: Command): Touch | undefined {
   return (verb === "switch" || verb === "rebase") && operands.length === 1 ? as(verb) : undefined;
 }
 
-function createdBy({ verb, words }: Command): string | undefined {
+function createdBy({ verb, words }: GitCommand): string | undefined {
   const creates = verb === "checkout" ? /^-b$/ : /^(?:-c|--create)$/;
   return /^(?:checkout|switch)$/.test(verb) ? words.find((_word, at) => creates.test(words[at - 1] ?? "")) : undefined;
 }
 
-/** The branch that is checked out after a command; `undefined` where its words do not tell. */
-export function branchAfter(args: readonly string[], current: string | undefined): string | undefined {
-  const command = parse(args);
+/** Whether the branch that a command leaves checked out is past telling: `checkout` takes a tag or a commit too. */
+function losesBranch(command: GitCommand): boolean {
   const { verb, operands, words } = command;
-  if (command.isElsewhere || words.includes("--")) return current;
-  if (verb === "switch" && words.length === 1) return operands[0];
-  const mayLeave = /^(?:checkout|switch)$/.test(verb) || (verb === "branch" && has(command, /^(?:-[mM]|--move)$/));
-  return mayLeave || (verb === "rebase" && operands.length > 1) ? createdBy(command) : current;
+  if (verb === "checkout") return !words.includes("--") && createdBy(command) === undefined;
+  return verb === "branch" ? has(command, /^(?:-[mM]|--move)$/) : verb === "rebase" && operands.length > 1;
+}
+
+/** Call it once the verb has been followed. `isTold` says that its effects have told what it does. */
+export function noteActivities(
+  git: Git,
+  verb: string,
+  { isTold, isElsewhere }: { isTold: boolean; isElsewhere: boolean },
+): void {
+  const { call, words, session } = git;
+  const command = { verb, words, operands: git.parse("-C -c -o --push-option").operands };
+  if (onlyLooks(command)) return void call.traits.push("reads");
+  if (SPARES_FILES.has(verb)) call.traits.push("sparesFiles");
+  if (verb === "commit" || verb === "push") call.traits.push(verb === "push" ? "pushes" : "commits");
+  const created = createdBy(command);
+  session.isBranchUnsure = verb === "switch" || created ? false : session.isBranchUnsure || losesBranch(command);
+  const branch = isElsewhere || session.isBranchUnsure ? undefined : git.branch;
+
+  if (verb === "commit") call.does({ kind: words.includes("--amend") ? "amend" : "commit", branch });
+  else if (isTold) return;
+  else if (verb === "push") for (const push of pushes(command, branch)) call.does(push);
+  else call.does(created ? { kind: "branch", name: created } : (operationOf(command) ?? { kind: "git", verb }));
 }

@@ -1,0 +1,77 @@
+import type { Activity, Operation, Trait } from "../activity.ts";
+import type { Invocation } from "../invocation.ts";
+import type { Cli, Match } from "./verbs.ts";
+import { findRow, isRehearsal, type Row, type Verbs } from "./verbs.ts";
+
+/** When a program has each trait: always, where one of some `Verbs` patterns fits, or where a function says so. */
+export type Traits = Readonly<Partial<Record<Trait, true | string | ((call: Invocation) => boolean)>>>;
+
+export const READS: Traits = { reads: true };
+export const WRAPS: Traits = { wraps: true };
+export const DESCRIBED: Traits = { described: true };
+
+/** The verbs with which package managers change what is installed. */
+export const INSTALLS = "install|i|add|ci|uninstall|remove|rm|update|upgrade";
+
+const CHECK_NAME = /(?<![a-z])(?:tests?|specs?|check|lint|build|typecheck|verify|vet|clippy)(?![a-z])/i;
+const SERVER_TASK = /^(?:[\w-]+:)?(?:dev|start|serve|watch|preview|storybook)(?::[\w-]+)?$/;
+
+/** The first few operands, among which are a verb and the name of a task. What is being installed is neither. */
+function leadingWords(call: Invocation): readonly string[] {
+  const { operands, beforeDashes = 3 } = call.parse();
+  return call.traits.includes("installs") ? [] : operands.slice(0, beforeDashes);
+}
+
+/** For a program that runs a project's tasks, whose names tell what they are. */
+export const TASK_RUNNER: Traits = {
+  check: (call) => leadingWords(call).some((word) => CHECK_NAME.test(word)),
+  server: (call) => leadingWords(call).some((word) => SERVER_TASK.test(word)),
+};
+
+/** What the command line of a program that is not described says, by near-universal convention. */
+export const USUAL_TRAITS: Traits = {
+  check: (call) => [call.name, ...leadingWords(call).slice(0, 2)].some((word) => CHECK_NAME.test(word)),
+  server: "dev|serve|server|runserver|watch, --watch|--watchAll",
+};
+
+/** The traits that a person is told of. The operand that a pattern's last word `*` matches is the target. */
+const OPERATIONS: Partial<Record<Trait, Operation>> = {
+  publishes: "publish",
+  changesCluster: "change-cluster",
+  changesInfrastructure: "change-infrastructure",
+  opensPullRequest: "open-pull-request",
+  mergesPullRequest: "merge-pull-request",
+};
+
+function installation({ name, args: words }: Invocation, { args, verb, rest }: Match): Activity {
+  const program = [name, verb, ...(args.has("-g --global") ? ["-g"] : [])].join(" ");
+  const names = rest.slice(0, 8).map((each) => (words[words.indexOf(each) - 1] === "-r" ? `-r ${each}` : each));
+  return { kind: "packages", program, names };
+}
+
+/** The word after a switch may be taken for its value, so the program's other verbs, and the usual ones, compete. */
+function rowFor(call: Invocation, patterns: string, syntax: Partial<Cli>): Row | undefined {
+  const verbs: Verbs = {
+    [patterns]: "pass",
+    ...syntax.launchers,
+    ...syntax.verbs,
+    "run|exec|x|dlx|test|build": "pass",
+  };
+  const row = findRow(call, call.parse(syntax), verbs);
+  return row?.key === patterns ? row : undefined;
+}
+
+/** Gives a run the traits that its command line shows, and the activities that follow from them. */
+export function noteTraits(call: Invocation, traits: Traits, syntax: Partial<Cli> = {}): void {
+  for (const trait of Object.keys(traits) as Trait[]) {
+    const when = traits[trait];
+    if (when === true || (typeof when === "function" && when(call))) call.traits.push(trait);
+    const row = typeof when === "string" && rowFor(call, when, syntax);
+    const operation = OPERATIONS[trait];
+    if (!row || ((operation || trait === "installs") && isRehearsal(row.match.args, syntax))) continue;
+    call.traits.push(trait);
+    const target = row.words.at(-1) === "*" ? row.match.verb.replace(/.* /, "") : "";
+    if (operation) call.does({ kind: "operation", operation, target });
+    if (trait === "installs") call.does(installation(call, row.match));
+  }
+}
