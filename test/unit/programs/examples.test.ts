@@ -56,13 +56,22 @@ describe.each(entries)("$key", ({ names, rows }) => {
 describe("an option before the verb changes no explanation", () => {
   const isVerb = (pattern) => typeof pattern === "string" && /^(?:\*+ )?[a-z]/.test(pattern);
   const hasVerbs = ({ verbs = {}, traits = {} }) => [...Object.keys(verbs), ...Object.values(traits)].some(isVerb);
-  const commands = entries
+  // Where a table takes any word for the name of a group, the value of an option that it does not list is one too.
+  const optionsFor = ({ verbs = {} }) => [
+    "--unheard-of",
+    "--unheard-of=1",
+    ...(/(?:^|,)\*\* /.test(Object.keys(verbs)) ? [] : ["--unheard-of 1"]),
+  ];
+  const cases = entries
     .filter(hasVerbs)
-    .flatMap(({ names, rows }) => rows.filter(({ command }) => names.includes(/^(\S+) [a-z]/.exec(command)?.[1])))
-    .map(({ command }) => command);
+    .flatMap((entry) =>
+      entry.rows
+        .filter(({ command }) => entry.names.includes(/^(\S+) [a-z]/.exec(command)?.[1]))
+        .map(({ command }) => [command, optionsFor(entry)]),
+    );
 
-  test.each(commands)("%s", (command) => {
-    for (const option of ["--unheard-of", "--unheard-of=1", "--unheard-of 1"])
+  test.each(cases)("%s", (command, options) => {
+    for (const option of options)
       expect(touchesOf(assessed(command.replace(" ", ` ${option} `))), option).toEqual(touchesOf(assessed(command)));
   });
 
