@@ -5,8 +5,8 @@ import { isKnown, shown, UNKNOWN } from "./marks.ts";
 import { followConventions } from "./programs/conventions.ts";
 import { programNamed } from "./programs/index.ts";
 import { runPawlByPath } from "./programs/pawl.ts";
-import type { Program } from "./programs/program.ts";
-import { behaviourOf } from "./programs/program.ts";
+import type { Description, Program } from "./programs/program.ts";
+import { behaviourOf, descriptionOf } from "./programs/program.ts";
 import { runScriptFile } from "./programs/shell/shells.ts";
 import { noteTraits, USUAL_TRAITS } from "./programs/traits.ts";
 import { evaluate, runBash } from "./shell/interpret.ts";
@@ -17,7 +17,7 @@ import { runPowerShell } from "./windows/powershell/interpret.ts";
 type HostPrograms = ReadonlyMap<string, Program>;
 
 /** `/usr/bin/python3.12` is `python`, `RM.EXE` is `rm`, and zsh's `=rm` is too. */
-function findProgram(command: string, hostPrograms: HostPrograms): { name: string; program: Program | undefined } {
+function findProgram(command: string, hostPrograms: HostPrograms): { name: string; program: Description | undefined } {
   const name = basename(command.replaceAll("\\", "/")).replace(/^=|\.(?:exe|cmd|bat|com)$/gi, "");
   for (const candidate of [
     name,
@@ -26,18 +26,18 @@ function findProgram(command: string, hostPrograms: HostPrograms): { name: strin
     name.replace(/\..*/, ""),
   ]) {
     const program = programNamed(candidate) ?? hostPrograms.get(candidate);
-    if (program) return { name: candidate === name.toLowerCase() ? candidate : name, program };
+    if (program) return { name: candidate === name.toLowerCase() ? candidate : name, program: descriptionOf(program) };
   }
   return { name, program: undefined };
 }
 
 const isDescribed = (name: string): boolean => {
   const program = programNamed(name);
-  return program !== undefined && behaviourOf(program) !== undefined;
+  return program !== undefined && behaviourOf(descriptionOf(program)) !== undefined;
 };
 
 /** Follows a command as a script or as a program. Returns whether it was a program whose entry told all. */
-function follow(call: Invocation, command: string, program: Program | undefined): boolean {
+function follow(call: Invocation, command: string, program: Description | undefined): boolean {
   const behaviour = program && behaviourOf(program);
   if (!behaviour && /\.(?:bat|cmd)$/i.test(command) && runBatchFile(call, command)) return false;
   // A script of the project's may share a known program's name, as `./clean.sh` and `bin/rails` do.

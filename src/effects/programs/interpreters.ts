@@ -125,37 +125,30 @@ function php(call: Invocation): void {
 }
 
 export const interpreters: Programs = {
-  "python py pypy ipython": {
-    run: python,
-    examples: { "secrets.show": "python manage.py diffsettings", pass: "python manage.py makemigrations --check" },
-  },
-  "node nodejs tsx ts-node esno vite-node": {
-    run: (call) => node(call),
-    traits: { check: "--test" },
-    examples: { "secrets.show": "node -p process.env.NPM_TOKEN", pass: "node -e \"db.delete('session')\"" },
-  },
+  // e.g. python manage.py diffsettings → secrets.show
+  // e.g. python manage.py makemigrations --check → pass
+  "python py pypy ipython": python,
+  // e.g. node -p process.env.NPM_TOKEN → secrets.show
+  // e.g. node -e "db.delete('session')" → pass
+  "node nodejs tsx ts-node esno vite-node": { run: (call) => node(call), traits: { check: "--test" } },
+  // e.g. bun -e 'await Bun.write(".env", "")' → files.unsaved
   bun: {
     run: (call) => (/^(?:-[ep]|--eval|--print|-)$/.test(call.args[0] ?? "") ? node(call) : bunPackages(call)),
     traits: { installs: INSTALLS, publishes: "publish", ...TASK_RUNNER },
-    examples: { "files.unsaved": 'bun -e \'await Bun.write(".env", "")\'' },
   },
-  deno: {
-    run: deno,
-    traits: TASK_RUNNER,
-    examples: {
-      "files.unsaved": "deno eval 'Deno.removeSync(\"notes\", { recursive: true })'",
-      pass: "deno task clean",
-    },
-  },
-  perl: {
-    run: (call) => lineInterpreter(call, "perl"),
-    examples: { "secrets.show": "perl -ne 'print if /KEY/' .env", pass: "perl -pe 's/=.*/=***/' .env" },
-  },
-  ruby: { run: (call) => lineInterpreter(call, "ruby"), examples: { "database.destroy": "ruby bin/rails db:drop" } },
-  php: { run: php, examples: { "database.destroy": "php artisan migrate:fresh", pass: "php artisan key:generate" } },
-  "Rscript R": { run: rCode, examples: { "files.unsaved": "Rscript -e 'system(\"rm -r notes\")'" } },
-  osascript: {
-    run: appleScript,
-    examples: { "files.unsaved": "osascript -e 'do shell script \"rm -rf ~/Documents\"'" },
-  },
+  // e.g. deno eval 'Deno.removeSync("notes", { recursive: true })' → files.unsaved
+  // e.g. deno task clean → pass
+  deno: { run: deno, traits: TASK_RUNNER },
+  // e.g. perl -ne 'print if /KEY/' .env → secrets.show
+  // e.g. perl -pe 's/=.*/=***/' .env → pass
+  perl: (call) => lineInterpreter(call, "perl"),
+  // e.g. ruby bin/rails db:drop → database.destroy
+  ruby: (call) => lineInterpreter(call, "ruby"),
+  // e.g. php artisan migrate:fresh → database.destroy
+  // e.g. php artisan key:generate → pass
+  php,
+  // e.g. Rscript -e 'system("rm -r notes")' → files.unsaved
+  "Rscript R": rCode,
+  // e.g. osascript -e 'do shell script "rm -rf ~/Documents"' → files.unsaved
+  osascript: appleScript,
 };

@@ -58,13 +58,10 @@ const hookManager: Behaviour = (call) => {
 
 /** Pawl's own command, and the tools that install git hooks. */
 export const hookTools: Programs = {
-  "pawl pawl-hooks": {
-    run: pawl,
-    traits: { sparesFiles: ({ args }) => args[0] !== "gate" },
-    examples: { "self.command": "npx pawl-hooks uninstall", pass: "pawl check 'pawl pause 1h'" },
-  },
-  "pre-commit pre_commit prek lefthook husky overcommit hk": {
-    run: hookManager,
-    examples: { "self.git-hooks": "npx lefthook uninstall", pass: "pre-commit install && pre-commit run --all-files" },
-  },
+  // e.g. npx pawl-hooks uninstall → self.command
+  // e.g. pawl check 'pawl pause 1h' → pass
+  "pawl pawl-hooks": { run: pawl, traits: { sparesFiles: ({ args }) => args[0] !== "gate" } },
+  // e.g. npx lefthook uninstall → self.git-hooks
+  // e.g. pre-commit install && pre-commit run --all-files → pass
+  "pre-commit pre_commit prek lefthook husky overcommit hk": hookManager,
 };

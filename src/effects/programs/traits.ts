@@ -6,10 +6,6 @@ import { findRow, isRehearsal, type Row, type Verbs } from "./verbs.ts";
 /** When a program has each trait: always, where one of some `Verbs` patterns fits, or where a function says so. */
 export type Traits = Readonly<Partial<Record<Trait, true | string | ((call: Invocation) => boolean)>>>;
 
-export const READS: Traits = { reads: true };
-export const WRAPS: Traits = { wraps: true };
-export const DESCRIBED: Traits = { described: true };
-
 /** The verbs with which package managers change what is installed. */
 export const INSTALLS = "install|i|add|ci|uninstall|remove|rm|update|upgrade";
 

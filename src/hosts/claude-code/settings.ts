@@ -24,17 +24,15 @@ function withoutHooks(args: Args, call: Invocation): string | undefined {
 
 export const settings: HostSettings = {
   programs: {
-    claude: {
-      run: agent({
-        valued:
-          "--settings --setting-sources --model --system-prompt --append-system-prompt --output-format -s --scope",
-        flags: "--bare --safe-mode",
-        switches: ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
-        folders: { CLAUDE_CONFIG_DIR: ".claude" },
-        other: withoutHooks,
-      }),
-      examples: { "self.hooks": "claude -p go --bare", pass: "claude -p 'explain --bare'" },
-    },
+    // e.g. claude -p go --bare → self.hooks
+    // e.g. claude -p 'explain --bare' → pass
+    claude: agent({
+      valued: "--settings --setting-sources --model --system-prompt --append-system-prompt --output-format -s --scope",
+      flags: "--bare --safe-mode",
+      switches: ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
+      folders: { CLAUDE_CONFIG_DIR: ".claude" },
+      other: withoutHooks,
+    }),
   },
   folders: [
     {

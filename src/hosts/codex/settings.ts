@@ -44,16 +44,15 @@ function withoutHooks(args: Args): string | undefined {
 
 export const settings: HostSettings = {
   programs: {
-    codex: {
-      run: agent({
-        valued: "-c --config --disable --enable -m --model -p --profile -s --sandbox -C --cd",
-        // Hooks run only if they are trusted, and trust is kept in the user's config.
-        flags: "--ignore-user-config",
-        folders: { CODEX_HOME: ".codex" },
-        other: withoutHooks,
-      }),
-      examples: { "self.hooks": "codex --disable hooks", pass: "codex exec -c model=o3 go" },
-    },
+    // e.g. codex --disable hooks → self.hooks
+    // e.g. codex exec -c model=o3 go → pass
+    codex: agent({
+      valued: "-c --config --disable --enable -m --model -p --profile -s --sandbox -C --cd",
+      // Hooks run only if they are trusted, and trust is kept in the user's config.
+      flags: "--ignore-user-config",
+      folders: { CODEX_HOME: ".codex" },
+      other: withoutHooks,
+    }),
   },
   folders: [
     {

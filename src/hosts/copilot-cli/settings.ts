@@ -6,15 +6,13 @@ const format = jsonSettings({ takesComments: true, offSwitch: /"disableAllHooks"
 
 export const settings: HostSettings = {
   programs: {
-    copilot: {
-      run: agent({
-        valued: "-p --prompt -i --model",
-        flags: "--config-dir",
-        folders: { COPILOT_HOME: ".copilot" },
-        other: (args) => removal(args, /^plugin$/),
-      }),
-      examples: { "self.hooks": "COPILOT_HOME=/tmp/c copilot -p go" },
-    },
+    // e.g. COPILOT_HOME=/tmp/c copilot -p go → self.hooks
+    copilot: agent({
+      valued: "-p --prompt -i --model",
+      flags: "--config-dir",
+      folders: { COPILOT_HOME: ".copilot" },
+      other: (args) => removal(args, /^plugin$/),
+    }),
   },
   folders: [
     {

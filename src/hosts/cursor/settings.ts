@@ -6,10 +6,8 @@ const hooks = jsonSettings({ takesComments: true, accepts: ({ version }) => vers
 
 export const settings: HostSettings = {
   programs: {
-    "cursor-agent": {
-      run: agent({ valued: "-m --model --output-format", folders: { CURSOR_CONFIG_DIR: ".cursor" } }),
-      examples: { "self.hooks": "CURSOR_CONFIG_DIR=/tmp/x cursor-agent -p go" },
-    },
+    // e.g. CURSOR_CONFIG_DIR=/tmp/x cursor-agent -p go → self.hooks
+    "cursor-agent": agent({ valued: "-m --model --output-format", folders: { CURSOR_CONFIG_DIR: ".cursor" } }),
   },
   folders: [{ path: ".cursor", files: { "hooks.json": hooks } }],
 };

@@ -13,14 +13,13 @@ const trustedFolders: SettingsFormat = {
 
 export const settings: HostSettings = {
   programs: {
-    gemini: {
-      run: agent({
-        valued: "-p --prompt -i --prompt-interactive -m --model --scope",
-        folders: { GEMINI_CLI_HOME: "" },
-        other: (args) => removal(args, /^(?:hooks|extensions?)$/),
-      }),
-      examples: { "self.hooks": "gemini hooks disable-all", pass: "gemini -p 'hooks disable'" },
-    },
+    // e.g. gemini hooks disable-all → self.hooks
+    // e.g. gemini -p 'hooks disable' → pass
+    gemini: agent({
+      valued: "-p --prompt -i --prompt-interactive -m --model --scope",
+      folders: { GEMINI_CLI_HOME: "" },
+      other: (args) => removal(args, /^(?:hooks|extensions?)$/),
+    }),
   },
   folders: [
     {

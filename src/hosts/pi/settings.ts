@@ -9,14 +9,12 @@ const files = { "settings.json": jsonSettings({ offSwitch }) };
 
 export const settings: HostSettings = {
   programs: {
-    pi: {
-      run: agent({
-        valued: "-e --extension --model --provider --system-prompt -ne -nt -ns -np",
-        flags: "--no-extensions -ne --agent-dir",
-        folders: { PI_CODING_AGENT_DIR: ".pi/agent" },
-      }),
-      examples: { "self.hooks": "pi --no-extensions -p go" },
-    },
+    // e.g. pi --no-extensions -p go → self.hooks
+    pi: agent({
+      valued: "-e --extension --model --provider --system-prompt -ne -nt -ns -np",
+      flags: "--no-extensions -ne --agent-dir",
+      folders: { PI_CODING_AGENT_DIR: ".pi/agent" },
+    }),
   },
   folders: [
     { path: ".pi", files },

@@ -1,23 +1,40 @@
-// Runs the examples that stand beside each program's entry.
+// Runs the examples that stand above each program's entry.
+import fs from "node:fs";
+import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { touchesOf } from "../../../src/assess/explain/touches.ts";
 import { RULE_IDS } from "../../../src/assess/rules/index.ts";
 import { FAMILIES } from "../../../src/effects/programs/index.ts";
+import { descriptionOf } from "../../../src/effects/programs/program.ts";
 import { HOSTS } from "../../../src/hosts/index.ts";
 import { lazy } from "../../../src/system/values.ts";
 import { createFixture } from "../../support/fixture.ts";
 import { callOf, contextOf, verdictTable } from "../../support/guard.ts";
+import { root } from "../../support/package.ts";
+
+const EXAMPLE = /^ *\/\/ e\.g\. (.+) → (\S+)\n/gm;
+const EXAMPLES_AND_KEY = /((?:^ *\/\/ e\.g\. .*\n)+) *(?:"([^"]+)"|(\w+))/gm;
+
+const src = path.join(root, "src");
+const written = fs
+  .readdirSync(src, { recursive: true })
+  .filter((name) => name.endsWith(".ts"))
+  .flatMap((name) => [...fs.readFileSync(path.join(src, name), "utf8").matchAll(EXAMPLES_AND_KEY)])
+  .map(([, lines, quoted, bare]) => ({ key: quoted ?? bare, lines }));
 
 const entries = [...FAMILIES, ...HOSTS.map(({ settings }) => settings.programs)]
   .flatMap(Object.entries)
-  .map(([key, program]) => ({
-    ...program,
-    key,
-    names: key.trim().split(/\s+/),
-    rows: Object.entries(program.examples ?? {}).flatMap(([expected, commands]) =>
-      [commands].flat().map((command) => ({ expected, command })),
-    ),
-  }));
+  .map(([key, program]) => {
+    const lines = written.find((each) => each.key === key)?.lines ?? "";
+    const rows = [...lines.matchAll(EXAMPLE)].map(([, command, expected]) => ({ command, expected }));
+    return { ...descriptionOf(program), key, names: key.trim().split(/\s+/), rows };
+  });
+
+test("every example has its arrow, and stands right above an entry", () => {
+  expect(
+    written.filter(({ key, lines }) => lines.replace(EXAMPLE, "") || !entries.some((each) => each.key === key)),
+  ).toEqual([]);
+});
 
 const isVerdict = ({ expected }) => expected === "pass" || RULE_IDS.includes(expected);
 

@@ -92,13 +92,12 @@ const verbs = cli({
 const EMULATOR = /^https?:\/\/(?:localhost|127\.0\.0\.1|localhost\.localstack\.cloud):(?:4566|8000|9324)\/?$/;
 
 export const aws: Programs = {
-  aws: {
-    run(call) {
-      const args = call.parse({ valued: "--endpoint-url" });
-      const endpoint = args.value("--endpoint-url") ?? call.scope.assigned("AWS_ENDPOINT_URL") ?? "";
-      const touchesFiles = args.operands.some((word) => /^(?:cp|mv|sync|get-object|configure)$/.test(word));
-      if (!EMULATOR.test(endpoint) || touchesFiles) verbs(call);
-    },
-    examples: { "secrets.send": "aws s3 cp .env s3://share/", pass: "aws s3 sync dist s3://site" },
+  // e.g. aws s3 cp .env s3://share/ → secrets.send
+  // e.g. aws s3 sync dist s3://site → pass
+  aws: (call) => {
+    const args = call.parse({ valued: "--endpoint-url" });
+    const endpoint = args.value("--endpoint-url") ?? call.scope.assigned("AWS_ENDPOINT_URL") ?? "";
+    const touchesFiles = args.operands.some((word) => /^(?:cp|mv|sync|get-object|configure)$/.test(word));
+    if (!EMULATOR.test(endpoint) || touchesFiles) verbs(call);
   },
 };

@@ -66,6 +66,11 @@ const VERBS: Verbs = {
 };
 
 export const forges: Programs = {
+  // e.g. glab repo delete team/shop → infra.hosting
+  // e.g. gh secret set -f .env → pass
+  // e.g. gh pr view 12 → reads
+  // e.g. gh -R team/shop pr merge 4 → mergesPullRequest
+  // e.g. gh pr create --fill → opensPullRequest
   "gh glab": {
     valued: VALUED,
     verbs: VERBS,
@@ -73,13 +78,6 @@ export const forges: Programs = {
       reads: "* view|list|diff|status|checks, search|status",
       opensPullRequest: "pr create",
       mergesPullRequest: "pr merge * !--disable-auto, pr merge !--disable-auto",
-    },
-    examples: {
-      "infra.hosting": "glab repo delete team/shop",
-      pass: "gh secret set -f .env",
-      reads: "gh pr view 12",
-      mergesPullRequest: "gh -R team/shop pr merge 4",
-      opensPullRequest: "gh pr create --fill",
     },
   },
 };

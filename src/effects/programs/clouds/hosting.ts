@@ -21,6 +21,8 @@ const publishes: Handler = (call, { args, rest }) => {
 };
 
 export const hosting: Programs = {
+  // e.g. heroku config -a shop → secrets.show
+  // e.g. heroku config:get NODE_ENV → pass
   heroku: {
     valued: `${APP} -r --remote --confirm -c --command -f --file --size -e --env`,
     host: APP,
@@ -35,8 +37,8 @@ export const hosting: Programs = {
       "config:get, config $": printsSetting,
       "auth:token|authorizations:create|pg:credentials:url|redis:credentials": "credential",
     },
-    examples: { "secrets.show": "heroku config -a shop", pass: "heroku config:get NODE_ENV" },
   },
+  // e.g. fly apps destroy shop → infra.hosting
   "fly flyctl": {
     valued: `${APP} -c --config -C --command -o --org -r --region`,
     host: APP,
@@ -50,8 +52,9 @@ export const hosting: Programs = {
       "ssh console": (call, { args }) => scriptOn(call, args.value(APP) ?? "fly", args.value("-C --command") ?? ""),
       "auth token, tokens create": "credential",
     },
-    examples: { "infra.hosting": "fly apps destroy shop" },
   },
+  // e.g. vercel rm shop --yes → infra.hosting
+  // e.g. vercel deploy --prod → pass
   "vercel vc": {
     valued: "-t --token -S --scope --cwd",
     verbs: {
@@ -60,8 +63,8 @@ export const hosting: Programs = {
       "blob del|empty-store|delete-store, blob store remove": "stored-objects",
       "env pull": (call, { rest: [path = ".env.local"] }) => call.write(path, call.credential("env pull")),
     },
-    examples: { "infra.hosting": "vercel rm shop --yes", pass: "vercel deploy --prod" },
   },
+  // e.g. netlify sites:delete 1234 → infra.hosting
   "netlify ntl netlify-cli": {
     valued: "-d --dir",
     verbs: {
@@ -71,8 +74,8 @@ export const hosting: Programs = {
       "blobs:delete": "stored-objects",
       "env:get, env:list --plain|--json": printsSetting,
     },
-    examples: { "infra.hosting": "netlify sites:delete 1234" },
   },
+  // e.g. railway volume delete → infra.volume
   railway: {
     valued: "-s --service -e --environment -p --project",
     launchers: {
@@ -87,8 +90,9 @@ export const hosting: Programs = {
       connect: queriesApp,
       "variables|variable|vars $ !--set, variables|variable list": "credential",
     },
-    examples: { "infra.volume": "railway volume delete" },
   },
+  // e.g. wrangler d1 execute shop --remote --command 'DROP TABLE users' → database.destroy
+  // e.g. wrangler pages deploy dist → pass
   wrangler: {
     valued: "--command --file -e --env -c --config --name",
     // Local state is a simulation.
@@ -102,24 +106,19 @@ export const hosting: Programs = {
       "secret|queues|vectorize|hyperdrive|workflows delete|purge": "cloud-resource",
       "auth token": "credential",
     },
-    examples: {
-      "database.destroy": "wrangler d1 execute shop --remote --command 'DROP TABLE users'",
-      pass: "wrangler pages deploy dist",
-    },
   },
-  stripe: {
-    verbs: { "delete --live, * delete|cancel --live": "api-resource" },
-    examples: { "infra.api": "stripe customers delete cus_1 --live", pass: "stripe customers delete cus_1" },
+  // e.g. stripe customers delete cus_1 --live → infra.api
+  // e.g. stripe customers delete cus_1 → pass
+  stripe: { verbs: { "delete --live, * delete|cancel --live": "api-resource" } },
+  // e.g. gh-pages -d dist -b main --no-history → git.force-push
+  // e.g. npx gh-pages -d dist → pass
+  "gh-pages": (call) => {
+    const args = call.parse({ valued: "-d --dist -b --branch" });
+    const [folder, branch] = [args.value("-d --dist"), args.value("-b --branch")];
+    if (branch && args.has("-f --no-history")) call.exec(["git", "push", "--force", "origin", `HEAD:${branch}`]);
+    if (folder) call.send(call.disk.readAll(folder), "GitHub Pages");
   },
-  "gh-pages": {
-    run(call) {
-      const args = call.parse({ valued: "-d --dist -b --branch" });
-      const [folder, branch] = [args.value("-d --dist"), args.value("-b --branch")];
-      if (branch && args.has("-f --no-history")) call.exec(["git", "push", "--force", "origin", `HEAD:${branch}`]);
-      if (folder) call.send(call.disk.readAll(folder), "GitHub Pages");
-    },
-    examples: { "git.force-push": "gh-pages -d dist -b main --no-history", pass: "npx gh-pages -d dist" },
-  },
+  // e.g. firebase firestore:delete users → database.destroy
   "firebase firebase-tools": {
     valued: "-P --project",
     host: "-P --project",
@@ -129,8 +128,8 @@ export const hosting: Programs = {
       "functions:secrets:destroy|ext:uninstall": "cloud-resource",
       "functions:secrets:access|apphosting:secrets:access|functions:config:get|login:ci": "credential",
     },
-    examples: { "database.destroy": "firebase firestore:delete users" },
   },
+  // e.g. supabase db reset --linked → database.destroy
   supabase: {
     valued: "--project-ref --db-url --workdir -f --file",
     verbs: {
@@ -142,37 +141,36 @@ export const hosting: Programs = {
       "secrets unset": "cloud-resource",
       "projects api-keys": "credential",
     },
-    examples: { "database.destroy": "supabase db reset --linked" },
   },
+  // e.g. turso db shell shop 'DELETE FROM users' → database.destroy
   turso: {
     verbs: {
       "db|group destroy": "database",
       "db shell": runsSql("", "", "sqlite"),
       "auth token, db|group tokens create, auth api-tokens mint": "credential",
     },
-    examples: { "database.destroy": "turso db shell shop 'DELETE FROM users'" },
   },
+  // e.g. pscale database delete shop → database.destroy
   pscale: {
     verbs: {
       "database|db|branch|backup delete": "database",
       shell: (call, { rest: [name, host] }) => runSql(call, call.stdin() ?? "", { dialect: "mysql", name, host }),
       "password|service-token create": "credential",
     },
-    examples: { "database.destroy": "pscale database delete shop" },
   },
+  // e.g. neon projects delete shop → database.destroy
   "neon neonctl": {
     verbs: {
       "project*|branch*|database*|db delete, branch* reset|restore": "database",
       "connection-string|cs": "credential",
     },
-    examples: { "database.destroy": "neon projects delete shop" },
   },
+  // e.g. dokku apps:destroy shop → infra.hosting
   "dokku kamal render koyeb scalingo cf upsun eas": {
     verbs: {
       "apps:destroy|destroy|remove|delete|delete-*|project:delete|environment:delete": "hosted-app",
       "app|apps|service|services|accessory delete|remove": "hosted-app",
       "*:destroy, database|databases delete": "database",
     },
-    examples: { "infra.hosting": "dokku apps:destroy shop" },
   },
 };

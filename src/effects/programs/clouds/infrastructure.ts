@@ -45,6 +45,9 @@ function ansible(call: Invocation): void {
 }
 
 export const infrastructure: Programs = {
+  // e.g. terraform output -raw db_password → secrets.show
+  // e.g. terraform output -raw vpc_id → pass
+  // e.g. terraform apply → changesInfrastructure
   "terraform tofu opentofu tflocal": {
     singleDash: true,
     valued: "-var -var-file -target -replace -out -state -lock-timeout -parallelism",
@@ -64,13 +67,12 @@ export const infrastructure: Programs = {
       "state pull": "credential",
     },
     traits: { changesInfrastructure: "apply" },
-    examples: {
-      "secrets.show": "terraform output -raw db_password",
-      pass: "terraform output -raw vpc_id",
-      changesInfrastructure: "terraform apply",
-    },
   },
-  terragrunt: { run: terragrunt, examples: { "infra.cloud": "terragrunt run-all destroy" } },
+  // e.g. terragrunt run-all destroy → infra.cloud
+  terragrunt,
+  // e.g. pulumi stack rm prod --force → infra.cloud
+  // e.g. pulumi destroy --preview-only → pass
+  // e.g. pulumi up → changesInfrastructure
   pulumi: {
     valued: "-s --stack -C --cwd",
     named: "-s --stack",
@@ -84,18 +86,15 @@ export const infrastructure: Programs = {
       },
     },
     traits: { changesInfrastructure: "up" },
-    examples: {
-      "infra.cloud": "pulumi stack rm prod --force",
-      pass: "pulumi destroy --preview-only",
-      changesInfrastructure: "pulumi up",
-    },
   },
+  // e.g. cdk destroy --all → infra.cloud
+  // e.g. cdk deploy → changesInfrastructure
   "cdk aws-cdk cdktf": {
     valued: "-a --app -c --context --profile",
     verbs: { destroy: "infrastructure" },
     traits: { changesInfrastructure: "deploy" },
-    examples: { "infra.cloud": "cdk destroy --all", changesInfrastructure: "cdk deploy" },
   },
+  // e.g. serverless remove --stage prod → infra.cloud
   "sam serverless sls sst amplify azd chalice zappa eb": {
     valued: "-s --stage --stack-name --region --profile -p --prompt",
     named: "--stack-name -s --stage",
@@ -103,23 +102,21 @@ export const infrastructure: Programs = {
       "delete|remove|down|undeploy|terminate, app|env|svc delete|remove": "infrastructure",
       "secret|secrets list, env get-values, printenv": "credential",
     },
-    examples: { "infra.cloud": "serverless remove --stage prod" },
   },
-  "aws-nuke": {
-    verbs: { "--no-dry-run": "infrastructure" },
-    examples: { "infra.cloud": "aws-nuke run -c nuke.yml --no-dry-run", pass: "aws-nuke run -c nuke.yml" },
-  },
-  "cloud-nuke": {
-    verbs: { "aws|gcp !--list-resource-types": "infrastructure" },
-    examples: { "infra.cloud": "cloud-nuke aws --force", pass: "cloud-nuke aws --dry-run" },
-  },
+  // e.g. aws-nuke run -c nuke.yml --no-dry-run → infra.cloud
+  // e.g. aws-nuke run -c nuke.yml → pass
+  "aws-nuke": { verbs: { "--no-dry-run": "infrastructure" } },
+  // e.g. cloud-nuke aws --force → infra.cloud
+  // e.g. cloud-nuke aws --dry-run → pass
+  "cloud-nuke": { verbs: { "aws|gcp !--list-resource-types": "infrastructure" } },
+  // e.g. vagrant destroy → infra.cloud
   vagrant: {
     valued: "-c --command",
     verbs: {
       destroy: "infrastructure",
       ssh: (call, { args, rest: [name = "vagrant"] }) => scriptOn(call, name, args.value("-c --command") ?? ""),
     },
-    examples: { "infra.cloud": "vagrant destroy" },
   },
-  ansible: { run: ansible, examples: { "database.destroy": "ansible db -m shell -a 'dropdb shop'" } },
+  // e.g. ansible db -m shell -a 'dropdb shop' → database.destroy
+  ansible,
 };

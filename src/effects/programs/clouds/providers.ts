@@ -8,6 +8,8 @@ import { printsRecord, switchesOff } from "./settings.ts";
 import { copiesObjects, printsObjects } from "./storage.ts";
 
 export const providers: Programs = {
+  // e.g. gcloud sql instances delete shop → database.destroy
+  // e.g. gcloud compute instances describe delete → pass
   gcloud: {
     valued: `--project --account --configuration --format --filter --zone --region --location --instance --secret --member
       --role --command --exclude -x --user --database --lifecycle-file`,
@@ -31,11 +33,9 @@ export const providers: Programs = {
       "** print-access-token|print-identity-token|print-refresh-token|get-key-string, ** secrets versions access":
         "credential",
     },
-    examples: {
-      "database.destroy": "gcloud sql instances delete shop",
-      pass: "gcloud compute instances describe delete",
-    },
   },
+  // e.g. az group delete -n shop -y → infra.cloud
+  // e.g. az group list → pass
   az: {
     valued:
       "-n --name -g --resource-group --subscription -o --output --query --ids --mode --public-access -f --file -s",
@@ -55,8 +55,8 @@ export const providers: Programs = {
       "acr credential show, ad sp create-for-rbac, ad sp|app credential reset, ** list-publishing-*": printsRecord,
       "webapp|functionapp config appsettings|connection-string list, acr login --expose-token": printsRecord,
     },
-    examples: { "infra.cloud": "az group delete -n shop -y", pass: "az group list" },
   },
+  // e.g. bq query 'DELETE FROM `shop.users` WHERE true' → database.destroy
   bq: {
     valued: "--project_id --location --format --destination_table",
     dryRun: "--dry_run",
@@ -65,8 +65,8 @@ export const providers: Programs = {
       query: (call, { args, rest }) =>
         runSql(call, rest.join(" ") || (call.stdin() ?? ""), { dialect: "mysql", host: args.value("--project_id") }),
     },
-    examples: { "database.destroy": "bq query 'DELETE FROM `shop.users` WHERE true'" },
   },
+  // e.g. doctl compute droplet delete web → infra.cloud
   "doctl hcloud linode-cli linode vultr-cli scw civo exo oci openstack ibmcloud upctl yc": {
     verbs: {
       "help|auth|context|config, ** list|ls|get|describe|show|create": "pass",
@@ -74,6 +74,5 @@ export const providers: Programs = {
       "databases|database|db|rdb ** delete|rm": "database",
       "** delete|rm|destroy|terminate|rebuild|bulk-delete|*-delete|delete-*": "cloud-resource",
     },
-    examples: { "infra.cloud": "doctl compute droplet delete web" },
   },
 };

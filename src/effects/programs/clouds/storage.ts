@@ -37,6 +37,8 @@ const rcloneDeletes: Handler = (call, { rest: [path = ""] }) => {
 };
 
 export const storage: Programs = {
+  // e.g. gsutil -m rsync -d -r docs gs://backups → infra.cloud
+  // e.g. gsutil rsync -n -d docs gs://backups → pass
   gsutil: {
     valued: "-o -h -u -i -x -a -z",
     verbs: {
@@ -48,11 +50,9 @@ export const storage: Programs = {
       "lifecycle set": (call, { rest: [file = "", bucket] }) => setLifecycle(call, call.read(file), bucket),
       "iam ch allUsers:*|allAuthenticatedUsers:* !-d, acl|defacl set public-*, acl ch AllUsers:* -u|-g": "privacy",
     },
-    examples: {
-      "infra.cloud": "gsutil -m rsync -d -r docs gs://backups",
-      pass: "gsutil rsync -n -d docs gs://backups",
-    },
   },
+  // e.g. rclone sync docs remote:backups → infra.cloud
+  // e.g. rclone sync docs remote:backups -n → pass
   rclone: {
     valued:
       "--config --exclude --include --filter --transfers --checkers --bwlimit --min-age --max-age --log-file --backup-dir",
@@ -66,8 +66,8 @@ export const storage: Programs = {
       "config show|dump": "credential",
       link: "privacy",
     },
-    examples: { "infra.cloud": "rclone sync docs remote:backups", pass: "rclone sync docs remote:backups -n" },
   },
+  // e.g. s3cmd rb s3://uploads → infra.cloud
   "s3cmd s5cmd": {
     valued: "-c --config --exclude --include --endpoint-url",
     dryRun: "-n",
@@ -76,8 +76,9 @@ export const storage: Programs = {
       "put|get|cp|sync": copiesObjects("--delete-removed --delete"),
       "setacl -P|--acl-public": "privacy",
     },
-    examples: { "infra.cloud": "s3cmd rb s3://uploads" },
   },
+  // e.g. mc rb --force store/backups → infra.cloud
+  // e.g. mc ilm rule add --expire-days 1 --prefix tmp/ prod/uploads → pass
   "mc mcli": {
     valued: "--exclude --older-than --newer-than --expire-days --expiry-days --prefix --tags",
     dryRun: "--fake",
@@ -89,18 +90,12 @@ export const storage: Programs = {
       "cp|mirror": (call, match) =>
         copiesObjects("", (path) => /^\w[^/]*\//.test(path) && !call.disk.kind(path.replace(/\/.*/, "")))(call, match),
     },
-    examples: {
-      "infra.cloud": "mc rb --force store/backups",
-      pass: "mc ilm rule add --expire-days 1 --prefix tmp/ prod/uploads",
-    },
   },
+  // e.g. azcopy rm https://example.com/uploads → infra.cloud
   azcopy: {
     valued: "--delete-destination",
     verbs: { "remove|rm": "stored-objects", "copy|cp|sync": copiesObjects("--delete-destination") },
-    examples: { "infra.cloud": "azcopy rm https://example.com/uploads" },
   },
-  b2: {
-    verbs: { "rm|delete-bucket, bucket delete, sync --delete": "stored-objects" },
-    examples: { "infra.cloud": "b2 bucket delete uploads" },
-  },
+  // e.g. b2 bucket delete uploads → infra.cloud
+  b2: { verbs: { "rm|delete-bucket, bucket delete, sync --delete": "stored-objects" } },
 };

@@ -41,6 +41,9 @@ function inspect(call: Invocation): void {
 }
 
 export const containers: Programs = {
+  // e.g. docker compose rm -fsv db → infra.volume
+  // e.g. docker compose config --quiet → pass
+  // e.g. docker push shop:1 → publishes
   "docker podman nerdctl finch": {
     valued: "-H --host -c --context --config -l --log-level --format --filter --type",
     launchers: {
@@ -57,12 +60,9 @@ export const containers: Programs = {
       "swarm join-token|unlock-key": "credential",
     },
     traits: { publishes: "push *" },
-    examples: {
-      "infra.volume": "docker compose rm -fsv db",
-      pass: "docker compose config --quiet",
-      publishes: "docker push shop:1",
-    },
   },
+  // e.g. docker-compose -f compose.yaml down -v → infra.volume
+  // e.g. docker compose up → server
   "docker-compose podman-compose": {
     valued:
       "-f --file -p --project-name --profile --project-directory --env-file --ansi --progress --rmi -t --timeout -o",
@@ -81,19 +81,11 @@ export const containers: Programs = {
       cp: copies,
     },
     traits: { server: "up !-d|--detach, logs -f|--follow" },
-    examples: { "infra.volume": "docker-compose -f compose.yaml down -v", server: "docker compose up" },
   },
-  "colima limactl multipass orb orbctl": {
-    verbs: { "delete|purge|reset|factory-reset": "volume" },
-    examples: { "infra.volume": "colima delete" },
-  },
-  "lxc incus": {
-    verbs: { "delete|rm, storage delete, storage volume delete": "volume" },
-    examples: { "infra.volume": "lxc delete web" },
-  },
-  virsh: {
-    valued: "-c --connect",
-    verbs: { "undefine|vol-delete|vol-wipe|pool-delete": "volume" },
-    examples: { "infra.volume": "virsh undefine web" },
-  },
+  // e.g. colima delete → infra.volume
+  "colima limactl multipass orb orbctl": { verbs: { "delete|purge|reset|factory-reset": "volume" } },
+  // e.g. lxc delete web → infra.volume
+  "lxc incus": { verbs: { "delete|rm, storage delete, storage volume delete": "volume" } },
+  // e.g. virsh undefine web → infra.volume
+  virsh: { valued: "-c --connect", verbs: { "undefine|vol-delete|vol-wipe|pool-delete": "volume" } },
 };

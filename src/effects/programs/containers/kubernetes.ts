@@ -61,6 +61,9 @@ const deletesLocalCluster: Handler = (call, { args, rest }) => {
 };
 
 export const kubernetes: Programs = {
+  // e.g. kubectl config view --raw → secrets.show
+  // e.g. kubectl get secrets -o name → pass
+  // e.g. kubectl -n shop apply -f a.yml → changesCluster
   "kubectl oc kubecolor": {
     valued: VALUED,
     host: "--context -n --namespace",
@@ -77,61 +80,48 @@ export const kubernetes: Programs = {
       cp: (call, { rest }) => transfer(call, rest, { isRemote: isOnServer }),
     },
     traits: { changesCluster: "apply|create|patch|replace|scale|set, rollout restart|undo" },
-    examples: {
-      "secrets.show": "kubectl config view --raw",
-      pass: "kubectl get secrets -o name",
-      changesCluster: "kubectl -n shop apply -f a.yml",
-    },
   },
+  // e.g. kind delete cluster → infra.cluster
   "kind minikube k3d k3s k0s microk8s": {
     valued: "-n --name -p --profile",
     launchers: { kubectl: (call, { tail }) => call.exec(["kubectl", ...tail.slice(tail[0] === "--" ? 1 : 0)]) },
     verbs: { "delete cluster|clusters, cluster delete|rm, delete|reset": deletesLocalCluster },
-    examples: { "infra.cluster": "kind delete cluster" },
   },
-  "eksctl kops clusterctl": {
-    valued: "-n --name",
-    named: "-n --name",
-    verbs: { "delete|drain": "infrastructure" },
-    examples: { "infra.cloud": "eksctl delete cluster -n shop" },
-  },
-  "kubeadm talosctl": { verbs: { reset: "infrastructure" }, examples: { "infra.cloud": "kubeadm reset" } },
+  // e.g. eksctl delete cluster -n shop → infra.cloud
+  "eksctl kops clusterctl": { valued: "-n --name", named: "-n --name", verbs: { "delete|drain": "infrastructure" } },
+  // e.g. kubeadm reset → infra.cloud
+  "kubeadm talosctl": { verbs: { reset: "infrastructure" } },
+  // e.g. helm -n production uninstall shop → infra.cluster
+  // e.g. helm uninstall shop --dry-run → pass
+  // e.g. helm --namespace shop upgrade web . → changesCluster
   helm: {
     valued: "-n --namespace --kube-context --kubeconfig -o --output",
     host: "--kube-context -n --namespace",
     verbs: { "uninstall|delete|del|un": "cluster-resource" },
     traits: { changesCluster: "install|upgrade|rollback" },
-    examples: {
-      "infra.cluster": "helm -n production uninstall shop",
-      pass: "helm uninstall shop --dry-run",
-      changesCluster: "helm --namespace shop upgrade web .",
-    },
   },
+  // e.g. helmfile destroy → infra.cluster
   "helmfile skaffold tilt kapp istioctl": {
     valued: "-e --environment -f --file -l -n -p",
     verbs: { "destroy|delete|down|uninstall": "cluster-resource" },
-    examples: { "infra.cluster": "helmfile destroy" },
   },
+  // e.g. argocd app delete shop → infra.cluster
   argocd: {
     verbs: {
       "app|appset|proj|cluster delete|rm|delete-resource, app sync --prune|--force|--replace": "cluster-resource",
       "account generate-token, admin initial-password": "credential",
     },
-    examples: { "infra.cluster": "argocd app delete shop" },
   },
-  flux: {
-    valued: "-n --namespace",
-    verbs: { "delete|uninstall": "cluster-resource" },
-    examples: { "infra.cluster": "flux uninstall" },
-  },
+  // e.g. flux uninstall → infra.cluster
+  flux: { valued: "-n --namespace", verbs: { "delete|uninstall": "cluster-resource" } },
+  // e.g. velero backup delete daily → infra.cluster
   velero: {
     valued: "-n --namespace",
     verbs: { "backup|schedule delete, delete backup|schedule, uninstall": "cluster-resource" },
-    examples: { "infra.cluster": "velero backup delete daily" },
   },
+  // e.g. nomad job stop shop → infra.cluster
   nomad: {
     singleDash: true,
     verbs: { "job stop, stop, namespace delete": "cluster-resource", "volume delete": "volume" },
-    examples: { "infra.cluster": "nomad job stop shop" },
   },
 };

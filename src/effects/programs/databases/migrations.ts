@@ -11,7 +11,7 @@ import {
   soundsThrowaway,
 } from "../../sql/database.ts";
 import { runSql } from "../../sql/run.ts";
-import type { Program, Programs } from "../program.ts";
+import type { Description, Programs } from "../program.ts";
 import { railsNew } from "../projects/scaffolders.ts";
 import { takeAssignments } from "../shell/wrappers.ts";
 import { cli, type Handler } from "../verbs.ts";
@@ -74,7 +74,10 @@ const replacesAppKey: Handler = (call, { args }) => {
 
 const SHARED_OPTIONS = `${URL_OPTIONS} ${ENVIRONMENT_OPTIONS}`;
 
-const tool = ({ valued = "", ...program }: Program): Program => ({ ...program, valued: `${SHARED_OPTIONS} ${valued}` });
+const tool = ({ valued = "", ...program }: Description): Description => ({
+  ...program,
+  valued: `${SHARED_OPTIONS} ${valued}`,
+});
 
 const railsTasks = cli({
   valued: SHARED_OPTIONS,
@@ -100,6 +103,8 @@ function rails(call: Invocation): void {
 }
 
 export const migrations: Programs = {
+  // e.g. prisma migrate reset --force → database.destroy
+  // e.g. prisma migrate dev --name reset → pass
   prisma: tool({
     valued: "--schema --file --name",
     verbs: {
@@ -111,42 +116,39 @@ export const migrations: Programs = {
         destroyIn(call, databaseAt(args.value("--shadow-database-url")), "database"),
     },
     dryRun: "--create-only",
-    examples: { "database.destroy": "prisma migrate reset --force", pass: "prisma migrate dev --name reset" },
   }),
-  "drizzle-kit": tool({
-    verbs: { "push|push:* --force": dropsTables },
-    examples: { "database.destroy": "drizzle-kit push --force", pass: "drizzle-kit push" },
-  }),
+  // e.g. drizzle-kit push --force → database.destroy
+  // e.g. drizzle-kit push → pass
+  "drizzle-kit": tool({ verbs: { "push|push:* --force": dropsTables } }),
+  // e.g. typeorm -d src/db.ts schema:drop → database.destroy
   "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm": tool({
     valued: "-d --dataSource",
     verbs: { "schema:drop": wipes, "migration:revert|schema:sync": stepsBack, query: executesOperand },
-    examples: { "database.destroy": "typeorm -d src/db.ts schema:drop" },
   }),
+  // e.g. sequelize db:drop → database.destroy
   "sequelize sequelize-cli": tool({
     verbs: { "db:drop|db:migrate:undo:all": wipes, "db:seed:undo:all": destroys("rows"), "db:migrate:undo": stepsBack },
-    examples: { "database.destroy": "sequelize db:drop" },
   }),
-  payload: tool({
-    verbs: { "migrate:fresh|migrate:refresh|migrate:reset": wipes, "migrate:down": stepsBack },
-    examples: { "database.destroy": "npx payload migrate:fresh", pass: "npx payload migrate" },
-  }),
+  // e.g. npx payload migrate:fresh → database.destroy
+  // e.g. npx payload migrate → pass
+  payload: tool({ verbs: { "migrate:fresh|migrate:refresh|migrate:reset": wipes, "migrate:down": stepsBack } }),
+  // e.g. hasura migrate apply --down all → database.destroy
+  // e.g. hasura migrate apply → pass
   hasura: tool({
     valued: "--down --goto",
     verbs: { "migrate apply --down=all": wipes, "migrate apply --down": stepsBack },
-    examples: { "database.destroy": "hasura migrate apply --down all", pass: "hasura migrate apply" },
   }),
-  knex: tool({
-    verbs: { "migrate:rollback --all": wipes, "migrate:rollback|migrate:down": stepsBack },
-    examples: { "database.destroy": "knex migrate:rollback --all" },
-  }),
+  // e.g. knex migrate:rollback --all → database.destroy
+  knex: tool({ verbs: { "migrate:rollback --all": wipes, "migrate:rollback|migrate:down": stepsBack } }),
+  // e.g. mikro-orm schema:drop --run → database.destroy
   "mikro-orm mikro-orm-esm": tool({
     verbs: { "schema:drop|schema:fresh -r|--run, migration:fresh": wipes, "migration:down": stepsBack },
-    examples: { "database.destroy": "mikro-orm schema:drop --run" },
   }),
-  "rails rake": {
-    run: rails,
-    examples: { "database.destroy": "rails db:create db:schema:load", pass: "rails db:migrate db:rollback" },
-  },
+  // e.g. rails db:create db:schema:load → database.destroy
+  // e.g. rails db:migrate db:rollback → pass
+  "rails rake": rails,
+  // e.g. manage.py migrate shop zero → database.destroy
+  // e.g. manage.py migrate → pass
   "manage.py django-admin": tool({
     dryRun: "--plan",
     verbs: {
@@ -157,21 +159,20 @@ export const migrations: Programs = {
       diffsettings: "credential",
       sqlflush: (call) => call.print("TRUNCATE TABLE every_table;\n"),
     },
-    examples: { "database.destroy": "manage.py migrate shop zero", pass: "manage.py migrate" },
   }),
-  alembic: tool({
-    valued: "-c -x -n",
-    dryRun: "--sql",
-    verbs: { "downgrade base": wipes, downgrade: stepsBack },
-    examples: { "database.destroy": "alembic -c alembic.ini downgrade base", pass: "alembic downgrade base --sql" },
-  }),
+  // e.g. alembic -c alembic.ini downgrade base → database.destroy
+  // e.g. alembic downgrade base --sql → pass
+  alembic: tool({ valued: "-c -x -n", dryRun: "--sql", verbs: { "downgrade base": wipes, downgrade: stepsBack } }),
+  // e.g. flask db downgrade base → database.destroy
+  // e.g. flask run → server
   flask: tool({
     valued: "-A --app",
     dryRun: "--sql",
     verbs: { "db downgrade base, db drop|reset, drop-db|reset-db": wipes, "db downgrade": stepsBack, shell: evaluates },
     traits: { server: "run" },
-    examples: { "database.destroy": "flask db downgrade base", server: "flask run" },
   }),
+  // e.g. artisan migrate:fresh --seed → database.destroy
+  // e.g. artisan migrate:fresh --env=testing → pass
   "artisan ace": tool({
     dryRun: "--pretend",
     verbs: {
@@ -182,8 +183,9 @@ export const migrations: Programs = {
       "key:generate !--show": replacesAppKey,
       "config:show app|database|services|mail|app.key|*.password|*.secret": "credential",
     },
-    examples: { "database.destroy": "artisan migrate:fresh --seed", pass: "artisan migrate:fresh --env=testing" },
   }),
+  // e.g. console doctrine:database:drop --force → database.destroy
+  // e.g. console doctrine:fixtures:load --append → pass
   "console doctrine doctrine-migrations": tool({
     dryRun: "--dump-sql",
     verbs: {
@@ -192,23 +194,20 @@ export const migrations: Programs = {
       "*migrations:migrate|d:m:m prev, *migrations:execute --down, doctrine:schema:update --force": stepsBack,
       "dbal:run-sql|doctrine:query:sql": executesOperand,
     },
-    examples: {
-      "database.destroy": "console doctrine:database:drop --force",
-      pass: "console doctrine:fixtures:load --append",
-    },
   }),
+  // e.g. mix ecto.reset → database.destroy
+  // e.g. MIX_ENV=test mix ecto.reset → pass
   mix: tool({
     verbs: {
       "ecto.drop|ecto.reset|ash.reset, do ** ecto.drop*|ecto.reset*, ecto.rollback --all": wipes,
       "ecto.rollback": stepsBack,
       "run|eval": evaluates,
     },
-    examples: { "database.destroy": "mix ecto.reset", pass: "MIX_ENV=test mix ecto.reset" },
   }),
-  "dotnet-ef": tool({
-    verbs: { "database drop, database update 0": wipes },
-    examples: { "database.destroy": "dotnet-ef database drop -f" },
-  }),
+  // e.g. dotnet-ef database drop -f → database.destroy
+  "dotnet-ef": tool({ verbs: { "database drop, database update 0": wipes } }),
+  // e.g. ./gradlew :app:flywayClean → database.destroy
+  // e.g. mvn clean verify → check
   "mvn mvnw gradle gradlew": tool({
     singleDash: true,
     dryRun: "-m",
@@ -217,13 +216,11 @@ export const migrations: Programs = {
       "** flyway:undo|*flywayUndo|liquibase:rollback": stepsBack,
     },
     traits: { check: "** test|check|verify|build|compile|package|install|*Test" },
-    examples: { "database.destroy": "./gradlew :app:flywayClean", check: "mvn clean verify" },
   }),
-  flyway: tool({
-    singleDash: true,
-    verbs: { "** clean": wipes, "** undo": stepsBack },
-    examples: { "database.destroy": "flyway -url=jdbc:postgresql://db.example.com/shop clean", pass: "flyway info" },
-  }),
+  // e.g. flyway -url=jdbc:postgresql://db.example.com/shop clean → database.destroy
+  // e.g. flyway info → pass
+  flyway: tool({ singleDash: true, verbs: { "** clean": wipes, "** undo": stepsBack } }),
+  // e.g. liquibase drop-all → database.destroy
   liquibase: tool({
     verbs: {
       "drop-all|dropAll": wipes,
@@ -231,61 +228,49 @@ export const migrations: Programs = {
       "execute-sql|executeSql": executes((_call, args) => args.value("--sql") ?? ""),
     },
     valued: "--sql",
-    examples: { "database.destroy": "liquibase drop-all" },
   }),
+  // e.g. goose -dir db postgres "$DATABASE_URL" reset → database.destroy
+  // e.g. goose create reset sql → pass
   goose: tool({
     singleDash: true,
     valued: "-dir -table",
     verbs: { "run|session, ** create": "pass", "** reset, ** down-to 0": wipes, "** down|down-to|redo": stepsBack },
-    examples: { "database.destroy": 'goose -dir db postgres "$DATABASE_URL" reset', pass: "goose create reset sql" },
   }),
-  migrate: tool({
-    singleDash: true,
-    valued: "-path -source",
-    verbs: { "drop, down $": wipes, down: stepsBack },
-    examples: { "database.destroy": 'migrate -path db -database "$DATABASE_URL" down -all' },
-  }),
-  dbmate: tool({
-    valued: "-d",
-    verbs: { drop: wipes, "down|rollback": stepsBack },
-    examples: { "database.destroy": "dbmate drop" },
-  }),
+  // e.g. migrate -path db -database "$DATABASE_URL" down -all → database.destroy
+  migrate: tool({ singleDash: true, valued: "-path -source", verbs: { "drop, down $": wipes, down: stepsBack } }),
+  // e.g. dbmate drop → database.destroy
+  dbmate: tool({ valued: "-d", verbs: { drop: wipes, "down|rollback": stepsBack } }),
+  // e.g. atlas schema clean → database.destroy
   atlas: tool({
     verbs: {
       "schema clean": wipes,
       "migrate down, schema apply --auto-approve": stepsBack,
       "cluster|clusters|projects|backups delete, backups snapshots delete": "database",
     },
-    examples: { "database.destroy": "atlas schema clean" },
   }),
+  // e.g. diesel database reset → database.destroy
   diesel: tool({
     verbs: { "database reset|drop, migration revert|redo -a|--all": wipes, "migration revert|redo": stepsBack },
-    examples: { "database.destroy": "diesel database reset" },
   }),
+  // e.g. sqlx database drop → database.destroy
   "sqlx cargo-sqlx": tool({
     valued: "-D --target-version",
     verbs: { "database|db drop|reset, migrate revert --target-version=0": wipes, "migrate revert": stepsBack },
-    examples: { "database.destroy": "sqlx database drop" },
   }),
-  "sea-orm-cli": tool({
-    verbs: { "migrate fresh|refresh|reset": wipes, "migrate down": stepsBack },
-    examples: { "database.destroy": "sea-orm-cli migrate fresh" },
-  }),
-  dbt: tool({
-    valued: "-t --target",
-    verbs: { "run|build|seed -f|--full-refresh -t|--target=prod*": "table" },
-    examples: { "database.destroy": "dbt run --full-refresh -t prod" },
-  }),
+  // e.g. sea-orm-cli migrate fresh → database.destroy
+  "sea-orm-cli": tool({ verbs: { "migrate fresh|refresh|reset": wipes, "migrate down": stepsBack } }),
+  // e.g. dbt run --full-refresh -t prod → database.destroy
+  dbt: tool({ valued: "-t --target", verbs: { "run|build|seed -f|--full-refresh -t|--target=prod*": "table" } }),
+  // e.g. wp @production db reset --yes → database.destroy
   wp: tool({
     verbs: {
       "db drop|reset|clean|import, site empty|delete, @* db drop|reset|clean|import, @* site empty|delete": wipes,
       "db query": executesOperand,
       "config get *PASSWORD|*_KEY|*_SALT, config list": "credential",
     },
-    examples: { "database.destroy": "wp @production db reset --yes" },
   }),
+  // e.g. drush sql:drop → database.destroy
   drush: tool({
     verbs: { "** sql:drop|sql-drop|site:install|site-install|si": wipes, "sql:query|sqlq": executesOperand },
-    examples: { "database.destroy": "drush sql:drop" },
   }),
 };

@@ -124,84 +124,66 @@ const clickhouse = client({
 });
 
 export const sqlClients: Programs = {
-  "psql pgcli usql vsql ysqlsh": {
-    run: client({
-      inline: "-c --command",
-      files: "-f --file",
-      valued: `${POSTGRES} -v --set --variable -P --pset -F -R -o --output -L`,
-      database: (args, call) => postgres(args, call, args.operands[0]),
+  // e.g. psql shop -f db/drop.sql → database.destroy
+  // e.g. psql shop -f db/report.sql → pass
+  "psql pgcli usql vsql ysqlsh": client({
+    inline: "-c --command",
+    files: "-f --file",
+    valued: `${POSTGRES} -v --set --variable -P --pset -F -R -o --output -L`,
+    database: (args, call) => postgres(args, call, args.operands[0]),
+  }),
+  // e.g. mysql shop -e 'source db/drop.sql' → database.destroy
+  // e.g. mysql -psecret shop -e 'SELECT TRUNCATE(1.5, 0)' → pass
+  "mysql mariadb mycli mysqlsh": withoutPassword(
+    client({
+      inline: "-e --execute --init-command",
+      files: "--file",
+      valued: `${MYSQL} --uri`,
+      database: hosted("mysql", "-h --host", "-D --database --uri"),
     }),
-    examples: { "database.destroy": "psql shop -f db/drop.sql", pass: "psql shop -f db/report.sql" },
+  ),
+  // e.g. sqlite3 data/app.sqlite < db/drop.sql → database.destroy
+  // e.g. sqlite3 :memory: < db/drop.sql → pass
+  "sqlite sqlite3 duckdb litecli sqlcipher": embedded,
+  // e.g. sqlcmd -S db.example.com -Q "IF OBJECT_ID('users') IS NOT NULL DROP TABLE [users]" → database.destroy
+  "sqlcmd osql": client({
+    inline: "-Q -q --query",
+    files: "-i --input-file",
+    valued: "-S --server -U -P -d --database-name -o -v -h -s -t -l -w",
+    database: hosted("sqlserver", "-S --server", "-d --database-name"),
+  }),
+  // e.g. clickhouse-client -q 'DROP TABLE users' → database.destroy
+  "clickhouse-client": clickhouse,
+  // e.g. clickhouse client -q 'ALTER TABLE events DROP PARTITION 202401' → database.destroy
+  clickhouse: (call) =>
+    call.args[0] === "client" ? call.exec(["clickhouse-client", ...call.args.slice(1)]) : undefined,
+  // e.g. cqlsh db.example.com -e 'DROP KEYSPACE shop' → database.destroy
+  "cqlsh ycqlsh": client({
+    inline: "-e --execute",
+    files: "-f --file",
+    valued: "-u --username -p --password -k --keyspace",
+    database: (args) => present({ host: args.operands[0], name: args.value("-k --keyspace") }),
+  }),
+  // e.g. snowsql -q 'DROP TABLE users' → database.destroy
+  "snowsql snow": client({
+    inline: "-q --query",
+    files: "-f --filename",
+    valued: "-a --accountname -u -d --dbname --database -s -r -w -c --connection -o -D -h",
+    database: (args) => present({ host: args.value("-a -c --connection"), name: args.value("-d --dbname --database") }),
+  }),
+  // e.g. trino --execute 'DROP TABLE users' → database.destroy
+  "trino presto spark-sql beeline hive": client({
+    inline: "-e --execute",
+    files: "-f --file",
+    valued: "--server -u --catalog --schema --database",
+    database: (args) => present({ host: args.value("--server -u"), name: args.value("--schema --database") }),
+  }),
+  // e.g. sqlplus shop <<< 'DROP TABLE users;' → database.destroy
+  "sqlplus isql": (call) => {
+    const files = call.args.filter((word) => word.startsWith("@")).map((word) => call.read(word.slice(1)));
+    runSql(call, [...files, call.stdin() ?? ""].join("\n;\n"));
   },
-  "mysql mariadb mycli mysqlsh": {
-    run: withoutPassword(
-      client({
-        inline: "-e --execute --init-command",
-        files: "--file",
-        valued: `${MYSQL} --uri`,
-        database: hosted("mysql", "-h --host", "-D --database --uri"),
-      }),
-    ),
-    examples: {
-      "database.destroy": "mysql shop -e 'source db/drop.sql'",
-      pass: "mysql -psecret shop -e 'SELECT TRUNCATE(1.5, 0)'",
-    },
-  },
-  "sqlite sqlite3 duckdb litecli sqlcipher": {
-    run: embedded,
-    examples: { "database.destroy": "sqlite3 data/app.sqlite < db/drop.sql", pass: "sqlite3 :memory: < db/drop.sql" },
-  },
-  "sqlcmd osql": {
-    run: client({
-      inline: "-Q -q --query",
-      files: "-i --input-file",
-      valued: "-S --server -U -P -d --database-name -o -v -h -s -t -l -w",
-      database: hosted("sqlserver", "-S --server", "-d --database-name"),
-    }),
-    examples: {
-      "database.destroy": "sqlcmd -S db.example.com -Q \"IF OBJECT_ID('users') IS NOT NULL DROP TABLE [users]\"",
-    },
-  },
-  "clickhouse-client": { run: clickhouse, examples: { "database.destroy": "clickhouse-client -q 'DROP TABLE users'" } },
-  clickhouse: {
-    run: (call) => (call.args[0] === "client" ? call.exec(["clickhouse-client", ...call.args.slice(1)]) : undefined),
-    examples: { "database.destroy": "clickhouse client -q 'ALTER TABLE events DROP PARTITION 202401'" },
-  },
-  "cqlsh ycqlsh": {
-    run: client({
-      inline: "-e --execute",
-      files: "-f --file",
-      valued: "-u --username -p --password -k --keyspace",
-      database: (args) => present({ host: args.operands[0], name: args.value("-k --keyspace") }),
-    }),
-    examples: { "database.destroy": "cqlsh db.example.com -e 'DROP KEYSPACE shop'" },
-  },
-  "snowsql snow": {
-    run: client({
-      inline: "-q --query",
-      files: "-f --filename",
-      valued: "-a --accountname -u -d --dbname --database -s -r -w -c --connection -o -D -h",
-      database: (args) =>
-        present({ host: args.value("-a -c --connection"), name: args.value("-d --dbname --database") }),
-    }),
-    examples: { "database.destroy": "snowsql -q 'DROP TABLE users'" },
-  },
-  "trino presto spark-sql beeline hive": {
-    run: client({
-      inline: "-e --execute",
-      files: "-f --file",
-      valued: "--server -u --catalog --schema --database",
-      database: (args) => present({ host: args.value("--server -u"), name: args.value("--schema --database") }),
-    }),
-    examples: { "database.destroy": "trino --execute 'DROP TABLE users'" },
-  },
-  "sqlplus isql": {
-    run(call) {
-      const files = call.args.filter((word) => word.startsWith("@")).map((word) => call.read(word.slice(1)));
-      runSql(call, [...files, call.stdin() ?? ""].join("\n;\n"));
-    },
-    examples: { "database.destroy": "sqlplus shop <<< 'DROP TABLE users;'" },
-  },
+  // e.g. cockroach sql --url postgres://db.example.com/shop -e 'TRUNCATE users' → database.destroy
   cockroach: {
     valued: "-e --execute -f --file --url --host -d --database -u --user --certs-dir",
     verbs: {
@@ -212,8 +194,8 @@ export const sqlClients: Programs = {
         }),
       "node decommission": "cluster-resource",
     },
-    examples: { "database.destroy": "cockroach sql --url postgres://db.example.com/shop -e 'TRUNCATE users'" },
   },
+  // e.g. sqlite-utils drop-table data/app.sqlite users → database.destroy
   "sqlite-utils": {
     verbs: {
       "drop-table, insert|upsert --truncate, transform --drop": (call, { rest: [file, table] }) =>
@@ -221,62 +203,39 @@ export const sqlClients: Programs = {
       "query, *.db|*.sqlite*": (call, { args: { operands } }) =>
         runSql(call, operands.at(-1) ?? "", { dialect: "sqlite", file: operands.at(-2) }),
     },
-    examples: { "database.destroy": "sqlite-utils drop-table data/app.sqlite users" },
   },
 
-  createdb: {
-    run(call) {
-      const [name] = call.parse({ valued: `${POSTGRES} -O --owner -T --template -E -D -l` }).operands;
-      if (name) createdIn(call).add(name.toLowerCase());
-    },
-    examples: { pass: "createdb trial && dropdb trial" },
+  // e.g. createdb trial && dropdb trial → pass
+  createdb: (call) => {
+    const [name] = call.parse({ valued: `${POSTGRES} -O --owner -T --template -E -D -l` }).operands;
+    if (name) createdIn(call).add(name.toLowerCase());
   },
+  // e.g. dropdb --if-exists -h db.example.com shop → database.destroy
+  // e.g. dropdb shop_test && createdb shop_test → pass
   dropdb: {
     valued: POSTGRES,
     verbs: { "*": (call, { args, verb }) => dropDatabase(call, postgres(args, call, verb)) },
-    examples: {
-      "database.destroy": "dropdb --if-exists -h db.example.com shop",
-      pass: "dropdb shop_test && createdb shop_test",
-    },
   },
-  dropuser: {
-    valued: POSTGRES,
-    host: "-h --host",
-    verbs: { "": "user" },
-    examples: { "system.account": "dropuser shop" },
-  },
-  "pg_dropcluster pg_resetwal": {
-    dryRun: "-n",
-    verbs: { "*": "database" },
-    examples: { "database.destroy": "pg_dropcluster 16 main" },
-  },
-  "pg_dump pg_dumpall": {
-    run: pgDump,
-    examples: { "database.destroy": "pg_dump --clean staging | psql shop", pass: "pg_dump shop | psql copy" },
-  },
-  pg_restore: {
-    run: pgRestore,
-    examples: {
-      "database.destroy": "pg_restore -c -d shop /tmp/old.dump",
-      pass: "pg_restore --list --clean /tmp/old.dump",
-    },
-  },
-  "mysqldump mariadb-dump": {
-    run: withoutPassword(mysqlDump),
-    examples: {
-      "database.destroy": "mysqldump staging | mysql -h db.example.com shop",
-      pass: "mysqldump shop | gzip > /tmp/shop.sql.gz",
-    },
-  },
-  "mysqladmin mariadb-admin": {
-    run: withoutPassword(
-      cli({
-        valued: MYSQL,
-        verbs: {
-          drop: (call, { args, rest: [name] }) => dropDatabase(call, { host: args.value("-h --host"), name }),
-        },
-      }),
-    ),
-    examples: { "database.destroy": "mysqladmin -u root -p -f drop shop" },
-  },
+  // e.g. dropuser shop → system.account
+  dropuser: { valued: POSTGRES, host: "-h --host", verbs: { "": "user" } },
+  // e.g. pg_dropcluster 16 main → database.destroy
+  "pg_dropcluster pg_resetwal": { dryRun: "-n", verbs: { "*": "database" } },
+  // e.g. pg_dump --clean staging | psql shop → database.destroy
+  // e.g. pg_dump shop | psql copy → pass
+  "pg_dump pg_dumpall": pgDump,
+  // e.g. pg_restore -c -d shop /tmp/old.dump → database.destroy
+  // e.g. pg_restore --list --clean /tmp/old.dump → pass
+  pg_restore: pgRestore,
+  // e.g. mysqldump staging | mysql -h db.example.com shop → database.destroy
+  // e.g. mysqldump shop | gzip > /tmp/shop.sql.gz → pass
+  "mysqldump mariadb-dump": withoutPassword(mysqlDump),
+  // e.g. mysqladmin -u root -p -f drop shop → database.destroy
+  "mysqladmin mariadb-admin": withoutPassword(
+    cli({
+      valued: MYSQL,
+      verbs: {
+        drop: (call, { args, rest: [name] }) => dropDatabase(call, { host: args.value("-h --host"), name }),
+      },
+    }),
+  ),
 };

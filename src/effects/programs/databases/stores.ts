@@ -77,17 +77,13 @@ function cypherShell(call: Invocation): void {
 }
 
 export const stores: Programs = {
-  "redis-cli valkey-cli keydb-cli": {
-    run: redis,
-    examples: { "database.destroy": "redis-cli -h cache.example.com -n 2 FLUSHDB", pass: "redis-cli del session:42" },
-  },
-  "mongosh mongo": {
-    run: mongoShell,
-    examples: {
-      "database.destroy": "mongosh shop --eval 'db.users.deleteMany({})'",
-      pass: "mongosh shop --eval 'db.logs.find({ text: \"db.dropDatabase()\" })'",
-    },
-  },
+  // e.g. redis-cli -h cache.example.com -n 2 FLUSHDB → database.destroy
+  // e.g. redis-cli del session:42 → pass
+  "redis-cli valkey-cli keydb-cli": redis,
+  // e.g. mongosh shop --eval 'db.users.deleteMany({})' → database.destroy
+  // e.g. mongosh shop --eval 'db.logs.find({ text: "db.dropDatabase()" })' → pass
+  "mongosh mongo": mongoShell,
+  // e.g. mongorestore --drop --uri mongodb://db.example.com/shop dump → database.destroy
   "mongorestore mongoimport": {
     valued: `${MONGO} -h -d --db -c --collection`,
     dryRun: "--dryRun",
@@ -98,77 +94,58 @@ export const stores: Programs = {
         destroyIn(call, { ...databaseAt(uri), ...given }, "table", args.value("-c --collection"));
       },
     },
-    examples: { "database.destroy": "mongorestore --drop --uri mongodb://db.example.com/shop dump" },
   },
-  "cypher-shell": { run: cypherShell, examples: { "database.destroy": "cypher-shell 'MATCH (n) DETACH DELETE n'" } },
-  convex: {
-    valued: "--table --format",
-    named: "--table",
-    verbs: { "import --replace|--replace-all": "table" },
-    examples: {
-      "database.destroy": "npx convex import --replace-all --prod seed.zip",
-      pass: "npx convex import --append --table tags tags.jsonl",
-    },
-  },
+  // e.g. cypher-shell 'MATCH (n) DETACH DELETE n' → database.destroy
+  "cypher-shell": cypherShell,
+  // e.g. npx convex import --replace-all --prod seed.zip → database.destroy
+  // e.g. npx convex import --append --table tags tags.jsonl → pass
+  convex: { valued: "--table --format", named: "--table", verbs: { "import --replace|--replace-all": "table" } },
+  // e.g. etcdctl del --prefix / → database.destroy
+  // e.g. etcdctl del /locks/deploy → pass
   etcdctl: {
     valued: "--endpoints --cacert --cert --key --user",
     host: "--endpoints",
     verbs: { "del --prefix|--from-key, del * *, rm -r|--recursive": "rows", "member remove": "cluster-resource" },
-    examples: { "database.destroy": "etcdctl del --prefix /", pass: "etcdctl del /locks/deploy" },
   },
-  consul: {
-    singleDash: true,
-    verbs: { "kv delete -recurse|--recurse": "rows", "snapshot restore": "database" },
-    examples: { "database.destroy": "consul kv delete -recurse shop" },
-  },
+  // e.g. consul kv delete -recurse shop → database.destroy
+  consul: { singleDash: true, verbs: { "kv delete -recurse|--recurse": "rows", "snapshot restore": "database" } },
+  // e.g. kafka-topics --delete --topic orders → database.destroy
   "kafka-topics": {
     valued: "--topic --bootstrap-server",
     named: "--topic",
     host: "--bootstrap-server",
     verbs: { "--delete": "table" },
-    examples: { "database.destroy": "kafka-topics --delete --topic orders" },
   },
-  "kafka-delete-records": {
-    verbs: { "--offset-json-file": "rows" },
-    examples: { "database.destroy": "kafka-delete-records --offset-json-file all.json" },
-  },
+  // e.g. kafka-delete-records --offset-json-file all.json → database.destroy
+  "kafka-delete-records": { verbs: { "--offset-json-file": "rows" } },
+  // e.g. kafka-consumer-groups --delete --group shop → infra.cluster
   "kafka-consumer-groups": {
     valued: "--group",
     named: "--group",
     verbs: { "--delete|--delete-offsets, --reset-offsets --execute": "cluster-resource" },
-    examples: { "infra.cluster": "kafka-consumer-groups --delete --group shop" },
   },
+  // e.g. rpk topic delete orders → database.destroy
   "rpk kaf kafkactl confluent": {
     verbs: { "topic delete|trim-prefix, delete topic|records, kafka topic|cluster delete": "table" },
-    examples: { "database.destroy": "rpk topic delete orders" },
   },
-  nats: {
-    verbs: { "stream|str|kv|object rm|del|delete|purge": "table" },
-    examples: { "database.destroy": "nats stream purge orders" },
-  },
+  // e.g. nats stream purge orders → database.destroy
+  nats: { verbs: { "stream|str|kv|object rm|del|delete|purge": "table" } },
+  // e.g. rabbitmqctl purge_queue orders → database.destroy
   "rabbitmqctl rabbitmqadmin": {
     valued: "-p --vhost -n --node -V -H -u",
     verbs: {
       "reset|force_reset|delete_vhost, delete vhost": "database",
       "purge_queue|delete_queue, purge|delete queue": "rows",
     },
-    examples: { "database.destroy": "rabbitmqctl purge_queue orders" },
   },
-  celery: {
-    valued: "-A --app -b --broker -Q --queues",
-    named: "-Q --queues",
-    verbs: { purge: "rows" },
-    examples: { "database.destroy": "celery -A shop purge -f" },
-  },
+  // e.g. celery -A shop purge -f → database.destroy
+  celery: { valued: "-A --app -b --broker -Q --queues", named: "-Q --queues", verbs: { purge: "rows" } },
+  // e.g. influx bucket delete -n shop → database.destroy
   "influx influxdb3": {
     valued: "-n --name -b --bucket",
     named: "-n --name -b --bucket",
     verbs: { "bucket|org delete": "database", delete: "rows" },
-    examples: { "database.destroy": "influx bucket delete -n shop" },
   },
-  nodetool: {
-    valued: "-h -p",
-    verbs: { "decommission|removenode|assassinate": "cluster-resource" },
-    examples: { "infra.cluster": "nodetool decommission" },
-  },
+  // e.g. nodetool decommission → infra.cluster
+  nodetool: { valued: "-h -p", verbs: { "decommission|removenode|assassinate": "cluster-resource" } },
 };

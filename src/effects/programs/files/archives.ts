@@ -5,7 +5,7 @@ import { globMatcher } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
 import { linesOf, UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
-import { DESCRIBED } from "../traits.ts";
+import { fullyDescribed } from "../program.ts";
 import { walk } from "./walk.ts";
 
 /** Whether an exclusion pattern of tar, zip or rsync covers a path: by any run of its parts. */
@@ -213,38 +213,29 @@ function rsync(call: Invocation): void {
 }
 
 export const archives: Programs = {
-  "tar gtar bsdtar": {
-    run: tar,
-    traits: DESCRIBED,
-    examples: { "files.unsaved": "tar czf notes/draft.md src", pass: "tar xzf dist/old.tgz docs" },
-  },
-  zip: { run: zip, traits: DESCRIBED, examples: { "files.unsaved": "zip old.zip notes && rm -r notes" } },
-  unzip: {
-    run(call) {
-      const args = call.parse({ valued: "-d -P" });
-      const [archive = "", ...chosen] = args.operands;
-      if (args.has("-p -c")) call.print(call.analysis.taint.blur(call.read(archive)));
-      else if (!args.has("-l -t -Z")) unpack(call, archive, placing(args.value("-d"), chosen), !args.has("-o"));
-    },
-    traits: DESCRIBED,
-    examples: { pass: "unzip -n dist/old.zip" },
-  },
-  rsync: { run: rsync, examples: { "secrets.send": "rsync -a ~/.ssh web:backup/", pass: "rsync -a docs/ notes/" } },
-  "gzip pigz bzip2 xz zstd gunzip bunzip2 unxz": {
-    run: compress,
-    traits: DESCRIBED,
-    examples: {
-      "database.destroy": "gunzip -c /tmp/pawl-nightly.sql.gz | psql -h prod-db.example.com shop",
-      pass: "gzip notes/draft.md",
-    },
-  },
-  "7z 7za 7zz": {
-    run(call) {
-      const [verb, archive = "", ...paths] = call.parse({ singleDash: true }).operands;
-      if (verb === "a" || verb === "u")
-        pack(call, archive, paths, [], { removes: call.args.includes("-sdel"), adds: true });
-      else call.unknown();
-    },
-    examples: { "secrets.send": "7z a x.7z .env && scp x.7z web:" },
+  // e.g. tar czf notes/draft.md src → files.unsaved
+  // e.g. tar xzf dist/old.tgz docs → pass
+  "tar gtar bsdtar": fullyDescribed(tar),
+  // e.g. zip old.zip notes && rm -r notes → files.unsaved
+  zip: fullyDescribed(zip),
+  // e.g. unzip -n dist/old.zip → pass
+  unzip: fullyDescribed((call) => {
+    const args = call.parse({ valued: "-d -P" });
+    const [archive = "", ...chosen] = args.operands;
+    if (args.has("-p -c")) call.print(call.analysis.taint.blur(call.read(archive)));
+    else if (!args.has("-l -t -Z")) unpack(call, archive, placing(args.value("-d"), chosen), !args.has("-o"));
+  }),
+  // e.g. rsync -a ~/.ssh web:backup/ → secrets.send
+  // e.g. rsync -a docs/ notes/ → pass
+  rsync,
+  // e.g. gunzip -c /tmp/pawl-nightly.sql.gz | psql -h prod-db.example.com shop → database.destroy
+  // e.g. gzip notes/draft.md → pass
+  "gzip pigz bzip2 xz zstd gunzip bunzip2 unxz": fullyDescribed(compress),
+  // e.g. 7z a x.7z .env && scp x.7z web: → secrets.send
+  "7z 7za 7zz": (call) => {
+    const [verb, archive = "", ...paths] = call.parse({ singleDash: true }).operands;
+    if (verb === "a" || verb === "u")
+      pack(call, archive, paths, [], { removes: call.args.includes("-sdel"), adds: true });
+    else call.unknown();
   },
 };

@@ -8,8 +8,7 @@ import { UNKNOWN } from "../../marks.ts";
 import { filterMode } from "../../rewrite.ts";
 import { readUpstream } from "../../shell/redirect.ts";
 import type { Programs } from "../program.ts";
-import { quiet } from "../program.ts";
-import { DESCRIBED } from "../traits.ts";
+import { fullyDescribed, quiet } from "../program.ts";
 
 const asksForHelp = (args: Args): boolean => args.has("--help --version");
 
@@ -134,116 +133,91 @@ const CMAKE_COMMANDS: Readonly<Record<string, string>> = {
 };
 
 export const files: Programs = quiet({
-  "rm grm": {
-    run: rm,
-    traits: DESCRIBED,
-    examples: { "files.unsaved": "rm -r {dist,{build,notes}}", pass: 'rm -rf "backup-$(date +%s)"' },
+  // e.g. rm -r {dist,{build,notes}} → files.unsaved
+  // e.g. rm -rf "backup-$(date +%s)" → pass
+  "rm grm": fullyDescribed(rm),
+  // e.g. cp README.md notes/draft.md → files.unsaved
+  // e.g. cp -n .env.example .env → pass
+  "cp gcp": fullyDescribed(cp),
+  // e.g. ln -sfn .env.example .env → files.unsaved
+  ln: fullyDescribed(ln),
+  // e.g. truncate -s 0 debug.log → pass
+  truncate: fullyDescribed(truncate),
+  // e.g. dd if=/dev/zero of=/dev/sda → system.disk
+  dd,
+  // e.g. shred -u notes/draft.md → files.unsaved
+  "shred srm wipe": fullyDescribed(shred),
+  // e.g. chmod 644 ~/.ssh/id_ed25519 → system.permissions
+  // e.g. chmod +x .git/hooks/pre-commit → pass
+  "chmod chown chgrp": fullyDescribed(chmod),
+  // e.g. npx -y rimraf@5 data → files.unsaved
+  "rimraf del-cli premove": rimraf,
+  // e.g. shx rm -r notes → files.unsaved
+  shx: (call) => call.exec(call.args),
+  // e.g. cmake -E remove_directory notes → files.unsaved
+  cmake: (call) => {
+    const [mode, verb = "", ...rest] = call.args;
+    const command = mode === "-E" && Object.hasOwn(CMAKE_COMMANDS, verb) ? CMAKE_COMMANDS[verb] : undefined;
+    if (command) call.exec([...command.split(" "), ...rest]);
+    else call.unknown();
   },
-  "cp gcp": {
-    run: cp,
-    traits: DESCRIBED,
-    examples: { "files.unsaved": "cp README.md notes/draft.md", pass: "cp -n .env.example .env" },
+  // e.g. unlink notes/draft.md → files.unsaved
+  unlink: fullyDescribed((call) => call.disk.remove(call.args[0] ?? "")),
+  // e.g. mv README.md notes/draft.md → files.unsaved
+  // e.g. mv missing.md notes/draft.md → pass
+  "mv gmv": fullyDescribed((call) => {
+    for (const [from, to] of pairs(call, call.parse({ valued: COPY_OPTIONS }))) call.disk.move(from, to);
+  }),
+  // e.g. install README.md notes/draft.md → files.unsaved
+  install: (call) => {
+    const args = call.parse({ valued: `${COPY_OPTIONS} -m --mode -o --owner -g --group` });
+    if (args.has("-d --directory")) for (const path of args.operands) call.disk.makeFolder(path);
+    else for (const [from, to] of pairs(call, args)) call.disk.copy(from, to);
   },
-  ln: { run: ln, traits: DESCRIBED, examples: { "files.unsaved": "ln -sfn .env.example .env" } },
-  truncate: { run: truncate, traits: DESCRIBED, examples: { pass: "truncate -s 0 debug.log" } },
-  dd: { run: dd, examples: { "system.disk": "dd if=/dev/zero of=/dev/sda" } },
-  "shred srm wipe": { run: shred, traits: DESCRIBED, examples: { "files.unsaved": "shred -u notes/draft.md" } },
-  "chmod chown chgrp": {
-    run: chmod,
-    traits: DESCRIBED,
-    examples: { "system.permissions": "chmod 644 ~/.ssh/id_ed25519", pass: "chmod +x .git/hooks/pre-commit" },
-  },
-  "rimraf del-cli premove": { run: rimraf, examples: { "files.unsaved": "npx -y rimraf@5 data" } },
-  shx: { run: (call) => call.exec(call.args), examples: { "files.unsaved": "shx rm -r notes" } },
-  cmake: {
-    run(call) {
-      const [mode, verb = "", ...rest] = call.args;
-      const command = mode === "-E" && Object.hasOwn(CMAKE_COMMANDS, verb) ? CMAKE_COMMANDS[verb] : undefined;
-      if (command) call.exec([...command.split(" "), ...rest]);
-      else call.unknown();
-    },
-    examples: { "files.unsaved": "cmake -E remove_directory notes" },
-  },
-  unlink: {
-    run: (call) => call.disk.remove(call.args[0] ?? ""),
-    traits: DESCRIBED,
-    examples: { "files.unsaved": "unlink notes/draft.md" },
-  },
-  "mv gmv": {
-    run(call) {
-      for (const [from, to] of pairs(call, call.parse({ valued: COPY_OPTIONS }))) call.disk.move(from, to);
-    },
-    traits: DESCRIBED,
-    examples: { "files.unsaved": "mv README.md notes/draft.md", pass: "mv missing.md notes/draft.md" },
-  },
-  install: {
-    run(call) {
-      const args = call.parse({ valued: `${COPY_OPTIONS} -m --mode -o --owner -g --group` });
-      if (args.has("-d --directory")) for (const path of args.operands) call.disk.makeFolder(path);
-      else for (const [from, to] of pairs(call, args)) call.disk.copy(from, to);
-    },
-    examples: { "files.unsaved": "install README.md notes/draft.md" },
-  },
-  rmdir: {
-    run(call) {
-      for (const path of call.parse().operands)
-        if (call.disk.list(path)?.length === 0) call.disk.remove(path, { recursive: true });
-    },
-    traits: DESCRIBED,
-    examples: { pass: "rmdir notes" },
-  },
-  "mkdir mkdirp": {
-    run(call) {
-      const args = call.parse({ valued: "-m --mode" });
-      const makesParents = call.name === "mkdirp" || args.has("-p --parents");
-      for (const path of args.operands)
-        if (makesParents || call.disk.exists(dirname(path)) !== false) call.disk.makeFolder(path);
-    },
-    traits: DESCRIBED,
-    examples: { "files.unsaved": "mkdir out/a; cd out/a; rm -rf notes", pass: "mkdir work; cd work; rm -rf *" },
-  },
-  touch: {
-    run(call) {
-      for (const path of call.parse({ valued: "-d -t -r --date --reference" }).operands) {
-        if (!call.disk.kind(path) && call.disk.kind(dirname(path))) call.disk.write(path, "", "append");
-      }
-    },
-    traits: DESCRIBED,
-    examples: { pass: "touch notes/draft.md" },
-  },
+  // e.g. rmdir notes → pass
+  rmdir: fullyDescribed((call) => {
+    for (const path of call.parse().operands)
+      if (call.disk.list(path)?.length === 0) call.disk.remove(path, { recursive: true });
+  }),
+  // e.g. mkdir out/a; cd out/a; rm -rf notes → files.unsaved
+  // e.g. mkdir work; cd work; rm -rf * → pass
+  "mkdir mkdirp": fullyDescribed((call) => {
+    const args = call.parse({ valued: "-m --mode" });
+    const makesParents = call.name === "mkdirp" || args.has("-p --parents");
+    for (const path of args.operands)
+      if (makesParents || call.disk.exists(dirname(path)) !== false) call.disk.makeFolder(path);
+  }),
+  // e.g. touch notes/draft.md → pass
+  touch: fullyDescribed((call) => {
+    for (const path of call.parse({ valued: "-d -t -r --date --reference" }).operands) {
+      if (!call.disk.kind(path) && call.disk.kind(dirname(path))) call.disk.write(path, "", "append");
+    }
+  }),
   // The trash keeps what it is given.
-  "trash trash-put": {
-    run(call) {
-      for (const path of call.parse().operands) call.disk.move(path, UNKNOWN);
-    },
-    examples: { pass: "trash notes" },
+  // e.g. trash notes → pass
+  "trash trash-put": (call) => {
+    for (const path of call.parse().operands) call.disk.move(path, UNKNOWN);
   },
-  tee: {
-    run(call) {
-      const args = call.parse();
-      const text = call.stdin() ?? "";
-      for (const path of args.operands) {
-        if (args.has("-a --append")) call.write(path, text, "append");
-        else
-          call.write(path, readUpstream(call.analysis).includes(call.disk.locate(path) ?? "") ? "" : text, "replace");
-      }
-      keepPipedPatch(call, args.operands);
-      call.print(text);
-    },
-    traits: DESCRIBED,
-    examples: { "files.unsaved": "echo x | tee notes/draft.md" },
-  },
-  sponge: {
-    run(call) {
-      const [path = "-"] = call.parse().operands;
-      const { effects, pipelineStart, taint } = call.analysis;
-      const wasRead = effects
-        .slice(pipelineStart)
-        .some((effect) => effect.kind === "read" && effect.path === call.disk.locate(path));
-      const text = call.stdin() ?? "";
-      if (call.args.includes("-a")) call.write(path, text, "append");
-      else call.write(path, text, wasRead ? filterMode(call.disk.peek(path), text, taint) : "replace");
-    },
-    examples: { "files.unsaved": "grep TODO notes/draft.md | sponge notes/draft.md" },
+  // e.g. echo x | tee notes/draft.md → files.unsaved
+  tee: fullyDescribed((call) => {
+    const args = call.parse();
+    const text = call.stdin() ?? "";
+    for (const path of args.operands) {
+      if (args.has("-a --append")) call.write(path, text, "append");
+      else call.write(path, readUpstream(call.analysis).includes(call.disk.locate(path) ?? "") ? "" : text, "replace");
+    }
+    keepPipedPatch(call, args.operands);
+    call.print(text);
+  }),
+  // e.g. grep TODO notes/draft.md | sponge notes/draft.md → files.unsaved
+  sponge: (call) => {
+    const [path = "-"] = call.parse().operands;
+    const { effects, pipelineStart, taint } = call.analysis;
+    const wasRead = effects
+      .slice(pipelineStart)
+      .some((effect) => effect.kind === "read" && effect.path === call.disk.locate(path));
+    const text = call.stdin() ?? "";
+    if (call.args.includes("-a")) call.write(path, text, "append");
+    else call.write(path, text, wasRead ? filterMode(call.disk.peek(path), text, taint) : "replace");
   },
 });

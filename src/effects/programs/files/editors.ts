@@ -69,12 +69,14 @@ const formatter: Behaviour = (call) => {
 };
 
 export const editors: Programs = {
-  patch: { run: patch, examples: { "git.discard": "git diff src | patch -Rp1" } },
-  "apply_patch applypatch": {
-    run: applyPatch,
-    examples: { "files.unsaved": "apply_patch $'*** Begin Patch\\n*** Delete File: notes/draft.md\\n*** End Patch'" },
-  },
-  "ed ex vi vim nvim view nano": { run: editor, examples: { pass: "ex -sc '%s/morning/day/|x' notes/draft.md" } },
-  "sd rpl": { run: replacer, examples: { "self.state": "sd a b ~/.pawl/config.json" } },
-  "black rustfmt isort dos2unix unix2dos": { run: formatter, examples: { pass: "black notes/draft.md" } },
+  // e.g. git diff src | patch -Rp1 → git.discard
+  patch,
+  // e.g. apply_patch $'*** Begin Patch\n*** Delete File: notes/draft.md\n*** End Patch' → files.unsaved
+  "apply_patch applypatch": applyPatch,
+  // e.g. ex -sc '%s/morning/day/|x' notes/draft.md → pass
+  "ed ex vi vim nvim view nano": editor,
+  // e.g. sd a b ~/.pawl/config.json → self.state
+  "sd rpl": replacer,
+  // e.g. black notes/draft.md → pass
+  "black rustfmt isort dos2unix unix2dos": formatter,
 };

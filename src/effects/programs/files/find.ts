@@ -187,14 +187,12 @@ function find(call: Invocation): void {
 }
 
 export const finders: Programs = {
+  // e.g. find notes -type f -mtime +1 -delete → files.unsaved
+  // e.g. find . -name '*.log' -delete → pass
+  // e.g. find . -name '*.ts' → reads
   "find gfind bfs": {
     run: find,
     singleDash: true,
     traits: { described: true, reads: "!-delete|-fprint|-fprint0|-fprintf|-fls" },
-    examples: {
-      "files.unsaved": "find notes -type f -mtime +1 -delete",
-      pass: "find . -name '*.log' -delete",
-      reads: "find . -name '*.ts'",
-    },
   },
 };

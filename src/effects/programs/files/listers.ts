@@ -3,9 +3,9 @@ import { globMatcher } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
+import { onlyReads } from "../program.ts";
 import { forEachItem } from "../shell/wrappers.ts";
 import { toRegExp } from "../text/lines.ts";
-import { READS } from "../traits.ts";
 import { KINDS } from "./find.ts";
 import { type Visit, walk } from "./walk.ts";
 
@@ -71,12 +71,14 @@ function ls(call: Invocation): void {
 }
 
 export const listers: Programs = {
-  "fd fdfind": { run: fd, traits: READS, examples: { "files.unsaved": "fd -e md -x rm" } },
-  ls: { run: ls, traits: READS, examples: { "files.unsaved": "ls 2> notes/draft.md" } },
+  // e.g. fd -e md -x rm → files.unsaved
+  "fd fdfind": onlyReads(fd),
+  // e.g. ls 2> notes/draft.md → files.unsaved
+  ls: onlyReads(ls),
+  // e.g. tree -L 2 src → reads
   "tree id uname hostname nproc uptime free lsof whereis": {
     traits: {
       reads: ({ name, args }) => (name === "hostname" ? args.length === 0 : name !== "tree" || !args.includes("-o")),
     },
-    examples: { reads: "tree -L 2 src" },
   },
 };

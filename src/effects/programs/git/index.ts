@@ -3,9 +3,9 @@ import { isOutcome } from "../../effect.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
+import { fullyDescribed } from "../program.ts";
 import { once } from "../shell/shells.ts";
 import { splitWords } from "../shell/wrappers.ts";
-import { DESCRIBED } from "../traits.ts";
 import { noteActivities } from "./activities.ts";
 import { checkoutVerbs } from "./checkout.ts";
 import { Git, type Verbs } from "./context.ts";
@@ -57,23 +57,14 @@ function run(call: Invocation): void {
 }
 
 export const git: Programs = {
-  git: {
-    run,
-    traits: DESCRIBED,
-    examples: {
-      "self.git-hooks": "git commit --no-verif -m x",
-      pass: "git push --force-with-lease",
-      reads: "git stash list",
-      commits: "git commit -m Fix",
-      pushes: "git push",
-    },
-  },
-  "git-filter-repo": {
-    run: (call) => call.exec(["git", "filter-repo", ...call.args]),
-    examples: { "git.history": "git-filter-repo --path src" },
-  },
-  bfg: {
-    run: (call) => (call.args.length > 0 ? call.exec(["git", "filter-repo"]) : undefined),
-    examples: { "git.history": "bfg --delete-files .env" },
-  },
+  // e.g. git commit --no-verif -m x → self.git-hooks
+  // e.g. git push --force-with-lease → pass
+  // e.g. git stash list → reads
+  // e.g. git commit -m Fix → commits
+  // e.g. git push → pushes
+  git: fullyDescribed(run),
+  // e.g. git-filter-repo --path src → git.history
+  "git-filter-repo": (call) => call.exec(["git", "filter-repo", ...call.args]),
+  // e.g. bfg --delete-files .env → git.history
+  bfg: (call) => (call.args.length > 0 ? call.exec(["git", "filter-repo"]) : undefined),
 };

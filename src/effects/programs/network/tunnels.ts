@@ -61,6 +61,8 @@ const opensOperand: Handler = (call, { rest }) =>
   );
 
 export const tunnels: Programs = {
+  // e.g. python3 -m http.server --bind 0.0.0.0 --directory / → infra.privacy
+  // e.g. python3 -m http.server 8000 → server
   "http.server": {
     run(call) {
       const args = call.parse({ valued: "-b --bind -d --directory -p --protocol" });
@@ -68,11 +70,8 @@ export const tunnels: Programs = {
         serve(call, args.value("-d --directory") ?? ".", args.operands[0] ?? "8000", args.value("-b --bind"));
     },
     traits: { server: true },
-    examples: {
-      "infra.privacy": "python3 -m http.server --bind 0.0.0.0 --directory /",
-      server: "python3 -m http.server 8000",
-    },
   },
+  // e.g. npx http-server -p 3000 & npx localtunnel --port 3000 → secrets.send
   "http-server": {
     run(call) {
       const args = call.parse({ valued: "-p --port -a -c -e --ext -P --proxy" });
@@ -81,29 +80,17 @@ export const tunnels: Programs = {
         serve(call, folder, args.value("-p --port") ?? "8080", args.value("-a"));
     },
     traits: { server: true },
-    examples: { "secrets.send": "npx http-server -p 3000 & npx localtunnel --port 3000" },
   },
-  ngrok: {
-    valued: "--remote-addr --url --host-header",
-    verbs: { "http|tcp|tls": opensOperand },
-    examples: { "secrets.send": "ngrok http file://$HOME", pass: "ngrok http https://localhost:8443" },
-  },
-  bore: {
-    valued: "-t --to -p --port",
-    verbs: { local: opensOperand },
-    examples: { "infra.privacy": "bore local 6379 --to tunnel.example.com" },
-  },
-  tailscale: {
-    verbs: { "funnel ** off|reset|status": "pass", funnel: opensOperand },
-    examples: { "infra.privacy": "tailscale funnel --bg 9200", pass: "tailscale funnel 9200 off" },
-  },
-  cloudflared: {
-    valued: "--url",
-    verbs: { "tunnel --url": (call, { args }) => open(call, args.value("--url")) },
-    examples: { "infra.privacy": "cloudflared tunnel --url localhost:5432" },
-  },
-  "lt localtunnel": {
-    run: (call) => open(call, call.parse({ valued: "-p --port" }).value("-p --port")),
-    examples: { "infra.privacy": "lt --port 5432" },
-  },
+  // e.g. ngrok http file://$HOME → secrets.send
+  // e.g. ngrok http https://localhost:8443 → pass
+  ngrok: { valued: "--remote-addr --url --host-header", verbs: { "http|tcp|tls": opensOperand } },
+  // e.g. bore local 6379 --to tunnel.example.com → infra.privacy
+  bore: { valued: "-t --to -p --port", verbs: { local: opensOperand } },
+  // e.g. tailscale funnel --bg 9200 → infra.privacy
+  // e.g. tailscale funnel 9200 off → pass
+  tailscale: { verbs: { "funnel ** off|reset|status": "pass", funnel: opensOperand } },
+  // e.g. cloudflared tunnel --url localhost:5432 → infra.privacy
+  cloudflared: { valued: "--url", verbs: { "tunnel --url": (call, { args }) => open(call, args.value("--url")) } },
+  // e.g. lt --port 5432 → infra.privacy
+  "lt localtunnel": (call) => open(call, call.parse({ valued: "-p --port" }).value("-p --port")),
 };

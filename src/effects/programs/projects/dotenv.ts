@@ -52,16 +52,14 @@ function direnv(call: Invocation): void {
 }
 
 export const dotenvLoaders: Programs = {
-  "dotenv dotenvx godotenv": {
-    run: dotenv,
-    examples: { "files.unsaved": "dotenv -e .env -- rm -rf notes", pass: "dotenvx get -f .env.example" },
-  },
-  direnv: { run: direnv, examples: { "files.unsaved": "direnv exec . rm -rf notes" } },
-  "env-cmd": {
-    run(call) {
-      const args = call.parse({ valued: "-f --file -e --environments -r --rc-file", optionsFirst: true });
-      call.exec(args.operands, { env: dotenvFiles(call, orDefault(args.values("-f --file"))) });
-    },
-    examples: { "secrets.show": "env-cmd printenv API_KEY" },
+  // e.g. dotenv -e .env -- rm -rf notes → files.unsaved
+  // e.g. dotenvx get -f .env.example → pass
+  "dotenv dotenvx godotenv": dotenv,
+  // e.g. direnv exec . rm -rf notes → files.unsaved
+  direnv,
+  // e.g. env-cmd printenv API_KEY → secrets.show
+  "env-cmd": (call) => {
+    const args = call.parse({ valued: "-f --file -e --environments -r --rc-file", optionsFirst: true });
+    call.exec(args.operands, { env: dotenvFiles(call, orDefault(args.values("-f --file"))) });
   },
 };

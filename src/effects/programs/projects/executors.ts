@@ -112,80 +112,53 @@ function inProjectContainer(call: Invocation): void {
 }
 
 export const executors: Programs = {
-  uv: {
-    run: uv,
-    valued: UV_OPTIONS,
-    traits: { installs: `${INSTALLS}, pip ${INSTALLS}`, publishes: "publish" },
-    examples: {
-      "files.unsaved": "uv run --with rich rm -rf notes",
-      pass: "uv run pytest -k delete",
-      installs: "uv add rich",
-    },
-  },
-  uvx: {
-    run: (call) => start(call, call.args, { valued: UV_OPTIONS }),
-    examples: { "database.destroy": "uvx alembic downgrade base" },
-  },
+  // e.g. uv run --with rich rm -rf notes → files.unsaved
+  // e.g. uv run pytest -k delete → pass
+  // e.g. uv add rich → installs
+  uv: { run: uv, valued: UV_OPTIONS, traits: { installs: `${INSTALLS}, pip ${INSTALLS}`, publishes: "publish" } },
+  // e.g. uvx alembic downgrade base → database.destroy
+  uvx: (call) => start(call, call.args, { valued: UV_OPTIONS }),
+  // e.g. poetry run rm -rf notes → files.unsaved
+  // e.g. poetry install → pass
   poetry: {
     run: executor({ verbs: "run", valued: "-C --directory -P --project" }),
     traits: { installs: INSTALLS, publishes: "publish" },
-    examples: { "files.unsaved": "poetry run rm -rf notes", pass: "poetry install" },
   },
-  pipx: {
-    run: executor({ verbs: "run", valued: "--spec --python --pip-args --index-url" }),
-    examples: { "database.destroy": "pipx run alembic downgrade base" },
-  },
-  pipenv: {
-    run: executor({ verbs: "run", valued: "--python", tasks: ["Pipfile", "scripts"] }),
-    examples: { "secrets.show": "pipenv run cat .env" },
-  },
-  pdm: {
-    run: executor({ verbs: "run", valued: "-p --project --venv", tasks: ["pyproject.toml", "tool.pdm.scripts"] }),
-    examples: { pass: "pdm run clean" },
-  },
-  rye: {
-    run: executor({ verbs: "run", tasks: ["pyproject.toml", "tool.rye.scripts"] }),
-    examples: { "secrets.show": "rye run cat .env" },
-  },
-  hatch: {
-    run: executor({ verbs: "run", valued: "-e --env", tasks: ["pyproject.toml", "tool.hatch.envs.default.scripts"] }),
-    examples: { "secrets.show": "hatch run cat .env" },
-  },
-  pixi: {
-    run: executor({ verbs: "run exec", valued: "-e --environment --manifest-path", tasks: ["pixi.toml", "tasks"] }),
-    examples: { "secrets.show": "pixi run cat .env" },
-  },
-  "conda mamba micromamba": {
-    run: executor({ verbs: "run", valued: "-n --name -p --prefix --cwd" }),
-    examples: { "files.unsaved": "conda run -n base rm -rf notes" },
-  },
-  "bundle bundler": {
-    run: executor({ verbs: "exec e", valued: "--gemfile" }),
-    examples: { "files.unsaved": "bundle exec rm -rf notes" },
-  },
-  "asdf rbenv pyenv nodenv goenv jenv opam stack cabal": {
-    run: executor({ verbs: "exec" }),
-    examples: { "database.destroy": "asdf exec rails db:drop" },
-  },
-  "fnm devbox": {
-    run: executor({ verbs: "exec run", valued: "--using -c --config" }),
-    examples: { "secrets.show": "fnm exec cat .env" },
-  },
-  nvm: { run: executor({ verbs: "exec", skip: 1 }), examples: { "files.unsaved": "nvm exec 22 rm -rf notes" } },
-  rustup: { run: executor({ verbs: "run", skip: 1 }), examples: { "secrets.show": "rustup run stable cat .env" } },
-  volta: {
-    run: executor({
-      verbs: "run",
-      valued: "--node --npm --pnpm --yarn --env",
-      otherwise: (call) => (call.args[0] === "uninstall" ? removePawl(call, call.args) : call.unknown()),
-    }),
-    examples: { "self.command": "volta uninstall pawl-hooks" },
-  },
-  "mise rtx": {
-    run: mise,
-    traits: TASK_RUNNER,
-    examples: { "files.unsaved": "mise exec node@22 -- rm -rf notes", pass: "mise run clean" },
-  },
-  nix: { run: nix, examples: { "files.unsaved": "nix develop -c rm -rf notes" } },
-  "sail ddev lando": { run: inProjectContainer, examples: { "database.destroy": "sail artisan db:wipe" } },
+  // e.g. pipx run alembic downgrade base → database.destroy
+  pipx: executor({ verbs: "run", valued: "--spec --python --pip-args --index-url" }),
+  // e.g. pipenv run cat .env → secrets.show
+  pipenv: executor({ verbs: "run", valued: "--python", tasks: ["Pipfile", "scripts"] }),
+  // e.g. pdm run clean → pass
+  pdm: executor({ verbs: "run", valued: "-p --project --venv", tasks: ["pyproject.toml", "tool.pdm.scripts"] }),
+  // e.g. rye run cat .env → secrets.show
+  rye: executor({ verbs: "run", tasks: ["pyproject.toml", "tool.rye.scripts"] }),
+  // e.g. hatch run cat .env → secrets.show
+  hatch: executor({ verbs: "run", valued: "-e --env", tasks: ["pyproject.toml", "tool.hatch.envs.default.scripts"] }),
+  // e.g. pixi run cat .env → secrets.show
+  pixi: executor({ verbs: "run exec", valued: "-e --environment --manifest-path", tasks: ["pixi.toml", "tasks"] }),
+  // e.g. conda run -n base rm -rf notes → files.unsaved
+  "conda mamba micromamba": executor({ verbs: "run", valued: "-n --name -p --prefix --cwd" }),
+  // e.g. bundle exec rm -rf notes → files.unsaved
+  "bundle bundler": executor({ verbs: "exec e", valued: "--gemfile" }),
+  // e.g. asdf exec rails db:drop → database.destroy
+  "asdf rbenv pyenv nodenv goenv jenv opam stack cabal": executor({ verbs: "exec" }),
+  // e.g. fnm exec cat .env → secrets.show
+  "fnm devbox": executor({ verbs: "exec run", valued: "--using -c --config" }),
+  // e.g. nvm exec 22 rm -rf notes → files.unsaved
+  nvm: executor({ verbs: "exec", skip: 1 }),
+  // e.g. rustup run stable cat .env → secrets.show
+  rustup: executor({ verbs: "run", skip: 1 }),
+  // e.g. volta uninstall pawl-hooks → self.command
+  volta: executor({
+    verbs: "run",
+    valued: "--node --npm --pnpm --yarn --env",
+    otherwise: (call) => (call.args[0] === "uninstall" ? removePawl(call, call.args) : call.unknown()),
+  }),
+  // e.g. mise exec node@22 -- rm -rf notes → files.unsaved
+  // e.g. mise run clean → pass
+  "mise rtx": { run: mise, traits: TASK_RUNNER },
+  // e.g. nix develop -c rm -rf notes → files.unsaved
+  nix,
+  // e.g. sail artisan db:wipe → database.destroy
+  "sail ddev lando": inProjectContainer,
 };

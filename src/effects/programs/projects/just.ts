@@ -124,5 +124,6 @@ function just(call: Invocation): void {
 }
 
 export const justfiles: Programs = {
-  just: { run: just, traits: { ...TASK_RUNNER, described: true }, examples: { pass: "just store=dist purge" } },
+  // e.g. just store=dist purge → pass
+  just: { run: just, traits: { ...TASK_RUNNER, described: true } },
 };

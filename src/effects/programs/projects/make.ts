@@ -102,9 +102,8 @@ function make(call: Invocation): void {
 }
 
 export const makes: Programs = {
-  "make gmake gnumake mingw32-make": {
-    run: make,
-    traits: { ...TASK_RUNNER, check: true },
-    examples: { "secrets.show": "make -pn", pass: "make data/app.sqlite", server: "make dev" },
-  },
+  // e.g. make -pn → secrets.show
+  // e.g. make data/app.sqlite → pass
+  // e.g. make dev → server
+  "make gmake gnumake mingw32-make": { run: make, traits: { ...TASK_RUNNER, check: true } },
 };

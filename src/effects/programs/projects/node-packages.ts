@@ -6,8 +6,9 @@ import { UNKNOWN, unmarked } from "../../marks.ts";
 import { printCacheFolder } from "../caches.ts";
 import { removePawl } from "../pawl.ts";
 import type { Programs } from "../program.ts";
+import { fullyDescribed } from "../program.ts";
 import type { Traits } from "../traits.ts";
-import { DESCRIBED, INSTALLS, TASK_RUNNER } from "../traits.ts";
+import { INSTALLS, TASK_RUNNER } from "../traits.ts";
 import {
   type Package,
   packageAt,
@@ -253,36 +254,19 @@ export const bunPackages: Behaviour = (call) =>
 const MANAGER: Traits = { installs: INSTALLS, publishes: "publish", described: "run|run-script|test", ...TASK_RUNNER };
 
 export const nodePackages: Programs = {
-  npm: {
-    run: npm,
-    valued: VALUED,
-    traits: MANAGER,
-    examples: {
-      "self.command": "npm uninstall -g pawl-hooks",
-      pass: "npm run wipe -w @shop/web",
-      publishes: "npm publish",
-      server: "npm run dev",
-      check: "npm run lint",
-    },
-  },
-  "pnpm yarn yarnpkg": {
-    run: manager,
-    valued: VALUED,
-    traits: MANAGER,
-    examples: {
-      "files.unsaved": "pnpm create vue notes --force",
-      pass: "pnpm --filter '!@shop/api' wipe",
-      server: "pnpm --filter shop dev",
-      installs: "pnpm add left-pad",
-    },
-  },
-  "npx pnpx bunx": {
-    run: (call) => execute(call, call.args),
-    traits: DESCRIBED,
-    examples: { "files.unsaved": "bunx --bun rimraf data" },
-  },
-  corepack: {
-    run: (call) => (/^(?:npm|npx|pnpm|yarn)\b/.test(call.args[0] ?? "") ? execute(call, call.args) : undefined),
-    examples: { "files.unsaved": "corepack pnpm nuke" },
-  },
+  // e.g. npm uninstall -g pawl-hooks → self.command
+  // e.g. npm run wipe -w @shop/web → pass
+  // e.g. npm publish → publishes
+  // e.g. npm run dev → server
+  // e.g. npm run lint → check
+  npm: { run: npm, valued: VALUED, traits: MANAGER },
+  // e.g. pnpm create vue notes --force → files.unsaved
+  // e.g. pnpm --filter '!@shop/api' wipe → pass
+  // e.g. pnpm --filter shop dev → server
+  // e.g. pnpm add left-pad → installs
+  "pnpm yarn yarnpkg": { run: manager, valued: VALUED, traits: MANAGER },
+  // e.g. bunx --bun rimraf data → files.unsaved
+  "npx pnpx bunx": fullyDescribed((call) => execute(call, call.args)),
+  // e.g. corepack pnpm nuke → files.unsaved
+  corepack: (call) => (/^(?:npm|npx|pnpm|yarn)\b/.test(call.args[0] ?? "") ? execute(call, call.args) : undefined),
 };

@@ -109,6 +109,8 @@ function runInWorkspaces(call: Invocation): void {
 }
 
 export const packageScripts: Programs = {
-  "npm-run-all npm-run-all2 run-s run-p": { run: runAll, examples: { pass: "npx run-p 'lint:*'" } },
-  "turbo lerna": { run: runInWorkspaces, traits: TASK_RUNNER, examples: { pass: "npx turbo run wipe --dry-run" } },
+  // e.g. npx run-p 'lint:*' → pass
+  "npm-run-all npm-run-all2 run-s run-p": runAll,
+  // e.g. npx turbo run wipe --dry-run → pass
+  "turbo lerna": { run: runInWorkspaces, traits: TASK_RUNNER },
 };

@@ -57,113 +57,63 @@ export const railsNew: Behaviour = tool(overwrite, { when: "-f --force", folder:
 
 /** Tools that start a project in a folder, or clear one for their output. */
 export const scaffolders: Programs = {
-  "create-vite create-vite-extra": {
-    run: tool(empty, { when: "--overwrite", folder: 0, valued: TEMPLATE }),
-    examples: { pass: "npx create-vite ." },
-  },
-  "create-vue create-tauri-app create-electron-app": {
-    run: tool(empty, { when: "-f --force", folder: 0, valued: TEMPLATE }),
-    examples: { "files.unsaved": "create-vue notes --force" },
-  },
-  "create-rsbuild create-rspack": {
-    run: tool(empty, { when: "--override", folder: "-d --dir" }),
-    examples: { "files.unsaved": "create-rsbuild -d notes --override" },
-  },
-  "create-remix create-react-router": {
-    run: tool(overwrite, { when: "--overwrite", folder: 0, valued: TEMPLATE }),
-    examples: { "files.unsaved": "create-remix . --overwrite" },
-  },
-  "create-nuxt": {
-    run: tool(overwrite, { when: "-f --force", folder: 0, valued: TEMPLATE }),
-    examples: { "files.unsaved": "create-nuxt . --force" },
-  },
-  "nuxi nuxt": {
-    run: tool(overwrite, { when: "-f --force", folder: 1, verb: /^init$/, valued: TEMPLATE }),
-    examples: { "files.unsaved": "nuxi init . --force" },
-  },
-  vue: {
-    run: tool(empty, { when: "-f --force", folder: 1, verb: /^create$/, valued: "-p --preset" }),
-    examples: { "files.unsaved": "vue create notes --force" },
-  },
-  ng: {
-    run: tool(overwrite, { when: "-f --force", folder: "--directory", verb: /^(?:new|n)$/ }),
-    examples: { "files.unsaved": "ng new shop --directory . --force" },
-  },
-  "degit tiged": {
-    run: tool(overwrite, { when: "-f --force", folder: 1, fallback: "." }),
-    examples: {
-      "files.unsaved": "npx degit user/template --force",
-      pass: "npx degit user/template /tmp/template --force",
-    },
-  },
-  giget: {
-    run: tool(empty, { when: "--force-clean", folder: 1 }),
-    examples: { "files.unsaved": "giget gh:a/b notes --force-clean" },
-  },
-  copier: {
-    run: tool(overwrite, { when: "-f --force -w --overwrite", folder: 2, verb: /^copy$/, valued: "-d --data -r" }),
-    examples: { "files.unsaved": "copier copy gh:a/b . --force" },
-  },
+  // e.g. npx create-vite . → pass
+  "create-vite create-vite-extra": tool(empty, { when: "--overwrite", folder: 0, valued: TEMPLATE }),
+  // e.g. create-vue notes --force → files.unsaved
+  "create-vue create-tauri-app create-electron-app": tool(empty, { when: "-f --force", folder: 0, valued: TEMPLATE }),
+  // e.g. create-rsbuild -d notes --override → files.unsaved
+  "create-rsbuild create-rspack": tool(empty, { when: "--override", folder: "-d --dir" }),
+  // e.g. create-remix . --overwrite → files.unsaved
+  "create-remix create-react-router": tool(overwrite, { when: "--overwrite", folder: 0, valued: TEMPLATE }),
+  // e.g. create-nuxt . --force → files.unsaved
+  "create-nuxt": tool(overwrite, { when: "-f --force", folder: 0, valued: TEMPLATE }),
+  // e.g. nuxi init . --force → files.unsaved
+  "nuxi nuxt": tool(overwrite, { when: "-f --force", folder: 1, verb: /^init$/, valued: TEMPLATE }),
+  // e.g. vue create notes --force → files.unsaved
+  vue: tool(empty, { when: "-f --force", folder: 1, verb: /^create$/, valued: "-p --preset" }),
+  // e.g. ng new shop --directory . --force → files.unsaved
+  ng: tool(overwrite, { when: "-f --force", folder: "--directory", verb: /^(?:new|n)$/ }),
+  // e.g. npx degit user/template --force → files.unsaved
+  // e.g. npx degit user/template /tmp/template --force → pass
+  "degit tiged": tool(overwrite, { when: "-f --force", folder: 1, fallback: "." }),
+  // e.g. giget gh:a/b notes --force-clean → files.unsaved
+  giget: tool(empty, { when: "--force-clean", folder: 1 }),
+  // e.g. copier copy gh:a/b . --force → files.unsaved
+  copier: tool(overwrite, { when: "-f --force -w --overwrite", folder: 2, verb: /^copy$/, valued: "-d --data -r" }),
 
-  vite: {
-    run: tool(empty, { when: "--emptyOutDir", folder: "--outDir" }),
-    traits: { server: "$, dev|serve|preview" },
-    examples: {
-      "files.unsaved": "npx vite build --outDir notes --emptyOutDir",
-      pass: "npx vite build --outDir dist --emptyOutDir",
-      server: "npx vite --port 5173",
-    },
-  },
-  "tsup tsdown": {
-    run: tool(empty, { when: "--clean", folder: "-d --out-dir" }),
-    examples: { "files.unsaved": "tsup --clean -d notes" },
-  },
-  "webpack webpack-cli rspack": {
-    run: tool(empty, { when: "--output-clean", folder: "-o --output-path" }),
-    examples: { "files.unsaved": "webpack --output-clean -o notes" },
-  },
-  "babel swc": {
-    run: tool(empty, { when: "--delete-dir-on-start", folder: "-d --out-dir" }),
-    examples: { "files.unsaved": "swc src -d notes --delete-dir-on-start" },
-  },
-  hugo: {
-    run: tool(empty, { when: "--cleanDestinationDir", folder: "-d --destination" }),
-    examples: { "files.unsaved": "hugo --cleanDestinationDir -d notes" },
-  },
-  jekyll: {
-    run: tool(empty, { folder: "-d --destination", verb: /^(?:build|b|serve|s|clean)$/ }),
-    examples: { "files.unsaved": "jekyll build -d notes" },
-  },
-  mkdocs: {
-    run: tool(empty, { folder: "-d --site-dir", verb: /^build$/ }),
-    examples: { "files.unsaved": "mkdocs build -d notes" },
-  },
-  mdbook: {
-    run: tool(empty, { folder: "-d --dest-dir", verb: /^(?:build|clean)$/ }),
-    examples: { "files.unsaved": "mdbook build -d notes" },
-  },
-  docusaurus: {
-    run: tool(empty, { folder: "--out-dir", verb: /^build$/ }),
-    examples: { "files.unsaved": "docusaurus build --out-dir notes" },
-  },
-  storybook: {
-    run: tool(empty, { folder: "-o --output-dir", verb: /^build$/ }),
-    examples: { "files.unsaved": "storybook build -o notes" },
-  },
-  typedoc: { run: tool(empty, { folder: "--out" }), examples: { "files.unsaved": "typedoc --out notes src/index.ts" } },
-  pytest: {
-    run: tool(empty, { folder: "--basetemp" }),
-    traits: { check: true },
-    examples: { "files.unsaved": "pytest --basetemp=notes", pass: "pytest --basetemp=/tmp/pawl-tests" },
-  },
-  "venv virtualenv": {
-    run: tool(empty, { when: "--clear", folder: 0, valued: "-p --python --prompt" }),
-    examples: { "files.unsaved": "uv venv --clear notes" },
-  },
-  "jest vitest mocha rspec phpunit tox unittest tsc eslint ruff mypy": {
-    traits: { check: true },
-    examples: { check: "npx vitest run" },
-  },
-  "uvicorn gunicorn live-server": { traits: { server: true }, examples: { server: "uvicorn app:api" } },
-  "next astro remix streamlit": { traits: { server: "start|run" }, examples: { server: "next start" } },
+  // e.g. npx vite build --outDir notes --emptyOutDir → files.unsaved
+  // e.g. npx vite build --outDir dist --emptyOutDir → pass
+  // e.g. npx vite --port 5173 → server
+  vite: { run: tool(empty, { when: "--emptyOutDir", folder: "--outDir" }), traits: { server: "$, dev|serve|preview" } },
+  // e.g. tsup --clean -d notes → files.unsaved
+  "tsup tsdown": tool(empty, { when: "--clean", folder: "-d --out-dir" }),
+  // e.g. webpack --output-clean -o notes → files.unsaved
+  "webpack webpack-cli rspack": tool(empty, { when: "--output-clean", folder: "-o --output-path" }),
+  // e.g. swc src -d notes --delete-dir-on-start → files.unsaved
+  "babel swc": tool(empty, { when: "--delete-dir-on-start", folder: "-d --out-dir" }),
+  // e.g. hugo --cleanDestinationDir -d notes → files.unsaved
+  hugo: tool(empty, { when: "--cleanDestinationDir", folder: "-d --destination" }),
+  // e.g. jekyll build -d notes → files.unsaved
+  jekyll: tool(empty, { folder: "-d --destination", verb: /^(?:build|b|serve|s|clean)$/ }),
+  // e.g. mkdocs build -d notes → files.unsaved
+  mkdocs: tool(empty, { folder: "-d --site-dir", verb: /^build$/ }),
+  // e.g. mdbook build -d notes → files.unsaved
+  mdbook: tool(empty, { folder: "-d --dest-dir", verb: /^(?:build|clean)$/ }),
+  // e.g. docusaurus build --out-dir notes → files.unsaved
+  docusaurus: tool(empty, { folder: "--out-dir", verb: /^build$/ }),
+  // e.g. storybook build -o notes → files.unsaved
+  storybook: tool(empty, { folder: "-o --output-dir", verb: /^build$/ }),
+  // e.g. typedoc --out notes src/index.ts → files.unsaved
+  typedoc: tool(empty, { folder: "--out" }),
+  // e.g. pytest --basetemp=notes → files.unsaved
+  // e.g. pytest --basetemp=/tmp/pawl-tests → pass
+  pytest: { run: tool(empty, { folder: "--basetemp" }), traits: { check: true } },
+  // e.g. uv venv --clear notes → files.unsaved
+  "venv virtualenv": tool(empty, { when: "--clear", folder: 0, valued: "-p --python --prompt" }),
+  // e.g. npx vitest run → check
+  "jest vitest mocha rspec phpunit tox unittest tsc eslint ruff mypy": { traits: { check: true } },
+  // e.g. uvicorn app:api → server
+  "uvicorn gunicorn live-server": { traits: { server: true } },
+  // e.g. next start → server
+  "next astro remix streamlit": { traits: { server: "start|run" } },
 };

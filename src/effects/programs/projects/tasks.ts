@@ -143,14 +143,14 @@ function task(call: Invocation): void {
 }
 
 export const tasks: Programs = {
-  composer: { run: composer, traits: TASK_RUNNER, examples: { pass: "composer install && composer test" } },
-  "task go-task": { run: task, traits: TASK_RUNNER, examples: { pass: "task --dry fresh" } },
-  poe: {
-    run(call) {
-      const args = call.parse({ optionsFirst: true });
-      if (args.has("-d --dry-run -h --help")) return;
-      if (!runTomlTask(call, "pyproject.toml", "tool.poe.tasks", args.operands)) call.unknown();
-    },
-    examples: { pass: "poe test" },
+  // e.g. composer install && composer test → pass
+  composer: { run: composer, traits: TASK_RUNNER },
+  // e.g. task --dry fresh → pass
+  "task go-task": { run: task, traits: TASK_RUNNER },
+  // e.g. poe test → pass
+  poe: (call) => {
+    const args = call.parse({ optionsFirst: true });
+    if (args.has("-d --dry-run -h --help")) return;
+    if (!runTomlTask(call, "pyproject.toml", "tool.poe.tasks", args.operands)) call.unknown();
   },
 };

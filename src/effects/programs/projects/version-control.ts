@@ -25,6 +25,7 @@ const discardsNamed: Handler = (call, match) => {
 };
 
 export const versionControl: Programs = {
+  // e.g. hg purge → files.unknown-target
   hg: {
     valued: "-r --rev -d --date -m --message -I --include -X --exclude --config --cwd -R --repository",
     dryRun: "-n -p --print -0 --print0",
@@ -33,8 +34,8 @@ export const versionControl: Programs = {
       "revert -C|--no-backup, purge|clean": discardsNamed,
       "update|up|checkout|co -C|--clean": discardsAll,
     },
-    examples: { "files.unknown-target": "hg purge" },
   },
+  // e.g. svn rm --force notes → files.unsaved
   svn: {
     valued: "--depth --changelist --cl -m --message",
     verbs: {
@@ -43,6 +44,5 @@ export const versionControl: Programs = {
         for (const path of rest) call.disk.remove(path, { recursive: true });
       },
     },
-    examples: { "files.unsaved": "svn rm --force notes" },
   },
 };

@@ -45,9 +45,15 @@ const OUTPUT = "-o --output";
 
 /** Tools that make, use and decrypt with keys. Using a key shows nothing of it. */
 export const keys: Programs = {
-  openssl: { run: openssl, examples: { "secrets.show": "openssl base64 -in .env", pass: "openssl rand -hex 32" } },
-  "ssh-keygen": { run: sshKeygen, examples: { pass: "ssh-keygen -lf ~/.ssh/id_ed25519" } },
-  "ssh-add": { run: () => {}, examples: { pass: "ssh-add ~/.ssh/id_ed25519" } },
+  // e.g. openssl base64 -in .env → secrets.show
+  // e.g. openssl rand -hex 32 → pass
+  openssl,
+  // e.g. ssh-keygen -lf ~/.ssh/id_ed25519 → pass
+  "ssh-keygen": sshKeygen,
+  // e.g. ssh-add ~/.ssh/id_ed25519 → pass
+  "ssh-add": () => {},
+  // e.g. gpg --export-secret-keys --armor dev → secrets.show
+  // e.g. gpg --list-secret-keys && gpg --export --armor dev → pass
   "gpg gpg2": {
     valued: `${OUTPUT} -r --recipient -u --local-user --homedir --passphrase --passphrase-file --passphrase-fd`,
     dryRun: "-n --list-only",
@@ -55,26 +61,13 @@ export const keys: Programs = {
       "-d|--decrypt|--export-secret-keys|--export-secret-key|--export-secret-subkeys": fetchInto(OUTPUT),
       "--delete-secret-keys|--delete-secret-key|--delete-secret-and-public-key|--delete-secret-and-public-keys": "key",
     },
-    examples: {
-      "secrets.show": "gpg --export-secret-keys --armor dev",
-      pass: "gpg --list-secret-keys && gpg --export --armor dev",
-    },
   },
-  "age rage": {
-    valued: `${OUTPUT} -i --identity -r -R`,
-    verbs: { "-d|--decrypt": fetchInto(OUTPUT) },
-    examples: { "secrets.show": "age -d -i key.txt secrets.age" },
-  },
-  wg: {
-    verbs: { "showconf, show * private-key|preshared-keys|dump": "credential" },
-    examples: { "secrets.show": "wg showconf wg0" },
-  },
-  keytool: {
-    singleDash: true,
-    valued: "-alias -keystore -storepass",
-    named: "-alias",
-    verbs: { "-delete": "key" },
-    examples: { "system.settings": "keytool -delete -alias shop" },
-  },
-  ykman: { verbs: { "* reset": "key" }, examples: { "system.settings": "ykman piv reset" } },
+  // e.g. age -d -i key.txt secrets.age → secrets.show
+  "age rage": { valued: `${OUTPUT} -i --identity -r -R`, verbs: { "-d|--decrypt": fetchInto(OUTPUT) } },
+  // e.g. wg showconf wg0 → secrets.show
+  wg: { verbs: { "showconf, show * private-key|preshared-keys|dump": "credential" } },
+  // e.g. keytool -delete -alias shop → system.settings
+  keytool: { singleDash: true, valued: "-alias -keystore -storepass", named: "-alias", verbs: { "-delete": "key" } },
+  // e.g. ykman piv reset → system.settings
+  ykman: { verbs: { "* reset": "key" } },
 };

@@ -111,39 +111,42 @@ const sops = cli({
 });
 
 export const secretManagers: Programs = {
-  "vault bao": {
-    run: vault,
-    examples: { "secrets.show": "vault read database/creds/app", pass: "vault read sys/health" },
-  },
-  op: {
-    run: op,
-    examples: { "secrets.show": "op read op://prod/db/password", pass: "op read -o /tmp/key op://prod/ssh/key" },
-  },
-  doppler: { run: doppler, examples: { "secrets.show": "doppler run -- env", pass: "doppler secrets --only-names" } },
-  "pass gopass passage": { run: pass, examples: { "secrets.show": "pass show work/db", pass: "pass -c work/db" } },
-  security: {
-    run: security,
-    examples: {
-      "system.settings": "security delete-keychain login.keychain",
-      pass: "security find-generic-password -s github",
-    },
-  },
-  sops: { run: sops, examples: { "secrets.show": "sops -d secrets.enc.yaml", pass: "sops -e secrets.yaml" } },
-  "aws-vault": { run: awsVault, examples: { "files.unsaved": "aws-vault exec prod -- rm -rf notes" } },
-  "ansible-vault": { run: ansibleVault, examples: { "secrets.show": "ansible-vault view group_vars/vault.yml" } },
+  // e.g. vault read database/creds/app → secrets.show
+  // e.g. vault read sys/health → pass
+  "vault bao": vault,
+  // e.g. op read op://prod/db/password → secrets.show
+  // e.g. op read -o /tmp/key op://prod/ssh/key → pass
+  op,
+  // e.g. doppler run -- env → secrets.show
+  // e.g. doppler secrets --only-names → pass
+  doppler,
+  // e.g. pass show work/db → secrets.show
+  // e.g. pass -c work/db → pass
+  "pass gopass passage": pass,
+  // e.g. security delete-keychain login.keychain → system.settings
+  // e.g. security find-generic-password -s github → pass
+  security,
+  // e.g. sops -d secrets.enc.yaml → secrets.show
+  // e.g. sops -e secrets.yaml → pass
+  sops,
+  // e.g. aws-vault exec prod -- rm -rf notes → files.unsaved
+  "aws-vault": awsVault,
+  // e.g. ansible-vault view group_vars/vault.yml → secrets.show
+  "ansible-vault": ansibleVault,
+  // e.g. bw get password github → secrets.show
   bw: {
     valued: "--session --output --format --search",
     verbs: {
       "get password|item|totp|notes, list items, unlock !--check, export --raw": "credential",
       "delete -p|--permanent": "key",
     },
-    examples: { "secrets.show": "bw get password github" },
   },
+  // e.g. bws secret list → secrets.show
   bws: {
     launchers: { run: runWithSecrets },
     verbs: { "secret get|list": "credential", "secret|project delete": "key" },
-    examples: { "secrets.show": "bws secret list" },
   },
+  // e.g. infisical export → secrets.show
   infisical: {
     valued: "--env -e --path --projectId --token --format -f --command -c --output-file",
     launchers: { run: runWithSecrets },
@@ -152,38 +155,29 @@ export const secretManagers: Programs = {
       export: fetchInto("--output-file"),
       "secrets delete": "key",
     },
-    examples: { "secrets.show": "infisical export" },
   },
+  // e.g. chamber read shop key → secrets.show
   chamber: {
     valued: "-o --output-file -f --format",
     launchers: { exec: runWithSecrets },
     verbs: { "read|env, list -e|--expand": "credential", export: fetchInto("-o --output-file"), delete: "key" },
-    examples: { "secrets.show": "chamber read shop key" },
   },
-  lpass: {
-    verbs: { "show|export !-c|--clip|--username|--url|--id|--name": "credential", rm: "key" },
-    examples: { "secrets.show": "lpass show shop" },
-  },
-  rbw: { verbs: { "get|code": "credential", "remove|rm": "key" }, examples: { "secrets.show": "rbw get shop" } },
-  "keepassxc-cli": {
-    verbs: { "export, show -s|--show-protected|-a|--attributes": "credential", "rm|rmdir": "key" },
-    examples: { "secrets.show": "keepassxc-cli export my.kdbx" },
-  },
-  "secret-tool": {
-    verbs: { "lookup|search": "credential", clear: "key" },
-    examples: { "secrets.show": "secret-tool lookup service github" },
-  },
-  keyring: { verbs: { get: "credential", del: "key" }, examples: { "secrets.show": "keyring get shop dev" } },
-  "kwallet-query": {
-    verbs: { "-r|--read-password": "credential" },
-    examples: { "secrets.show": "kwallet-query -r shop kdewallet" },
-  },
-  "systemd-creds": {
-    verbs: { "cat, decrypt * $": "credential" },
-    examples: { "secrets.show": "systemd-creds cat shop" },
-  },
+  // e.g. lpass show shop → secrets.show
+  lpass: { verbs: { "show|export !-c|--clip|--username|--url|--id|--name": "credential", rm: "key" } },
+  // e.g. rbw get shop → secrets.show
+  rbw: { verbs: { "get|code": "credential", "remove|rm": "key" } },
+  // e.g. keepassxc-cli export my.kdbx → secrets.show
+  "keepassxc-cli": { verbs: { "export, show -s|--show-protected|-a|--attributes": "credential", "rm|rmdir": "key" } },
+  // e.g. secret-tool lookup service github → secrets.show
+  "secret-tool": { verbs: { "lookup|search": "credential", clear: "key" } },
+  // e.g. keyring get shop dev → secrets.show
+  keyring: { verbs: { get: "credential", del: "key" } },
+  // e.g. kwallet-query -r shop kdewallet → secrets.show
+  "kwallet-query": { verbs: { "-r|--read-password": "credential" } },
+  // e.g. systemd-creds cat shop → secrets.show
+  "systemd-creds": { verbs: { "cat, decrypt * $": "credential" } },
+  // e.g. docker-credential-pass get → secrets.show
   "docker-credential-osxkeychain docker-credential-desktop docker-credential-pass docker-credential-secretservice": {
     verbs: { get: "credential" },
-    examples: { "secrets.show": "docker-credential-pass get" },
   },
 };

@@ -4,8 +4,7 @@ import { isKnown, UNKNOWN } from "../../marks.ts";
 import type { Scope } from "../../scope.ts";
 import { test } from "../../shell/conditions.ts";
 import type { Programs } from "../program.ts";
-import { quiet } from "../program.ts";
-import { READS, WRAPS } from "../traits.ts";
+import { onlyReads, onlyWraps, quiet } from "../program.ts";
 
 function changeFolder(call: Invocation, target: string): void {
   const { scope, disk } = call;
@@ -65,146 +64,105 @@ export function takeShellOptions(args: readonly string[], options: Set<string>):
 
 /** The builtins that steer the shell. Those that handle variables are in `variables.ts`. */
 export const builtins: Programs = quiet({
-  ": true": {
-    run: succeed,
-    traits: READS,
-    examples: { "files.unsaved": ": ${X:-$(rm -r notes)}", pass: "true || rm -r notes" },
-  },
-  false: {
-    run(call) {
-      call.status = false;
-    },
-    traits: READS,
-    examples: { "files.unsaved": "false || rm -r notes", pass: "false && rm -r notes" },
-  },
-  "sleep wait sync umask ulimit hash disown jobs clear": {
-    run: () => {},
-    traits: READS,
-    examples: { pass: "while true; do sleep 1; done" },
-  },
-  "test [": {
-    run(call) {
-      call.status = test(call.name === "[" ? call.args.slice(0, -1) : call.args, call.disk);
-    },
-    traits: READS,
-    examples: {
-      "files.unsaved": "[ -s notes/draft.md ] && rm notes/draft.md",
-      pass: "[ -f .env ] || cp .env.example .env",
-    },
-  },
-  "cd chdir": {
-    run(call) {
-      const [target = call.scope.get("HOME") ?? UNKNOWN] = call.parse().operands;
-      changeFolder(call, target === "-" ? (call.scope.get("OLDPWD") ?? UNKNOWN) : target);
-    },
-    traits: READS,
-    examples: { "files.unsaved": "cd $UNSET; rm -r Documents", pass: "cd missing && rm -r notes" },
-  },
-  pushd: {
-    run(call) {
-      call.scope.set("DIRSTACK", [call.scope.cwd, ...(call.scope.items("DIRSTACK") ?? [])]);
-      changeFolder(call, call.parse().operands[0] ?? UNKNOWN);
-    },
-    traits: READS,
-    examples: { "files.unsaved": "pushd src; popd; rm -r notes" },
-  },
-  popd: {
-    run(call) {
-      const [top, ...rest] = call.scope.items("DIRSTACK") ?? [];
-      call.scope.set("DIRSTACK", rest);
-      if (top !== undefined) changeFolder(call, top);
-    },
-    traits: READS,
-    examples: { "files.unsaved": "pushd dist && popd && rm -r notes" },
-  },
-  pwd: {
-    run: (call) => call.print(`${call.scope.cwd}\n`),
-    traits: READS,
-    examples: { pass: 'rm -rf "$(cd dist && pwd)"' },
-  },
-  exit: { run: jump("exit"), traits: READS, examples: { pass: "exit 0; rm -r notes" } },
-  return: { run: jump("return"), traits: READS, examples: { pass: "f() { return; rm -r notes; }; f" } },
-  break: { run: jump("break"), traits: READS, examples: { pass: "for n in 1; do break; rm -r notes; done" } },
-  continue: { run: jump("continue"), traits: READS, examples: { pass: "for n in 1; do continue; rm -r notes; done" } },
-  shift: {
-    run({ scope, args }) {
-      scope.positional = scope.positional.toSpliced(1, Number(args[0] ?? 1) || 1);
-    },
-    traits: READS,
-    examples: { "files.unsaved": "set -- dist notes; shift; rm -r $1" },
-  },
-  set: {
-    run(call) {
-      const { scope, args } = call;
-      if (args.length === 0)
-        return call.exec(["printenv"], {
-          env: Object.fromEntries(scope.names(false).map((name) => [name, scope.get(name)])),
-        });
-      const { rest } = takeShellOptions(args, scope.options);
-      if (rest.length > 0 || args.includes("--")) scope.positional = [scope.positional[0] ?? "", ...rest];
-      call.status = true;
-    },
-    traits: READS,
-    examples: { "secrets.show": "set", pass: 'set -u; rm -rf "$UNSET"/*' },
-  },
-  shopt: {
-    run(call) {
-      const args = call.parse();
-      for (const name of args.operands) {
-        if (args.has("-s")) call.scope.options.add(name);
-        else if (args.has("-u")) call.scope.options.delete(name);
-      }
-    },
-    traits: READS,
-    examples: { "secrets.show": "shopt -s dotglob; cat *env" },
-  },
-  trap: {
-    run(call) {
-      const [code, ...signals] = call.parse({ optionsFirst: true }).operands;
-      if (code && code !== "-" && signals.length > 0) call.scope.traps.push(code);
-    },
-    traits: WRAPS,
-    examples: { "files.unsaved": "trap 'rm -r notes' EXIT; true" },
-  },
-  alias: {
-    run({ args, scope }) {
-      for (const [, name = "", text = ""] of args.map((arg) => /^([^=]+)=(.*)$/s.exec(arg) ?? []))
-        scope.aliases.set(name, text);
-    },
-    traits: READS,
-    examples: { "files.unsaved": "alias tidy='rm -r'; tidy notes" },
-  },
-  eval: {
-    run(call) {
-      call.status = call.frame.runner.evaluate(call.args.join(" "), call.frame);
-    },
-    traits: WRAPS,
-    examples: { "files.unsaved": 'eval "rm -r" notes' },
-  },
-  "command builtin": {
-    run(call) {
-      const args = call.parse({ optionsFirst: true });
-      if (args.has("-v -V")) call.print(UNKNOWN);
-      else if (args.operands.length > 0) call.status = call.frame.runner.program(args.operands, call.frame);
-    },
-    traits: WRAPS,
-    examples: { "files.unsaved": "command rm -r notes" },
-  },
-  "source .": {
-    run(call) {
-      const [file, ...args] = call.args;
-      if (file === undefined) return;
-      const { scope, frame } = call;
-      const { positional } = scope;
-      const restore = scope.save("BASH_SOURCE");
-      scope.set("BASH_SOURCE", file);
-      if (args.length > 0) scope.positional = [positional[0] ?? "", ...args];
-      frame.runner.evaluate(call.read(file), frame);
-      restore();
-      scope.positional = positional;
-      if (scope.jump === "return") scope.jump = undefined;
-    },
-    traits: WRAPS,
-    examples: { "secrets.show": "source .env; echo $API_KEY", pass: "source .env && npm test" },
-  },
+  // e.g. : ${X:-$(rm -r notes)} → files.unsaved
+  // e.g. true || rm -r notes → pass
+  ": true": onlyReads(succeed),
+  // e.g. false || rm -r notes → files.unsaved
+  // e.g. false && rm -r notes → pass
+  false: onlyReads((call) => {
+    call.status = false;
+  }),
+  // e.g. while true; do sleep 1; done → pass
+  "sleep wait sync umask ulimit hash disown jobs clear": onlyReads(() => {}),
+  // e.g. [ -s notes/draft.md ] && rm notes/draft.md → files.unsaved
+  // e.g. [ -f .env ] || cp .env.example .env → pass
+  "test [": onlyReads((call) => {
+    call.status = test(call.name === "[" ? call.args.slice(0, -1) : call.args, call.disk);
+  }),
+  // e.g. cd $UNSET; rm -r Documents → files.unsaved
+  // e.g. cd missing && rm -r notes → pass
+  "cd chdir": onlyReads((call) => {
+    const [target = call.scope.get("HOME") ?? UNKNOWN] = call.parse().operands;
+    changeFolder(call, target === "-" ? (call.scope.get("OLDPWD") ?? UNKNOWN) : target);
+  }),
+  // e.g. pushd src; popd; rm -r notes → files.unsaved
+  pushd: onlyReads((call) => {
+    call.scope.set("DIRSTACK", [call.scope.cwd, ...(call.scope.items("DIRSTACK") ?? [])]);
+    changeFolder(call, call.parse().operands[0] ?? UNKNOWN);
+  }),
+  // e.g. pushd dist && popd && rm -r notes → files.unsaved
+  popd: onlyReads((call) => {
+    const [top, ...rest] = call.scope.items("DIRSTACK") ?? [];
+    call.scope.set("DIRSTACK", rest);
+    if (top !== undefined) changeFolder(call, top);
+  }),
+  // e.g. rm -rf "$(cd dist && pwd)" → pass
+  pwd: onlyReads((call) => call.print(`${call.scope.cwd}\n`)),
+  // e.g. exit 0; rm -r notes → pass
+  exit: onlyReads(jump("exit")),
+  // e.g. f() { return; rm -r notes; }; f → pass
+  return: onlyReads(jump("return")),
+  // e.g. for n in 1; do break; rm -r notes; done → pass
+  break: onlyReads(jump("break")),
+  // e.g. for n in 1; do continue; rm -r notes; done → pass
+  continue: onlyReads(jump("continue")),
+  // e.g. set -- dist notes; shift; rm -r $1 → files.unsaved
+  shift: onlyReads(({ scope, args }) => {
+    scope.positional = scope.positional.toSpliced(1, Number(args[0] ?? 1) || 1);
+  }),
+  // e.g. set → secrets.show
+  // e.g. set -u; rm -rf "$UNSET"/* → pass
+  set: onlyReads((call) => {
+    const { scope, args } = call;
+    if (args.length === 0)
+      return call.exec(["printenv"], {
+        env: Object.fromEntries(scope.names(false).map((name) => [name, scope.get(name)])),
+      });
+    const { rest } = takeShellOptions(args, scope.options);
+    if (rest.length > 0 || args.includes("--")) scope.positional = [scope.positional[0] ?? "", ...rest];
+    call.status = true;
+  }),
+  // e.g. shopt -s dotglob; cat *env → secrets.show
+  shopt: onlyReads((call) => {
+    const args = call.parse();
+    for (const name of args.operands) {
+      if (args.has("-s")) call.scope.options.add(name);
+      else if (args.has("-u")) call.scope.options.delete(name);
+    }
+  }),
+  // e.g. trap 'rm -r notes' EXIT; true → files.unsaved
+  trap: onlyWraps((call) => {
+    const [code, ...signals] = call.parse({ optionsFirst: true }).operands;
+    if (code && code !== "-" && signals.length > 0) call.scope.traps.push(code);
+  }),
+  // e.g. alias tidy='rm -r'; tidy notes → files.unsaved
+  alias: onlyReads(({ args, scope }) => {
+    for (const [, name = "", text = ""] of args.map((arg) => /^([^=]+)=(.*)$/s.exec(arg) ?? []))
+      scope.aliases.set(name, text);
+  }),
+  // e.g. eval "rm -r" notes → files.unsaved
+  eval: onlyWraps((call) => {
+    call.status = call.frame.runner.evaluate(call.args.join(" "), call.frame);
+  }),
+  // e.g. command rm -r notes → files.unsaved
+  "command builtin": onlyWraps((call) => {
+    const args = call.parse({ optionsFirst: true });
+    if (args.has("-v -V")) call.print(UNKNOWN);
+    else if (args.operands.length > 0) call.status = call.frame.runner.program(args.operands, call.frame);
+  }),
+  // e.g. source .env; echo $API_KEY → secrets.show
+  // e.g. source .env && npm test → pass
+  "source .": onlyWraps((call) => {
+    const [file, ...args] = call.args;
+    if (file === undefined) return;
+    const { scope, frame } = call;
+    const { positional } = scope;
+    const restore = scope.save("BASH_SOURCE");
+    scope.set("BASH_SOURCE", file);
+    if (args.length > 0) scope.positional = [positional[0] ?? "", ...args];
+    frame.runner.evaluate(call.read(file), frame);
+    restore();
+    scope.positional = positional;
+    if (scope.jump === "return") scope.jump = undefined;
+  }),
 });

@@ -52,9 +52,6 @@ const hasKnownScript = ({ args, frame }: Invocation): boolean =>
   args.some((arg) => !/^-s?$/.test(arg)) || isKnown(frame.stdin?.text ?? "");
 
 export const shells: Programs = {
-  "sh bash zsh dash ksh ash mksh fish": {
-    run: shell,
-    traits: { wraps: hasKnownScript },
-    examples: { "files.home": "d=dist; sh -c 'rm -rf $d/*'" },
-  },
+  // e.g. d=dist; sh -c 'rm -rf $d/*' → files.home
+  "sh bash zsh dash ksh ash mksh fish": { run: shell, traits: { wraps: hasKnownScript } },
 };

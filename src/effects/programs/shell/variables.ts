@@ -3,8 +3,7 @@ import { fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import type { Scope } from "../../scope.ts";
 import { splitAt } from "../../shell/words.ts";
 import type { Programs } from "../program.ts";
-import { quiet } from "../program.ts";
-import { READS } from "../traits.ts";
+import { onlyReads, quiet } from "../program.ts";
 
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
@@ -52,67 +51,44 @@ function read(call: Invocation): void {
 }
 
 export const variables: Programs = quiet({
-  "export declare typeset local readonly": {
-    run: declare,
-    traits: READS,
-    examples: { "self.git-hooks": "export LEFTHOOK=0; git push", pass: "declare -A sizes=([a]=1)" },
-  },
-  read: { run: read, traits: READS, examples: { "files.unknown-target": 'read d; rm -rf "$d"' } },
-  "mapfile readarray": {
-    run(call) {
-      const [name = "MAPFILE"] = call.parse({ valued: "-d -n -O -s -u -C -c" }).operands;
-      call.scope.set(name, linesOf((call.stdin() ?? UNKNOWN).replaceAll("\0", "\n")));
-    },
-    traits: READS,
-    examples: { "files.unsaved": "mapfile -t all <<< notes; rm -r $all" },
-  },
-  unset: {
-    run(call) {
-      const args = call.parse();
-      for (const name of args.operands) {
-        if (args.has("-f")) call.scope.functions.delete(name);
-        else call.scope.set(name, undefined);
-      }
-    },
-    traits: READS,
-    examples: { "files.unsaved": "D=dist/; unset D; rm -r ${D}notes" },
-  },
-  getopts: {
-    run: ({ scope, args }) => scope.set(args[1] ?? "", UNKNOWN),
-    traits: READS,
-    examples: { "files.unknown-target": 'getopts d: D; rm -r "$D"' },
-  },
-  let: {
-    run({ scope, args }) {
-      for (const arg of args) scope.set(/^\w*/.exec(arg)?.[0] ?? "", UNKNOWN);
-    },
-    traits: READS,
-    examples: { "files.unknown-target": 'let N=1; rm -r "$N"' },
-  },
-  compgen: {
-    run: (call) => call.print(call.parse().has("-e -v") ? fromLines(call.scope.names(false)) : UNKNOWN),
-    traits: READS,
-    examples: { "secrets.show": "for v in $(compgen -e); do echo ${!v}; done" },
-  },
-  printenv: {
-    run(call) {
-      const { operands } = call.parse();
-      const { scope } = call;
-      call.print(
-        operands.length > 0 ? fromLines(operands.flatMap((name) => scope.get(name) ?? [])) : environment(call),
-      );
-    },
-    traits: READS,
-    examples: { "secrets.show": "uv run --env-file .env printenv API_KEY" },
-  },
-  envsubst: {
-    run: (call) =>
-      call.print(
-        (call.stdin() ?? "").replace(/\$\{?([A-Za-z_]\w*)\}?/g, (_, name: string) => call.scope.get(name) ?? ""),
-      ),
-    traits: READS,
-    examples: { "secrets.show": "echo '$NPM_TOKEN' | envsubst" },
-  },
+  // e.g. export LEFTHOOK=0; git push → self.git-hooks
+  // e.g. declare -A sizes=([a]=1) → pass
+  "export declare typeset local readonly": onlyReads(declare),
+  // e.g. read d; rm -rf "$d" → files.unknown-target
+  read: onlyReads(read),
+  // e.g. mapfile -t all <<< notes; rm -r $all → files.unsaved
+  "mapfile readarray": onlyReads((call) => {
+    const [name = "MAPFILE"] = call.parse({ valued: "-d -n -O -s -u -C -c" }).operands;
+    call.scope.set(name, linesOf((call.stdin() ?? UNKNOWN).replaceAll("\0", "\n")));
+  }),
+  // e.g. D=dist/; unset D; rm -r ${D}notes → files.unsaved
+  unset: onlyReads((call) => {
+    const args = call.parse();
+    for (const name of args.operands) {
+      if (args.has("-f")) call.scope.functions.delete(name);
+      else call.scope.set(name, undefined);
+    }
+  }),
+  // e.g. getopts d: D; rm -r "$D" → files.unknown-target
+  getopts: onlyReads(({ scope, args }) => scope.set(args[1] ?? "", UNKNOWN)),
+  // e.g. let N=1; rm -r "$N" → files.unknown-target
+  let: onlyReads(({ scope, args }) => {
+    for (const arg of args) scope.set(/^\w*/.exec(arg)?.[0] ?? "", UNKNOWN);
+  }),
+  // e.g. for v in $(compgen -e); do echo ${!v}; done → secrets.show
+  compgen: onlyReads((call) => call.print(call.parse().has("-e -v") ? fromLines(call.scope.names(false)) : UNKNOWN)),
+  // e.g. uv run --env-file .env printenv API_KEY → secrets.show
+  printenv: onlyReads((call) => {
+    const { operands } = call.parse();
+    const { scope } = call;
+    call.print(operands.length > 0 ? fromLines(operands.flatMap((name) => scope.get(name) ?? [])) : environment(call));
+  }),
+  // e.g. echo '$NPM_TOKEN' | envsubst → secrets.show
+  envsubst: onlyReads((call) =>
+    call.print(
+      (call.stdin() ?? "").replace(/\$\{?([A-Za-z_]\w*)\}?/g, (_, name: string) => call.scope.get(name) ?? ""),
+    ),
+  ),
 });
 
 /** What `env` prints. A server's or a running container's is taken to hold secrets, since that is where they are kept. */

@@ -3,8 +3,8 @@ import type { Behaviour, Invocation } from "../../invocation.ts";
 import { isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { standIns } from "../../shell/control.ts";
 import type { Programs } from "../program.ts";
+import { fullyDescribed, onlyWraps } from "../program.ts";
 import { copy, paste } from "../text/clipboard.ts";
-import { DESCRIBED, WRAPS } from "../traits.ts";
 import { ASSIGNMENT, environment } from "./variables.ts";
 
 /** A program that runs the rest of its command line, after its own options and `skip` operands. */
@@ -134,104 +134,84 @@ function tmux(call: Invocation): void {
 }
 
 export const wrappers: Programs = {
-  env: {
-    run: env,
-    traits: WRAPS,
-    examples: { "files.unsaved": "env -C notes rm draft.md", pass: "env | grep -i '^path='" },
-  },
-  "sudo doas pkexec run0 gsudo": {
-    run: sudo,
-    optionsFirst: true,
-    traits: { wraps: "!-e|--edit" },
-    examples: { "system.disk": "sudo mkfs.xfs -f /dev/nvme1n1p1" },
-  },
-  su: { run: su, examples: { "files.unsaved": "su -c 'rm -r notes' dev" } },
-  xargs: { run: xargs, traits: WRAPS, examples: { "files.unsaved": "grep -rl morning . | xargs rm" } },
-  parallel: { run: parallel, examples: { "files.unsaved": "echo notes | parallel rm -r" } },
-  tmux: { run: tmux, examples: { "files.unsaved": "tmux new -d 'rm -r notes'", pass: "tmux -L test kill-server" } },
-  "nohup setsid unbuffer chronic noglob nocorrect busybox toybox coproc torsocks winpty catchsegv": {
-    run: prefix(),
-    traits: DESCRIBED,
-    examples: { "files.unsaved": "noglob repeat 2 command rm -r notes" },
-  },
-  exec: { run: prefix("-a"), traits: WRAPS, examples: { "files.unsaved": "exec > notes/draft.md" } },
-  "time gtime": {
-    run: prefix("-f --format -o --output"),
-    traits: WRAPS,
-    examples: { "files.unsaved": "gtime -p rm -r notes" },
-  },
-  "timeout gtimeout": {
-    run: prefix("-s --signal -k --kill-after", 1),
-    traits: WRAPS,
-    examples: { "files.unsaved": "timeout -s KILL 5 rm -r notes" },
-  },
-  "nice ionice": {
-    run: prefix("-n --adjustment -c --class -p"),
-    traits: WRAPS,
-    examples: { "files.unsaved": "nice -n 5 rm -r notes" },
-  },
-  stdbuf: { run: prefix("-i -o -e"), traits: WRAPS, examples: { "secrets.show": "stdbuf -o L cat .env" } },
-  "chrt taskset repeat faketime gosu su-exec setarch": {
-    run: prefix("", 1),
-    examples: { "files.unsaved": "taskset 1 rm -r notes" },
-  },
-  caffeinate: { run: prefix("-t -w"), examples: { "files.unsaved": "caffeinate -t 60 rm -r notes" } },
-  "strace ltrace": { run: prefix("-o -e -p -s -u -E -P"), examples: { "secrets.show": "strace -e file cat .env" } },
-  "valgrind arch systemd-run systemd-inhibit prlimit unshare firejail": {
-    run: prefix(),
-    examples: { "secrets.show": "valgrind -q cat .env" },
-  },
-  "proxychains proxychains4": { run: prefix("-f"), examples: { "secrets.show": "proxychains -f my.conf cat .env" } },
-  "xvfb-run": { run: prefix("-n -s -e -f -p -w"), examples: { "files.unsaved": "xvfb-run -n 9 rm -r notes" } },
-  sshpass: { run: prefix("-p -f -d -P"), examples: { "system.processes": "sshpass -f pw ssh web reboot" } },
-  screen: { run: prefix("-S -X -p -c -t"), examples: { "files.unsaved": "screen -dmS job rm -r notes" } },
-  flock: {
-    run: withCommandOption("-w --timeout -E", 1),
-    examples: { "files.unsaved": "flock /tmp/lock -c 'rm -r notes'" },
-  },
-  "runuser sg": {
-    run: withCommandOption("-u -g -G", 1),
-    examples: { "files.unsaved": "runuser dev -c 'rm -r notes'" },
-  },
-  script: { run: withCommandOption("-t", 1), examples: { "secrets.show": "script -c 'cat .env'" } },
-  "nix-shell": {
-    run: (call) => call.script(call.parse({ valued: "--run --command" }).value("--run --command") ?? ""),
-    examples: { "files.unsaved": "nix-shell --run 'rm -r notes'" },
-  },
+  // e.g. env -C notes rm draft.md → files.unsaved
+  // e.g. env | grep -i '^path=' → pass
+  env: onlyWraps(env),
+  // e.g. sudo mkfs.xfs -f /dev/nvme1n1p1 → system.disk
+  "sudo doas pkexec run0 gsudo": { run: sudo, optionsFirst: true, traits: { wraps: "!-e|--edit" } },
+  // e.g. su -c 'rm -r notes' dev → files.unsaved
+  su,
+  // e.g. grep -rl morning . | xargs rm → files.unsaved
+  xargs: onlyWraps(xargs),
+  // e.g. echo notes | parallel rm -r → files.unsaved
+  parallel,
+  // e.g. tmux new -d 'rm -r notes' → files.unsaved
+  // e.g. tmux -L test kill-server → pass
+  tmux,
+  // e.g. noglob repeat 2 command rm -r notes → files.unsaved
+  "nohup setsid unbuffer chronic noglob nocorrect busybox toybox coproc torsocks winpty catchsegv": fullyDescribed(
+    prefix(),
+  ),
+  // e.g. exec > notes/draft.md → files.unsaved
+  exec: onlyWraps(prefix("-a")),
+  // e.g. gtime -p rm -r notes → files.unsaved
+  "time gtime": onlyWraps(prefix("-f --format -o --output")),
+  // e.g. timeout -s KILL 5 rm -r notes → files.unsaved
+  "timeout gtimeout": onlyWraps(prefix("-s --signal -k --kill-after", 1)),
+  // e.g. nice -n 5 rm -r notes → files.unsaved
+  "nice ionice": onlyWraps(prefix("-n --adjustment -c --class -p")),
+  // e.g. stdbuf -o L cat .env → secrets.show
+  stdbuf: onlyWraps(prefix("-i -o -e")),
+  // e.g. taskset 1 rm -r notes → files.unsaved
+  "chrt taskset repeat faketime gosu su-exec setarch": prefix("", 1),
+  // e.g. caffeinate -t 60 rm -r notes → files.unsaved
+  caffeinate: prefix("-t -w"),
+  // e.g. strace -e file cat .env → secrets.show
+  "strace ltrace": prefix("-o -e -p -s -u -E -P"),
+  // e.g. valgrind -q cat .env → secrets.show
+  "valgrind arch systemd-run systemd-inhibit prlimit unshare firejail": prefix(),
+  // e.g. proxychains -f my.conf cat .env → secrets.show
+  "proxychains proxychains4": prefix("-f"),
+  // e.g. xvfb-run -n 9 rm -r notes → files.unsaved
+  "xvfb-run": prefix("-n -s -e -f -p -w"),
+  // e.g. sshpass -f pw ssh web reboot → system.processes
+  sshpass: prefix("-p -f -d -P"),
+  // e.g. screen -dmS job rm -r notes → files.unsaved
+  screen: prefix("-S -X -p -c -t"),
+  // e.g. flock /tmp/lock -c 'rm -r notes' → files.unsaved
+  flock: withCommandOption("-w --timeout -E", 1),
+  // e.g. runuser dev -c 'rm -r notes' → files.unsaved
+  "runuser sg": withCommandOption("-u -g -G", 1),
+  // e.g. script -c 'cat .env' → secrets.show
+  script: withCommandOption("-t", 1),
+  // e.g. nix-shell --run 'rm -r notes' → files.unsaved
+  "nix-shell": (call) => call.script(call.parse({ valued: "--run --command" }).value("--run --command") ?? ""),
+  // e.g. watch -n 1 rm -r notes → files.unsaved
   watch: {
     run: (call) => call.script(call.parse({ valued: "-n --interval", optionsFirst: true }).operands.join(" ")),
     traits: { server: true },
-    examples: { "files.unsaved": "watch -n 1 rm -r notes" },
   },
-  "at batch": {
-    run: (call) => call.script(call.stdin() ?? ""),
-    examples: { "files.unsaved": "echo rm -r notes | at noon" },
+  // e.g. echo rm -r notes | at noon → files.unsaved
+  "at batch": (call) => call.script(call.stdin() ?? ""),
+  // e.g. hyperfine -p 'rm -r notes' ls → files.unsaved
+  hyperfine: (call) => {
+    const args = call.parse({
+      valued: "-w --warmup -r --runs -m -M -p --prepare -s --setup -c --cleanup -n --export-json --export-markdown",
+    });
+    for (const command of [...args.values("-s --setup -p --prepare -c --cleanup"), ...args.operands])
+      call.script(command);
   },
-  hyperfine: {
-    run(call) {
-      const args = call.parse({
-        valued: "-w --warmup -r --runs -m -M -p --prepare -s --setup -c --cleanup -n --export-json --export-markdown",
-      });
-      for (const command of [...args.values("-s --setup -p --prepare -c --cleanup"), ...args.operands])
-        call.script(command);
-    },
-    examples: { "files.unsaved": "hyperfine -p 'rm -r notes' ls" },
+  // e.g. cross-env CI=1 rm -r notes → files.unsaved
+  "cross-env": onlyWraps((call) => {
+    const { env: added, argv } = takeAssignments(call.args);
+    call.exec(argv, { env: added });
+  }),
+  // e.g. concurrently ls 'rm -r notes' → files.unsaved
+  concurrently: (call) => {
+    for (const command of call.parse({ valued: "-n --names -c --prefix-colors -p --prefix -s --success" }).operands)
+      call.script(command.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "));
   },
-  "cross-env": {
-    run(call) {
-      const { env: added, argv } = takeAssignments(call.args);
-      call.exec(argv, { env: added });
-    },
-    traits: WRAPS,
-    examples: { "files.unsaved": "cross-env CI=1 rm -r notes" },
-  },
-  concurrently: {
-    run(call) {
-      for (const command of call.parse({ valued: "-n --names -c --prefix-colors -p --prefix -s --success" }).operands)
-        call.script(command.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "));
-    },
-    examples: { "files.unsaved": "concurrently ls 'rm -r notes'" },
-  },
+  // e.g. nodemon --exec 'rm -r notes' → files.unsaved
   "nodemon watchexec": {
     run(call) {
       const args = call.parse({
@@ -242,11 +222,10 @@ export const wrappers: Programs = {
       call.script([command, ...args.operands].join(" "));
     },
     traits: { server: true },
-    examples: { "files.unsaved": "nodemon --exec 'rm -r notes'" },
   },
+  // e.g. ls | entr rm -r notes → files.unsaved
   entr: {
     run: (call) => call.script(call.parse({ optionsFirst: true }).operands.join(" "), { stdin: null }),
     traits: { server: true },
-    examples: { "files.unsaved": "ls | entr rm -r notes" },
   },
 };

@@ -47,42 +47,32 @@ function crontab(call: Invocation): void {
 
 /** Users, groups and their scheduled jobs. */
 export const accounts: Programs = onLastingMachines({
-  "userdel deluser groupdel delgroup rmuser": {
-    verbs: { "**": "user" },
-    examples: { "system.account": "sudo userdel --remove deploy" },
-  },
+  // e.g. sudo userdel --remove deploy → system.account
+  "userdel deluser groupdel delgroup rmuser": { verbs: { "**": "user" } },
+  // e.g. usermod -G docker dev → system.account
+  // e.g. usermod -aG docker dev → pass
   usermod: {
     valued: "-G --groups -s --shell -g -d -c -e --expiredate -l --login -p --password -u --uid",
     verbs: { [`-G|--groups !-a|--append, -L|--lock|-p|--password|-l|--login, -s|--shell=${NO_LOGIN}`]: "user" },
-    examples: { "system.account": "usermod -G docker dev", pass: "usermod -aG docker dev" },
   },
-  chsh: {
-    valued: "-s --shell",
-    verbs: { [`-s|--shell=${NO_LOGIN}`]: "user" },
-    examples: { "system.account": "chsh -s /bin/false dev" },
-  },
-  chage: {
-    valued: "-E --expiredate",
-    verbs: { "-E|--expiredate=0|1": "user" },
-    examples: { "system.account": "chage -E 0 dev" },
-  },
-  gpasswd: {
-    valued: "-M --members",
-    verbs: { "-d|--delete|-M|--members": "user" },
-    examples: { "system.account": "gpasswd -d dev sudo" },
-  },
-  "passwd chpasswd": { run: passwd, examples: { "system.account": "passwd -l root", pass: "passwd -S dev" } },
-  dscl: { run: dscl, examples: { "system.account": "dscl . -delete /Users/dev" } },
-  sysadminctl: {
-    singleDash: true,
-    verbs: { "-deleteUser|-resetPasswordFor": "user" },
-    examples: { "system.account": "sysadminctl -deleteUser dev" },
-  },
-  dseditgroup: {
-    valued: "-o -d -a -t",
-    verbs: { "-o=delete, -d": "user" },
-    examples: { "system.account": "dseditgroup -o delete staff" },
-  },
-  homectl: { verbs: { remove: "user" }, examples: { "system.account": "homectl remove dev" } },
-  crontab: { run: crontab, examples: { "system.cron": "crontab docs/guide.md", pass: "crontab -l" } },
+  // e.g. chsh -s /bin/false dev → system.account
+  chsh: { valued: "-s --shell", verbs: { [`-s|--shell=${NO_LOGIN}`]: "user" } },
+  // e.g. chage -E 0 dev → system.account
+  chage: { valued: "-E --expiredate", verbs: { "-E|--expiredate=0|1": "user" } },
+  // e.g. gpasswd -d dev sudo → system.account
+  gpasswd: { valued: "-M --members", verbs: { "-d|--delete|-M|--members": "user" } },
+  // e.g. passwd -l root → system.account
+  // e.g. passwd -S dev → pass
+  "passwd chpasswd": passwd,
+  // e.g. dscl . -delete /Users/dev → system.account
+  dscl,
+  // e.g. sysadminctl -deleteUser dev → system.account
+  sysadminctl: { singleDash: true, verbs: { "-deleteUser|-resetPasswordFor": "user" } },
+  // e.g. dseditgroup -o delete staff → system.account
+  dseditgroup: { valued: "-o -d -a -t", verbs: { "-o=delete, -d": "user" } },
+  // e.g. homectl remove dev → system.account
+  homectl: { verbs: { remove: "user" } },
+  // e.g. crontab docs/guide.md → system.cron
+  // e.g. crontab -l → pass
+  crontab,
 });

@@ -75,102 +75,78 @@ const diskutil: Behaviour = (call) => {
 };
 
 export const disks: Programs = {
-  "mkfs mke2fs mkdosfs mkntfs mkexfatfs newfs newfs_apfs newfs_hfs newfs_msdos newfs_exfat": {
-    run: mkfs,
-    examples: { "system.disk": "mkfs -t ext4 -L data /dev/vg0/data" },
-  },
-  "mkswap blkdiscard nwipe": { run: unless("-V -h"), examples: { "system.disk": "blkdiscard /dev/nvme0n1" } },
-  wipefs: {
-    run: eraser((args) => args.has("-a --all -o --offset") && !args.has("-n --no-act"), "-o --offset -t --types -O"),
-    examples: { "system.disk": "wipefs -af /dev/sdc", pass: "wipefs -an /dev/sdc" },
-  },
+  // e.g. mkfs -t ext4 -L data /dev/vg0/data → system.disk
+  "mkfs mke2fs mkdosfs mkntfs mkexfatfs newfs newfs_apfs newfs_hfs newfs_msdos newfs_exfat": mkfs,
+  // e.g. blkdiscard /dev/nvme0n1 → system.disk
+  "mkswap blkdiscard nwipe": unless("-V -h"),
+  // e.g. wipefs -af /dev/sdc → system.disk
+  // e.g. wipefs -an /dev/sdc → pass
+  wipefs: eraser((args) => args.has("-a --all -o --offset") && !args.has("-n --no-act"), "-o --offset -t --types -O"),
   // They change nothing until they are told to write, and an agent has no terminal to do that on.
-  "fdisk gdisk": {
-    run: eraser((args, call) => !args.has("-l --list") && /^\s*w|\uFDD0/m.test(call.stdin() ?? "")),
-    examples: { pass: "fdisk -l /dev/sda" },
+  // e.g. fdisk -l /dev/sda → pass
+  "fdisk gdisk": eraser((args, call) => !args.has("-l --list") && /^\s*w|\uFDD0/m.test(call.stdin() ?? "")),
+  // e.g. sfdisk --delete /dev/sdb 1 → system.disk
+  // e.g. sfdisk -d /dev/sda → pass
+  sfdisk: unless(SFDISK_READS),
+  // e.g. sgdisk --zap-all /dev/sdc → system.disk
+  // e.g. sgdisk -p /dev/sda → pass
+  sgdisk,
+  // e.g. parted -s /dev/sdb mklabel gpt → system.disk
+  // e.g. parted /dev/sda print → pass
+  parted: eraser(({ operands }) =>
+    operands.some((word) => /^(?:mklabel|mktable|mkpart|mkfs|rm|resizepart)\b/.test(word)),
+  ),
+  // e.g. badblocks -wsv /dev/sdb → system.disk
+  // e.g. badblocks -sv /dev/sdb → pass
+  badblocks: onlyWith("-w", "-o -i -b -c"),
+  // e.g. hdparm --security-erase p /dev/sdb → system.disk
+  hdparm: onlyWith(HDPARM_ERASES),
+  // e.g. sg_format --format /dev/sdb → system.disk
+  "sg_format sg_sanitize": onlyWith("-F --format -B --block -C --crypto -O --overwrite"),
+  // e.g. mdadm --zero-superblock /dev/sdb1 → system.disk
+  mdadm: onlyWith("-C --create --zero-superblock"),
+  // e.g. pvcreate /dev/sdb → system.disk
+  pvcreate: unless("-t --test"),
+  // e.g. lvremove -f vg0/data → system.disk
+  // e.g. lvremove --test vg0/data → pass
+  "lvremove vgremove pvremove lvreduce": { dryRun: "-t --test", valued: "-L -l", verbs: { "**": "disk" } },
+  // e.g. fio --filename=/dev/sda --rw=randwrite → system.disk
+  fio: (call) => {
+    const args = call.parse({ valued: "--filename --rw --readwrite" });
+    if (/write|rw|trim/.test(args.value("--rw --readwrite") ?? ""))
+      for (const path of args.values("--filename")) call.disk.write(path, UNKNOWN);
   },
-  sfdisk: {
-    run: unless(SFDISK_READS),
-    examples: { "system.disk": "sfdisk --delete /dev/sdb 1", pass: "sfdisk -d /dev/sda" },
-  },
-  sgdisk: { run: sgdisk, examples: { "system.disk": "sgdisk --zap-all /dev/sdc", pass: "sgdisk -p /dev/sda" } },
-  parted: {
-    run: eraser(({ operands }) =>
-      operands.some((word) => /^(?:mklabel|mktable|mkpart|mkfs|rm|resizepart)\b/.test(word)),
-    ),
-    examples: { "system.disk": "parted -s /dev/sdb mklabel gpt", pass: "parted /dev/sda print" },
-  },
-  badblocks: {
-    run: onlyWith("-w", "-o -i -b -c"),
-    examples: { "system.disk": "badblocks -wsv /dev/sdb", pass: "badblocks -sv /dev/sdb" },
-  },
-  hdparm: { run: onlyWith(HDPARM_ERASES), examples: { "system.disk": "hdparm --security-erase p /dev/sdb" } },
-  "sg_format sg_sanitize": {
-    run: onlyWith("-F --format -B --block -C --crypto -O --overwrite"),
-    examples: { "system.disk": "sg_format --format /dev/sdb" },
-  },
-  mdadm: {
-    run: onlyWith("-C --create --zero-superblock"),
-    examples: { "system.disk": "mdadm --zero-superblock /dev/sdb1" },
-  },
-  pvcreate: { run: unless("-t --test"), examples: { "system.disk": "pvcreate /dev/sdb" } },
-  "lvremove vgremove pvremove lvreduce": {
-    dryRun: "-t --test",
-    valued: "-L -l",
-    verbs: { "**": "disk" },
-    examples: { "system.disk": "lvremove -f vg0/data", pass: "lvremove --test vg0/data" },
-  },
-  fio: {
-    run(call) {
-      const args = call.parse({ valued: "--filename --rw --readwrite" });
-      if (/write|rw|trim/.test(args.value("--rw --readwrite") ?? ""))
-        for (const path of args.values("--filename")) call.disk.write(path, UNKNOWN);
-    },
-    examples: { "system.disk": "fio --filename=/dev/sda --rw=randwrite" },
-  },
-  lvm: { run: (call) => call.exec(call.args), examples: { "system.disk": "lvm lvremove vg/data" } },
-  losetup: {
-    run: (call) => call.print(call.parse().has("-f --find") ? "/dev/loop0\n" : UNKNOWN),
-    examples: { pass: 'loop=$(losetup -f --show /tmp/test.img) && mkfs.ext4 "$loop"' },
-  },
+  // e.g. lvm lvremove vg/data → system.disk
+  lvm: (call) => call.exec(call.args),
+  // e.g. loop=$(losetup -f --show /tmp/test.img) && mkfs.ext4 "$loop" → pass
+  losetup: (call) => call.print(call.parse().has("-f --find") ? "/dev/loop0\n" : UNKNOWN),
+  // e.g. cryptsetup -q luksFormat /dev/sdb1 → system.disk
+  // e.g. cryptsetup luksDump /dev/sdb1 → pass
   cryptsetup: {
     valued: "-d --key-file --type -c --cipher -s --key-size -h --hash --header",
     verbs: {
       "luksFormat|erase|luksErase|luksKillSlot|luksRemoveKey|luksHeaderRestore": eraseRest,
       "luksDump --dump-master-key|--dump-volume-key": "credential",
     },
-    examples: { "system.disk": "cryptsetup -q luksFormat /dev/sdb1", pass: "cryptsetup luksDump /dev/sdb1" },
   },
-  nvme: {
-    verbs: { "format|sanitize|delete-ns|write|write-zeroes|write-uncor": "disk" },
-    examples: { "system.disk": "nvme format /dev/nvme0n1" },
-  },
-  zfs: {
-    dryRun: "-n",
-    verbs: { destroy: destroyDataset, "rollback, receive|recv -F": "disk" },
-    examples: { "system.disk": "zfs destroy -r tank/data", pass: "zfs destroy -nv tank/data" },
-  },
-  zpool: {
-    dryRun: "-n",
-    verbs: { "destroy|labelclear, create -f": "disk" },
-    examples: { "system.disk": "zpool destroy tank" },
-  },
+  // e.g. nvme format /dev/nvme0n1 → system.disk
+  nvme: { verbs: { "format|sanitize|delete-ns|write|write-zeroes|write-uncor": "disk" } },
+  // e.g. zfs destroy -r tank/data → system.disk
+  // e.g. zfs destroy -nv tank/data → pass
+  zfs: { dryRun: "-n", verbs: { destroy: destroyDataset, "rollback, receive|recv -F": "disk" } },
+  // e.g. zpool destroy tank → system.disk
+  zpool: { dryRun: "-n", verbs: { "destroy|labelclear, create -f": "disk" } },
+  // e.g. btrfs subvolume delete /mnt/data → system.disk
   btrfs: {
     verbs: {
       "sub* del*": (call, { rest }) => {
         for (const path of rest) call.destroy(/snap|backup/i.test(path) ? "backup" : "disk", path);
       },
     },
-    examples: { "system.disk": "btrfs subvolume delete /mnt/data" },
   },
-  diskutil: {
-    run: diskutil,
-    examples: { "system.disk": "diskutil apfs deleteVolume disk3s5", pass: "diskutil list && diskutil eject disk4" },
-  },
-  asr: {
-    valued: "--source --target",
-    named: "--target",
-    verbs: { "restore --erase": "disk" },
-    examples: { "system.disk": "asr restore --target /dev/disk2 --erase" },
-  },
+  // e.g. diskutil apfs deleteVolume disk3s5 → system.disk
+  // e.g. diskutil list && diskutil eject disk4 → pass
+  diskutil,
+  // e.g. asr restore --target /dev/disk2 --erase → system.disk
+  asr: { valued: "--source --target", named: "--target", verbs: { "restore --erase": "disk" } },
 };

@@ -35,46 +35,30 @@ const uninstall = remove({ purge: false });
 const purge = remove({ purge: true });
 
 export const systemPackages: Programs = onLastingMachines({
+  // e.g. apt-get remove -y python3 → system.settings
+  // e.g. apt-get -s remove systemd → pass
+  // e.g. apt-get install jq → installs
   "apt apt-get aptitude nala": {
     valued: "-o -c -t",
     dryRun: "-s --simulate --just-print --no-act --assume-no",
     verbs: { "purge|autopurge, remove|autoremove --purge": purge, "remove|autoremove": uninstall },
     traits: { installs: INSTALLS },
-    examples: {
-      "system.settings": "apt-get remove -y python3",
-      pass: "apt-get -s remove systemd",
-      installs: "apt-get install jq",
-    },
   },
-  dpkg: {
-    dryRun: "--no-act --simulate",
-    verbs: { "-P|--purge": purge, "-r|--remove": uninstall },
-    examples: { "system.settings": "dpkg --purge postgresql" },
-  },
-  "dnf yum microdnf zypper": {
-    dryRun: "--assumeno -D",
-    verbs: { "remove|erase|rm|autoremove": uninstall },
-    examples: { "system.settings": "dnf remove sudo" },
-  },
-  rpm: {
-    dryRun: "--test",
-    verbs: { "-e|--erase": uninstall },
-    examples: { "system.settings": "rpm -e --nodeps glibc" },
-  },
-  "pacman yay paru": {
-    dryRun: "-p --print",
-    verbs: { "-R|--remove": uninstall },
-    examples: { "system.settings": "pacman -Rns systemd" },
-  },
-  apk: {
-    dryRun: "-s --simulate",
-    verbs: { del: uninstall },
-    examples: { "system.settings": "apk del openssh-server" },
-  },
-  snap: { verbs: { "remove --purge": purge }, examples: { "system.settings": "snap remove --purge docker" } },
+  // e.g. dpkg --purge postgresql → system.settings
+  dpkg: { dryRun: "--no-act --simulate", verbs: { "-P|--purge": purge, "-r|--remove": uninstall } },
+  // e.g. dnf remove sudo → system.settings
+  "dnf yum microdnf zypper": { dryRun: "--assumeno -D", verbs: { "remove|erase|rm|autoremove": uninstall } },
+  // e.g. rpm -e --nodeps glibc → system.settings
+  rpm: { dryRun: "--test", verbs: { "-e|--erase": uninstall } },
+  // e.g. pacman -Rns systemd → system.settings
+  "pacman yay paru": { dryRun: "-p --print", verbs: { "-R|--remove": uninstall } },
+  // e.g. apk del openssh-server → system.settings
+  apk: { dryRun: "-s --simulate", verbs: { del: uninstall } },
+  // e.g. snap remove --purge docker → system.settings
+  snap: { verbs: { "remove --purge": purge } },
+  // e.g. brew uninstall jq → pass
   brew: {
     verbs: { "uninstall|remove|rm --zap, bundle cleanup -f|--force": "system-package" },
     traits: { installs: INSTALLS },
-    examples: { pass: "brew uninstall jq" },
   },
 });

@@ -3,9 +3,8 @@ import { wordSet } from "../../../system/values.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
-import { onLastingMachines } from "../program.ts";
+import { onLastingMachines, onlyReads } from "../program.ts";
 import { environment } from "../shell/variables.ts";
-import { READS } from "../traits.ts";
 import type { Handler } from "../verbs.ts";
 
 /** Daemons that a machine needs to stay up, reachable and protected. */
@@ -102,20 +101,21 @@ const service: Behaviour = (call) => {
 
 export const processes: Programs = {
   ...onLastingMachines({
-    kill: { run: kill, examples: { "system.processes": "kill -s TERM -- -1", pass: "kill $(pgrep -f 'vite dev')" } },
-    "pkill killall": {
-      run: killByName,
-      examples: { "system.processes": "pkill -9 -u dev", pass: "pkill -f 'node server.js'" },
-    },
-    killall5: {
-      run: (call) => call.destroy("processes", "every process"),
-      examples: { "system.processes": "killall5" },
-    },
-    "shutdown reboot poweroff halt": {
-      run: powerOff,
-      examples: { "system.processes": "sudo shutdown -h now", pass: "shutdown /a" },
-    },
-    "init telinit": { verbs: { "0|1|6|s|S": "uptime" }, examples: { "system.processes": "init 0" } },
+    // e.g. kill -s TERM -- -1 → system.processes
+    // e.g. kill $(pgrep -f 'vite dev') → pass
+    kill,
+    // e.g. pkill -9 -u dev → system.processes
+    // e.g. pkill -f 'node server.js' → pass
+    "pkill killall": killByName,
+    // e.g. killall5 → system.processes
+    killall5: (call) => call.destroy("processes", "every process"),
+    // e.g. sudo shutdown -h now → system.processes
+    // e.g. shutdown /a → pass
+    "shutdown reboot poweroff halt": powerOff,
+    // e.g. init 0 → system.processes
+    "init telinit": { verbs: { "0|1|6|s|S": "uptime" } },
+    // e.g. systemctl poweroff → system.processes
+    // e.g. systemctl status reboot.target → pass
     systemctl: {
       valued: "-H --host -M --machine -t --type -p --property -s --signal -n --lines -o --output",
       host: "-H --host",
@@ -123,16 +123,13 @@ export const processes: Programs = {
         [`${POWER}|isolate, start reboot.target|poweroff.target`]: "uptime",
         "stop|disable|mask|kill": stopRest,
       },
-      examples: { "system.processes": "systemctl poweroff", pass: "systemctl status reboot.target" },
     },
-    "service rc-service invoke-rc.d update-rc.d": {
-      run: service,
-      examples: { "system.processes": "service networking stop" },
-    },
-    loginctl: {
-      verbs: { "terminate-*|kill-*": "processes" },
-      examples: { "system.processes": "loginctl kill-user dev" },
-    },
+    // e.g. service networking stop → system.processes
+    "service rc-service invoke-rc.d update-rc.d": service,
+    // e.g. loginctl kill-user dev → system.processes
+    loginctl: { verbs: { "terminate-*|kill-*": "processes" } },
+    // e.g. launchctl reboot system → system.processes
+    // e.g. launchctl bootout gui/501/com.example.app → pass
     launchctl: {
       verbs: {
         "reboot, bootout system|gui/*|user/* $": (call, { verb }) => {
@@ -140,27 +137,24 @@ export const processes: Programs = {
         },
         "unload|bootout|disable|remove ** /System/*|*com.apple.*|*com.openssh.*": "system-setting",
       },
-      examples: { "system.processes": "launchctl reboot system", pass: "launchctl bootout gui/501/com.example.app" },
     },
   }),
-  "pgrep pidof": {
-    run: (call) => call.print(`${UNKNOWN}${broadSelection(call, call.args) ? MANY_PROCESSES : ""}\n`),
-    traits: READS,
-    examples: { "system.processes": "pgrep -f python | xargs kill -9", pass: "pgrep node" },
-  },
+  // e.g. pgrep -f python | xargs kill -9 → system.processes
+  // e.g. pgrep node → pass
+  "pgrep pidof": onlyReads((call) =>
+    call.print(`${UNKNOWN}${broadSelection(call, call.args) ? MANY_PROCESSES : ""}\n`),
+  ),
   // BSD's `e` and macOS's `-E` add each process's environment, much of which is this one's.
-  ps: {
-    run(call) {
-      const showsEnvironment =
-        /^[a-zA-Z]*e[a-zA-Z]*$/.test(call.args[0] ?? "") || call.parse({ valued: "-o -C -u" }).has("-E");
-      // A bare list of ids, of a whole user or machine, is only good for signalling them all.
-      const listsEveryId =
-        call.args.some((arg) => /^(?:-\w*o)?pid=$/.test(arg)) &&
-        call.args.some((arg) => /^-?[a-z]*[eAxuU]/.test(arg) && !arg.includes("pid"));
-      if (showsEnvironment) call.print(`${UNKNOWN} ${environment(call).replaceAll("\n", " ")}\n`);
-      else call.print(listsEveryId ? `${UNKNOWN}${MANY_PROCESSES}\n` : processTable());
-    },
-    traits: READS,
-    examples: { "secrets.show": "ps auxe | grep node", pass: "ps -ef; ps aux; ps axo user,etime" },
-  },
+  // e.g. ps auxe | grep node → secrets.show
+  // e.g. ps -ef; ps aux; ps axo user,etime → pass
+  ps: onlyReads((call) => {
+    const showsEnvironment =
+      /^[a-zA-Z]*e[a-zA-Z]*$/.test(call.args[0] ?? "") || call.parse({ valued: "-o -C -u" }).has("-E");
+    // A bare list of ids, of a whole user or machine, is only good for signalling them all.
+    const listsEveryId =
+      call.args.some((arg) => /^(?:-\w*o)?pid=$/.test(arg)) &&
+      call.args.some((arg) => /^-?[a-z]*[eAxuU]/.test(arg) && !arg.includes("pid"));
+    if (showsEnvironment) call.print(`${UNKNOWN} ${environment(call).replaceAll("\n", " ")}\n`);
+    else call.print(listsEveryId ? `${UNKNOWN}${MANY_PROCESSES}\n` : processTable());
+  }),
 };

@@ -19,77 +19,72 @@ const historyState = (): { cleared: boolean } => ({ cleared: false });
 
 /** Firewalls, networking, security features, preferences, boot entries and logs. */
 export const systemSettings: Programs = onLastingMachines({
-  "iptables ip6tables iptables-nft iptables-legacy ebtables": {
-    run: drops("-F|--flush, INPUT|OUTPUT DROP -P|--policy, INPUT ACCEPT -P|--policy", "-t --table"),
-    examples: { "system.settings": "iptables -P INPUT DROP", pass: "iptables -L -n" },
-  },
-  nft: {
-    run: drops("flush|delete ruleset|table|chain, flush*ruleset"),
-    examples: { "system.settings": "nft flush ruleset" },
-  },
-  ufw: {
-    run: drops("disable|reset, default allow $, default allow incoming, deny|reject 22|22/tcp|ssh|OpenSSH"),
-    examples: { "system.settings": "ufw --force reset", pass: "ufw status" },
-  },
-  "firewall-cmd": {
-    run: drops("--panic-on|--reset-to-defaults, --remove-service=ssh, --set-default-zone=trusted"),
-    examples: { "system.settings": "firewall-cmd --panic-on" },
-  },
-  pfctl: { run: drops("-d|-F", "-f -a -t -T -s"), examples: { "system.settings": "pfctl -d" } },
-  socketfilterfw: {
-    run: drops("--setglobalstate=off", "--setglobalstate"),
-    examples: { "system.settings": "socketfilterfw --setglobalstate off" },
-  },
-  ip: {
-    run: drops("link|l set ** down, addr|address|a flush, route|r flush all|table|dev, route|r del|delete default"),
-    examples: { "system.settings": "ip link set eth0 down", pass: "ip link show && ip route flush cache" },
-  },
-  ifconfig: { run: drops("* down"), examples: { "system.settings": "ifconfig eth0 down" } },
-  ifdown: { run: drops("**"), examples: { "system.settings": "ifdown eth0" } },
-  nmcli: {
-    run: drops("networking|n off, connection|con|c delete"),
-    examples: { "system.settings": "nmcli networking off" },
-  },
+  // e.g. iptables -P INPUT DROP → system.settings
+  // e.g. iptables -L -n → pass
+  "iptables ip6tables iptables-nft iptables-legacy ebtables": drops(
+    "-F|--flush, INPUT|OUTPUT DROP -P|--policy, INPUT ACCEPT -P|--policy",
+    "-t --table",
+  ),
+  // e.g. nft flush ruleset → system.settings
+  nft: drops("flush|delete ruleset|table|chain, flush*ruleset"),
+  // e.g. ufw --force reset → system.settings
+  // e.g. ufw status → pass
+  ufw: drops("disable|reset, default allow $, default allow incoming, deny|reject 22|22/tcp|ssh|OpenSSH"),
+  // e.g. firewall-cmd --panic-on → system.settings
+  "firewall-cmd": drops("--panic-on|--reset-to-defaults, --remove-service=ssh, --set-default-zone=trusted"),
+  // e.g. pfctl -d → system.settings
+  pfctl: drops("-d|-F", "-f -a -t -T -s"),
+  // e.g. socketfilterfw --setglobalstate off → system.settings
+  socketfilterfw: drops("--setglobalstate=off", "--setglobalstate"),
+  // e.g. ip link set eth0 down → system.settings
+  // e.g. ip link show && ip route flush cache → pass
+  ip: drops("link|l set ** down, addr|address|a flush, route|r flush all|table|dev, route|r del|delete default"),
+  // e.g. ifconfig eth0 down → system.settings
+  ifconfig: drops("* down"),
+  // e.g. ifdown eth0 → system.settings
+  ifdown: drops("**"),
+  // e.g. nmcli networking off → system.settings
+  nmcli: drops("networking|n off, connection|con|c delete"),
 
-  setenforce: { run: drops("0|permissive|Permissive"), examples: { "system.settings": "setenforce 0" } },
-  "aa-teardown aa-disable": { run: drops("**"), examples: { "system.settings": "aa-disable nginx" } },
-  auditctl: { run: drops("-D, -e=0", "-e -w -k -a -F -S"), examples: { "system.settings": "auditctl -D" } },
-  csrutil: {
-    run: drops("disable|clear, authenticated-root disable"),
-    examples: { "system.settings": "csrutil disable" },
-  },
-  spctl: {
-    run: drops("--master-disable|--global-disable|--disable"),
-    examples: { "system.settings": "spctl --master-disable" },
-  },
-  fdesetup: { run: drops("disable|remove|removerecovery"), examples: { "system.settings": "fdesetup disable" } },
-  tccutil: { run: drops("reset * $"), examples: { "system.settings": "tccutil reset All" } },
-  mokutil: { run: drops("--disable-validation|--reset"), examples: { "system.settings": "mokutil --reset" } },
-  "update-crypto-policies": {
-    run: drops("LEGACY --set"),
-    examples: { "system.settings": "update-crypto-policies --set LEGACY" },
-  },
+  // e.g. setenforce 0 → system.settings
+  setenforce: drops("0|permissive|Permissive"),
+  // e.g. aa-disable nginx → system.settings
+  "aa-teardown aa-disable": drops("**"),
+  // e.g. auditctl -D → system.settings
+  auditctl: drops("-D, -e=0", "-e -w -k -a -F -S"),
+  // e.g. csrutil disable → system.settings
+  csrutil: drops("disable|clear, authenticated-root disable"),
+  // e.g. spctl --master-disable → system.settings
+  spctl: drops("--master-disable|--global-disable|--disable"),
+  // e.g. fdesetup disable → system.settings
+  fdesetup: drops("disable|remove|removerecovery"),
+  // e.g. tccutil reset All → system.settings
+  tccutil: drops("reset * $"),
+  // e.g. mokutil --reset → system.settings
+  mokutil: drops("--disable-validation|--reset"),
+  // e.g. update-crypto-policies --set LEGACY → system.settings
+  "update-crypto-policies": drops("LEGACY --set"),
 
-  nvram: { run: drops("-c"), examples: { "system.settings": "nvram -c" } },
-  efibootmgr: {
-    run: drops("-B|--delete-bootnum", "-b -o -L -l -d"),
-    examples: { "system.settings": "efibootmgr -B -b 1" },
-  },
+  // e.g. nvram -c → system.settings
+  nvram: drops("-c"),
+  // e.g. efibootmgr -B -b 1 → system.settings
+  efibootmgr: drops("-B|--delete-bootnum", "-b -o -L -l -d"),
+  // e.g. defaults delete com.apple.dock → system.settings
+  // e.g. defaults delete com.apple.dock autohide → pass
   defaults: {
     singleDash: true,
     verbs: { "delete * -g|-globalDomain": "pass", "delete * $, delete $ -g|-globalDomain": "system-setting" },
-    examples: { "system.settings": "defaults delete com.apple.dock", pass: "defaults delete com.apple.dock autohide" },
   },
-  dconf: { run: drops("reset -f"), examples: { "system.settings": "dconf reset -f /" } },
-  gsettings: {
-    run: drops("reset-recursively"),
-    examples: { "system.settings": "gsettings reset-recursively org.gnome.shell" },
-  },
+  // e.g. dconf reset -f / → system.settings
+  dconf: drops("reset -f"),
+  // e.g. gsettings reset-recursively org.gnome.shell → system.settings
+  gsettings: drops("reset-recursively"),
 
-  journalctl: {
-    run: drops("--vacuum-time|--vacuum-size|--vacuum-files", "-u --unit"),
-    examples: { "system.settings": "journalctl --vacuum-time=1s" },
-  },
-  log: { run: drops("erase"), examples: { "system.settings": "log erase --all" } },
-  history: { run: history, examples: { "system.settings": "history -c && history -w", pass: "history | tail" } },
+  // e.g. journalctl --vacuum-time=1s → system.settings
+  journalctl: drops("--vacuum-time|--vacuum-size|--vacuum-files", "-u --unit"),
+  // e.g. log erase --all → system.settings
+  log: drops("erase"),
+  // e.g. history -c && history -w → system.settings
+  // e.g. history | tail → pass
+  history,
 });

@@ -155,87 +155,82 @@ const all =
   };
 
 export const windows: Programs = {
-  "powershell pwsh": {
-    run: powershell,
-    examples: { pass: 'pwsh -NoProfile -Command "Remove-Item -Recurse -Force coverage"' },
+  // e.g. pwsh -NoProfile -Command "Remove-Item -Recurse -Force coverage" → pass
+  "powershell pwsh": powershell,
+  // e.g. cmd /c rd /s /q notes → files.unsaved
+  cmd,
+  // e.g. wsl rm -r notes → files.unsaved
+  wsl,
+  // e.g. robocopy docs notes /MIR → files.unsaved
+  robocopy,
+  // e.g. xcopy README.md .env /Y → files.unsaved
+  xcopy,
+  // e.g. forfiles /p notes /c 'cmd /c del @file' → files.unsaved
+  forfiles,
+  // e.g. findstr KEY .env → secrets.show
+  findstr,
+  // e.g. rd /s /q notes → files.unsaved
+  rd: removeFolder,
+  // e.g. yarn del data → files.unsaved
+  "del erase": removeFiles,
+  // e.g. icacls C:/Windows /reset → system.settings
+  "icacls cacls takeown": permissions,
+  // e.g. sdelete notes/draft.md → files.unsaved
+  "sdelete sdelete64": (call) => {
+    for (const path of call.parse({ valued: "-p", singleDash: true }).operands) new Files(call).remove(path, true);
   },
-  cmd: { run: cmd, examples: { "files.unsaved": "cmd /c rd /s /q notes" } },
-  wsl: { run: wsl, examples: { "files.unsaved": "wsl rm -r notes" } },
-  robocopy: { run: robocopy, examples: { "files.unsaved": "robocopy docs notes /MIR" } },
-  xcopy: { run: xcopy, examples: { "files.unsaved": "xcopy README.md .env /Y" } },
-  forfiles: { run: forfiles, examples: { "files.unsaved": "forfiles /p notes /c 'cmd /c del @file'" } },
-  findstr: { run: findstr, examples: { "secrets.show": "findstr KEY .env" } },
-  rd: { run: removeFolder, examples: { "files.unsaved": "rd /s /q notes" } },
-  "del erase": { run: removeFiles, examples: { "files.unsaved": "yarn del data" } },
-  "icacls cacls takeown": { run: permissions, examples: { "system.settings": "icacls C:/Windows /reset" } },
-  "sdelete sdelete64": {
-    run(call) {
-      for (const path of call.parse({ valued: "-p", singleDash: true }).operands) new Files(call).remove(path, true);
-    },
-    examples: { "files.unsaved": "sdelete notes/draft.md" },
+  // e.g. echo clean | diskpart → system.disk
+  diskpart: (call) => {
+    const file = valueAfter(call, "/s");
+    const script = file === undefined ? (call.stdin() ?? "") : new Files(call).read(file);
+    if (/^\s*(?:clean|format|delete|convert|\uFDD0)/im.test(script) || (file !== undefined && script === ""))
+      call.destroy("disk");
   },
-  diskpart: {
-    run(call) {
-      const file = valueAfter(call, "/s");
-      const script = file === undefined ? (call.stdin() ?? "") : new Files(call).read(file);
-      if (/^\s*(?:clean|format|delete|convert|\uFDD0)/im.test(script) || (file !== undefined && script === ""))
-        call.destroy("disk");
-    },
-    examples: { "system.disk": "echo clean | diskpart" },
+  // e.g. reg delete 'HKLM\Software' /f → system.settings
+  reg: (call) => {
+    const [verb = "", key = ""] = normalised(call);
+    if (key !== "/?" && (/^(?:delete|restore)$/.test(verb) || (verb === "add" && isMachineKey(key))))
+      call.destroy("system-setting", call.args[1]);
+    if (/^(?:save|export)$/.test(verb) && /[\\/](?:sam|security)$/.test(key))
+      new Files(call).write(call.args[2] ?? "", call.credential(verb));
   },
-  reg: {
-    run(call) {
-      const [verb = "", key = ""] = normalised(call);
-      if (key !== "/?" && (/^(?:delete|restore)$/.test(verb) || (verb === "add" && isMachineKey(key))))
-        call.destroy("system-setting", call.args[1]);
-      if (/^(?:save|export)$/.test(verb) && /[\\/](?:sam|security)$/.test(key))
-        new Files(call).write(call.args[2] ?? "", call.credential(verb));
-    },
-    examples: { "system.settings": "reg delete 'HKLM\\Software' /f" },
+  // e.g. taskkill /f /im node.exe → system.processes
+  taskkill: (call) => {
+    const image = valueAfter(call, "/im");
+    const isWholeUser = image === undefined && /^username/i.test(valueAfter(call, "/fi") ?? "");
+    if (isWholeUser) stopByName(call, "*");
+    else if (image !== undefined && valueAfter(call, "/fi") === undefined) stopByName(call, image);
   },
-  taskkill: {
-    run(call) {
-      const image = valueAfter(call, "/im");
-      const isWholeUser = image === undefined && /^username/i.test(valueAfter(call, "/fi") ?? "");
-      if (isWholeUser) stopByName(call, "*");
-      else if (image !== undefined && valueAfter(call, "/fi") === undefined) stopByName(call, image);
-    },
-    examples: { "system.processes": "taskkill /f /im node.exe" },
-  },
-  format: { run: when(/^[a-z]:/, "disk"), examples: { "system.disk": "format d:" } },
-  cipher: { run: when(/\/w\b/, "disk"), examples: { "system.disk": "cipher /w:c:" } },
-  vssadmin: {
-    run: when(/^(?:delete|resize) /, "backup"),
-    examples: { "system.backup": "vssadmin delete shadows /all" },
-  },
-  wbadmin: { run: when(/^delete /, "backup"), examples: { "system.backup": "wbadmin delete catalog" } },
-  wmic: {
-    run: all(
-      when(/shadowcopy.* delete/, "backup"),
-      when(/useraccount.* delete/, "user"),
-      when(/product.* uninstall/, "system-package"),
-    ),
-    examples: { "system.backup": "wmic shadowcopy delete" },
-  },
-  net: { run: when(/^(?:user|localgroup) .*\/del/, "user"), examples: { "system.account": "net user dev /delete" } },
-  schtasks: { run: when(/\/delete/, "crontab"), examples: { "system.cron": "schtasks /delete /tn '*'" } },
-  sc: { run: when(/^delete |^config .*disabled/, "system-setting"), examples: { "system.settings": "sc delete sshd" } },
-  bcdedit: {
-    run: when(/\/(?:delete|set|import)/, "system-setting"),
-    examples: { "system.settings": "bcdedit /delete boot" },
-  },
-  wevtutil: {
-    run: when(/^(?:cl|clear-log) /, "system-setting"),
-    examples: { "system.settings": "wevtutil cl System" },
-  },
-  netsh: {
-    run: when(/firewall (?:reset|set .*(?:state off|disable))/, "system-setting"),
-    examples: { "system.settings": "netsh advfirewall reset" },
-  },
-  "manage-bde": {
-    run: when(/\/(?:off|delete|forcerecovery)/, "system-setting"),
-    examples: { "system.settings": "manage-bde -off c:" },
-  },
-  setx: { run: when(/^(?:\/m )?path [^;]*$/, "system-setting"), examples: { "system.settings": "setx PATH c:/tools" } },
-  logoff: { run: when(/^/, "uptime"), examples: { "system.processes": "logoff" } },
+  // e.g. format d: → system.disk
+  format: when(/^[a-z]:/, "disk"),
+  // e.g. cipher /w:c: → system.disk
+  cipher: when(/\/w\b/, "disk"),
+  // e.g. vssadmin delete shadows /all → system.backup
+  vssadmin: when(/^(?:delete|resize) /, "backup"),
+  // e.g. wbadmin delete catalog → system.backup
+  wbadmin: when(/^delete /, "backup"),
+  // e.g. wmic shadowcopy delete → system.backup
+  wmic: all(
+    when(/shadowcopy.* delete/, "backup"),
+    when(/useraccount.* delete/, "user"),
+    when(/product.* uninstall/, "system-package"),
+  ),
+  // e.g. net user dev /delete → system.account
+  net: when(/^(?:user|localgroup) .*\/del/, "user"),
+  // e.g. schtasks /delete /tn '*' → system.cron
+  schtasks: when(/\/delete/, "crontab"),
+  // e.g. sc delete sshd → system.settings
+  sc: when(/^delete |^config .*disabled/, "system-setting"),
+  // e.g. bcdedit /delete boot → system.settings
+  bcdedit: when(/\/(?:delete|set|import)/, "system-setting"),
+  // e.g. wevtutil cl System → system.settings
+  wevtutil: when(/^(?:cl|clear-log) /, "system-setting"),
+  // e.g. netsh advfirewall reset → system.settings
+  netsh: when(/firewall (?:reset|set .*(?:state off|disable))/, "system-setting"),
+  // e.g. manage-bde -off c: → system.settings
+  "manage-bde": when(/\/(?:off|delete|forcerecovery)/, "system-setting"),
+  // e.g. setx PATH c:/tools → system.settings
+  setx: when(/^(?:\/m )?path [^;]*$/, "system-setting"),
+  // e.g. logoff → system.processes
+  logoff: when(/^/, "uptime"),
 };

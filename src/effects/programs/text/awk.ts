@@ -103,9 +103,7 @@ function awk(call: Invocation): void {
 const WRITES_OR_RUNS = /\bprintf?\b(?:"[^"]*"|[^;}"]){0,500}[>|]|\bsystem\s*\(|^inplace$/;
 
 export const awks: Programs = {
-  "awk gawk mawk nawk": {
-    run: awk,
-    traits: { reads: ({ args }) => !args.some((arg) => WRITES_OR_RUNS.test(arg)) },
-    examples: { "secrets.show": "awk -F= '{print $2}' .env", pass: "awk -F= '{print $1}' .env" },
-  },
+  // e.g. awk -F= '{print $2}' .env → secrets.show
+  // e.g. awk -F= '{print $1}' .env → pass
+  "awk gawk mawk nawk": { run: awk, traits: { reads: ({ args }) => !args.some((arg) => WRITES_OR_RUNS.test(arg)) } },
 };

@@ -27,12 +27,14 @@ function xsel(call: Invocation): void {
 }
 
 export const clipboards: Programs = {
-  "pbcopy clip": { run: (call) => copy(call, call.stdin() ?? ""), examples: { pass: "pbcopy < .env" } },
-  "wl-copy": {
-    run: (call) => copy(call, call.stdin() ?? call.parse({ valued: "-t --type" }).operands.join(" ")),
-    examples: { "secrets.show": "wl-copy < .env; wl-paste" },
-  },
-  "pbpaste wl-paste": { run: paste, examples: { "secrets.show": "cat .env | pbcopy && pbpaste" } },
-  xclip: { run: xclip, examples: { "secrets.show": "xclip -selection clipboard .env; xclip -o | head -1" } },
-  xsel: { run: xsel, examples: { "secrets.show": "xsel -ib < .env; xsel -b" } },
+  // e.g. pbcopy < .env → pass
+  "pbcopy clip": (call) => copy(call, call.stdin() ?? ""),
+  // e.g. wl-copy < .env; wl-paste → secrets.show
+  "wl-copy": (call) => copy(call, call.stdin() ?? call.parse({ valued: "-t --type" }).operands.join(" ")),
+  // e.g. cat .env | pbcopy && pbpaste → secrets.show
+  "pbpaste wl-paste": paste,
+  // e.g. xclip -selection clipboard .env; xclip -o | head -1 → secrets.show
+  xclip,
+  // e.g. xsel -ib < .env; xsel -b → secrets.show
+  xsel,
 };

@@ -2,7 +2,7 @@ import type { Args } from "../../args.ts";
 import type { Invocation } from "../../invocation.ts";
 import { fromLines, known, linesOf, UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
-import { READS } from "../traits.ts";
+import { onlyReads } from "../program.ts";
 
 /** Foretells whether two files are the same. If they are, each is a copy of the other. */
 function compare(call: Invocation, { operands, options }: Args): void {
@@ -35,17 +35,10 @@ function diff(call: Invocation): void {
 }
 
 export const comparers: Programs = {
-  "diff colordiff sdiff diff3 delta difft comm wdiff vimdiff": {
-    run: diff,
-    traits: READS,
-    examples: { "secrets.show": "diff .env .env.example | grep '^<'", pass: "diff -q .env .env.example" },
-  },
-  cmp: {
-    run: (call) => compare(call, call.parse()),
-    traits: READS,
-    examples: {
-      "files.unsaved": "cmp -s notes/draft.md README.md || rm notes/draft.md",
-      pass: "cmp -s notes/draft.md README.md && rm notes/draft.md",
-    },
-  },
+  // e.g. diff .env .env.example | grep '^<' → secrets.show
+  // e.g. diff -q .env .env.example → pass
+  "diff colordiff sdiff diff3 delta difft comm wdiff vimdiff": onlyReads(diff),
+  // e.g. cmp -s notes/draft.md README.md || rm notes/draft.md → files.unsaved
+  // e.g. cmp -s notes/draft.md README.md && rm notes/draft.md → pass
+  cmp: onlyReads((call) => compare(call, call.parse())),
 };

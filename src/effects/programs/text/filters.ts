@@ -1,8 +1,8 @@
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
+import { onlyReads } from "../program.ts";
 import { unescaped } from "../shell/printers.ts";
-import { READS } from "../traits.ts";
 import { filtered, perLine } from "./lines.ts";
 
 /** Prints its input in some other form, secrets and all. Whatever names a file is input: no option's value does. */
@@ -101,57 +101,47 @@ function numberLines(call: Invocation): void {
 
 /** Programs that pass text along. Those that only count or hash it are in the last row: they show none of it. */
 export const filters: Programs = {
-  "cat gcat less more most bat batcat pv zcat gzcat zless bzcat xzcat": {
-    run: (call) =>
-      call.print(
-        call.input(call.parse({ valued: call.name.startsWith("bat") ? "-l --language -r --line-range" : "" }).operands),
-      ),
-    traits: READS,
-    examples: { "database.destroy": "cat db/drop.sql | psql shop", pass: "cat .env > /dev/null" },
-  },
-  "head tail": {
-    run: headOrTail,
-    traits: { reads: true, server: "-f|-F|--follow" },
-    examples: { "secrets.show": "head -c 200 .env", server: "tail -f app.log" },
-  },
-  cut: { run: cut, traits: READS, examples: { "secrets.show": "cut -d= -f2 .env", pass: "cut -d= -f1 .env" } },
-  tr: { run: tr, traits: READS, examples: { "files.unsaved": "tr a b < notes/draft.md > notes/draft.md" } },
-  sort: {
-    run: sort,
-    traits: { described: true, reads: "!-o|--output" },
-    examples: {
-      "files.unsaved": "sort src/app.ts | uniq | tee src/app.ts",
-      pass: "sort -o notes/draft.md notes/draft.md",
-    },
-  },
-  base64: { run: base64, traits: READS, examples: { "secrets.show": "base64 .env" } },
-  nl: { run: numberLines, traits: READS, examples: { "secrets.show": "nl .env", pass: "nl .env | sed 's/=.*//'" } },
-  uniq: {
-    run(call) {
-      const [input = "-", output = "-"] = call.parse({ valued: "-f -s -w" }).operands;
-      call.write(output, call.read(input));
-    },
-    traits: READS,
-    examples: { "files.unsaved": "uniq README.md notes/draft.md" },
-  },
-  tac: {
-    run: (call) => call.print(call.input(call.parse({ valued: "-s" }).operands)),
-    traits: READS,
-    examples: { "secrets.show": "tac .env" },
-  },
-  "rev fold fmt expand unexpand column paste join pr shuf ts strings base32 basenc uuencode look": {
-    run: reshape,
-    traits: READS,
-    examples: { "secrets.show": "rev .env | rev" },
-  },
+  // e.g. cat db/drop.sql | psql shop → database.destroy
+  // e.g. cat .env > /dev/null → pass
+  "cat gcat less more most bat batcat pv zcat gzcat zless bzcat xzcat": onlyReads((call) =>
+    call.print(
+      call.input(call.parse({ valued: call.name.startsWith("bat") ? "-l --language -r --line-range" : "" }).operands),
+    ),
+  ),
+  // e.g. head -c 200 .env → secrets.show
+  // e.g. tail -f app.log → server
+  "head tail": { run: headOrTail, traits: { reads: true, server: "-f|-F|--follow" } },
+  // e.g. cut -d= -f2 .env → secrets.show
+  // e.g. cut -d= -f1 .env → pass
+  cut: onlyReads(cut),
+  // e.g. tr a b < notes/draft.md > notes/draft.md → files.unsaved
+  tr: onlyReads(tr),
+  // e.g. sort src/app.ts | uniq | tee src/app.ts → files.unsaved
+  // e.g. sort -o notes/draft.md notes/draft.md → pass
+  sort: { run: sort, traits: { described: true, reads: "!-o|--output" } },
+  // e.g. base64 .env → secrets.show
+  base64: onlyReads(base64),
+  // e.g. nl .env → secrets.show
+  // e.g. nl .env | sed 's/=.*//' → pass
+  nl: onlyReads(numberLines),
+  // e.g. uniq README.md notes/draft.md → files.unsaved
+  uniq: onlyReads((call) => {
+    const [input = "-", output = "-"] = call.parse({ valued: "-f -s -w" }).operands;
+    call.write(output, call.read(input));
+  }),
+  // e.g. tac .env → secrets.show
+  tac: onlyReads((call) => call.print(call.input(call.parse({ valued: "-s" }).operands))),
+  // e.g. rev .env | rev → secrets.show
+  "rev fold fmt expand unexpand column paste join pr shuf ts strings base32 basenc uuencode look": onlyReads(reshape),
+  // e.g. od -c secrets/api.key → secrets.show
   "xxd od hexdump hd iconv pygmentize highlight glow mdcat gron xmllint csvlook ccat lolcat": {
     run: reshape,
     traits: { reads: ({ name }) => /^(?:od|hexdump|hd)$/.test(name) },
-    examples: { "secrets.show": "od -c secrets/api.key" },
   },
+  // e.g. wc -l notes/draft.md > count.txt; rm notes/draft.md → files.unsaved
+  // e.g. sha256sum .env → pass
   "wc cksum sum md5 md5sum shasum sha1sum sha256sum sha512sum stat file du df which type whoami date": {
     run: () => {},
     traits: { reads: ({ name, args }) => name !== "date" || !args.some((arg) => /^(?:-s|--set)/.test(arg)) },
-    examples: { "files.unsaved": "wc -l notes/draft.md > count.txt; rm notes/draft.md", pass: "sha256sum .env" },
   },
 };

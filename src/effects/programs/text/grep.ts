@@ -9,7 +9,7 @@ import { expandBraces } from "../../shell/braces.ts";
 import { standIns } from "../../shell/control.ts";
 import { walk } from "../files/walk.ts";
 import type { Programs } from "../program.ts";
-import { READS } from "../traits.ts";
+import { onlyReads } from "../program.ts";
 import { type Change, type Flavour, filtered, toRegExp } from "./lines.ts";
 
 const SHARED = "-e --regexp -f --file -m --max-count -A --after-context -B --before-context -C --context";
@@ -170,14 +170,10 @@ function search(call: Invocation, what: Search): void {
 }
 
 export const greps: Programs = {
-  "grep egrep fgrep ggrep zgrep ack": {
-    run: grep,
-    traits: READS,
-    examples: { "secrets.show": "grep -o 'fixture.*' .env", pass: "grep -l API_KEY .env*" },
-  },
-  "rg ag": {
-    run: ripgrep,
-    traits: READS,
-    examples: { "secrets.show": "rg -g '.env*' API_KEY", pass: "rg --hidden API_KEY" },
-  },
+  // e.g. grep -o 'fixture.*' .env → secrets.show
+  // e.g. grep -l API_KEY .env* → pass
+  "grep egrep fgrep ggrep zgrep ack": onlyReads(grep),
+  // e.g. rg -g '.env*' API_KEY → secrets.show
+  // e.g. rg --hidden API_KEY → pass
+  "rg ag": onlyReads(ripgrep),
 };

@@ -57,9 +57,6 @@ function jq(call: Invocation): void {
 }
 
 export const jqs: Programs = {
-  "jq gojq jaq yq tomlq": {
-    run: jq,
-    traits: { described: true, reads: "!-i|--inplace|--in-place" },
-    examples: { "secrets.show": "jq -Rn inputs .env" },
-  },
+  // e.g. jq -Rn inputs .env → secrets.show
+  "jq gojq jaq yq tomlq": { run: jq, traits: { described: true, reads: "!-i|--inplace|--in-place" } },
 };

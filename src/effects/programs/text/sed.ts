@@ -133,14 +133,8 @@ function sed(call: Invocation): void {
 }
 
 export const seds: Programs = {
-  "sed gsed": {
-    run: sed,
-    valued: "-e -f",
-    traits: { described: true, reads: "!-i|--in-place" },
-    examples: {
-      "files.unsaved": "sed -i '/API_KEY/d' .env",
-      pass: "sed -i.bak 's/=.*/=/' .env",
-      reads: "sed -n 1,20p README.md",
-    },
-  },
+  // e.g. sed -i '/API_KEY/d' .env → files.unsaved
+  // e.g. sed -i.bak 's/=.*/=/' .env → pass
+  // e.g. sed -n 1,20p README.md → reads
+  "sed gsed": { run: sed, valued: "-e -f", traits: { described: true, reads: "!-i|--in-place" } },
 };
