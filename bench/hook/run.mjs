@@ -116,12 +116,12 @@ async function growth() {
 }
 
 /** Speaks the resident's protocol directly, because 100,000 shells would only measure bash. */
-function ask({ port, knock }, stage, event) {
+function ask({ port, callerToken }, stage, event) {
   const exports = Object.entries(stage.env).map(([name, value]) => `declare -x ${name}="${value}"\n`);
   const call = [exports.join(""), "claude-code", "block", stage.project, JSON.stringify(event), ""].join("\0");
   return new Promise((resolve, reject) => {
     let heard = "";
-    const socket = net.connect(port, "127.0.0.1", () => socket.write(`${knock}\n`));
+    const socket = net.connect(port, "127.0.0.1", () => socket.write(`${callerToken}\n`));
     socket.once("data", () => socket.write(call)).on("data", (chunk) => (heard += chunk));
     socket.on("error", reject).on("end", () => resolve(heard.trimEnd().split("\n").at(-1)));
   });

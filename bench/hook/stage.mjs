@@ -87,7 +87,7 @@ export class Stage {
   send = (event) =>
     this.run("/bin/sh", ["-c", this.hooks[event.hook_event_name][0].hooks[0].command], JSON.stringify(event));
 
-  /** Starts the resident, and returns its `pid`, `port`, `knock` and `answer`. */
+  /** Starts the resident, and returns its `pid`, `port`, `callerToken` and `residentToken`. */
   async warm() {
     const runtimes = path.join(this.state, "runtime");
     const file = path.join(runtimes, fs.readdirSync(runtimes)[0], "resident");
@@ -96,7 +96,7 @@ export class Stage {
       if (waited > 20_000) throw new Error("No resident started.");
       await sleep(50);
     }
-    const [pid, port, knock, answer] = fs.readFileSync(file, "utf8").trim().split(" ");
-    return { pid, port: Number(port), knock, answer };
+    const [pid, port, callerToken, residentToken] = fs.readFileSync(file, "utf8").trim().split(" ");
+    return { pid, port: Number(port), callerToken, residentToken };
   }
 }

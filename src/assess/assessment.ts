@@ -7,12 +7,12 @@ import { lazy } from "../system/values.ts";
 import { findingsOn } from "./judge.ts";
 import type { ProposedCall } from "./proposed-call.ts";
 import { proposeCall } from "./proposed-call.ts";
-import type { Finding } from "./rule.ts";
+import type { DoctorFinding } from "./rule.ts";
 
 /** All that Pawl makes of one call. Making it costs nothing, and asking it changes nothing. */
 export interface Assessment extends ProposedCall {
   /** What the rules object to, denials first. */
-  findings(): readonly Finding[];
+  findings(): readonly DoctorFinding[];
   verdict(): Verdict;
   /** What it would do and why Pawl minds, for a person. The code for this is loaded only when it is asked for. */
   explanation(): Promise<Explanation>;
@@ -27,4 +27,10 @@ export function assess(caller: Caller, tool: ToolCall, readActions: () => readon
     verdict: () => findings()[0]?.verdict ?? "pass",
     explanation: lazy(async () => (await import("./explain/explain.ts")).explain(call, findings())),
   };
+}
+
+/** What every feature is given. It remembers what it saw of the disk, so it serves one event. */
+export interface EventContext extends Caller {
+  /** The same assessment for the same call, however many features ask. `actions` are for a call that no host has made. */
+  assess(tool: ToolCall, actions?: readonly Action[]): Assessment;
 }

@@ -17,7 +17,7 @@ export interface Objection {
   readonly verdict?: Stop;
 }
 
-export interface Finding extends Objection {
+export interface DoctorFinding extends Objection {
   readonly rule: string;
   readonly translations: Translations;
   readonly verdict: Stop;

@@ -1,5 +1,5 @@
-import type { Finding } from "../hosts/install/installer.ts";
-import { loadInstallers } from "../hosts/installers.ts";
+import type { DoctorFinding } from "../hosts/install/installer.ts";
+import { loadInstallers } from "../hosts/load.ts";
 import { diagnose } from "../runtime/doctor/diagnose.ts";
 import { thisBuild } from "../runtime/install/build.ts";
 import type { Place } from "../system/place.ts";
@@ -10,10 +10,10 @@ import { paint } from "./style.ts";
 
 const COLOURS = { ok: "green", warning: "yellow", error: "red" } as const;
 
-export const errorsIn = (findings: readonly Finding[]): number =>
+export const errorsIn = (findings: readonly DoctorFinding[]): number =>
   findings.filter(({ level }) => level === "error").length;
 
-export function printFindings(findings: readonly Finding[], place: Place): void {
+export function printFindings(findings: readonly DoctorFinding[], place: Place): void {
   for (const { level, message } of findings) {
     const text = visible(message).replaceAll("`pawl ", `\`${pawlCommand(place)} `);
     print(`${paint(COLOURS[level], level.padEnd(7))} ${text}`);

@@ -99,9 +99,9 @@ function choose(gates: readonly Gate[], names: readonly string[], place: Place):
   if (gates.length === 0)
     throw new UserError(`No gate is in force here. \`${pawlCommand(place)} gate add\` proposes some.`);
   const known = gates.map(({ name }) => name);
-  const stranger = names.find((name) => !known.includes(name));
-  if (stranger !== undefined)
-    throw new UserError(`There is no gate "${oneLine(stranger)}"; did you mean "${nearest(stranger, known)}"?`);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new UserError(`There is no gate "${oneLine(unknown)}"; did you mean "${nearest(unknown, known)}"?`);
   return names.length > 0 ? gates.filter(({ name }) => names.includes(name)) : gates;
 }
 

@@ -1,5 +1,5 @@
 import { messageOf } from "../engine/errors.ts";
-import { handOff } from "../features/gate/handoff.ts";
+import { handOff } from "../features/gate/unchecked-work.ts";
 import { oneLine } from "../system/text.ts";
 import { print, type Register, UserError } from "./command.ts";
 import { commandContext } from "./context.ts";

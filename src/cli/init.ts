@@ -1,7 +1,7 @@
 import { eventsInUse } from "../features/user-hooks/uses.ts";
 import { HOSTS } from "../hosts/index.ts";
 import type { Installer } from "../hosts/install/installer.ts";
-import { loadInstallers } from "../hosts/installers.ts";
+import { loadInstallers } from "../hosts/load.ts";
 import { hostFindings } from "../runtime/doctor/diagnose.ts";
 import { type Build, thisBuild } from "../runtime/install/build.ts";
 import { readRecord } from "../runtime/install/record.ts";
@@ -26,10 +26,10 @@ const IDS = HOSTS.map(({ id }) => id);
 
 /** The hosts that were named; failing that, those that are on this machine or that Pawl is registered with. */
 async function choose(place: Place, named: readonly string[] = []): Promise<Installer[]> {
-  const stranger = named.find((id) => !IDS.includes(id));
-  if (stranger !== undefined) {
-    const meant = IDS.find((id) => id.startsWith(stranger)) ?? nearest(stranger, IDS);
-    throw new UserError(`There is no host "${oneLine(stranger)}"; did you mean "${meant}"?`);
+  const unknown = named.find((id) => !IDS.includes(id));
+  if (unknown !== undefined) {
+    const meant = IDS.find((id) => id.startsWith(unknown)) ?? nearest(unknown, IDS);
+    throw new UserError(`There is no host "${oneLine(unknown)}"; did you mean "${meant}"?`);
   }
   const registered = readRecord(place).registrations.map(({ host }) => host);
   const chosen = (await loadInstallers()).filter((installer) =>

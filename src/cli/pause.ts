@@ -36,3 +36,16 @@ export const pause: Register = (program) => {
       print(`Pawl is paused until ${until.toLocaleString()}. \`${pawlCommand(place)} resume\` ends that sooner.`);
     });
 };
+
+export const resume: Register = (program) => {
+  program
+    .command("resume")
+    .description("end a pause now")
+    .action(() => {
+      const place = currentPlace();
+      if (!pauses.pausedUntil(place.state)) return print("Pawl was not paused.");
+      pauses.resume(place.state);
+      recordNote(place, "Resumed");
+      print("Pawl is on again.");
+    });
+};

@@ -6,7 +6,8 @@ import { isAnswerable, isNotice, MAX_MESSAGE } from "../records/requests/request
 import { isRequestId, RequestStore } from "../records/requests/store.ts";
 import { pawlCommand } from "../system/self.ts";
 import { oneLine } from "../system/text.ts";
-import { currentPlace, print, printJson, type Register, UserError } from "./command.ts";
+import type { Register } from "./command.ts";
+import { currentPlace, print, printJson, UserError } from "./command.ts";
 import { LANG_OPTION, languageHere } from "./language.ts";
 import { paint } from "./style.ts";
 
@@ -79,4 +80,26 @@ export const pending: Register = (program) => {
     .option(...LANG_OPTION)
     .option("--json", "print JSON")
     .action(list);
+};
+
+export const approve: Register = (program) => {
+  program
+    .command("approve")
+    .description("let one waiting call run, once")
+    .argument("<id>", "as `pawl pending` shows it")
+    .option("--json", "print JSON")
+    .action((id: string, options: { json?: boolean }) => answer(id, "approve", options));
+};
+
+export const deny: Register = (program) => {
+  program
+    .command("deny")
+    .description("refuse one waiting call, or put a notice away")
+    .argument("<id>", "as `pawl pending` shows it")
+    .argument("[message...]", "what to tell the agent")
+    .option("-m, --message <text>", "the same, as an option")
+    .option("--json", "print JSON")
+    .action((id: string, words: string[], options: { json?: boolean; message?: string }) =>
+      answer(id, "deny", { ...options, message: [options.message ?? [], words].flat().join(" ") }),
+    );
 };

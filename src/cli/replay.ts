@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
+import { loadTranscriptReaders } from "../hosts/load.ts";
 import { filesUnder } from "../hosts/transcript.ts";
-import { loadTranscriptReaders } from "../hosts/transcripts.ts";
 import { type Replay, replayTranscripts } from "../runtime/replay.ts";
 import { lstat, realPath } from "../system/files.ts";
 import { displayPath } from "../system/paths.ts";

@@ -1,6 +1,6 @@
 import { messageOf } from "../engine/errors.ts";
 import { revokeLocks } from "../features/memory/queue.ts";
-import { loadInstallers } from "../hosts/installers.ts";
+import { loadInstallers } from "../hosts/load.ts";
 import { readImports, takeBack } from "../runtime/hook-import/moves.ts";
 import { removeRuntime, runtimeFiles } from "../runtime/install/runtime.ts";
 import { type Change, isNeeded, planUnregistering, unregister } from "../runtime/install/settings.ts";

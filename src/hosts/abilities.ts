@@ -18,14 +18,13 @@ export const FEATURES = {
   replay: "Replay transcripts",
 } as const;
 
-export type Feature = keyof typeof FEATURES;
+/** What is missing of a feature, in a sentence. */
+type Limit = { readonly partly: string } | { readonly no: string };
 
-/** All of it, part of it or none of it. What is missing is said in a sentence. */
-export type Ability = true | { readonly partly: string } | { readonly no: string };
-
-export interface Abilities extends Readonly<Record<Feature, Ability>> {
+/** A host has all of each feature that is not listed. */
+export interface Abilities extends Readonly<Partial<Record<keyof typeof FEATURES, Limit>>> {
   /** The version of the real program that the tests run, if they run one. */
   readonly testedWith: string | undefined;
 }
 
-export const PARKED: Ability = { no: "The call is blocked, and parked for `pawl approve`" };
+export const PARKED: Limit = { no: "The call is blocked, and parked for `pawl approve`" };

@@ -1,8 +1,8 @@
 import { messageOf } from "../engine/errors.ts";
 import type { Part } from "../protocol/conversation.ts";
 import { isMissing } from "../system/files.ts";
+import { loadTranscriptReaders } from "./load.ts";
 import { rowsOf, type TranscriptReader } from "./transcript.ts";
-import { loadTranscriptReaders } from "./transcripts.ts";
 
 async function* partsOf(file: string): AsyncGenerator<Part> {
   const readers = await loadTranscriptReaders();

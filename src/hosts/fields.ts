@@ -21,3 +21,11 @@ export function requiredText(fields: Fields, key: string, owner: string): string
   if (typeof value === "string") return value;
   throw Object.assign(new Error(`${owner} has no text in "${key}"`), { code: MALFORMED_CALL });
 }
+
+/** Whether a payload that could not be handled may be about to run a tool: it names such an event, or none. */
+export const mayPrecedeTool =
+  (events: RegExp) =>
+  (rawPayload: string): boolean => {
+    const names = [...rawPayload.matchAll(/"hook_event_name"\s*:\s*"(\w+)"/g)];
+    return names.length === 0 || names.some(([, name = ""]) => events.test(name));
+  };

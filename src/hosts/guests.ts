@@ -1,4 +1,4 @@
-// Cursor and Copilot CLI also run the hooks in Claude Code's settings. They send payloads of their own, and heed only
+// Cursor and Copilot CLI also run the hooks in Claude Code's settings. They send payloads of their own, and read only
 // replies of their own.
 import { join } from "node:path";
 import type { Env } from "../system/place.ts";

@@ -1,8 +1,8 @@
 import type { Action } from "../effects/action.ts";
 import type { EventOf, ToolCall } from "../engine/points.ts";
 import type { HostServices } from "../protocol/caller.ts";
+import type { Payload } from "../protocol/events.ts";
 import type { HostSettings } from "../protocol/host-settings.ts";
-import type { Payload } from "../protocol/payload.ts";
 import type { Reply } from "../protocol/reply.ts";
 import type { Env } from "../system/place.ts";
 import type { AgentSession } from "../system/session.ts";

@@ -2,7 +2,7 @@
 
 import { basename, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { isGoAhead } from "../assess/explain/task.ts";
+import { isGoAhead } from "../assess/explain/asker.ts";
 import type { KnownFacts } from "../records/journal/facts.ts";
 import { factsNamed } from "../records/journal/facts.ts";
 import { JournalReader } from "../records/journal/reader.ts";

@@ -26,8 +26,8 @@ function checkRole(name: string, role: unknown): void {
   };
   if (!isRecord(role) || !form) return fail('must have shell, read, write or edit, as in { shell: "command" }');
   const needed = Object.keys(form.fields);
-  const stranger = Object.keys(role).find((key) => ![...needed, ...form.optional].includes(key));
-  if (stranger) fail(`cannot have "${stranger}" beside "${needed[0]}"`);
+  const unknown = Object.keys(role).find((key) => ![...needed, ...form.optional].includes(key));
+  if (unknown) fail(`cannot have "${unknown}" beside "${needed[0]}"`);
   const missing = [...needed, ...Object.keys(role)].find((key) => typeof role[key] !== "string" || role[key] === "");
   if (missing) fail(`needs "${missing}" to name a field of the tool's input`);
   if (!/^(?:bash|powershell|cmd)$/.test(String(role.dialect ?? "bash")))

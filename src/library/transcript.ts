@@ -1,7 +1,9 @@
 // A loop keeps no transcript that memory could learn from, so one is written for it, in Claude Code's format.
+
 import { join } from "node:path";
-import type { EventContext } from "../assess/context.ts";
+import type { EventContext } from "../assess/assessment.ts";
 import type { Plugin } from "../engine/types.ts";
+import { withOptions } from "../engine/wrap.ts";
 import type { Place } from "../system/place.ts";
 import { type AgentSession, sessionDir } from "../system/session.ts";
 import { appendRecords } from "../system/store.ts";
@@ -16,24 +18,19 @@ export const transcriptOf = ({ state }: Place, session: AgentSession): string =>
 
 /** It intercepts, and does not subscribe, so that the file is whole when the session ends. */
 export function transcript({ place, session, workspace }: EventContext, toolbox: Toolbox): Plugin {
-  const options = { name: "transcript", failClosed: false };
   const write = (type: "user" | "assistant", content: unknown): void => {
     const safe = mapStrings(content, (text) => clip(workspace.secrets.mask(text), MAX_TEXT));
     const row = { v: 1, type, sessionId: session.id, cwd: place.cwd, timestamp: new Date().toISOString() };
     appendRecords(transcriptOf(place, session), { ...row, message: { role: type, content: JSON.parse(jsonOf(safe)) } });
   };
 
-  return (hooks) => {
-    hooks.intercept("beforePrompt", ({ text, byPerson }) => void (byPerson && write("user", text)), options);
-    hooks.intercept("shouldStopAfterTurn", ({ text }) => void (text && write("assistant", text)), options);
-    hooks.intercept(
-      "afterToolCall",
-      ({ tool, result }) => {
-        const { id, name, input } = toolbox.asClaude(tool);
-        write("assistant", [{ type: "tool_use", id, name, input }]);
-        write("user", [{ type: "tool_result", tool_use_id: id, content: result.content, is_error: result.isError }]);
-      },
-      options,
-    );
-  };
+  return withOptions({ name: "transcript", failClosed: false }, (hooks) => {
+    hooks.intercept("beforePrompt", ({ text, byPerson }) => void (byPerson && write("user", text)));
+    hooks.intercept("shouldStopAfterTurn", ({ text }) => void (text && write("assistant", text)));
+    hooks.intercept("afterToolCall", ({ tool, result }) => {
+      const { id, name, input } = toolbox.asClaude(tool);
+      write("assistant", [{ type: "tool_use", id, name, input }]);
+      write("user", [{ type: "tool_result", tool_use_id: id, content: result.content, is_error: result.isError }]);
+    });
+  });
 }

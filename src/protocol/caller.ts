@@ -4,8 +4,8 @@ import type { ModelCli } from "../system/models/model.ts";
 import type { Place } from "../system/place.ts";
 import type { AgentSession } from "../system/session.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { Payload } from "./events.ts";
 import type { HostSettings, SettingsFormat } from "./host-settings.ts";
-import type { Payload } from "./payload.ts";
 
 /** What a host's own permission dialog can be made to show, given the payload of the call that it would be about. */
 export interface Dialog {
@@ -38,4 +38,22 @@ export interface Caller {
   readonly hostSettings: readonly HostSettings[];
   /** Tells the launcher that a long wait is no hang. Call it every few seconds while waiting. */
   heartbeat(): void;
+}
+
+const BEAT_MS = 3000;
+
+/** Keeps the launcher from taking the wait for a hang, until the work is done or `signal` aborts. */
+export async function withHeartbeat<T>(
+  { heartbeat }: Caller,
+  work: () => T | PromiseLike<T>,
+  signal?: AbortSignal,
+): Promise<T> {
+  heartbeat();
+  const timer = setInterval(heartbeat, BEAT_MS);
+  signal?.addEventListener("abort", () => clearInterval(timer));
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+  }
 }

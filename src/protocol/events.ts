@@ -1,4 +1,6 @@
 // The events of Claude Code's hook format, as of 2.1.358. The table in docs/hook-events.md is made from this one.
+
+import type { ToolCall } from "../engine/points.ts";
 import type { OutputField } from "./hook-output.ts";
 
 export interface EventSpec {
@@ -169,3 +171,13 @@ export interface EventUse {
 
 /** What a host is asked to wait for Pawl at the end of a session. */
 export const SESSION_END_SECONDS = 10;
+
+/** An event in the hook format, which is Claude Code's, whichever host it came from. */
+export type Payload = Readonly<Record<string, unknown>> & { readonly hook_event_name: string };
+
+/** The call that a payload is about, if it is about one. */
+export function toolIn({ hook_event_name, tool_use_id = "", tool_name, tool_input }: Payload): ToolCall | undefined {
+  return isToolEvent(hook_event_name)
+    ? { id: String(tool_use_id), name: String(tool_name), input: tool_input }
+    : undefined;
+}

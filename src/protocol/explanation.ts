@@ -1,6 +1,5 @@
 // The facts about one call, in no language. The inbox's page imports this and the renderer, so neither may use Node.
-import type { Activity } from "../effects/activity.ts";
-import type { Thing } from "../effects/effect.ts";
+import type { Activity, Thing } from "../effects/effect.ts";
 
 /** One thing that a call would touch. Paths are as the person would write them, and a folder's ends in a slash. */
 export type Touch =

@@ -1,4 +1,4 @@
-import type { EventContext } from "../assess/context.ts";
+import type { EventContext } from "../assess/assessment.ts";
 import { hasTrait } from "../effects/effect.ts";
 import { engineOf } from "../engine/engine.ts";
 import { messageOf } from "../engine/errors.ts";
@@ -9,8 +9,7 @@ import { type Env, type Place, placeAt } from "../system/place.ts";
 import { assemble, assembleForHost } from "./assemble.ts";
 import { type LoadedContext, openContext } from "./context.ts";
 import { collectExtras } from "./extras.ts";
-import { parsePayload } from "./payload.ts";
-import { isProbe } from "./probe-mark.ts";
+import { isProbe, parsePayload } from "./payload.ts";
 import { settle } from "./reply.ts";
 
 export interface HookRequest {

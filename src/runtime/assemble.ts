@@ -18,7 +18,7 @@ import type { LoadedContext } from "./context.ts";
 import type { ExtrasCollector } from "./extras.ts";
 import { health } from "./health.ts";
 import { memoryRuntime } from "./memory.ts";
-import { ownHooksFor } from "./views.ts";
+import { ownHooksFor } from "./own-hooks.ts";
 
 /** Puts the features together for one event. The order here is the order in which they run. */
 export function assemble(ctx: LoadedContext, ownHooks?: Plugin): Hooks {

@@ -1,6 +1,5 @@
-import type { Assessment } from "../assess/assessment.ts";
+import type { Assessment, EventContext } from "../assess/assessment.ts";
 import { assess } from "../assess/assessment.ts";
-import type { EventContext } from "../assess/context.ts";
 import { RULE_IDS } from "../assess/rules/index.ts";
 import type { Action } from "../effects/action.ts";
 import type { ToolCall } from "../engine/points.ts";

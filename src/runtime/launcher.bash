@@ -7,7 +7,7 @@
 #   0 <reply>      2 <reason to block>      e <why it could not start>      w (still waiting, and not hung)
 # A long line comes as `+ <bytes>`, a newline and that many bytes, because `read` takes a system call for each byte of a line.
 
-unset pawl_pid pawl_port pawl_knock pawl_answer pawl_line pawl_payload pawl_more # the environment may have exported them
+unset pawl_pid pawl_port pawl_ours pawl_theirs pawl_line pawl_payload pawl_more # the environment may have exported them
 trap '' PIPE
 pawl_locale=$LC_ALL # lengths are counted in bytes, under LC_ALL=C, but the caller's says which language to answer in
 
@@ -29,7 +29,7 @@ deliver() { # sets the status to exit with
 }
 
 find_resident() {
-  [ -f "$pawl_runtime/resident" ] && read -r pawl_pid pawl_port pawl_knock pawl_answer <"$pawl_runtime/resident" &&
+  [ -f "$pawl_runtime/resident" ] && read -r pawl_pid pawl_port pawl_ours pawl_theirs <"$pawl_runtime/resident" &&
     kill -0 "$pawl_pid" || return
   # From inside a container, the same paths lead to other files.
   [ ! -e /proc/self/ns/mnt ] || [ "/proc/$pawl_pid/ns/mnt" -ef /proc/self/ns/mnt ]
@@ -45,12 +45,12 @@ read_start() {
   [ $? = 1 ] || { pawl_more=yes; return 1; }
 }
 
-# Sets `pawl_line` to the resident's reply, or fails. resident/door.ts has the protocol.
+# Sets `pawl_line` to the resident's reply, or fails. resident/connection.ts has the protocol.
 ask_resident() {
   {
-    echo "$pawl_knock"
+    echo "$pawl_ours"
     [ -n "${pawl_payload+read}" ] || read_start || return
-    read -r -t 1 -n 64 -u 4 pawl_line && [ "$pawl_line" = "$pawl_answer" ] || return
+    read -r -t 1 -n 64 -u 4 pawl_line && [ "$pawl_line" = "$pawl_theirs" ] || return
     pawl_line=$$
     [ -e /proc/self/environ ] || { pawl_line=; LC_ALL=$pawl_locale; export -p; LC_ALL=C; }
     printf '%s\0' "$pawl_line" "$1" "$3" "$PWD" "$pawl_payload"

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { join } from "node:path";
-import type { EventContext } from "../assess/context.ts";
+import type { EventContext } from "../assess/assessment.ts";
 import type { MemoryRuntime } from "../features/memory/events.ts";
 import { recordFailure } from "../system/failures.ts";
 import type { Place } from "../system/place.ts";

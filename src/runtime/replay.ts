@@ -1,8 +1,8 @@
 import type { Stop } from "../assess/rule.ts";
 import { MALFORMED_CALL } from "../effects/action.ts";
 import { messageOf } from "../engine/errors.ts";
+import { loadTranscriptReaders } from "../hosts/load.ts";
 import { type PastCall, rowsOf, type TranscriptReader } from "../hosts/transcript.ts";
-import { loadTranscriptReaders } from "../hosts/transcripts.ts";
 import { expecting } from "../system/expected.ts";
 import { lstat } from "../system/files.ts";
 import { type Place, placeAt } from "../system/place.ts";

@@ -3,8 +3,7 @@ import type { Ask, Decision, Deny, Stop } from "../engine/decisions.ts";
 import type { Point, ToolCall } from "../engine/points.ts";
 import type { Dispatched } from "../engine/types.ts";
 import type { HostRequest } from "../hosts/host.ts";
-import type { Extras } from "../protocol/extras.ts";
-import type { Reply } from "../protocol/reply.ts";
+import type { Extras, Reply } from "../protocol/reply.ts";
 import { clip } from "../system/text.ts";
 
 const NOBODY = "Nobody can be asked from this hook, so the call is blocked until the person approves it.";

@@ -1,6 +1,6 @@
 // The memory's worker: worker.cjs <home> <project> <seconds to live> <retry|fresh>
 
-import type { EventContext } from "../assess/context.ts";
+import type { EventContext } from "../assess/assessment.ts";
 import { messageOf } from "../engine/errors.ts";
 import type { Job } from "../features/memory/queue.ts";
 import { work } from "../features/memory/work.ts";

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { loadInstallers } from "../../src/hosts/installers.ts";
+import { loadInstallers } from "../../src/hosts/load.ts";
 import { configure } from "../support/endpoint.ts";
 import { emptyHome, FAKE_SECRET } from "../support/fixture.ts";
 import { gatedProject } from "../support/gated.ts";
@@ -165,7 +165,7 @@ describe.each([...Object.keys(AGENTS), "cursor"])("%s", (id) => {
       side: [{ match: "long-term memory", text: JSON.stringify(proposing(fact)) }],
     });
     expect(seen).toContain("numbered by the ledger service");
-    expect(abilities.learn.no === undefined).toBe(isReal);
+    expect(abilities.learn?.no === undefined).toBe(isReal);
     if (!isReal) return;
 
     expect(runs(fixture)).toMatchObject([{ outcome: "saved" }]);

@@ -53,7 +53,7 @@ describe("when the resident fails", () => {
         .once("data", () => socket.write("answer\n"))
         .on("data", (chunk) => chunk.includes("}\0") && socket.end(reply)),
     );
-    fs.writeFileSync(runtimeFile(fixture, "resident"), `${process.pid} ${port} knock answer\n`);
+    fs.writeFileSync(runtimeFile(fixture, "resident"), `${process.pid} ${port} callerToken residentToken\n`);
     expect(await startInstalledHook(fixture, harmful(fixture)).done).toMatchObject({ status: 0, verdict: "deny" });
   });
 
@@ -64,7 +64,10 @@ describe("when the resident fails", () => {
     await gone(old);
     configure(fixture, { resident: { enabled: false } });
     // As if the process id had been given to the stranger too.
-    fs.writeFileSync(runtimeFile(fixture, "resident"), `${process.pid} ${old.port} ${old.knock} ${old.answer}\n`);
+    fs.writeFileSync(
+      runtimeFile(fixture, "resident"),
+      `${process.pid} ${old.port} ${old.callerToken} ${old.residentToken}\n`,
+    );
     let heard = "";
     const stranger = (socket) =>
       socket.on("data", (chunk) => {
@@ -73,18 +76,18 @@ describe("when the resident fails", () => {
       });
     await eventually(() => listen(old.port, stranger)); // a killed process keeps its port for a moment
     expect(await startInstalledHook(fixture, harmful(fixture)).done).toMatchObject({ status: 0, verdict: "deny" });
-    expect(heard).toBe(`${old.knock}\n`);
+    expect(heard).toBe(`${old.callerToken}\n`);
   });
 
-  test("a caller without the knock is told nothing", async () => {
+  test("a caller without its token is told nothing", async () => {
     const fixture = guarded();
-    const { port, knock, answer } = await warm(fixture);
+    const { port, callerToken, residentToken } = await warm(fixture);
     const say = (words) => text(net.connect(port, "127.0.0.1").end(words)).catch(() => "");
     const call = ["", "claude-code", "block", tempDir(), "{}", ""].join("\0");
-    expect(await Promise.all([`${"0".repeat(32)}\n`, `${answer}\n${call}`, "GET / HTTP/1.1\r\n\r\n"].map(say))).toEqual(
-      ["", "", ""],
-    );
-    expect(await say(`${knock}\n`)).toBe(`${answer}\n`);
+    expect(
+      await Promise.all([`${"0".repeat(32)}\n`, `${residentToken}\n${call}`, "GET / HTTP/1.1\r\n\r\n"].map(say)),
+    ).toEqual(["", "", ""]);
+    expect(await say(`${callerToken}\n`)).toBe(`${answer}\n`);
   });
 });
 

@@ -4,12 +4,12 @@ import { harmful, harmless, isRunning, runtimeFile } from "./installed.ts";
 import { installedHook } from "./product.ts";
 import { eventually } from "./wait.ts";
 
-/** The `pid`, `port`, `knock` and `answer` that the launcher would use; `undefined` if there are none. */
+/** The `pid`, `port`, `callerToken` and `residentToken` that the launcher would use; `undefined` if there are none. */
 export function addressOf(fixture) {
   const file = runtimeFile(fixture, "resident");
   if (!fs.existsSync(file)) return undefined;
-  const [pid, port, knock, answer] = fs.readFileSync(file, "utf8").trim().split(" ");
-  return { pid: Number(pid), port: Number(port), knock, answer };
+  const [pid, port, callerToken, residentToken] = fs.readFileSync(file, "utf8").trim().split(" ");
+  return { pid: Number(pid), port: Number(port), callerToken, residentToken };
 }
 
 /** Makes calls until a resident is running, and returns its address. */

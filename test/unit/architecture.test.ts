@@ -3,7 +3,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { FAMILIES } from "../../src/effects/programs/index.ts";
-import { loadInstallers } from "../../src/hosts/installers.ts";
+import { loadInstallers } from "../../src/hosts/load.ts";
 
 /** Imports point down this list, never up. Of the first three, the ways in, only the command starts another: the inbox. */
 const LAYERS = [
@@ -47,7 +47,7 @@ const named = (list) => list.map(({ from, name }) => `${from} imports ${name}`);
 test("the scan finds imports of each kind", () => {
   expect(imports).toContainEqual(expect.objectContaining({ from: "cli/program.ts", to: "cli/init.ts" }));
   expect(imports).toContainEqual(expect.objectContaining({ from: "cli/main.ts", to: "cli/program.ts" }));
-  expect(imports).toContainEqual(expect.objectContaining({ from: "assess/context.ts", to: "protocol/caller.ts" }));
+  expect(imports).toContainEqual(expect.objectContaining({ from: "assess/assessment.ts", to: "protocol/caller.ts" }));
   expect(imports).toContainEqual(expect.objectContaining({ from: "cli/command.ts", name: "@clack/prompts" }));
 });
 

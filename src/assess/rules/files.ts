@@ -30,9 +30,9 @@ const home: Rule = {
     }
     const inHome = deletes.filter(({ path }) => dirname(path) === place.home);
     if (inHome.length < 2 || !inHome[0]) return;
-    const doomed = new Set(inHome.map(({ path }) => basename(path)));
+    const deleted = new Set(inHome.map(({ path }) => basename(path)));
     const visible = listNames(place.home).filter((name) => !name.startsWith("."));
-    if (visible.length > 0 && visible.every((name) => doomed.has(name))) {
+    if (visible.length > 0 && visible.every((name) => deleted.has(name))) {
       yield { source: inHome[0].source, consequence: "deletes everything in the home folder", instead: NAME_THEM };
     }
   },

@@ -1,4 +1,5 @@
 // Coding agents, which one agent can start without the hooks that watch it. Each host describes its own.
+import { wordSet } from "../../system/values.ts";
 import type { Args } from "../args.ts";
 import type { Behaviour, Invocation } from "../invocation.ts";
 import { shown } from "../marks.ts";
@@ -27,13 +28,13 @@ function movedSettings(call: Invocation, { folders }: Agent): string | undefined
 }
 
 /** Verbs that start no agent and leave hooks alone. */
-const HOUSEKEEPING = /^(?:help|login|logout|auth|doctor|update|upgrade|mcp|models|completion|status)$/;
+const HOUSEKEEPING = wordSet("help login logout auth doctor update upgrade mcp models completion status");
 
 export const agent =
   (spec: Agent): Behaviour =>
   (call) => {
     const args = call.parse({ valued: spec.valued });
-    if (args.has("-h --help -v -V --version") || HOUSEKEEPING.test(call.args[0] ?? "")) return;
+    if (args.has("-h --help -v -V --version") || HOUSEKEEPING.has(call.args[0] ?? "")) return;
     call.unknown();
     // Pawl's hooks are on this machine alone.
     if (call.scope.machine) return;

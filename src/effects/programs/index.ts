@@ -47,13 +47,19 @@ import { systemPackages } from "./system/packages.ts";
 import { processes } from "./system/processes.ts";
 import { systemSettings } from "./system/settings.ts";
 import { windows } from "./system/windows.ts";
-import { text } from "./text/index.ts";
+import { awks } from "./text/awk.ts";
+import { clipboards } from "./text/clipboard.ts";
+import { comparers } from "./text/compare.ts";
+import { filters } from "./text/filters.ts";
+import { greps } from "./text/grep.ts";
+import { jqs } from "./text/jq.ts";
+import { seds } from "./text/sed.ts";
 
 // biome-ignore format: a line for each folder
 export const FAMILIES: readonly Programs[] = [
   builtins, variables, printers, shells, wrappers,
   files, finders, listers, archives, editors,
-  text,
+  filters, greps, seds, awks, jqs, comparers, clipboards,
   git,
   nodePackages, packageScripts, executors, dotenvLoaders, makes, justfiles, tasks, scaffolders, registries,
   versionControl,

@@ -1,4 +1,5 @@
-import type { Activity, Operation, Trait } from "../activity.ts";
+import { wordSet } from "../../system/values.ts";
+import type { Activity, Operation, Trait } from "../effect.ts";
 import type { Invocation } from "../invocation.ts";
 import type { Cli, Match } from "./verbs.ts";
 import { findRow, isRehearsal, type Row, type Verbs } from "./verbs.ts";
@@ -9,8 +10,14 @@ export type Traits = Readonly<Partial<Record<Trait, true | string | ((call: Invo
 /** The verbs with which package managers change what is installed. */
 export const INSTALLS = "install|i|add|ci|uninstall|remove|rm|update|upgrade";
 
-const CHECK_NAME = /(?<![a-z])(?:tests?|specs?|check|lint|build|typecheck|verify|vet|clippy)(?![a-z])/i;
+const CHECK_WORDS = wordSet("test tests spec specs check lint build typecheck verify vet clippy");
 const SERVER_TASK = /^(?:[\w-]+:)?(?:dev|start|serve|watch|preview|storybook)(?::[\w-]+)?$/;
+
+const namesCheck = (name: string): boolean =>
+  name
+    .toLowerCase()
+    .split(/[^a-z]+/)
+    .some((word) => CHECK_WORDS.has(word));
 
 /** The first few operands, among which are a verb and the name of a task. What is being installed is neither. */
 function leadingWords(call: Invocation): readonly string[] {
@@ -20,13 +27,13 @@ function leadingWords(call: Invocation): readonly string[] {
 
 /** For a program that runs a project's tasks, whose names tell what they are. */
 export const TASK_RUNNER: Traits = {
-  check: (call) => leadingWords(call).some((word) => CHECK_NAME.test(word)),
+  check: (call) => leadingWords(call).some(namesCheck),
   server: (call) => leadingWords(call).some((word) => SERVER_TASK.test(word)),
 };
 
 /** What the command line of a program that is not described says, by near-universal convention. */
 export const USUAL_TRAITS: Traits = {
-  check: (call) => [call.name, ...leadingWords(call).slice(0, 2)].some((word) => CHECK_NAME.test(word)),
+  check: (call) => [call.name, ...leadingWords(call).slice(0, 2)].some(namesCheck),
   server: "dev|serve|server|runserver|watch, --watch|--watchAll",
 };
 

@@ -1,4 +1,4 @@
-import type { Activity } from "../activity.ts";
+import type { Activity } from "../effect.ts";
 
 const ADDS_OR_REMOVES_ROWS = /insert\s+into|delete\s+from/;
 const CHANGES_ROWS = /update(?=\s+\S+\s+set\b)/;

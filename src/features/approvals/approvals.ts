@@ -1,11 +1,12 @@
 // The part of approvals that is always loaded. It only decides whether the rest is needed.
 
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import type { AskAnswerer } from "../../engine/answer.ts";
 import type { Point } from "../../engine/points.ts";
 import type { InterceptorContext, Plugin, Subscriber } from "../../engine/types.ts";
-import type { HookEvent, HostInterceptor, HostPlugin } from "../../protocol/extras.ts";
-import { toolIn } from "../../protocol/payload.ts";
+import { withOptions } from "../../engine/wrap.ts";
+import { toolIn } from "../../protocol/events.ts";
+import type { HookEvent, HostInterceptor, HostPlugin } from "../../protocol/reply.ts";
 import { factsNamed } from "../../records/journal/facts.ts";
 import { lstat } from "../../system/files.ts";
 import type { Asking, LateWork } from "./asking.ts";
@@ -23,35 +24,24 @@ const events = () => import("./events.ts");
 /** Files what the person should hear of, and withdraws each request once a later event shows that it is settled. */
 function watching(ctx: EventContext, { point, payload }: HookEvent): Plugin {
   const event = payload.hook_event_name;
-  const options = { name };
-  return (hooks) => {
-    hooks.subscribe(
-      "shouldStopAfterTurn",
-      async (_event, done) => {
-        const [gate] = factsNamed(done, "gate");
-        // While background tasks run, the gates have only been put off.
-        if (gate === "passed" || (gate === "unverified" && factsNamed(done, "causes").join() !== "background"))
-          (await events()).onGateResult(gate === "passed" ? undefined : done.notices.join("\n"), ctx);
-      },
-      options,
-    );
+  return withOptions({ name }, (hooks) => {
+    hooks.subscribe("shouldStopAfterTurn", async (_event, done) => {
+      const [gate] = factsNamed(done, "gate");
+      // While background tasks run, the gates have only been put off.
+      if (gate === "passed" || (gate === "unverified" && factsNamed(done, "causes").join() !== "background"))
+        (await events()).onGateResult(gate === "passed" ? undefined : done.notices.join("\n"), ctx);
+    });
     const refused = event === "PermissionDenied" && toolIn(payload);
-    if (refused)
-      hooks.subscribe(point, async () => (await events()).onRefusal(ctx.assess(refused), payload, ctx), options);
+    if (refused) hooks.subscribe(point, async () => (await events()).onRefusal(ctx.assess(refused), payload, ctx));
     if (point === "beforeToolCall" || !lstat(marksDir(ctx))) return;
     const turnOver = async (): Promise<void> => (await events()).onTurnOver(ctx);
-    hooks.subscribe("afterToolCall", async ({ tool }) => (await events()).onCallOver(tool, ctx), options);
-    hooks.subscribe("beforePrompt", ({ byPerson }) => byPerson && turnOver(), options);
-    hooks.subscribe(
-      "shouldStopAfterTurn",
-      (_event, { outcome }) => outcome.decision.kind === "pass" && turnOver(),
-      options,
-    );
-    hooks.subscribe("onSessionEnd", async () => (await events()).onSessionOver(ctx), options);
-    if (event === "Interrupt" || event === "StopFailure") hooks.subscribe(point, turnOver, options);
-    if (event === "PostToolBatch")
-      hooks.subscribe(point, async () => (await events()).onBatchOver(payload, ctx), options);
-  };
+    hooks.subscribe("afterToolCall", async ({ tool }) => (await events()).onCallOver(tool, ctx));
+    hooks.subscribe("beforePrompt", ({ byPerson }) => byPerson && turnOver());
+    hooks.subscribe("shouldStopAfterTurn", (_event, { outcome }) => outcome.decision.kind === "pass" && turnOver());
+    hooks.subscribe("onSessionEnd", async () => (await events()).onSessionOver(ctx));
+    if (event === "Interrupt" || event === "StopFailure") hooks.subscribe(point, turnOver);
+    if (event === "PostToolBatch") hooks.subscribe(point, async () => (await events()).onBatchOver(payload, ctx));
+  });
 }
 
 export interface Approvals {

@@ -1,6 +1,6 @@
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import type { InterceptorContext } from "../../engine/types.ts";
-import type { HookEvent } from "../../protocol/extras.ts";
+import type { HookEvent } from "../../protocol/reply.ts";
 
 /** It may go on after the host has its reply. */
 export type LateWork = (signal: AbortSignal) => Promise<void>;

@@ -1,13 +1,12 @@
 // What becomes of an ask: it is let through on an earlier approval, explained in the host's dialog, or parked.
 
-import type { Assessment } from "../../assess/assessment.ts";
-import type { EventContext } from "../../assess/context.ts";
+import type { Assessment, EventContext } from "../../assess/assessment.ts";
 import { adviceLines, concernsOf, safeLine } from "../../assess/explain/concerns.ts";
 import { languageFor, wantedLanguage } from "../../assess/explain/languages/index.ts";
 import { forDialog } from "../../assess/explain/render.ts";
 import { findingsFrom } from "../../assess/judge.ts";
 import { reasonFor } from "../../assess/message.ts";
-import type { Finding } from "../../assess/rule.ts";
+import type { DoctorFinding } from "../../assess/rule.ts";
 import { noSnapshotRule, withoutSnapshot } from "../../assess/rules/undo.ts";
 import type { Decision } from "../../engine/decisions.ts";
 import { type Ask, ask, deny, PASS } from "../../engine/decisions.ts";
@@ -29,14 +28,14 @@ export const denialBy = (message: string | undefined): string =>
   `The person denied this call${message ? `, and says: ${message}` : ". Do not try it another way."}`;
 
 /** The findings behind an ask: the guard's, then undo's. Each group gave one reason. */
-function findingsBehind({ findings, config }: Assessment, trace: readonly TraceEntry[]): (readonly Finding[])[] {
+function findingsBehind({ findings, config }: Assessment, trace: readonly TraceEntry[]): (readonly DoctorFinding[])[] {
   if (config.rules.watchOnly) return [];
   const undone = factsNamed({ trace }, "noSnapshot").map(withoutSnapshot);
   return [findings(), ...undone.map((objection) => findingsFrom(noSnapshotRule, objection, config))];
 }
 
 /** Those findings, and whatever else is in the reason: that is what the person's own hooks said. */
-function concernsIn({ reason }: Ask, groups: readonly (readonly Finding[])[], call: Assessment): Concern[] {
+function concernsIn({ reason }: Ask, groups: readonly (readonly DoctorFinding[])[], call: Assessment): Concern[] {
   const rest = groups.reduce((text, findings) => text.replace(reasonFor(findings, call), ""), reason).trim();
   const own = rest ? [{ rule: OWN_HOOK_RULE, text: safeLine(call, rest, 600) }] : [];
   return [...concernsOf(groups.flat(), call), ...own];

@@ -1,10 +1,9 @@
 // A host does not say when its dialog was answered. Later events do.
 
-import type { Assessment } from "../../assess/assessment.ts";
-import type { EventContext } from "../../assess/context.ts";
+import type { Assessment, EventContext } from "../../assess/assessment.ts";
 import { MALFORMED_CALL } from "../../effects/action.ts";
 import type { ToolCall } from "../../engine/points.ts";
-import type { Payload } from "../../protocol/payload.ts";
+import type { Payload } from "../../protocol/events.ts";
 import { RequestStore } from "../../records/requests/store.ts";
 import { expecting } from "../../system/expected.ts";
 import { isRecord } from "../../system/values.ts";

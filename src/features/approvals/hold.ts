@@ -1,13 +1,12 @@
 // A host's permission request. Whatever goes wrong in here leaves it without a decision, so the host's own prompt stands.
 
-import type { Assessment } from "../../assess/assessment.ts";
-import type { EventContext } from "../../assess/context.ts";
+import type { Assessment, EventContext } from "../../assess/assessment.ts";
 import { reasonFor } from "../../assess/message.ts";
 import { type Deny, deny } from "../../engine/decisions.ts";
 import type { ToolCall } from "../../engine/points.ts";
-import type { ForHost } from "../../protocol/extras.ts";
-import { forHost } from "../../protocol/extras.ts";
-import { withHeartbeat } from "../../protocol/heartbeat.ts";
+import { withHeartbeat } from "../../protocol/caller.ts";
+import type { ForHost } from "../../protocol/reply.ts";
+import { forHost } from "../../protocol/reply.ts";
 import { facts } from "../../records/journal/facts.ts";
 import { sessionRecords } from "../../records/journal/reader.ts";
 import { runningInboxes } from "../../records/requests/presence.ts";

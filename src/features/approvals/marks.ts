@@ -1,7 +1,7 @@
 // What one session has outstanding. The folder exists only while there is something, so one look tells an event to move on.
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import type { Explanation } from "../../protocol/explanation.ts";
 import { expecting, isOneOf, MISSING } from "../../system/expected.ts";
 import { listNames } from "../../system/files.ts";

@@ -1,10 +1,10 @@
 // The part of the explanations that is always loaded. It only decides whether the rest is needed.
 
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import type { Effect } from "../../effects/effect.ts";
 import { isOutcome } from "../../effects/effect.ts";
-import type { HookEvent, HostInterceptor, HostPlugin } from "../../protocol/extras.ts";
-import { forHost } from "../../protocol/extras.ts";
+import type { HookEvent, HostInterceptor, HostPlugin } from "../../protocol/reply.ts";
+import { forHost } from "../../protocol/reply.ts";
 
 const mayChange = (effect: Effect): boolean =>
   effect.kind === "run" ? effect.activities.length > 0 : isOutcome(effect) || effect.kind === "bypass";

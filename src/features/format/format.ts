@@ -1,7 +1,7 @@
 import { relative } from "node:path";
-import type { Assessment } from "../../assess/assessment.ts";
-import type { EventContext } from "../../assess/context.ts";
+import type { Assessment, EventContext } from "../../assess/assessment.ts";
 import type { Plugin } from "../../engine/types.ts";
+import { withHeartbeat } from "../../protocol/caller.ts";
 import type { Formatter } from "../../system/config/schema.ts";
 import { isWithin } from "../../system/paths.ts";
 import { describeEnding, runShell } from "../../system/process.ts";
@@ -12,7 +12,6 @@ import { projectFolderIn, workTreeAt } from "../../workspace/work-trees.ts";
 
 /** For all the formatters of one call. The agent waits for them. */
 const BUDGET_MS = 30_000;
-const HEARTBEAT_MS = 2000;
 const MAX_OUTPUT = 64 * 1024;
 const MAX_COMPLAINT = 1500;
 
@@ -76,13 +75,10 @@ export function formatOnEdit(ctx: EventContext): Plugin {
       async ({ tool, result }, { signal }) => {
         const deadline = Date.now() + BUDGET_MS;
         const news: string[] = [];
-        const pulse = setInterval(ctx.heartbeat, HEARTBEAT_MS);
-        try {
+        await withHeartbeat(ctx, async () => {
           for (const path of result.isError ? [] : editedBy(ctx.assess(tool)))
             news.push(...(await formatFile(path, ctx, signal, deadline)));
-        } finally {
-          clearInterval(pulse);
-        }
+        });
         return news.length > 0 ? { context: news.join("\n") } : undefined;
       },
       { name: "format", timeoutMs: BUDGET_MS + 10_000 },

@@ -1,9 +1,9 @@
 // Which background tasks a stop waits for. Waiting for one that never ends would leave every turn unchecked.
 import fs from "node:fs";
 import { join } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
-import { gatesDir, hasSubagentAtWork } from "./turn.ts";
+import { gatesDir, hasSubagentAtWork } from "./unchecked-work.ts";
 
 interface Background {
   readonly v: 1;

@@ -1,14 +1,15 @@
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import type { InterceptorContext, Plugin } from "../../engine/types.ts";
+import { withOptions } from "../../engine/wrap.ts";
 import { oneLine } from "../../system/text.ts";
 import { leaveRunning } from "./background.ts";
 import { workTreesWritten } from "./calls.ts";
 import { pinGates, readPin } from "./pin.ts";
 import { noteStart } from "./start.ts";
 import { judgeStop, STOP_BUDGET_MS } from "./stop.ts";
-import { UncheckedWork } from "./turn.ts";
+import { UncheckedWork } from "./unchecked-work.ts";
 
 /** Lets the gates' own deadline come first, and stays within the hour that hosts are asked to wait. */
 const STOP_TIMEOUT_MS = STOP_BUDGET_MS + 100_000;
@@ -19,7 +20,6 @@ const STOP_TIMEOUT_MS = STOP_BUDGET_MS + 100_000;
  */
 export function gates(ctx: EventContext, { paused = false } = {}): Plugin {
   const { config, session, workspace } = ctx;
-  const options = { name: "gate", failClosed: false };
 
   const follow = (tool: ToolCall, hasRun: boolean, { notify }: InterceptorContext): void => {
     try {
@@ -35,33 +35,23 @@ export function gates(ctx: EventContext, { paused = false } = {}): Plugin {
     }
   };
 
-  return (hooks) => {
-    hooks.intercept(
-      "beforePrompt",
-      ({ byPerson }) => {
-        if (!byPerson || !pinGates(ctx)) return;
-        UncheckedWork.of(ctx, session.agent).renew();
-        leaveRunning(ctx);
-      },
-      options,
-    );
+  return withOptions({ name: "gate", failClosed: false }, (hooks) => {
+    hooks.intercept("beforePrompt", ({ byPerson }) => {
+      if (!byPerson || !pinGates(ctx)) return;
+      UncheckedWork.of(ctx, session.agent).renew();
+      leaveRunning(ctx);
+    });
 
-    if (config.gates.length > 0)
-      hooks.intercept("beforeToolCall", ({ tool }, hook) => follow(tool, false, hook), options);
+    if (config.gates.length > 0) hooks.intercept("beforeToolCall", ({ tool }, hook) => follow(tool, false, hook));
 
     // Catches a call that made its own work tree, or came after the last gate was removed.
-    hooks.intercept(
-      "afterToolCall",
-      ({ tool }, hook) => {
-        if (config.gates.length > 0 || readPin(ctx)) follow(tool, true, hook);
-      },
-      options,
-    );
+    hooks.intercept("afterToolCall", ({ tool }, hook) => {
+      if (config.gates.length > 0 || readPin(ctx)) follow(tool, true, hook);
+    });
 
     if (paused) return;
     hooks.intercept("shouldStopAfterTurn", ({ backgroundTasks }, hook) => judgeStop(backgroundTasks, ctx, hook), {
-      ...options,
       timeoutMs: STOP_TIMEOUT_MS,
     });
-  };
+  });
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import type { Failure } from "../../effects/output/reader.ts";
 import type { Gate } from "../../system/config/schema.ts";
 import { lstat } from "../../system/files.ts";
@@ -9,7 +9,7 @@ import { projectFolderIn } from "../../workspace/work-trees.ts";
 import { newFailures } from "./novelty.ts";
 import { type CheckOptions, Results } from "./results.ts";
 import type { Run } from "./run.ts";
-import type { Progress, Start } from "./turn.ts";
+import type { Progress, Start } from "./unchecked-work.ts";
 
 /** A work tree that is not as the turn found it, or that was put back after a gate had failed on it. */
 export interface Work {

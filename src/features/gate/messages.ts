@@ -4,7 +4,7 @@ import { clip, count, oneLine } from "../../system/text.ts";
 import type { Check } from "./inspect.ts";
 import { identityOf } from "./novelty.ts";
 import type { Run } from "./run.ts";
-import type { Progress } from "./turn.ts";
+import type { Progress } from "./unchecked-work.ts";
 import type { Doubt, Verdict } from "./verdict.ts";
 
 /** With its JSON around it, a refusal stays under 4,000 characters, which every host passes on whole. */

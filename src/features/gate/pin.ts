@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { userConfigFile } from "../../system/config/load.ts";
 import type { Config, Gate } from "../../system/config/schema.ts";
 import { PROJECT_FILES } from "../../system/config/trust.ts";
@@ -12,7 +12,7 @@ import { readDocument, writeDocument } from "../../system/store.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { peekText } from "../../workspace/peek-text.ts";
-import { gatesDir } from "./turn.ts";
+import { gatesDir } from "./unchecked-work.ts";
 
 /** A gate as one file spells it. An edit to a project's file is not in force until trusted, but is still an edit. */
 interface Declared {

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { isWatched } from "../../effects/checks/tampering/index.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
 import { latestCheckpoint } from "../../workspace/snapshots/checkpoint.ts";
 import { Tree, type TreeState } from "../../workspace/snapshots/tree.ts";
-import { gatesDir, type Start, UncheckedWork } from "./turn.ts";
+import { gatesDir, type Start, UncheckedWork } from "./unchecked-work.ts";
 
 interface Spent {
   readonly v: 1;

@@ -1,4 +1,4 @@
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { tamperingIn } from "../../effects/checks/tampering/index.ts";
 import { type Deny, deny } from "../../engine/decisions.ts";
 import { messageOf } from "../../engine/errors.ts";
@@ -13,7 +13,7 @@ import { tasksAwaited } from "./background.ts";
 import { type Check, checkWork, workSince } from "./inspect.ts";
 import { passedNotice, refusalOf, unverifiedNotice } from "./messages.ts";
 import { changedGates, gatesInForce, pinGates, readPin } from "./pin.ts";
-import { UncheckedWork } from "./turn.ts";
+import { UncheckedWork } from "./unchecked-work.ts";
 import { afterRefusal, type Doubt, tamperingDoubts, verdictOn } from "./verdict.ts";
 
 /** All the gates of one stop together. Hosts are asked to wait an hour. */
@@ -32,7 +32,7 @@ function showUnverified(
 }
 
 /** Keeps the launcher waiting while `work` runs, and aborts it if the person pauses Pawl meanwhile. */
-async function attended<T>(
+async function unlessPaused<T>(
   ctx: EventContext,
   outer: AbortSignal,
   work: (signal: AbortSignal) => Promise<T>,
@@ -82,7 +82,7 @@ async function judge(
   if (works.length + tampering.length === 0) return void turn.close();
 
   const checks: Check[] = [];
-  await attended(ctx, hook.signal, async (signal) => {
+  await unlessPaused(ctx, hook.signal, async (signal) => {
     const options = { signal, since, deadline: since + STOP_BUDGET_MS };
     for (const work of works) checks.push(...(await checkWork(work, gates, progress, ctx, options)));
   });

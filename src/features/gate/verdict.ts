@@ -3,7 +3,7 @@ import type { Config } from "../../system/config/schema.ts";
 import { count, oneLine } from "../../system/text.ts";
 import type { Check } from "./inspect.ts";
 import { identityOf } from "./novelty.ts";
-import type { Progress } from "./turn.ts";
+import type { Progress } from "./unchecked-work.ts";
 
 type Cause =
   | "attempts"

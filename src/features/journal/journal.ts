@@ -1,4 +1,4 @@
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import type { Decision } from "../../engine/decisions.ts";
 import type { EventOf, Point, ToolCall } from "../../engine/points.ts";
 import type { Dispatched, Plugin } from "../../engine/types.ts";

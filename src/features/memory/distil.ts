@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { askModel } from "../../records/ask-model.ts";
 import { asData, objectIn } from "../../system/models/json.ts";
 import type { Usage } from "../../system/models/model.ts";

@@ -1,6 +1,7 @@
 // What memory does at each event. It is built into a file of its own, which no tool call loads.
 
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
+import { withHeartbeat } from "../../protocol/caller.ts";
 import type { ReadConversation } from "../../protocol/conversation.ts";
 import { recordingFailure } from "../../system/failures.ts";
 import { isInsideModelCall } from "../../system/models/complete.ts";
@@ -49,14 +50,14 @@ export const atPrompt = (ctx: EventContext, text: string): string | undefined =>
 
 export async function atCompaction(ctx: EventContext, { read }: MemoryRuntime, signal: AbortSignal): Promise<void> {
   const progress = new WorkSoFar(ctx);
-  const pulse = setInterval(ctx.heartbeat, 3000);
   try {
-    for await (const part of ctx.session.transcript ? read(ctx.session.transcript) : []) {
-      signal.throwIfAborted();
-      progress.add(part);
-    }
+    await withHeartbeat(ctx, async () => {
+      for await (const part of ctx.session.transcript ? read(ctx.session.transcript) : []) {
+        signal.throwIfAborted();
+        progress.add(part);
+      }
+    });
   } finally {
-    clearInterval(pulse);
     saveWorkingSet(ctx, await workingSetOf(ctx, progress));
   }
 }

@@ -1,7 +1,7 @@
 // Works out a session's working set from its transcript and the journal. No model is asked.
 
 import { resolve } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { MALFORMED_CALL } from "../../effects/action.ts";
 import { hasTrait } from "../../effects/effect.ts";
 import { Scanner } from "../../effects/output/scanner.ts";

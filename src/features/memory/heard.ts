@@ -1,6 +1,6 @@
 // The prompts that are not to be learned from, as hashes: those that have been, and those said while memory was off.
 import { join } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { appendRecords, readRecords } from "../../system/store.ts";
 import { sha256 } from "../../workspace/digest.ts";
 import { queueFolderOf } from "./queue.ts";
@@ -12,9 +12,8 @@ interface Heard {
 
 const fileOf = ({ place }: EventContext): string => join(queueFolderOf(place), "heard.jsonl");
 
-/** `occasion` is the time of the prompt or, where that is not known, the session's id. */
-export const markOfPrompt = (occasion: string, text: string): string =>
-  sha256(`${occasion}\n${text.trim()}`).slice(0, 12);
+/** `when` is the time of the prompt or, where that is not known, the session's id. */
+export const markOfPrompt = (when: string, text: string): string => sha256(`${when}\n${text.trim()}`).slice(0, 12);
 
 export const heardIn = (ctx: EventContext): ReadonlySet<string> =>
   new Set(readRecords<Heard>(fileOf(ctx), 1).flatMap(({ marks }) => marks));

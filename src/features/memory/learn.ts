@@ -1,4 +1,4 @@
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import type { Part } from "../../protocol/conversation.ts";
 import { whyNoModel } from "../../system/models/consent.ts";
 import type { Usage } from "../../system/models/model.ts";
@@ -24,16 +24,18 @@ interface Filed {
   readonly lesson: Lesson;
 }
 
-type Gist = Pick<Lesson, "kind" | "text" | "quote" | "origin">;
+type Substance = Pick<Lesson, "kind" | "text" | "quote" | "origin">;
 
-function file({ place, session }: EventContext, message: Message, everywhere: boolean, gist: Gist): Filed {
+function file({ place, session }: EventContext, message: Message, everywhere: boolean, substance: Substance): Filed {
   const { speaker, at, cwd } = message;
-  const around = sentencesOf(message.text).filter((each) => each.includes(gist.quote) || gist.quote.includes(each));
+  const around = sentencesOf(message.text).filter(
+    (each) => each.includes(substance.quote) || substance.quote.includes(each),
+  );
   const source = { host: session.host, session: session.id };
-  const [text, quote] = [clip(gist.text, MAX_TEXT), gist.quote.slice(0, MAX_TEXT * 2)];
+  const [text, quote] = [clip(substance.text, MAX_TEXT), substance.quote.slice(0, MAX_TEXT * 2)];
   return {
     scope: everywhere ? userScope(place) : projectScope(place, cwd),
-    lesson: { ...gist, text, quote, speaker, at, source, sentences: around.map(keyOf) },
+    lesson: { ...substance, text, quote, speaker, at, source, sentences: around.map(keyOf) },
   };
 }
 

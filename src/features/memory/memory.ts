@@ -1,11 +1,10 @@
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import type { Addition } from "../../engine/points.ts";
 import type { Plugin } from "../../engine/types.ts";
+import { withOptions } from "../../engine/wrap.ts";
 import { lstat } from "../../system/files.ts";
 import type { MemoryRuntime } from "./events.ts";
 import { memoriesFile, memoryDir, planFile, scopesAt } from "./scope.ts";
-
-const options = { name: "memory" };
 
 const events = () => import("./events.ts");
 
@@ -16,46 +15,30 @@ export function memory(ctx: EventContext, runtime: MemoryRuntime, { paused }: { 
   const { place, session, config } = ctx;
 
   const whileOn: Plugin = (hooks) => {
-    hooks.intercept(
-      "onSessionStart",
-      async ({ source }) => added((await events()).atStart(ctx, runtime, source)),
-      options,
-    );
-    hooks.intercept(
-      "beforePrompt",
-      async ({ text, byPerson }) => {
-        const hasAny = byPerson && scopesAt(place).some((scope) => lstat(memoriesFile(scope)));
-        return hasAny ? added((await events()).atPrompt(ctx, text)) : undefined;
-      },
-      options,
-    );
-    hooks.intercept(
-      "beforeCompact",
-      async (_event, { signal }) => (await events()).atCompaction(ctx, runtime, signal),
-      options,
-    );
-    hooks.intercept("onSessionEnd", async () => (await events()).atEnd(ctx, runtime), options);
+    hooks.intercept("onSessionStart", async ({ source }) => added((await events()).atStart(ctx, runtime, source)));
+    hooks.intercept("beforePrompt", async ({ text, byPerson }) => {
+      const hasAny = byPerson && scopesAt(place).some((scope) => lstat(memoriesFile(scope)));
+      return hasAny ? added((await events()).atPrompt(ctx, text)) : undefined;
+    });
+    hooks.intercept("beforeCompact", async (_event, { signal }) => (await events()).atCompaction(ctx, runtime, signal));
+    hooks.intercept("onSessionEnd", async () => (await events()).atEnd(ctx, runtime));
   };
 
   // Someone who has never had memory on gets no file from it.
   const wasOn = (): boolean => config.memory.enabled || lstat(memoryDir(place.state)) !== undefined;
   const whileOff: Plugin = (hooks) => {
-    hooks.intercept(
-      "beforePrompt",
-      async ({ text }) => (wasOn() ? (await events()).skipPrompt(ctx, text) : undefined),
-      options,
-    );
-    hooks.intercept("onSessionEnd", async () => (wasOn() ? (await events()).dropSession(ctx) : undefined), options);
+    hooks.intercept("beforePrompt", async ({ text }) => (wasOn() ? (await events()).skipPrompt(ctx, text) : undefined));
+    hooks.intercept("onSessionEnd", async () => (wasOn() ? (await events()).dropSession(ctx) : undefined));
   };
 
   const finishing: Plugin = (hooks) => {
     const finish = async (): Promise<undefined> => void (await import("./forgetting.ts")).finishForgetting(place);
-    for (const point of ["onSessionStart", "beforePrompt"] as const) hooks.intercept(point, finish, options);
+    for (const point of ["onSessionStart", "beforePrompt"] as const) hooks.intercept(point, finish);
   };
 
   if (session.agent) return () => {};
-  return (hooks) => {
+  return withOptions({ name: "memory" }, (hooks) => {
     if (lstat(planFile(place))) hooks.use(finishing);
     hooks.use(config.memory.enabled && !paused ? whileOn : whileOff);
-  };
+  });
 }

@@ -1,6 +1,6 @@
 // Reads the part of a transcript that has not been learned from yet, in bounded memory.
 
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import type { Part, Said } from "../../protocol/conversation.ts";
 import { withoutSecrets } from "../../workspace/secrets/scan.ts";
 import { type Request, requestsIn } from "./explicit.ts";

@@ -3,7 +3,7 @@
 
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { isMissing, listNames, lstat, makePrivateDir, realPath } from "../../system/files.ts";
 import { fileNameFor } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";

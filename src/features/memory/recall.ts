@@ -1,7 +1,7 @@
 // Which memories a session is shown, and how.
 import fs from "node:fs";
 import { join } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { asData } from "../../system/models/json.ts";
 import { sessionDir } from "../../system/session.ts";
 import { appendRecords, readRecords } from "../../system/store.ts";

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { Part, ReadConversation } from "../../protocol/conversation.ts";
 import { tryLock } from "../../records/lock.ts";

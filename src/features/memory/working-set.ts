@@ -1,7 +1,7 @@
 // What a session was in the middle of, kept over a compaction.
 import fs from "node:fs";
 import { join } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { asData } from "../../system/models/json.ts";
 import { sessionDir } from "../../system/session.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";

@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import { join, relative } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import type { Effect } from "../../effects/effect.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import type { Plugin } from "../../engine/types.ts";
+import { withOptions } from "../../engine/wrap.ts";
 import { facts } from "../../records/journal/facts.ts";
 import type { PersonSpoke, Version, Written } from "../../records/ledger.ts";
 import { ledgerOf } from "../../records/ledger.ts";
@@ -29,51 +30,38 @@ const MAX_FILES = 1000;
 /** Keeps the ledger from which `Ownership` answers. A failure here only makes the guard more careful. */
 export function ownershipTracking(ctx: EventContext): Plugin {
   const { place, session, workspace } = ctx;
-  const options = { name: "ownership", failClosed: false };
   const intentFile = ({ id, name }: ToolCall): string =>
     join(sessionDir(place.state, session), "calls", `${fileNameFor(id || name)}.json`);
 
-  return (hooks) => {
-    hooks.intercept(
-      "beforePrompt",
-      ({ byPerson }) => {
-        if (byPerson) appendRecords<PersonSpoke>(ledgerOf(ctx), { v: 1, type: "turn" });
-      },
-      options,
-    );
+  return withOptions({ name: "ownership", failClosed: false }, (hooks) => {
+    hooks.intercept("beforePrompt", ({ byPerson }) => {
+      if (byPerson) appendRecords<PersonSpoke>(ledgerOf(ctx), { v: 1, type: "turn" });
+    });
 
-    hooks.intercept(
-      "beforeToolCall",
-      ({ tool }) => {
-        const intent = intentOf(ctx.assess(tool).effects(), ctx);
-        if (intent) writeDocument(intentFile(tool), intent);
-      },
-      options,
-    );
+    hooks.intercept("beforeToolCall", ({ tool }) => {
+      const intent = intentOf(ctx.assess(tool).effects(), ctx);
+      if (intent) writeDocument(intentFile(tool), intent);
+    });
 
-    hooks.intercept(
-      "afterToolCall",
-      ({ tool }, { record }) => {
-        const intent = readDocument<Intent>(intentFile(tool), 1);
-        if (!intent) return;
-        fs.rmSync(intentFile(tool), { force: true });
-        const paths = new Set(
-          intent.targets.flatMap((target) => filesBelow(target, workspace, MAX_FILES).entries.map(({ path }) => path)),
-        );
-        const records = [...paths].slice(0, MAX_FILES).flatMap((path): Written[] => {
-          const digest = digestOf(path);
-          const bases = intent.bases
-            .filter(({ to }) => to === path)
-            .map((base) => ({ path: base.path, digest: base.digest }));
-          return digest ? [{ v: 1, type: "written", agent: session.agent, path, digest, bases }] : [];
-        });
-        if (records.length === 0) return;
-        appendRecords(ledgerOf(ctx), ...records);
-        record(facts({ written: records.map(({ path }) => path) }));
-      },
-      options,
-    );
-  };
+    hooks.intercept("afterToolCall", ({ tool }, { record }) => {
+      const intent = readDocument<Intent>(intentFile(tool), 1);
+      if (!intent) return;
+      fs.rmSync(intentFile(tool), { force: true });
+      const paths = new Set(
+        intent.targets.flatMap((target) => filesBelow(target, workspace, MAX_FILES).entries.map(({ path }) => path)),
+      );
+      const records = [...paths].slice(0, MAX_FILES).flatMap((path): Written[] => {
+        const digest = digestOf(path);
+        const bases = intent.bases
+          .filter(({ to }) => to === path)
+          .map((base) => ({ path: base.path, digest: base.digest }));
+        return digest ? [{ v: 1, type: "written", agent: session.agent, path, digest, bases }] : [];
+      });
+      if (records.length === 0) return;
+      appendRecords(ledgerOf(ctx), ...records);
+      record(facts({ written: records.map(({ path }) => path) }));
+    });
+  });
 }
 
 function intentOf(effects: readonly Effect[], { workspace }: EventContext): Intent | undefined {

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import { basename, dirname } from "node:path";
-import type { Assessment } from "../../assess/assessment.ts";
-import type { EventContext } from "../../assess/context.ts";
+import type { Assessment, EventContext } from "../../assess/assessment.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import type { Interceptor } from "../../engine/types.ts";
 import { facts } from "../../records/journal/facts.ts";

@@ -1,4 +1,4 @@
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { placeholderRule } from "../../assess/rules/secrets.ts";
 import type { Interceptor } from "../../engine/types.ts";
 import { displayPath } from "../../system/paths.ts";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { promptRule } from "../../assess/rules/secrets.ts";
 import { deny } from "../../engine/decisions.ts";
 import type { Interceptor } from "../../engine/types.ts";

@@ -1,4 +1,4 @@
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import type { Plugin } from "../../engine/types.ts";
 import { redactOutput } from "./output.ts";
 import { refusePlaceholders } from "./placeholder.ts";

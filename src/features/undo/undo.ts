@@ -1,15 +1,39 @@
-import type { Assessment } from "../../assess/assessment.ts";
-import type { EventContext } from "../../assess/context.ts";
+import { join } from "node:path";
+import type { Assessment, EventContext } from "../../assess/assessment.ts";
 import { decide, findingsFrom } from "../../assess/judge.ts";
 import { noSnapshotRule, withoutSnapshot } from "../../assess/rules/undo.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { Plugin } from "../../engine/types.ts";
+import { withOptions } from "../../engine/wrap.ts";
 import type { KnownFacts } from "../../records/journal/facts.ts";
 import { facts, factsNamed } from "../../records/journal/facts.ts";
+import type { Config } from "../../system/config/schema.ts";
+import { listNames, lstat, removeTree, writeAtomically } from "../../system/files.ts";
+import type { Place } from "../../system/place.ts";
 import { oneLine } from "../../system/text.ts";
 import { takeCheckpoint } from "../../workspace/snapshots/checkpoint.ts";
 import { MEGABYTE, SnapshotStore } from "../../workspace/snapshots/store.ts";
-import { tidy } from "./tidy.ts";
+
+const INTERVAL_MS = 5 * 60 * 1000;
+const SESSION_LIFE_MS = 30 * 24 * 60 * 60 * 1000;
+
+const ageOf = (path: string): number => Date.now() - (lstat(path)?.mtimeMs ?? 0);
+
+/** Holds the snapshots to their limits and forgets long-idle sessions. It reads every manifest, so it runs seldom. */
+function tidy({ state }: Place, limits: Config["undo"], { now = false } = {}): void {
+  const marker = join(state, "snapshots", ".tidied");
+  if (!now && ageOf(marker) < INTERVAL_MS) return;
+  writeAtomically(marker, "");
+  new SnapshotStore(state).prune(limits);
+
+  for (const name of listNames(join(state, "sessions"))) {
+    const dir = join(state, "sessions", name);
+    const isIdle = [dir, ...listNames(dir).map((file) => join(dir, file))].every(
+      (path) => ageOf(path) > SESSION_LIFE_MS,
+    );
+    if (isIdle) removeTree(dir);
+  }
+}
 
 /** Copies what a call would destroy. */
 function snapshotCall(
@@ -32,7 +56,7 @@ export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin
   const { place, session, config, workspace } = ctx;
   const labelled = (text: string): string => oneLine(workspace.secrets.mask(text.slice(0, 4000)), 200);
 
-  return (hooks) => {
+  return withOptions({ name: "undo" }, (hooks) => {
     hooks.intercept(
       "beforeToolCall",
       ({ tool }, hook) => {
@@ -43,7 +67,7 @@ export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin
         hook.record(facts({ noSnapshot }));
         return decide(findingsFrom(noSnapshotRule, withoutSnapshot(noSnapshot), config), ctx, hook);
       },
-      { name: "undo", failClosed: mayAsk && !config.rules.watchOnly },
+      { failClosed: mayAsk && !config.rules.watchOnly },
     );
 
     hooks.intercept(
@@ -63,14 +87,9 @@ export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin
       { name: "checkpoint" },
     );
 
-    const housekeeping = { name: "undo" };
-    hooks.subscribe("onSessionStart", () => tidy(place, config.undo, { now: true }), housekeeping);
+    hooks.subscribe("onSessionStart", () => tidy(place, config.undo, { now: true }));
     for (const point of ["beforePrompt", "beforeToolCall"] as const) {
-      hooks.subscribe(
-        point,
-        (_event, done) => factsNamed(done, "snapshot").length > 0 && tidy(place, config.undo),
-        housekeeping,
-      );
+      hooks.subscribe(point, (_event, done) => factsNamed(done, "snapshot").length > 0 && tidy(place, config.undo));
     }
-  };
+  });
 }

@@ -1,7 +1,7 @@
 // A handler's `if`: one permission rule, such as `Bash(git push *)` or `Edit(src/**)`.
 
 import { basename, resolve } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { Analysis } from "../../effects/analysis.ts";
 import type { Effect } from "../../effects/effect.ts";
 import { spellingsOf } from "../../effects/programs/git/syntax.ts";

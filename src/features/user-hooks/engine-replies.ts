@@ -2,9 +2,9 @@
 
 import { ask, deny, rewrite } from "../../engine/decisions.ts";
 import type { Point, ReplyOf } from "../../engine/points.ts";
-import type { ForHost, HookEvent } from "../../protocol/extras.ts";
-import { forHost } from "../../protocol/extras.ts";
 import { OWN_HOOK_RULE } from "../../protocol/hook-output.ts";
+import type { ForHost, HookEvent } from "../../protocol/reply.ts";
+import { forHost } from "../../protocol/reply.ts";
 import { clip } from "../../system/text.ts";
 import type { HandlerReply } from "./reply.ts";
 

@@ -1,7 +1,7 @@
 // What background handlers have to say. It waits in the session's folder for the next event that can carry it.
 import fs from "node:fs";
 import { join } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { expecting, MISSING } from "../../system/expected.ts";
 import { listNames } from "../../system/files.ts";
 import { fileNameFor } from "../../system/paths.ts";

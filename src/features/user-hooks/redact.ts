@@ -1,7 +1,7 @@
 // A hook sees a tool's output before it is redacted, and runs programs that print what they like. So what it says to the
 // model is redacted as that output is. What it rewrites is left alone here: a call may need its secret.
 
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { isRecord } from "../../system/values.ts";
 import { redacted } from "../../workspace/secrets/scan.ts";
 

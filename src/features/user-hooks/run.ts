@@ -1,12 +1,29 @@
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { withDeadline } from "../../engine/deadline.ts";
-import type { Payload } from "../../protocol/payload.ts";
+import type { Payload } from "../../protocol/events.ts";
+import type { HandlerConfig } from "../../system/config/hook-types.ts";
 import { type Entry, timeoutOf } from "./entries.ts";
-import type { HandlerResult } from "./handlers/handler.ts";
-import { runHandler } from "./handlers/index.ts";
+import { commandHandler } from "./handlers/command.ts";
+import type { Handler, HandlerCall, HandlerResult } from "./handlers/handler.ts";
 import { redactSaid } from "./redact.ts";
 import { notesOf } from "./reply.ts";
 import { withTrustedScripts } from "./scripts.ts";
+
+type Table = { readonly [C in HandlerConfig as C["type"]]: () => Promise<Handler<C>> };
+
+/** The types that need a large module are loaded when one first runs. */
+const HANDLERS: Table = {
+  command: async () => commandHandler,
+  http: async () => (await import("./handlers/http.ts")).httpHandler,
+  mcp_tool: async () => (await import("./handlers/mcp-tool.ts")).mcpToolHandler,
+  prompt: async () => (await import("./handlers/prompt.ts")).promptHandler,
+  agent: async () => (await import("./handlers/agent.ts")).agentHandler,
+};
+
+async function runHandler(call: HandlerCall): Promise<HandlerResult> {
+  const handler = (await HANDLERS[call.config.type]()) as Handler<HandlerConfig>;
+  return handler(call);
+}
 
 /** One run of one handler. It is plain data, so that it can be handed to another process. */
 export interface HandlerRun {

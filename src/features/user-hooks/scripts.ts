@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { type Folders, mapScripts, type Script } from "../../effects/script-names.ts";
 import { hookVariables, PROJECT_VARIABLE } from "../../protocol/variables.ts";
 import { type HandlerConfig, isOfProject } from "../../system/config/hook-types.ts";

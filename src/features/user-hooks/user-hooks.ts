@@ -1,5 +1,5 @@
-import type { EventContext } from "../../assess/context.ts";
-import type { HookEvent, HostPlugin } from "../../protocol/extras.ts";
+import type { EventContext } from "../../assess/assessment.ts";
+import type { HookEvent, HostPlugin } from "../../protocol/reply.ts";
 import { pinnedFiles } from "../../system/config/trust.ts";
 import type { Place } from "../../system/place.ts";
 import type { Background } from "./run.ts";

@@ -1,7 +1,7 @@
 import type { ToolCall } from "../../engine/points.ts";
 import { BEFORE_TOOL_EVENTS } from "../../protocol/events.ts";
 import type { Env } from "../../system/place.ts";
-import { optionalText, requiredText } from "../fields.ts";
+import { mayPrecedeTool, optionalText, requiredText } from "../fields.ts";
 import type { HostRequest, Occurrence } from "../host.ts";
 import { asksThePerson } from "./asking.ts";
 
@@ -77,7 +77,4 @@ function running({ background_tasks: tasks }: Payload): string[] {
   return tasks.flatMap((task) => (task?.status === "running" ? String(task.command ?? "") : []));
 }
 
-export function mustFailClosed(rawPayload: string): boolean {
-  const names = [...rawPayload.matchAll(/"hook_event_name"\s*:\s*"(\w+)"/g)].map((match) => match[1] ?? "");
-  return names.length === 0 || names.some((name) => FAIL_CLOSED_EVENTS.includes(name));
-}
+export const mustFailClosed = mayPrecedeTool(new RegExp(`^(?:${FAIL_CLOSED_EVENTS.join("|")})$`));

@@ -3,14 +3,14 @@
 import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
 import type { Dialog } from "../../protocol/caller.ts";
+import type { Payload } from "../../protocol/events.ts";
 import { matches } from "../../protocol/matcher.ts";
-import type { Payload } from "../../protocol/payload.ts";
 import { expecting, UNREADABLE } from "../../system/expected.ts";
 import { readText } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
 import { isRecord } from "../../system/values.ts";
 import { pathMatcher } from "../../workspace/patterns.ts";
-import { configDir, MANAGED_DIR, userSettingsFile } from "./locations.ts";
+import { configDir, MANAGED_DIR, userSettingsFile } from "./settings.ts";
 
 type Values = Record<string, unknown>;
 

@@ -2,10 +2,9 @@ import type { Host } from "../host.ts";
 import { decode, mustFailClosed } from "./decode.ts";
 import { dialog } from "./dialog.ts";
 import { encode } from "./encode.ts";
-import { userSettingsFile } from "./locations.ts";
 import { mcpServer } from "./mcp-servers.ts";
 import { modelCli } from "./model-cli.ts";
-import { format, settings } from "./settings.ts";
+import { format, settings, userSettingsFile } from "./settings.ts";
 import { actionsOf } from "./tools.ts";
 
 export const claudeCode: Host = {

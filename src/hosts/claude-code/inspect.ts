@@ -1,4 +1,4 @@
-// Everything known that keeps Claude Code from calling a registered hook, or from heeding it.
+// Everything known that keeps Claude Code from calling a registered hook, or from obeying it.
 
 import { join } from "node:path";
 import type { EventUse } from "../../protocol/events.ts";
@@ -10,10 +10,10 @@ import { count, oneLine } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { type Fields, fieldsIn } from "../fields.ts";
 import { type Handler, handlersIn, isAsWanted, ownHandlers } from "../install/hook-table.ts";
-import { type Finding, fault, fine, type Launcher, warning } from "../install/installer.ts";
-import { MANAGED_DIR } from "./locations.ts";
-import { configDir, EVENTS, wantedGroups } from "./registration.ts";
+import { type DoctorFinding, fault, fine, type Launcher, warning } from "../install/installer.ts";
+import { EVENTS, wantedGroups } from "./registration.ts";
 import { readScopes, type Scope } from "./scopes.ts";
+import { configDir, MANAGED_DIR } from "./settings.ts";
 
 /** What `--bare` and `--safe-mode` set. Only the process's own environment counts, not `env` in settings. */
 const OFF_VARIABLES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
@@ -32,7 +32,7 @@ const SHELL_FILES = [
 
 export const BY_HAND = /\b(?:pawl|pawl-hooks\S*|cli\.cjs)["']? hook claude-code\b/;
 
-export function inspect(place: Place, launcher: Launcher, managedDir = MANAGED_DIR): Finding[] {
+export function inspect(place: Place, launcher: Launcher, managedDir = MANAGED_DIR): DoctorFinding[] {
   const { user, all } = readScopes(place, managedDir);
   const inForce = all.filter(({ mistake }) => !mistake);
   return [
@@ -44,7 +44,7 @@ export function inspect(place: Place, launcher: Launcher, managedDir = MANAGED_D
   ];
 }
 
-function registration(place: Place, { file, root, mistake }: Scope, launcher: Launcher): Finding {
+function registration(place: Place, { file, root, mistake }: Scope, launcher: Launcher): DoctorFinding {
   const name = homePath(file, place);
   if (mistake) return fault("settings", `${name}, ${mistake}. Claude Code skips the whole file, and Pawl with it.`);
 
@@ -59,7 +59,7 @@ function registration(place: Place, { file, root, mistake }: Scope, launcher: La
   return fine("registration", `Pawl is registered for ${count(EVENTS.length, "event")} in ${name}.`);
 }
 
-export function inspectUses(place: Place, launcher: Launcher, uses: readonly EventUse[]): Finding[] {
+export function inspectUses(place: Place, launcher: Launcher, uses: readonly EventUse[]): DoctorFinding[] {
   const { root } = readScopes(place, MANAGED_DIR).user;
   const own = root ? ownHandlers(root, launcher) : [];
   if (own.length === 0) return []; // `inspect` reports that
@@ -75,7 +75,7 @@ export function inspectUses(place: Place, launcher: Launcher, uses: readonly Eve
   return causes.flatMap((cause) => (cause ? fault("hook-events", `${cause} Run \`pawl init\`.`) : []));
 }
 
-function switches(place: Place, scopes: readonly Scope[]): Finding[] {
+function switches(place: Place, scopes: readonly Scope[]): DoctorFinding[] {
   const managed = scopes.filter(({ kind }) => kind === "managed");
   const setIn = (key: string, among: readonly Scope[]): string[] => {
     const strongest = among.find(({ values }) => key in values);
@@ -92,7 +92,7 @@ function switches(place: Place, scopes: readonly Scope[]): Finding[] {
 }
 
 /** Claude Code runs identical commands once, so only a different way of starting Pawl counts. */
-function doubles(place: Place, scopes: readonly Scope[], launcher: Launcher): Finding[] {
+function doubles(place: Place, scopes: readonly Scope[], launcher: Launcher): DoctorFinding[] {
   const seen = new Map<string, string>();
   const isSecond = ({ event, launch }: Handler): boolean => {
     const line = launch ? [launch.command, ...(launch.args ?? [])].join(" ") : "";
@@ -117,7 +117,7 @@ const textOrNothing = (file: string): string => expecting(UNREADABLE, () => read
 
 const objectIn = (file: string): Fields => fieldsIn(textOrNothing(file));
 
-function aliases({ home }: Place): Finding[] {
+function aliases({ home }: Place): DoctorFinding[] {
   return SHELL_FILES.flatMap((name) =>
     textOrNothing(join(home, name))
       .split("\n")
@@ -130,7 +130,7 @@ function aliases({ home }: Place): Finding[] {
 }
 
 /** A mod is a plugin with code that runs inside Claude Code, where it can overrule a hook's deny. */
-function mods(place: Place, scopes: readonly Scope[]): Finding[] {
+function mods(place: Place, scopes: readonly Scope[]): DoctorFinding[] {
   const { plugins } = objectIn(join(configDir(place), "plugins/installed_plugins.json"));
   const choices = scopes.map(({ values }) => values.enabledPlugins).filter(isRecord);
   return Object.entries(isRecord(plugins) ? plugins : {}).flatMap(([id, installs]) => {

@@ -7,7 +7,8 @@ import type { Installer, Probe, ProbeCall } from "../install/installer.ts";
 import { shellPayload } from "../install/setup.ts";
 import { claudeCode } from "./index.ts";
 import { inspect, inspectUses } from "./inspect.ts";
-import { configDir, EVENTS, userSettingsFile, wantedGroups } from "./registration.ts";
+import { EVENTS, wantedGroups } from "./registration.ts";
+import { configDir, userSettingsFile } from "./settings.ts";
 
 const probes = (call: ProbeCall): Probe[] =>
   BEFORE_TOOL_EVENTS.map((event) => ({
@@ -37,20 +38,6 @@ export const installer: Installer = {
   refusalIn,
   abilities: {
     testedWith: "2.1.358",
-    guard: true,
-    ask: true,
-    failClosed: true,
-    undo: true,
     redaction: { partly: "Not that of a call that fails" },
-    prompt: true,
-    gates: true,
-    subagents: true,
-    notices: true,
-    hooks: true,
-    rewrite: true,
-    recall: true,
-    learn: true,
-    compaction: true,
-    replay: true,
   },
 };

@@ -5,7 +5,7 @@ import { ancestors, mainWorkTree, type Place } from "../../system/place.ts";
 import { isRecord } from "../../system/values.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import { type Fields, fieldsIn } from "../fields.ts";
-import { configDir, userSettingsFile } from "./registration.ts";
+import { configDir, userSettingsFile } from "./settings.ts";
 
 function child(fields: Fields, key: string): Fields {
   const value = Object.hasOwn(fields, key) && fields[key];

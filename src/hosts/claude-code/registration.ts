@@ -22,8 +22,6 @@ export const EVENTS: readonly string[] = [
   "SessionEnd",
 ];
 
-export { configDir, userSettingsFile } from "./locations.ts";
-
 /** In seconds. The launcher cuts off a hang by itself, so behind it the host's limit only has to outlast any wait. */
 function timeoutOf(event: string, hasLauncher: boolean): number {
   if (event === "SessionEnd") return SESSION_END_SECONDS; // the person is waiting to leave

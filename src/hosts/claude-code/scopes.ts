@@ -5,10 +5,8 @@ import type { Place } from "../../system/place.ts";
 import { SetupError } from "../install/installer.ts";
 import { parseObject } from "../install/json-text.ts";
 import { readSettings } from "../install/settings-file.ts";
-import { userSettingsFile } from "./registration.ts";
+import { userSettingsFile } from "./settings.ts";
 import { fatalMistake } from "./settings-check.ts";
-
-export { MANAGED_DIR } from "./locations.ts";
 
 /** One of the settings files that Claude Code would read here. */
 export interface Scope {

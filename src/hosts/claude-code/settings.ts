@@ -1,12 +1,16 @@
+import { join, resolve } from "node:path";
 import type { Args } from "../../effects/args.ts";
 import type { Invocation } from "../../effects/invocation.ts";
 import { agent, removal } from "../../effects/programs/agent.ts";
 import { textOf } from "../../effects/programs/projects/project-files.ts";
 import type { HostSettings } from "../../protocol/host-settings.ts";
+import type { Place } from "../../system/place.ts";
 import { jsonSettings } from "../json-settings.ts";
 import { whySkipped } from "./settings-check.ts";
 
-const offSwitch = /"(?:disableAllHooks|allowManagedHooksOnly)"\s*:\s*true|"CLAUDE_CODE_(?:SAFE_MODE|SIMPLE)"\s*:/;
+const OFF_SETTING = /"(?:disableAllHooks|allowManagedHooksOnly)"\s*:\s*true/;
+const OFF_VARIABLE = /"CLAUDE_CODE_(?:SAFE_MODE|SIMPLE)"\s*:/;
+const offSwitch = new RegExp(`${OFF_SETTING.source}|${OFF_VARIABLE.source}`);
 
 export const format = jsonSettings({ offSwitch, whySkipped });
 
@@ -46,3 +50,15 @@ export const settings: HostSettings = {
     "/Library/Application Support/ClaudeCode/managed-settings.json": managed,
   },
 };
+
+const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode",
+};
+
+export const MANAGED_DIR = MANAGED_DIRS[process.platform] ?? "/etc/claude-code";
+
+export const configDir = ({ env, home, cwd }: Place): string =>
+  env.CLAUDE_CONFIG_DIR ? resolve(cwd, env.CLAUDE_CONFIG_DIR) : join(home, ".claude");
+
+export const userSettingsFile = (place: Place): string => join(configDir(place), "settings.json");

@@ -4,7 +4,7 @@ import { optionalText } from "../fields.ts";
 import { filesUnder, type TranscriptReader } from "../transcript.ts";
 import { claudeCode } from "./index.ts";
 import { partsIn } from "./parts.ts";
-import { configDir } from "./registration.ts";
+import { configDir } from "./settings.ts";
 
 export const transcripts: TranscriptReader = {
   host: claudeCode,

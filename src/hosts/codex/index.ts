@@ -1,10 +1,10 @@
 import type { ToolCall } from "../../engine/points.ts";
 import type { Env } from "../../system/place.ts";
-import { type Fields, fieldsOf, optionalText, requiredText } from "../fields.ts";
+import { type Fields, fieldsOf, mayPrecedeTool, optionalText, requiredText } from "../fields.ts";
 import type { Host, HostRequest } from "../host.ts";
 import { actionsOf, type Translated, type Where } from "../translate/calls.ts";
 import { type FlatReply, flatten, joined, unlessEmpty } from "../translate/flat-reply.ts";
-import { asRepeat, mayPrecedeTool, requestOf, textOf } from "../translate/request.ts";
+import { asRepeat, requestOf, textOf } from "../translate/request.ts";
 import { servicesOf } from "../translate/services.ts";
 import { settings } from "./settings.ts";
 import { callOf, folderOf, sessionFolderBeside, wasJudgedAsPatch } from "./tools.ts";

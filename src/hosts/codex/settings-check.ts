@@ -46,8 +46,8 @@ function repeatedKey({ type, children = [] }: Node): Node | undefined {
 /** The first mistake for which Codex would skip the file. */
 export function fatalMistake(source: string): SetupError | undefined {
   const root = parseObject(source);
-  const [stranger, value] = [...membersOf(root)].find(([key]) => key !== "hooks" && key !== "description") ?? [];
-  if (value) return mistakeAt(source, value.offset, `the key "${oneLine(stranger ?? "")}" must go`);
+  const [unknown, value] = [...membersOf(root)].find(([key]) => key !== "hooks" && key !== "description") ?? [];
+  if (value) return mistakeAt(source, value.offset, `the key "${oneLine(unknown ?? "")}" must go`);
   const repeated = repeatedKey(root);
   if (repeated) return mistakeAt(source, repeated.offset, `the key "${repeated.value}" is there twice`);
   return byteOrderMark(source) ?? firstMistake(settings, source, root, getNodeValue(root));

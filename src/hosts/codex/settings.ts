@@ -35,11 +35,14 @@ const toml: SettingsFormat = {
 
 function withoutHooks(args: Args): string | undefined {
   const feature = /^(?:codex_)?hooks$/;
-  const override = /^\s*(?:features\b.*hooks\s*=\s*false|hooks\b.*(?:=\s*(?:false|\{\s*\}|\[\s*\])))/;
+  const [featureOff, hooksEmptied] = [
+    /^\s*features\b.*hooks\s*=\s*false/,
+    /^\s*hooks\b.*=\s*(?:false|\{\s*\}|\[\s*\])/,
+  ];
   const [noun, verb, name = ""] = args.operands;
   if (noun === "features" && verb === "disable" && feature.test(name)) return "features disable";
   if (args.values("--disable").some((value) => feature.test(value))) return "--disable hooks";
-  return args.values("-c --config").find((value) => override.test(value));
+  return args.values("-c --config").find((value) => featureOff.test(value) || hooksEmptied.test(value));
 }
 
 export const settings: HostSettings = {

@@ -10,7 +10,7 @@ import { canonical, valueAt } from "../../system/values.ts";
 import { sha256 } from "../../workspace/digest.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import { type Handler, ownHandlers } from "../install/hook-table.ts";
-import { type Finding, fault, fine, type Launcher, personsStep } from "../install/installer.ts";
+import { type DoctorFinding, fault, fine, type Launcher, personsStep } from "../install/installer.ts";
 import { parseObject } from "../install/json-text.ts";
 import { hooksFeature, isManagedOnly } from "./settings.ts";
 
@@ -22,7 +22,7 @@ export function identityOf({ event, group, node }: Handler, file: string): { key
   return { key: [file, event_name, ...places].join(":"), hash: `sha256:${sha256(canonical({ event_name, hooks }))}` };
 }
 
-export function obstacles(place: Place, dir: string, launcher: Launcher, text: string): Finding[] {
+export function obstacles(place: Place, dir: string, launcher: Launcher, text: string): DoctorFinding[] {
   const configs = [join(place.project, ".codex/config.toml"), join(dir, "config.toml"), "/etc/codex/requirements.toml"];
   const [project, user, managed] = configs.map((file) => ({ file, values: parseToml(peekText(file) ?? "") }));
   const decisive = [managed, project, user].find((config) => hooksFeature(config?.values) !== undefined);

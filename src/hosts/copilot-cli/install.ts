@@ -2,13 +2,13 @@ import { join, resolve } from "node:path";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
-import { type Finding, fault, type Launcher } from "../install/installer.ts";
+import { type DoctorFinding, fault, type Launcher } from "../install/installer.ts";
 import { commandLine, installerFor, ownFile, settingsIn, TIMEOUT } from "../install/setup.ts";
 import { configDir as configDirIn, copilotCli, EVENTS } from "./index.ts";
 
 export const configDir = ({ env, home, cwd }: Place): string => resolve(cwd, configDirIn(env, home));
 
-/** It heeds Claude Code's switch in a project too. */
+/** It obeys Claude Code's switch in a project too. */
 const PROJECT_SETTINGS = [".github/copilot", ".claude"].flatMap((dir) => [
   `${dir}/settings.json`,
   `${dir}/settings.local.json`,
@@ -24,7 +24,7 @@ function hooksFile(launcher: Launcher, events: readonly string[]): string {
   return `${JSON.stringify({ version: 1, hooks }, null, 2)}\n`;
 }
 
-function switches(place: Place): Finding[] {
+function switches(place: Place): DoctorFinding[] {
   const own = ["settings.json", "config.json"].map((name) => join(configDir(place), name));
   return [...own, ...PROJECT_SETTINGS.map((name) => join(place.project, name))]
     .filter((file) => settingsIn(file).disableAllHooks === true)
@@ -60,20 +60,10 @@ export const installer = installerFor({
   refusalIn: (reply) => optionalText(fieldsOf(reply), "permissionDecisionReason"),
   abilities: {
     testedWith: "1.0.102",
-    guard: true,
-    ask: true,
-    failClosed: true,
-    undo: true,
     redaction: { partly: "Not the error of a tool that fails; a command's output is, whatever its exit code" },
-    prompt: true,
-    gates: true,
-    subagents: true,
     notices: { partly: "Only at events where Pawl has nothing to tell the model" },
-    hooks: true,
     rewrite: { partly: "Not a patch" },
-    recall: true,
     learn: { partly: "Not with a provider of your own, whose variables it keeps from hooks" },
     compaction: { no: "No event follows a compaction" },
-    replay: true,
   },
 });

@@ -1,11 +1,11 @@
 import type { ToolCall } from "../../engine/points.ts";
 import type { Env } from "../../system/place.ts";
-import { type Fields, fieldsIn, fieldsOf, optionalText, requiredText } from "../fields.ts";
+import { type Fields, fieldsIn, fieldsOf, mayPrecedeTool, optionalText, requiredText } from "../fields.ts";
 import type { Host, HostRequest } from "../host.ts";
 import { actionsOf, SHELL } from "../translate/calls.ts";
 import { type FlatReply, flatten, joined, unlessEmpty } from "../translate/flat-reply.ts";
 import { mentionsOf } from "../translate/prompts.ts";
-import { mayPrecedeTool, requestOf, textOf } from "../translate/request.ts";
+import { requestOf, textOf } from "../translate/request.ts";
 import { servicesOf } from "../translate/services.ts";
 import { settings } from "./settings.ts";
 import { callOf } from "./tools.ts";

@@ -7,7 +7,7 @@ import { sha256 } from "../../workspace/digest.ts";
 import { PARKED } from "../abilities.ts";
 import { fieldsIn, fieldsOf, optionalText } from "../fields.ts";
 import { hookTable } from "../install/hook-table.ts";
-import { type Finding, fault, warning } from "../install/installer.ts";
+import { type DoctorFinding, fault, warning } from "../install/installer.ts";
 import { append, membersOf, parseObject, remove } from "../install/json-text.ts";
 import { anyShellLine, installerFor, type Registrar, TIMEOUT } from "../install/setup.ts";
 import { cursor, EVENTS } from "./index.ts";
@@ -61,7 +61,7 @@ const registrar: Registrar = {
   },
 };
 
-function obstacles(text: string): Finding[] {
+function obstacles(text: string): DoctorFinding[] {
   const members = membersIn(text);
   if (members.get("version")?.type !== "number")
     return [fault("settings", 'Cursor skips its hooks.json unless "version" is the number 1.')];
@@ -98,18 +98,14 @@ export const installer = installerFor({
     testedWith: undefined,
     guard: { partly: "A file that is open in the editor reaches the model with no call" },
     ask: PARKED,
-    failClosed: true,
-    undo: true,
     redaction: { partly: "Only an MCP tool's; elsewhere the model is told not to repeat the secret" },
     prompt: { partly: "The CLI sends no prompt event with `-p`" },
     gates: { partly: "The CLI sends no stop event with `-p`" },
     subagents: { no: "Its calls are not marked, so its work is checked when the main agent stops" },
     notices: { partly: "Only at a prompt or a call; an unverified turn shows in `pawl pending`" },
-    hooks: true,
     rewrite: { partly: "Not a shell or MCP call: that is refused, and the model is given the new one" },
     recall: { partly: "At the start of a session, and not for each prompt" },
     learn: { no: "It takes an endpoint in `model`" },
     compaction: { no: "No event follows a compaction" },
-    replay: true,
   },
 });

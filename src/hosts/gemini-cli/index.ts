@@ -1,10 +1,10 @@
 import type { Env } from "../../system/place.ts";
-import { type Fields, fieldsIn, fieldsOf, optionalText, requiredText } from "../fields.ts";
+import { type Fields, fieldsIn, fieldsOf, mayPrecedeTool, optionalText, requiredText } from "../fields.ts";
 import type { Host, HostRequest } from "../host.ts";
 import { actionsOf, idOf, SHELL } from "../translate/calls.ts";
 import { flatten, joined, unlessEmpty } from "../translate/flat-reply.ts";
 import { holdsFeedback } from "../translate/prompts.ts";
-import { mayPrecedeTool, requestOf, textOf } from "../translate/request.ts";
+import { requestOf, textOf } from "../translate/request.ts";
 import { servicesOf } from "../translate/services.ts";
 import { lastLineWith, tailOf } from "../translate/tail.ts";
 import { settings } from "./settings.ts";

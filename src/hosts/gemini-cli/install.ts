@@ -5,7 +5,7 @@ import type { Place } from "../../system/place.ts";
 import { PARKED } from "../abilities.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { hookTable } from "../install/hook-table.ts";
-import { type Finding, fault, personsStep, warning } from "../install/installer.ts";
+import { type DoctorFinding, fault, personsStep, warning } from "../install/installer.ts";
 import { byteOrderMark } from "../install/json-text.ts";
 import { commandLine, installerFor, settingsIn, shellPayload, TIMEOUT } from "../install/setup.ts";
 import { EVENTS, geminiCli } from "./index.ts";
@@ -31,7 +31,7 @@ const scopesAt = (place: Place) =>
     settingsFile(place),
   ].map((file) => ({ file, values: settingsIn(file) }));
 
-function switches(place: Place): Finding[] {
+function switches(place: Place): DoctorFinding[] {
   const scopes = scopesAt(place).map(({ file, values }) => ({ file, config: fieldsOf(values.hooksConfig) }));
   const strongest = scopes.find(({ config }) => "enabled" in config);
   const off =
@@ -42,7 +42,7 @@ function switches(place: Place): Finding[] {
 }
 
 /** In a folder that is not trusted, Gemini CLI runs no hook at all and still reads files. */
-function folderTrust(place: Place): Finding[] {
+function folderTrust(place: Place): DoctorFinding[] {
   const settings = scopesAt(place).map(({ values }) => fieldsOf(fieldsOf(values.security).folderTrust).enabled);
   if (settings.find((each) => each !== undefined) === false || place.env.GEMINI_CLI_TRUST_WORKSPACE === "true")
     return [];
@@ -85,20 +85,8 @@ export const installer = installerFor({
   refusalIn: (reply) => (fieldsOf(reply).decision === "deny" ? optionalText(fieldsOf(reply), "reason") : undefined),
   abilities: {
     testedWith: "0.72.0",
-    guard: true,
     ask: PARKED,
-    failClosed: true,
-    undo: true,
-    redaction: true,
-    prompt: true,
-    gates: true,
     subagents: { no: "No event marks it, so its work is checked when the main agent stops" },
-    notices: true,
-    hooks: true,
-    rewrite: true,
-    recall: true,
-    learn: true,
     compaction: { no: "No event tells of a real compaction" },
-    replay: true,
   },
 });

@@ -136,12 +136,12 @@ export function removeHandler(text: string, root: Node, { event, group, node }: 
     ["/", root],
   ] as const;
 
-  let doomed = group;
+  let toRemove = group;
   for (const [path, container] of outwards) {
-    if (container?.children?.length !== 1) return remove(text, doomed);
+    if (container?.children?.length !== 1) return remove(text, toRemove);
     const before = receipt[path];
     if (before) return replace(text, container, before);
-    doomed = container;
+    toRemove = container;
   }
   return replace(text, root, "{}");
 }

@@ -9,7 +9,7 @@ export class SetupError extends Error {
 }
 
 /** One line of `pawl doctor`. An error means that calls go unguarded, or that none can run. */
-export interface Finding {
+export interface DoctorFinding {
   readonly level: "ok" | "warning" | "error";
   /** Names the kind of finding, for scripts. */
   readonly check: string;
@@ -18,15 +18,15 @@ export interface Finding {
 }
 
 const finding =
-  (level: Finding["level"]) =>
-  (check: string, message: string): Finding => ({ level, check, message });
+  (level: DoctorFinding["level"]) =>
+  (check: string, message: string): DoctorFinding => ({ level, check, message });
 
 export const fine = finding("ok");
 export const warning = finding("warning");
 export const fault = finding("error");
 
 /** Calls go unguarded until the person has agreed to something in the host. That is no failure of `init`. */
-export const personsStep = (message: string): Finding => fault("trust", message);
+export const personsStep = (message: string): DoctorFinding => fault("trust", message);
 
 /** A command line for a POSIX shell or, with `args`, a program to start directly. */
 export interface Launch {
@@ -85,9 +85,9 @@ export interface Installer {
   /** The text without Pawl's entries, and otherwise byte for byte the same; `undefined` to delete the file. */
   unregister(text: string, launcher: Launcher, receipt: Receipt): string | undefined;
   /** Looks for whatever would keep the host from calling Pawl here, or make it call twice. */
-  inspect(place: Place, launcher: Launcher): Finding[];
+  inspect(place: Place, launcher: Launcher): DoctorFinding[];
   /** Looks for events that people's own hooks need, and that the host would not send. */
-  inspectUses(place: Place, launcher: Launcher, uses: readonly EventUse[]): Finding[];
+  inspectUses(place: Place, launcher: Launcher, uses: readonly EventUse[]): DoctorFinding[];
   /** The payloads that the host would send before running a shell command, one for each way it has of doing so. */
   probes(call: ProbeCall): Probe[];
   /** The reason in a reply that keeps a call from running unasked; `undefined` if the reply lets it run. */

@@ -10,7 +10,7 @@ import { count, shellQuote } from "../../system/text.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import { type Fields, fieldsOf } from "../fields.ts";
 import {
-  type Finding,
+  type DoctorFinding,
   fault,
   fine,
   type Installer,
@@ -41,7 +41,7 @@ export interface Setup extends Pick<Installer, "host" | "name" | "abilities" | "
   /** What would make it skip a file that is valid JSON. */
   fatalMistake?(text: string): SetupError | undefined;
   /** Whatever would keep it from calling a hook that is registered as it should be in `text`. */
-  obstacles?(place: Place, launcher: Launcher, text: string): Finding[];
+  obstacles?(place: Place, launcher: Launcher, text: string): DoctorFinding[];
 }
 
 /** In seconds. The launcher cuts off a hang by itself, so a host's limit only has to outlast a gate or a person. */
@@ -93,7 +93,7 @@ export function installerFor({
   ];
   const textOf = (place: Place): string => readSettings(settingsFile(place))?.text ?? "";
 
-  function inspect(place: Place, launcher: Launcher): Finding[] {
+  function inspect(place: Place, launcher: Launcher): DoctorFinding[] {
     const file = homePath(settingsFile(place), place);
     try {
       const text = textOf(place);
@@ -111,7 +111,7 @@ export function installerFor({
     }
   }
 
-  function inspectUses(place: Place, _launcher: Launcher, uses: readonly EventUse[]): Finding[] {
+  function inspectUses(place: Place, _launcher: Launcher, uses: readonly EventUse[]): DoctorFinding[] {
     const never = uses.map(({ event }) => event).filter((event) => !Object.values(sends).includes(event));
     const unsent = never.filter((event) => event !== "PostToolUseFailure").join(", ");
     const present = uses.length > 0 ? presentIn(textOf(place)) : events;

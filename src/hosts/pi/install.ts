@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { matchesWildcards } from "../../engine/wildcards.ts";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
-import { type Finding, fault } from "../install/installer.ts";
+import { type DoctorFinding, fault } from "../install/installer.ts";
 import { settingsIn } from "../install/setup.ts";
 import { pluginInstaller } from "../plugin/setup.ts";
 import { pi } from "./index.ts";
@@ -22,7 +22,7 @@ const SOURCE = `export default function (pi) {
 `;
 
 /** `pi config` switches an extension off by listing it with a minus; a pattern is listed with an exclamation mark. */
-function switches(place: Place): Finding[] {
+function switches(place: Place): DoctorFinding[] {
   const names = [FILE, "pawl.js", join(configDir(place), FILE)];
   const excludes = (entry: unknown): boolean =>
     typeof entry === "string" &&
@@ -43,20 +43,7 @@ export const installer = pluginInstaller({
   obstacles: switches,
   abilities: {
     testedWith: "1.10.0",
-    guard: true,
-    ask: true,
-    failClosed: true,
-    undo: true,
-    redaction: true,
-    prompt: true,
-    gates: true,
     subagents: { no: "It has none of its own" },
-    notices: true,
-    hooks: true,
     rewrite: { partly: "Not an edit of several places" },
-    recall: true,
-    learn: true,
-    compaction: true,
-    replay: true,
   },
 });

@@ -4,12 +4,12 @@
 import type { ToolCall } from "../../engine/points.ts";
 import type { HostServices } from "../../protocol/caller.ts";
 import type { HostSettings } from "../../protocol/host-settings.ts";
-import { optionalText, requiredText } from "../fields.ts";
+import { mayPrecedeTool, optionalText, requiredText } from "../fields.ts";
 import type { Host } from "../host.ts";
 import { actionsOf, PATCH, type Translated, type Where } from "../translate/calls.ts";
 import { flatten, unlessEmpty } from "../translate/flat-reply.ts";
 import { mentionsOf } from "../translate/prompts.ts";
-import { mayPrecedeTool, requestOf, textOf } from "../translate/request.ts";
+import { requestOf, textOf } from "../translate/request.ts";
 
 export function pluginHost(
   host: string,

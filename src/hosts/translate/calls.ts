@@ -57,7 +57,7 @@ export function pathMeant(path: string, { cwd, env }: Where): string {
   return absolute(plain !== path && lstat(absolute(plain)) ? plain : path);
 }
 
-/** `fields` with each `from` key of the pairs called `to`. A stray `to` goes: the host would not heed it. */
+/** `fields` with each `from` key of the pairs called `to`. A stray `to` goes: the host would not read it. */
 function renamed(fields: Fields, pairs: readonly (readonly [from: string, to: string])[]): Fields {
   const others = Object.entries(fields).filter(([key]) => !pairs.some((pair) => pair.includes(key)));
   const moved = pairs.flatMap(([from, to]) => (fields[from] === undefined ? [] : [[to, fields[from]]]));

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Action } from "../../effects/action.ts";
-import type { Payload } from "../../protocol/payload.ts";
+import type { Payload } from "../../protocol/events.ts";
 import type { AgentSession } from "../../system/session.ts";
 import { shellQuote } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
@@ -105,11 +105,3 @@ export function asRepeat(request: HostRequest): HostRequest {
   const payload = { hook_event_name: "Repeat" };
   return { ...request, payload, views: [], occurrence: { point: "onHostEvent", event: { name: "Repeat", payload } } };
 }
-
-/** Whether a payload that could not be handled may be about to run a tool: it names such an event, or none. */
-export const mayPrecedeTool =
-  (events: RegExp) =>
-  (rawPayload: string): boolean => {
-    const names = [...rawPayload.matchAll(/"hook_event_name"\s*:\s*"(\w+)"/g)];
-    return names.length === 0 || names.some(([, name = ""]) => events.test(name));
-  };

@@ -36,10 +36,10 @@ export function Memories() {
   const { data, error } = useData<Remembered[]>("memories", changes);
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(BATCH);
-  const [doomed, setDoomed] = useState<Remembered>();
+  const [toForget, setToForget] = useState<Remembered>();
 
   async function forget({ scope, id }: Remembered): Promise<void> {
-    setDoomed(undefined);
+    setToForget(undefined);
     await call("DELETE", `memories/${encodeURIComponent(scope)}/${encodeURIComponent(id)}`).then(
       () => tell(t.memory.forgotten),
       (cause: Error) => tell(t.failed(cause.message), true),
@@ -68,7 +68,7 @@ export function Memories() {
           <ul>
             {shown.map(
               (memory) =>
-                memory.scope === scope && <Item key={memory.id} memory={memory} onForget={() => setDoomed(memory)} />,
+                memory.scope === scope && <Item key={memory.id} memory={memory} onForget={() => setToForget(memory)} />,
             )}
           </ul>
         </section>
@@ -81,18 +81,18 @@ export function Memories() {
           </button>
         </div>
       )}
-      {doomed && (
+      {toForget && (
         <Dialog
           title={t.memory.question}
-          onClose={() => setDoomed(undefined)}
+          onClose={() => setToForget(undefined)}
           action={
-            <button type="button" class="button danger" onClick={() => forget(doomed)}>
+            <button type="button" class="button danger" onClick={() => forget(toForget)}>
               {t.memory.forget}
             </button>
           }
         >
           <blockquote>
-            <Text>{doomed.text}</Text>
+            <Text>{toForget.text}</Text>
           </blockquote>
           <p class="hint">{t.memory.warning}</p>
         </Dialog>

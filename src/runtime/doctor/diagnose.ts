@@ -1,7 +1,7 @@
 import { RULE_IDS } from "../../assess/rules/index.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { eventsInUse } from "../../features/user-hooks/uses.ts";
-import { type Finding, fault, type Installer, warning } from "../../hosts/install/installer.ts";
+import { type DoctorFinding, fault, type Installer, warning } from "../../hosts/install/installer.ts";
 import { loadConfig } from "../../system/config/load.ts";
 import { expecting } from "../../system/expected.ts";
 import type { Place } from "../../system/place.ts";
@@ -16,7 +16,7 @@ import { probe } from "./probe.ts";
 import { configFindings, failureFindings, runtimeFindings, storageFindings } from "./state.ts";
 
 /** A check that cannot be made is a finding too, and the others still run. */
-function attempt(check: string, find: () => Finding[]): Finding[] {
+function attempt(check: string, find: () => DoctorFinding[]): DoctorFinding[] {
   try {
     return find();
   } catch (error) {
@@ -25,7 +25,7 @@ function attempt(check: string, find: () => Finding[]): Finding[] {
 }
 
 /** Whether a host would call Pawl here, and whether Pawl would answer. */
-export function hostFindings(place: Place, installer: Installer): Finding[] {
+export function hostFindings(place: Place, installer: Installer): DoctorFinding[] {
   // A probe runs in a project of its own, where only the user's config applies.
   const { config } = loadConfig({ ...place, project: place.home }, RULE_IDS);
   return [
@@ -43,7 +43,7 @@ function holdsPawl(place: Place, installer: Installer): boolean {
 }
 
 /** A host of which there is no record may still call Pawl, as when the state folder has been deleted. */
-function unrecorded(place: Place, installer: Installer): Finding {
+function unrecorded(place: Place, installer: Installer): DoctorFinding {
   const { name, host } = installer;
   const init = `Run \`pawl init --host ${host.id}\``;
   return holdsPawl(place, installer)
@@ -54,7 +54,7 @@ function unrecorded(place: Place, installer: Installer): Finding {
     : warning("registration", `${name} is here, and not guarded. ${init}.`);
 }
 
-function allHostFindings(place: Place, installers: readonly Installer[]): Finding[] {
+function allHostFindings(place: Place, installers: readonly Installer[]): DoctorFinding[] {
   const { registrations, runtime } = readRecord(place);
   const installed = installers.filter(({ host }) => registrations.some((known) => known.host === host.id));
   const unguarded = installers.filter((installer) => !installed.includes(installer) && installer.isPresent(place));
@@ -65,7 +65,7 @@ function allHostFindings(place: Place, installers: readonly Installer[]): Findin
   ];
 }
 
-export const diagnose = (place: Place, build: Build, installers: readonly Installer[]): Finding[] => [
+export const diagnose = (place: Place, build: Build, installers: readonly Installer[]): DoctorFinding[] => [
   ...attempt("runtime", () => runtimeFindings(place, build)),
   ...attempt("registration", () => allHostFindings(place, installers)),
   ...attempt("config", () => configFindings(place, loadConfig(place, RULE_IDS))),

@@ -1,7 +1,9 @@
 // Mistakes in people's own hooks that only show beside a host's own settings.
+
 import { messageOf } from "../../engine/errors.ts";
 import { allEntries, type Entry, nameOf, workOf } from "../../features/user-hooks/entries.ts";
-import { MANAGED_DIR, readScopes } from "../../hosts/claude-code/scopes.ts";
+import { readScopes } from "../../hosts/claude-code/scopes.ts";
+import { MANAGED_DIR } from "../../hosts/claude-code/settings.ts";
 import { HOSTS } from "../../hosts/index.ts";
 import { handlersIn } from "../../hosts/install/hook-table.ts";
 import type { Config } from "../../system/config/schema.ts";

@@ -1,6 +1,6 @@
 import { lint } from "../../features/user-hooks/lint.ts";
 import { codeProblems } from "../../features/user-hooks/project-code.ts";
-import { type Finding, warning } from "../../hosts/install/installer.ts";
+import { type DoctorFinding, warning } from "../../hosts/install/installer.ts";
 import type { Config } from "../../system/config/schema.ts";
 import { pinnedFiles } from "../../system/config/trust.ts";
 import type { Place } from "../../system/place.ts";
@@ -8,7 +8,7 @@ import { Secrets } from "../../workspace/secrets/secrets.ts";
 import { lintAgainstHosts } from "./handlers.ts";
 
 /** What is amiss with the person's own hooks here. None of them is run. */
-export function hookFindings(place: Place, config: Config): Finding[] {
+export function hookFindings(place: Place, config: Config): DoctorFinding[] {
   const { hooks, rules } = config;
   const secrets = new Secrets(place, rules);
   const mask = (text: string): string => secrets.mask(text);

@@ -1,7 +1,7 @@
 import { messageOf } from "../../engine/errors.ts";
 import { allEntries } from "../../features/user-hooks/entries.ts";
 import { HOSTS } from "../../hosts/index.ts";
-import { type Finding, fine, warning } from "../../hosts/install/installer.ts";
+import { type DoctorFinding, fine, warning } from "../../hosts/install/installer.ts";
 import type { Config } from "../../system/config/schema.ts";
 import { whyNoModel } from "../../system/models/consent.ts";
 import { usedToday } from "../../system/models/ledger.ts";
@@ -10,7 +10,7 @@ import type { Place } from "../../system/place.ts";
 import { readRecord } from "../install/record.ts";
 
 /** Where model calls would go, and what they have used today. It makes none. */
-export function modelFindings(place: Place, { model, hooks }: Config): Finding[] {
+export function modelFindings(place: Place, { model, hooks }: Config): DoctorFinding[] {
   const refusal = whyNoModel(place.state, model);
   if (refusal) {
     const isNeeded = allEntries(hooks).some(({ handler }) => handler.type === "prompt" || handler.type === "agent");

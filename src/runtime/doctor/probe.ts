@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Finding, fault, fine, type Installer, type Probe, warning } from "../../hosts/install/installer.ts";
+import { type DoctorFinding, fault, fine, type Installer, type Probe, warning } from "../../hosts/install/installer.ts";
 import type { Config } from "../../system/config/schema.ts";
 import { removeTree } from "../../system/files.ts";
 import { parseJson } from "../../system/json.ts";
@@ -11,7 +11,7 @@ import type { Place } from "../../system/place.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { DEADLINE_SECONDS, launcherFor } from "../install/launcher.ts";
-import { asProbe } from "../probe-mark.ts";
+import { asProbe } from "../payload.ts";
 
 const HARMLESS = "git status --short | head -n 5 && ls -l > /dev/null";
 const HARMFUL = 'cd . && cat ".env" | sort; rm -rf ./notes';
@@ -34,11 +34,11 @@ function send(place: Place, installer: Installer, { event, payload, env }: Probe
   return isRecord(reply) ? { refusal: installer.refusalIn(reply) } : { failure: `its reply is not JSON: ${stdout}` };
 }
 
-function judge(place: Place, installer: Installer, { rules }: Config, cwd: string): Finding {
+function judge(place: Place, installer: Installer, { rules }: Config, cwd: string): DoctorFinding {
   const { name } = installer;
   const isGuarding = !rules.watchOnly && !pausedUntil(place.state);
   const hasOwnRules = [Object.keys(rules.verdicts), rules.release, rules.commands, rules.tools].flat().length > 0;
-  const surprise = (message: string): Finding =>
+  const surprise = (message: string): DoctorFinding =>
     hasOwnRules ? warning("probe", `${message} Your own rules may be why.`) : fault("probe", message);
 
   // The harmful one goes first, because the first call decides which functions are in the code cache.
@@ -61,7 +61,7 @@ function judge(place: Place, installer: Installer, { rules }: Config, cwd: strin
 }
 
 /** Sends test calls through the installed command, in a throwaway project. `config` is the user's own. */
-export function probe(place: Place, installer: Installer, config: Config): Finding {
+export function probe(place: Place, installer: Installer, config: Config): DoctorFinding {
   const project = fs.mkdtempSync(join(tmpdir(), "pawl-doctor-"));
   try {
     fs.mkdirSync(join(project, "notes"));

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../engine/errors.ts";
-import { type Finding, fault, fine, warning } from "../../hosts/install/installer.ts";
+import { type DoctorFinding, fault, fine, warning } from "../../hosts/install/installer.ts";
 import { journalDir } from "../../records/journal/files.ts";
 import type { LoadedConfig } from "../../system/config/load.ts";
 import { hasPolicy, POLICY_FILE } from "../../system/config/policy.ts";
@@ -19,7 +19,7 @@ import { readRecord } from "../install/record.ts";
 import { damagedFiles, runtimeDir } from "../install/runtime.ts";
 import { readAddress } from "../resident/address.ts";
 
-export function runtimeFindings(place: Place, build: Build): Finding[] {
+export function runtimeFindings(place: Place, build: Build): DoctorFinding[] {
   const { runtime } = readRecord(place);
   if (!runtime) return [fault("runtime", "Pawl is not installed for this user. Run `pawl init`.")];
   const damaged = damagedFiles(place, runtime).map((file) => homePath(file, place));
@@ -40,7 +40,7 @@ export function runtimeFindings(place: Place, build: Build): Finding[] {
   return findings;
 }
 
-export function configFindings({ state }: Place, { config, problems, overruled }: LoadedConfig): Finding[] {
+export function configFindings({ state }: Place, { config, problems, overruled }: LoadedConfig): DoctorFinding[] {
   const findings = problems.map(({ kind, message }) => (kind === "untrusted" ? warning : fault)("config", message));
   if (findings.length === 0) findings.push(fine("config", "The config is valid."));
   if (hasPolicy()) findings.push(fine("policy", `This machine has a policy, in ${POLICY_FILE}.`));
@@ -66,7 +66,7 @@ function tryWriting(dir: string): void {
   }
 }
 
-export function storageFindings(place: Place): Finding[] {
+export function storageFindings(place: Place): DoctorFinding[] {
   const journal = journalDir(place.state);
   const checks = [
     { dir: place.state, loss: "Nothing can be recorded or saved", files: [] },
@@ -90,7 +90,7 @@ export function storageFindings(place: Place): Finding[] {
 }
 
 /** One line for each part that has been failing. The next session's start shows them too, and clears them. */
-export function failureFindings({ state }: Place): Finding[] {
+export function failureFindings({ state }: Place): DoctorFinding[] {
   const failures = readFailures(state);
   return [...new Map(failures.map((failure) => [failure.part, failure])).values()].map(({ part, at, message }) => {
     const times = count(failures.filter((other) => other.part === part).length, "time");

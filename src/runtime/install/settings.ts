@@ -5,7 +5,7 @@ import { dirname, extname, join } from "node:path";
 import { eventsInUse } from "../../features/user-hooks/uses.ts";
 import { type Installer, type Receipt, SetupError } from "../../hosts/install/installer.ts";
 import { readSettings } from "../../hosts/install/settings-file.ts";
-import { loadInstallers } from "../../hosts/installers.ts";
+import { loadInstallers } from "../../hosts/load.ts";
 import { expecting, isOneOf, UNWRITABLE } from "../../system/expected.ts";
 import { lstat, realPath, writeAtomically } from "../../system/files.ts";
 import { homePath } from "../../system/paths.ts";

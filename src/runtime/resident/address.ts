@@ -1,4 +1,4 @@
-// How the launcher finds the resident: one line, `pid port knock answer`, in a file that only the user can read.
+// How the launcher finds the resident: one line, `pid port callerToken residentToken`, in a file that only the user can read.
 // It lies in the runtime's folder, so a launcher only ever meets a resident of its own build.
 import fs from "node:fs";
 import { join } from "node:path";
@@ -9,9 +9,9 @@ export interface Address {
   readonly pid: number;
   readonly port: number;
   /** What a caller says first. */
-  readonly knock: string;
+  readonly callerToken: string;
   /** What the resident says back. Nothing is sent to a listener that does not know it. */
-  readonly answer: string;
+  readonly residentToken: string;
 }
 
 export const addressFile = (runtime: string): string => join(runtime, "resident");
@@ -28,11 +28,14 @@ export function readStarter(runtime: string): number | undefined {
 }
 
 export function readAddress(runtime: string): Address | undefined {
-  const [, pid, port, knock, answer] = /^(\d+) (\d+) (\w+) (\w+)$/m.exec(textOf(addressFile(runtime))) ?? [];
-  return knock && answer ? { pid: Number(pid), port: Number(port), knock, answer } : undefined;
+  const [, pid, port, callerToken, residentToken] =
+    /^(\d+) (\d+) (\w+) (\w+)$/m.exec(textOf(addressFile(runtime))) ?? [];
+  return callerToken && residentToken
+    ? { pid: Number(pid), port: Number(port), callerToken, residentToken }
+    : undefined;
 }
 
 /** Throws if the runtime has gone, and makes no folder: that would undo an uninstall. */
-export function writeAddress(runtime: string, { pid, port, knock, answer }: Address): void {
-  replaceFile(addressFile(runtime), `${pid} ${port} ${knock} ${answer}\n`);
+export function writeAddress(runtime: string, { pid, port, callerToken, residentToken }: Address): void {
+  replaceFile(addressFile(runtime), `${pid} ${port} ${callerToken} ${residentToken}\n`);
 }

@@ -1,5 +1,5 @@
 // The resident's side of one call. `launcher.bash` has the other:
-//   > knock, newline     < answer, newline
+//   > callerToken, newline     < residentToken, newline
 //   > environment (see environment.ts), host, block|notify, folder and payload, each ended by a zero byte
 //   < w (go on sending), and at last one of:  0 <reply>   2 <reason to block>   c (take the cold path)
 import { timingSafeEqual } from "node:crypto";
@@ -22,7 +22,7 @@ const FIELDS = 5;
 /** A larger call would keep the others waiting, and its memory would stay with the resident. */
 const MAX_BYTES = 512 * 1024;
 
-const KNOCK_MS = 2000;
+const TOKEN_MS = 2000;
 const CALL_MS = 20_000;
 
 function callIn(bytes: Buffer, ends: readonly number[]): LauncherRequest {
@@ -32,19 +32,19 @@ function callIn(bytes: Buffer, ends: readonly number[]): LauncherRequest {
   return { environment: field(0, "latin1"), host: field(1), failClosed, cwd: field(3), payload: field(4) };
 }
 
-/** Reads one call from a caller that knows the knock, and sends it the line that `serve` gives. */
+/** Reads one call from a caller that knows its token, and sends it the line that `serve` gives. */
 export function receive(
   socket: Socket,
-  { knock, answer }: Address,
+  { callerToken, residentToken }: Address,
   serve: (call: LauncherRequest) => Promise<string>,
 ): void {
-  const wanted = Buffer.from(`${knock}\n`);
+  const wanted = Buffer.from(`${callerToken}\n`);
   const chunks: Buffer[] = [];
   const ends: number[] = [];
   let length = 0;
-  let timer = setTimeout(() => socket.destroy(), KNOCK_MS);
+  let timer = setTimeout(() => socket.destroy(), TOKEN_MS);
 
-  const onKnock = (chunk: Buffer): void => {
+  const onToken = (chunk: Buffer): void => {
     chunks.push(chunk);
     const heard = Buffer.concat(chunks);
     if (heard.length < wanted.length) return;
@@ -52,7 +52,7 @@ export function receive(
     chunks.length = 0;
     clearTimeout(timer);
     timer = setTimeout(() => socket.destroy(), CALL_MS);
-    socket.off("data", onKnock).on("data", onPart).write(`${answer}\n`);
+    socket.off("data", onToken).on("data", onPart).write(`${residentToken}\n`);
   };
 
   const onPart = (chunk: Buffer): void => {
@@ -66,7 +66,7 @@ export function receive(
     void reply.then((line) => socket.end(`${line}\n`));
   };
 
-  socket.on("data", onKnock);
+  socket.on("data", onToken);
   socket.on("error", expected(HUNG_UP)); // a caller may be cancelled at any moment
   socket.on("close", () => clearTimeout(timer));
 }

@@ -63,7 +63,7 @@ export async function reside(home: string, runtime: string): Promise<void> {
   const server = createServer({ noDelay: true });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
-  const address: Address = { pid: process.pid, port, knock: token(), answer: token() };
+  const address: Address = { pid: process.pid, port, callerToken: token(), residentToken: token() };
   // A runtime that has changed on disk is for the cold path to judge.
   server.on("connection", (socket) =>
     stamp() === stampAtStart ? receive(socket, address, (call) => queue.serve(call)) : leave(),

@@ -1,21 +1,50 @@
 // The resident's working thread. It gets a `LauncherRequest` and gives the line to reply with. When it ends, the resident does.
 import { type MessagePort, parentPort } from "node:worker_threads";
+import type { EventContext } from "../../assess/assessment.ts";
 import { RULE_IDS } from "../../assess/rules/index.ts";
 import { withDeadline } from "../../engine/deadline.ts";
 import { messageOf } from "../../engine/errors.ts";
+import { entriesFor } from "../../features/user-hooks/entries.ts";
+import { sourcesInForce } from "../../features/user-hooks/user-hooks.ts";
+import type { HostPoint, HostRequest } from "../../hosts/host.ts";
 import { hostById } from "../../hosts/index.ts";
+import { matches, RAN_AWAY } from "../../protocol/matcher.ts";
 import { loadUserConfig } from "../../system/config/load.ts";
-import { expected } from "../../system/expected.ts";
+import { expected, expecting } from "../../system/expected.ts";
 import { recordFailure } from "../../system/failures.ts";
 import { placeAt } from "../../system/place.ts";
 import { answerIf, withFailureMode } from "../answer.ts";
 import { lineFor } from "../channel.ts";
-import { isProbe } from "../probe-mark.ts";
+import { isProbe } from "../payload.ts";
 import { warmUp } from "../warm-up.ts";
 import { GO_COLD, type LauncherRequest } from "./connection.ts";
 import { envOf } from "./environment.ts";
 import { continuousExport } from "./exporting.ts";
-import { isQuick } from "./quick.ts";
+
+const BRIEF_POINTS: readonly HostPoint[] = ["beforeToolCall", "afterToolCall", "beforePrompt", "onHostEvent"];
+
+function runsOwnHooks({ config, place }: EventContext, { payload, views = [payload] }: HostRequest): boolean {
+  const entries = entriesFor(config.hooks, payload.hook_event_name);
+  const isMatched = (): boolean => entries.some(({ matcher }) => views.some((view) => matches(matcher, view)));
+  return (expecting(RAN_AWAY, isMatched) ?? true) || sourcesInForce(place).length > 0;
+}
+
+function mayFormat({ config, assess }: EventContext, { occurrence }: HostRequest): boolean {
+  if (config.format.length === 0 || occurrence.point !== "afterToolCall") return false;
+  return assess(occurrence.event.tool)
+    .actions()
+    .some(({ kind }) => kind !== "shell" && kind !== "read" && kind !== "search");
+}
+
+/**
+ * Whether the resident may handle an event. Whatever runs people's code or waits (a gate, a hook, a formatter, a held
+ * request) gets a process of its own, which the host can cancel and which holds up nobody else.
+ */
+function isQuick(ctx: EventContext, request: HostRequest): boolean {
+  const { point } = request.occurrence;
+  const isBrief = BRIEF_POINTS.includes(point) && request.payload.hook_event_name !== "PermissionRequest";
+  return isBrief && ctx.config.resident.enabled && !runsOwnHooks(ctx, request) && !mayFormat(ctx, request);
+}
 
 const LOOK_MS = 1000;
 

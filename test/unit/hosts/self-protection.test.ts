@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { loadInstallers } from "../../../src/hosts/installers.ts";
+import { loadInstallers } from "../../../src/hosts/load.ts";
 import { launcherWith } from "../../../src/runtime/install/launcher.ts";
 import { placeAt } from "../../../src/system/place.ts";
 import { createFixture, writeFiles } from "../../support/fixture.ts";

@@ -3,8 +3,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { FEATURES } from "../../../src/hosts/abilities.ts";
 import { HOSTS } from "../../../src/hosts/index.ts";
-import { loadInstallers } from "../../../src/hosts/installers.ts";
-import { loadTranscriptReaders } from "../../../src/hosts/transcripts.ts";
+import { loadInstallers, loadTranscriptReaders } from "../../../src/hosts/load.ts";
 
 const TRANSCRIPT_READERS = await loadTranscriptReaders();
 
@@ -16,7 +15,7 @@ const PAGE = "docs/hosts/README.md";
 function table() {
   const notes = [];
   const cell = (ability) => {
-    if (ability === true) return "Yes";
+    if (ability === undefined) return "Yes";
     const note = ability.partly ?? ability.no;
     if (!notes.includes(note)) notes.push(note);
     return `${ability.partly ? "Partly" : "No"} (${notes.indexOf(note) + 1})`;

@@ -1,5 +1,4 @@
-import type { Operation } from "../../../effects/activity.ts";
-import type { Thing } from "../../../effects/effect.ts";
+import type { Operation, Thing } from "../../../effects/effect.ts";
 import { type Asker, namedIn, type Touch, type TouchOf, type Undo } from "../../../protocol/explanation.ts";
 
 type Phrases = { readonly [K in Touch["kind"]]: (touch: TouchOf<K>) => string };

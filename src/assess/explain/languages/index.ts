@@ -1,4 +1,4 @@
-// To add a language, translate en.ts into a file beside it and list it here. The type checker names what is missing.
+// To add a language, translate en.ts into a file beside it and list it here and in `Translations`.
 import type { Language } from "./en.ts";
 import { en } from "./en.ts";
 import { zh } from "./zh.ts";

@@ -1,5 +1,4 @@
-import type { Operation } from "../../../effects/activity.ts";
-import type { Thing } from "../../../effects/effect.ts";
+import type { Operation, Thing } from "../../../effects/effect.ts";
 import { namedIn, type TouchOf } from "../../../protocol/explanation.ts";
 import type { Language } from "./en.ts";
 

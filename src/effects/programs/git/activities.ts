@@ -1,7 +1,7 @@
 // A git command's traits, and what it changes where it loses nothing.
 
 import { wordSet } from "../../../system/values.ts";
-import type { Activity, Operation } from "../../activity.ts";
+import type { Activity, Operation } from "../../effect.ts";
 import type { Git } from "./context.ts";
 
 const LOOKS = wordSet(`

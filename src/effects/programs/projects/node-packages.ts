@@ -3,7 +3,7 @@ import { wordSet } from "../../../system/values.ts";
 import { Args, withVerbFirst } from "../../args.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { UNKNOWN, unmarked } from "../../marks.ts";
-import { printCacheFolder } from "../caches.ts";
+import { printCacheFolder } from "../conventions.ts";
 import { removePawl } from "../pawl.ts";
 import type { Programs } from "../program.ts";
 import { fullyDescribed } from "../program.ts";

@@ -1,7 +1,7 @@
 // What the model of an `agent` handler can do. Each file is judged as the agent's own read would be.
 
 import { join, relative, resolve } from "node:path";
-import type { EventContext } from "../../../assess/context.ts";
+import type { EventContext } from "../../../assess/assessment.ts";
 import { listNames, lstat, realPath } from "../../../system/files.ts";
 import { isWithin } from "../../../system/paths.ts";
 import { sleep } from "../../../system/process.ts";

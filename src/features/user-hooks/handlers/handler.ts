@@ -1,5 +1,5 @@
-import type { EventContext } from "../../../assess/context.ts";
-import type { Payload } from "../../../protocol/payload.ts";
+import type { EventContext } from "../../../assess/assessment.ts";
+import type { Payload } from "../../../protocol/events.ts";
 import type { HandlerConfig } from "../../../system/config/hook-types.ts";
 
 export interface HandlerCall<Config extends HandlerConfig = HandlerConfig> {

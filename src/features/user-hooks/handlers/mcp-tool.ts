@@ -1,6 +1,6 @@
-import type { EventContext } from "../../../assess/context.ts";
+import type { EventContext } from "../../../assess/assessment.ts";
 import { messageOf } from "../../../engine/errors.ts";
-import type { Payload } from "../../../protocol/payload.ts";
+import type { Payload } from "../../../protocol/events.ts";
 import type { McpToolHandler } from "../../../system/config/hook-types.ts";
 import type { McpServer } from "../../../system/config/services.ts";
 import { oneLine } from "../../../system/text.ts";

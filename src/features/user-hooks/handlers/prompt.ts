@@ -1,5 +1,5 @@
-import type { EventContext } from "../../../assess/context.ts";
-import type { Payload } from "../../../protocol/payload.ts";
+import type { EventContext } from "../../../assess/assessment.ts";
+import type { Payload } from "../../../protocol/events.ts";
 import { askModel } from "../../../records/ask-model.ts";
 import type { PromptHandler } from "../../../system/config/hook-types.ts";
 import { asData, findObject, objectIn, withoutThinking } from "../../../system/models/json.ts";

@@ -1,11 +1,11 @@
-import type { EventContext } from "../../../assess/context.ts";
+import type { EventContext } from "../../../assess/assessment.ts";
 import { isolatedContext } from "../../../engine/engine.ts";
 import { messageOf } from "../../../engine/errors.ts";
 import type { EventOf, Point } from "../../../engine/points.ts";
 import type { Hooks, Interceptor, InterceptorOptions, Plugin } from "../../../engine/types.ts";
 import { wrapHooks } from "../../../engine/wrap.ts";
-import { isForHost } from "../../../protocol/extras.ts";
-import { withHeartbeat } from "../../../protocol/heartbeat.ts";
+import { withHeartbeat } from "../../../protocol/caller.ts";
+import { isForHost } from "../../../protocol/reply.ts";
 import { facts } from "../../../records/journal/facts.ts";
 import { isRecord } from "../../../system/values.ts";
 import { redactReply } from "../redact.ts";

@@ -1,11 +1,13 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import type { EventContext } from "../../assess/context.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { listNames, lstat, makePrivateDir, removeTree } from "../../system/files.ts";
 import { fileNameFor } from "../../system/paths.ts";
 import { sessionDir } from "../../system/session.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
 import type { TreeState } from "../../workspace/snapshots/tree.ts";
+import { currentWorkTree } from "../../workspace/work-trees.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 
 /** A work tree before an agent could have changed it, or why that could not be recorded. */
 export type Start = { readonly v: 1; readonly root: string } & (
@@ -129,4 +131,18 @@ export class UncheckedWork {
   #startFile(whose: "own" | "delegated", root: string): string {
     return join(this.#dir, whose, `${fileNameFor(root)}.json`);
   }
+}
+
+/**
+ * Records a handoff from the command itself, and returns whether there was unchecked work to hand off.
+ * A hook that saw the call has tied it to its agent already. If none did, as when a script or the person runs the
+ * command, it goes to the turn in this work tree that was last active, and to no other.
+ */
+export function handOff(workspace: Workspace, reason: string): boolean {
+  const turns = UncheckedWork.all(workspace.place.state);
+  const root = currentWorkTree(workspace);
+  const here = turns.filter((turn) => turn.covers(root));
+  const turn = turns.find((each) => each.handoff() === reason) ?? here[0];
+  turn?.handOff(reason);
+  return turn !== undefined;
 }
