@@ -7,12 +7,12 @@ import { lazy } from "../system/values.ts";
 import { findingsOn } from "./judge.ts";
 import type { ProposedCall } from "./proposed-call.ts";
 import { proposeCall } from "./proposed-call.ts";
-import type { DoctorFinding } from "./rule.ts";
+import type { Finding } from "./rule.ts";
 
 /** All that Pawl makes of one call. Making it costs nothing, and asking it changes nothing. */
 export interface Assessment extends ProposedCall {
   /** What the rules object to, denials first. */
-  findings(): readonly DoctorFinding[];
+  findings(): readonly Finding[];
   verdict(): Verdict;
   /** What it would do and why Pawl minds, for a person. The code for this is loaded only when it is asked for. */
   explanation(): Promise<Explanation>;

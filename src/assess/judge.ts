@@ -7,28 +7,27 @@ import type { Config, Verdict } from "../system/config/schema.ts";
 import { stricter } from "../system/config/schema.ts";
 import { reasonFor } from "./message.ts";
 import type { ProposedCall } from "./proposed-call.ts";
-import type { DoctorFinding, Objection, Rule, Stop } from "./rule.ts";
+import type { Finding, Objection, Rule, Stop } from "./rule.ts";
 import { RULES } from "./rules/index.ts";
 
 const MAX_FINDINGS_PER_RULE = 3;
 
-const denialsFirst = (a: DoctorFinding, b: DoctorFinding): number =>
-  Number(b.verdict === "deny") - Number(a.verdict === "deny");
+const denialsFirst = (a: Finding, b: Finding): number => Number(b.verdict === "deny") - Number(a.verdict === "deny");
 
 /** A rule's verdict once config has had its say. */
 export const verdictOf = (id: string, own: Stop, { verdicts, floors }: Config["rules"]): Verdict =>
   stricter(verdicts[id] ?? own, floors[id]);
 
 /** What an objection comes to under a config: one finding, or none if the config lets it pass. */
-export function findingsFrom(rule: Rule, objection: Objection, { rules }: Config): DoctorFinding[] {
+export function findingsFrom(rule: Rule, objection: Objection, { rules }: Config): Finding[] {
   const verdict = verdictOf(rule.id, objection.verdict ?? rule.verdict, rules);
   return verdict === "pass" ? [] : [{ ...objection, rule: rule.id, translations: rule.translations, verdict }];
 }
 
 /** Holds a call against every rule. Denials come first. */
-export function findingsOn(call: ProposedCall): DoctorFinding[] {
+export function findingsOn(call: ProposedCall): Finding[] {
   return RULES.flatMap((rule) => {
-    const distinct = new Map<string, DoctorFinding>();
+    const distinct = new Map<string, Finding>();
     for (const objection of rule.check?.(call) ?? []) {
       // Only a shell command has a text of its own to quote.
       const source = call.actions().some(({ kind }) => kind === objection.source) ? call.tool.name : objection.source;
@@ -42,7 +41,7 @@ export function findingsOn(call: ProposedCall): DoctorFinding[] {
 
 /** Turns findings into a decision and a record. In watch-only mode there is only the record. */
 export function decide(
-  findings: readonly DoctorFinding[],
+  findings: readonly Finding[],
   caller: Caller,
   { record }: InterceptorContext,
 ): Ask | Deny | undefined {

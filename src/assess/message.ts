@@ -1,12 +1,12 @@
 import type { Caller } from "../protocol/caller.ts";
 import { oneLine } from "../system/text.ts";
-import type { DoctorFinding } from "./rule.ts";
+import type { Finding } from "./rule.ts";
 
 /** A host's dialog cuts a reason after about ten lines. */
 const MAX_SHOWN = 3;
 
 /** What the agent, and for an ask the person, is told: each rule, its consequence, and a way on. */
-export function reasonFor(findings: readonly DoctorFinding[], { workspace }: Pick<Caller, "workspace">): string {
+export function reasonFor(findings: readonly Finding[], { workspace }: Pick<Caller, "workspace">): string {
   const [first] = findings;
   if (!first) return "";
   const safe = (text: string, length: number): string => oneLine(workspace.secrets.mask(text), length);
@@ -23,7 +23,7 @@ export function reasonFor(findings: readonly DoctorFinding[], { workspace }: Pic
 
 /** A finding's advice, with the command that it suggests. */
 export function wayOn(
-  { instead, command }: Pick<DoctorFinding, "instead" | "command">,
+  { instead, command }: Pick<Finding, "instead" | "command">,
   { workspace }: Pick<Caller, "workspace">,
 ): string {
   return command ? `${instead} \`${oneLine(workspace.secrets.mask(command), 400)}\`` : instead;

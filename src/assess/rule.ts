@@ -17,7 +17,7 @@ export interface Objection {
   readonly verdict?: Stop;
 }
 
-export interface DoctorFinding extends Objection {
+export interface Finding extends Objection {
   readonly rule: string;
   readonly translations: Translations;
   readonly verdict: Stop;

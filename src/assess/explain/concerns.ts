@@ -6,7 +6,7 @@ import { homePath } from "../../system/paths.ts";
 import { oneLine } from "../../system/text.ts";
 import { wayOn } from "../message.ts";
 import type { ProposedCall } from "../proposed-call.ts";
-import type { DoctorFinding } from "../rule.ts";
+import type { Finding } from "../rule.ts";
 import { noSnapshotRule } from "../rules/undo.ts";
 import type { Language } from "./languages/en.ts";
 
@@ -20,7 +20,7 @@ export function actionText(action: Action, caller: Caller): string | undefined {
 }
 
 /** A finding quotes the part of the call that is at fault, which adds nothing when that is all of it. */
-export function concernsOf(findings: readonly DoctorFinding[], call: ProposedCall): Concern[] {
+export function concernsOf(findings: readonly Finding[], call: ProposedCall): Concern[] {
   const wholes = [call.tool.name, ...call.actions().map((action) => actionText(action, call))];
   return findings.map(({ rule, source, consequence, translations }) => {
     const subject = wholes.includes(source) ? "This" : `\`${safeLine(call, source, 80)}\``;
@@ -29,7 +29,7 @@ export function concernsOf(findings: readonly DoctorFinding[], call: ProposedCal
 }
 
 /** The first finding's safeLine way on. The guard has its words only in English, so other languages get just the command. */
-export function adviceLines([first]: readonly DoctorFinding[], caller: Caller, { code, labels }: Language): string[] {
+export function adviceLines([first]: readonly Finding[], caller: Caller, { code, labels }: Language): string[] {
   const way = first && wayOn(code === "en" ? first : { ...first, instead: "" }, caller).trim();
   return way ? [labels.instead + labels.colon + way] : [];
 }

@@ -2,7 +2,7 @@ import { type Explanation, gravest } from "../../protocol/explanation.ts";
 import { homePath } from "../../system/paths.ts";
 import { visible } from "../../system/text.ts";
 import type { ProposedCall } from "../proposed-call.ts";
-import type { DoctorFinding } from "../rule.ts";
+import type { Finding } from "../rule.ts";
 import { actionText, concernsOf, safeLine } from "./concerns.ts";
 import { diffsOf } from "./diffs.ts";
 import { touchesOf } from "./touches.ts";
@@ -12,7 +12,7 @@ const MAX_CALL = 20_000;
 const MAX_TOUCHES = 40;
 
 /** What a call would do, whoever makes it. It changes nothing and calls no model. */
-export function explain(call: ProposedCall, findings: readonly DoctorFinding[]): Explanation {
+export function explain(call: ProposedCall, findings: readonly Finding[]): Explanation {
   const { tool, place, workspace } = call;
   const texts = call.actions().map((action) => actionText(action, call));
   const whole = texts.length > 0 && texts.every(Boolean) ? texts.join("\n") : JSON.stringify(tool.input ?? {}, null, 2);

@@ -6,7 +6,7 @@ import { languageFor, wantedLanguage } from "../../assess/explain/languages/inde
 import { forDialog } from "../../assess/explain/render.ts";
 import { findingsFrom } from "../../assess/judge.ts";
 import { reasonFor } from "../../assess/message.ts";
-import type { DoctorFinding } from "../../assess/rule.ts";
+import type { Finding } from "../../assess/rule.ts";
 import { noSnapshotRule, withoutSnapshot } from "../../assess/rules/undo.ts";
 import type { Decision } from "../../engine/decisions.ts";
 import { type Ask, ask, deny, PASS } from "../../engine/decisions.ts";
@@ -28,14 +28,14 @@ export const denialBy = (message: string | undefined): string =>
   `The person denied this call${message ? `, and says: ${message}` : ". Do not try it another way."}`;
 
 /** The findings behind an ask: the guard's, then undo's. Each group gave one reason. */
-function findingsBehind({ findings, config }: Assessment, trace: readonly TraceEntry[]): (readonly DoctorFinding[])[] {
+function findingsBehind({ findings, config }: Assessment, trace: readonly TraceEntry[]): (readonly Finding[])[] {
   if (config.rules.watchOnly) return [];
   const undone = factsNamed({ trace }, "noSnapshot").map(withoutSnapshot);
   return [findings(), ...undone.map((objection) => findingsFrom(noSnapshotRule, objection, config))];
 }
 
 /** Those findings, and whatever else is in the reason: that is what the person's own hooks said. */
-function concernsIn({ reason }: Ask, groups: readonly (readonly DoctorFinding[])[], call: Assessment): Concern[] {
+function concernsIn({ reason }: Ask, groups: readonly (readonly Finding[])[], call: Assessment): Concern[] {
   const rest = groups.reduce((text, findings) => text.replace(reasonFor(findings, call), ""), reason).trim();
   const own = rest ? [{ rule: OWN_HOOK_RULE, text: safeLine(call, rest, 600) }] : [];
   return [...concernsOf(groups.flat(), call), ...own];
