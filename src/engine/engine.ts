@@ -1,11 +1,9 @@
-import type { AskAnswerer } from "./answer.ts";
-import { asLastLink } from "./answer.ts";
+import { type AskAnswerer, asLastLink } from "./answer.ts";
 import { ChainRun } from "./chain.ts";
 import { copy } from "./copy.ts";
 import { Watchdog, withDeadline } from "./deadline.ts";
-import type { Report } from "./errors.ts";
-import { messageOf } from "./errors.ts";
-import type { EventOf, Point } from "./points.ts";
+import { messageOf, type Report } from "./errors.ts";
+import type { EventOf, OutcomeOf, Point } from "./points.ts";
 import { checkPoint, type Registered, Registry } from "./registry.ts";
 import { Deliveries } from "./subscribers.ts";
 import type {
@@ -137,6 +135,13 @@ export class Engine {
   dispatch<P extends Point>(point: P, event: EventOf<P>, options: DispatchOptions): Promise<Dispatched<P>> {
     if (this.#mounts.size > 0 || options.isolates) return this.#assembleAndRun(point, event, options);
     return this.#run(point, event, options, this.interceptors.at(point), this.subscribers.at(point));
+  }
+
+  /** Dispatches for a loop, whose `onNotice` gets the notices. */
+  async outcomeOf<P extends Point>(point: P, event: EventOf<P>, options: DispatchOptions): Promise<OutcomeOf<P>> {
+    const { outcome, notices } = await this.dispatch(point, event, options);
+    this.notify(notices);
+    return outcome;
   }
 
   async #assembleAndRun<P extends Point>(

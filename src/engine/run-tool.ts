@@ -25,26 +25,18 @@ const confirmation = (confirm: Confirm | undefined): AskAnswerer => ({
 });
 
 /** The first half of a call. Its decision is a pass or a deny, since any ask has been answered. */
-export async function beforeTool(engine: Engine, tool: ToolCall, origin: Origin): Promise<OutcomeOf<"beforeToolCall">> {
+export function beforeTool(engine: Engine, tool: ToolCall, origin: Origin): Promise<OutcomeOf<"beforeToolCall">> {
   const answerer = confirmation(engine.options.confirm);
-  const { outcome, notices } = await engine.dispatch(
-    "beforeToolCall",
-    { tool },
-    { ...origin, answerer, isolates: true },
-  );
-  engine.notify(notices);
-  return outcome;
+  return engine.outcomeOf("beforeToolCall", { tool }, { ...origin, answerer, isolates: true });
 }
 
-export async function afterTool(
+export function afterTool(
   engine: Engine,
   tool: ToolCall,
   result: ToolResult,
   origin: Origin,
 ): Promise<OutcomeOf<"afterToolCall">> {
-  const { outcome, notices } = await engine.dispatch("afterToolCall", { tool, result }, { ...origin, isolates: true });
-  engine.notify(notices);
-  return outcome;
+  return engine.outcomeOf("afterToolCall", { tool, result }, { ...origin, isolates: true });
 }
 
 export function resultOf({ result: { content, isError }, context, stop }: OutcomeOf<"afterToolCall">): RunToolResult {
@@ -53,11 +45,14 @@ export function resultOf({ result: { content, isError }, context, stop }: Outcom
   return { content, isError, ...(context.length > 0 && { context }), ...ending };
 }
 
-export async function attempt(execute: Execute, input: unknown): Promise<ToolResult> {
+export async function attempt(
+  execute: Execute,
+  input: unknown,
+): Promise<{ result: ToolResult; thrown?: { error: unknown } }> {
   try {
-    return { content: await execute(input), isError: false };
+    return { result: { content: await execute(input), isError: false } };
   } catch (error) {
-    return { content: messageOf(error), isError: true };
+    return { result: { content: messageOf(error), isError: true }, thrown: { error } };
   }
 }
 
@@ -72,5 +67,6 @@ export async function runTool(
   const { decision, tool } = await beforeTool(engine, requested, origin);
   if (decision.kind !== "pass") return { content: decision.reason || "Blocked by a hook.", isError: true };
   if (origin.signal?.aborted) return { content: "Blocked, because the call was cancelled.", isError: true };
-  return resultOf(await afterTool(engine, tool, await attempt(execute, tool.input), origin));
+  const { result } = await attempt(execute, tool.input);
+  return resultOf(await afterTool(engine, tool, result, origin));
 }

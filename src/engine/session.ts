@@ -30,10 +30,8 @@ export class LoopSession<Message = unknown, Model = unknown> implements Session<
     });
   }
 
-  async #dispatch<P extends Point>(point: P, event: EventOf<P>, signal?: AbortSignal): Promise<OutcomeOf<P>> {
-    const { outcome, notices } = await this.engine.dispatch(point, event, { signal, session: this });
-    this.engine.notify(notices);
-    return outcome;
+  #dispatch<P extends Point>(point: P, event: EventOf<P>, signal?: AbortSignal): Promise<OutcomeOf<P>> {
+    return this.engine.outcomeOf(point, event, { signal, session: this });
   }
 
   /** An abort skips hooks, so the outcome of a point that it cut off must not be acted on. */
@@ -72,6 +70,11 @@ export class LoopSession<Message = unknown, Model = unknown> implements Session<
   async runTool(tool: ToolCall, execute: Execute): Promise<ToolResult> {
     await this.started;
     return this.keepRequests(await runTool(this.engine, tool, execute, { signal: this.signal, session: this }));
+  }
+
+  /** All that waits for the model, as one message. */
+  takePending(): string {
+    return this.pending.splice(0).join("\n\n");
   }
 
   /** Keeps what a call's hooks asked of the run. */

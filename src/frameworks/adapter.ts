@@ -69,16 +69,7 @@ export async function runHooked(
 ): Promise<Ran> {
   const { tool, refusal } = await admit(session, requested, signal);
   if (refusal !== undefined || signal?.aborted) return { content: refusal ?? "Blocked: cancelled", isError: true };
-  let thrown: Ran["thrown"];
-  const watched: Execute = async (input) => {
-    try {
-      return await execute(input);
-    } catch (error) {
-      thrown = { error };
-      throw error;
-    }
-  };
-  const raw = await attempt(watched, tool.input);
+  const { result: raw, thrown } = await attempt(execute, tool.input);
   const result = await review(session, tool, raw, signal);
   return result.isError && result.content === raw.content ? { ...result, thrown } : result;
 }

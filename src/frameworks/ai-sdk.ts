@@ -136,7 +136,7 @@ class Run {
     const calledTools = toolCalls.some(({ providerExecuted }) => !providerExecuted);
     this.#refused = finishReason !== "error" && (await session.endTurn({ calledTools, text })) && !calledTools;
     if (!this.#refused) return;
-    const reason = session.pending.splice(0).join("\n\n");
+    const reason = session.takePending();
     // It settles only on delivery, which comes after this step has ended.
     void this.#steering?.steer(reason).then((outcome) => {
       if (outcome.reason !== "stop-condition") return;

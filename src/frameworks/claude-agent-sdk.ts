@@ -51,7 +51,7 @@ function handlersFor(session: LoopSession): Record<string, Handler> {
   const halt = (): object => (session.stopped === undefined ? {} : { continue: false, stopReason: session.stopped });
   const nextTurn = async (input: Input): Promise<object> => {
     await session.countTurn();
-    const additionalContext = session.pending.splice(0).join("\n\n");
+    const additionalContext = session.takePending();
     return additionalContext ? specific(input, { additionalContext }) : {};
   };
 
@@ -99,7 +99,7 @@ function handlersFor(session: LoopSession): Record<string, Handler> {
       const backgroundTasks = tasks.filter(({ status }) => status === "running").length;
       if (!(await session.endTurn({ calledTools: false, text, backgroundTasks }))) return {};
       await session.countTurn();
-      return { decision: "block", reason: session.pending.splice(0).join("\n\n") };
+      return { decision: "block", reason: session.takePending() };
     },
   };
 }

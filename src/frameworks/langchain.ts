@@ -119,7 +119,7 @@ class Run {
     const { session } = this;
     this.#isFirstTurn = this.#calledTools = false;
     if (!(await session.endTurn({ calledTools: false, text: messages.at(-1)?.text }))) return undefined;
-    return { messages: [new HumanMessage(session.pending.splice(0).join("\n\n"))], jumpTo: "model" };
+    return { messages: [new HumanMessage(session.takePending())], jumpTo: "model" };
   }
 }
 

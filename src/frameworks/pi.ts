@@ -121,7 +121,7 @@ function hookTurns(agent: Agent, open: (signal: AbortSignal) => LoopSession<Mess
     if (own?.action === "end" || /^(?:error|aborted)$/.test(turn.message.stopReason ?? "")) return own;
     const goesOn = await session.endTurn({ calledTools: toolsGoOn, text: textIn(turn.message.content) });
     if (session.stopped !== undefined) return { action: "end" };
-    if (goesOn && !toolsGoOn) agent.followUp(say(session.pending.splice(0).join("\n\n")));
+    if (goesOn && !toolsGoOn) agent.followUp(say(session.takePending()));
     return own;
   };
   return () => session;

@@ -1,6 +1,7 @@
 // The SDK has no seam for all of a run's tools, so each agent that a run can reach is fitted with one, in place:
 // a copy would not be the `lastAgent` that callers compare with, nor the agent of a state that they restore.
 import { AsyncLocalStorage } from "node:async_hooks";
+import type { Engine } from "../../engine/engine.ts";
 import type { LoopSession } from "../../engine/session.ts";
 import { parseJson } from "../../system/json.ts";
 import { isRecord } from "../../system/values.ts";
@@ -102,7 +103,7 @@ const isOutOfReach = ({ type, environment }: Tool): boolean =>
   type === "computer" || type === "apply_patch" || (type === "shell" && (environment?.type ?? "local") === "local");
 
 /** Fits an agent and all that it can hand off to. Throws if one has a tool that would get past the hooks. */
-export function fitAgents(first: Agent, { engine }: Pick<LoopSession, "engine">): void {
+export function fitAgents(first: Agent, engine: Engine): void {
   const agents = new Set([first]);
   for (const agent of agents) {
     if (!isRecord(agent) || !Array.isArray(agent.tools)) throw new TypeError("run takes an Agent of @openai/agents.");

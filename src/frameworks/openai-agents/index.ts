@@ -66,9 +66,9 @@ function continuation(last: Result, message: Item, settings: Settings): [Input, 
 
 function hookRun(run: Run, engine: Engine, { sessionId }: AdapterOptions, runnerFilter?: Filter): Run {
   return async (agent, input, given = {}) => {
-    fitAgents(agent, { engine });
+    fitAgents(agent, engine);
     const state: State = isRecord(input) ? input : {};
-    if (state._currentAgent) fitAgents(state._currentAgent, { engine });
+    if (state._currentAgent) fitAgents(state._currentAgent, engine);
     for (const { tool } of state._lastProcessedResponse?.functions ?? []) fitTool(tool);
 
     const reader = new AbortController();
@@ -86,7 +86,7 @@ function hookRun(run: Run, engine: Engine, { sessionId }: AdapterOptions, runner
       if (last.interruptions?.length || session.stopped !== undefined) return undefined;
       const text = textIn(last.history.findLast(({ role }) => role === "assistant")?.content);
       if (!(await session.endTurn({ calledTools: false, text }))) return undefined;
-      const message = said(session.pending.splice(0).join("\n\n"));
+      const message = said(session.takePending());
       return current.run(session, run, last.lastAgent ?? agent, ...continuation(last, message, settings));
     };
 
