@@ -22,6 +22,10 @@ function hinted(hints: string, pattern: RegExp): Test {
   return (text) => parts.some((part) => text.includes(part)) && pattern.test(text);
 }
 
+function anyOf(...tests: Test[]): Test {
+  return (text) => tests.some((test) => test(text));
+}
+
 const SOURCE = wordSet(`
   js jsx mjs cjs ts tsx mts cts map vue svelte astro py pyi pyc rb erb go rs java kt kts scala groovy clj cs fs vb c h cc
   cpp hpp m mm swift dart php pl pm lua ex exs erl hs ml zig nim r jl sh bash zsh fish ps1 psm1 bat cmd sql tf nix proto
@@ -57,7 +61,7 @@ const SETTINGS_NAMES = wordSet(`
   .wakatime.cfg .msmtprc .fetchmailrc .bunfig.toml rclone.conf auth.json auth.toml token.json tokens.json kubeconfig
   key.properties keystore.properties local.settings.json`);
 
-const SETTINGS: readonly Test[] = [
+const SETTINGS = anyOf(
   hinted(".tfvars kubeconfig .ovpn", /\.(?:tfvars|tfvars\.json|kubeconfig|ovpn)$|^kubeconfig[._-]/),
   hinted(
     "secret cred password key",
@@ -67,7 +71,7 @@ const SETTINGS: readonly Test[] = [
     "account adminsdk key -",
     /(?:service[_-]?account|adminsdk|^sa[_-]key|^gcp[_-]key|^key\.|^keyfile|-[0-9a-f]{12}\.)[\w.-]{0,80}json$/,
   ),
-];
+);
 
 const BARE_SECRET = hinted(
   "credentials secret password token key",
@@ -105,61 +109,67 @@ export const HOME_FOLDERS: readonly string[] = [".ssh", ".aws", ".azure", ".kube
 
 export const SYSTEM_FILES: readonly string[] = ["/etc/shadow", "/etc/gshadow"];
 
+const STORE_PLACES = anyOf(
+  hinted("/.aws/", /\/\.aws\/(?:credentials|(?:sso|cli|login)\/cache\/)/),
+  hinted("/gcloud/", /\/gcloud\/(?:credentials\.db|access_tokens\.db|legacy_credentials\/)/),
+  hinted("/.azure/", /\/\.azure\/(?:accesstokens|msal_token_cache|service_principal_entries)/),
+  hinted("/.gnupg/", /\/\.gnupg\/(?:private-keys-v1\.d|openpgp-revocs\.d)\//),
+  hinted(
+    "/keychains/ /keyrings/ /kwalletd/ /microsoft/",
+    /\/(?:library\/keychains|\.local\/share\/(?:keyrings|kwalletd)|microsoft\/(?:credentials|protect|vault))\//,
+  ),
+  hinted(
+    "/login /cookies /web",
+    /\/(?:default|profile \d+|opera[\w ]*)\/(?:network\/)?(?:login data[\w -]*|cookies|web data)$/,
+  ),
+  hinted("/credentials", /\/(?:\.cargo|\.gem|\.config\/git|\.local\/share\/gem|\.pulumi)\/credentials(?:\.\w+)?$/),
+  hinted(
+    "huggingface/ /sops/ /.kaggle/",
+    /\/\.?huggingface\/(?:token|stored_tokens)$|\/sops\/age\/keys\.txt$|\/\.kaggle\/kaggle\.json$/,
+  ),
+  hinted(
+    "auth",
+    /\/(?:\.codex|opencode|\.pi\/agent|\.config\/cursor)\/auth\.json$|\/\.(?:gemini|qwen)\/[\w-]*oauth[\w-]*\.json$/,
+  ),
+  hinted("/github-copilot/", /\/github-copilot\/(?:hosts|apps)\.json$/),
+  hinted(
+    "/etc/",
+    /^(?:\/private)?\/etc\/(?:g?shadow-?|master\.passwd|security\/opasswd|ppp\/\w+-secrets|ipsec\.secrets)$/,
+  ),
+  hinted(
+    "/proc/ /run/",
+    /^\/proc\/[^/]+\/(?:task\/[^/]+\/)?environ$|^(?:\/var)?\/run\/(?:secrets|credentials)\/(?!.*\/namespace$)./,
+  ),
+);
+
+const SETTINGS_PLACES = anyOf(
+  hinted(
+    "/.aws/ /.azure/ /.kube/ /.oci/ /.config/",
+    /\/(?:\.aws|\.azure|\.kube|\.oci|\.config\/gcloud|\.config\/doctl|\.config\/hcloud|\.config\/op)\/./,
+  ),
+  hinted(
+    "/config.json /hosts.yml",
+    /\/(?:\.docker|\.copilot|\.netlify|netlify|\.mc|helm\/registry)\/config\.json$|\/(?:gh|github cli)\/hosts\.yml$/,
+  ),
+  hinted(
+    "/glab-cli/ /.fly/ /.circleci/ /.doppler/ /ngrok/ /stripe/ /.wrangler/",
+    /\/(?:glab-cli|\.fly|\.circleci|\.doppler|ngrok|\.config\/stripe|\.wrangler\/config)\/[\w.]+\.(?:ya?ml|toml)$/,
+  ),
+  hinted(
+    "/.m2/ /.gradle/ /.bundle/ /.config/hub",
+    /\/(?:\.m2\/settings(?:-security)?\.xml|\.gradle\/gradle\.properties|\.bundle\/config|\.config\/hub)$/,
+  ),
+  hinted(
+    "/.dbt/ /.snowflake/ /configstore/ /nuget/",
+    /\/(?:\.dbt\/profiles\.yml|\.snowflake\/\w+\.toml|configstore\/firebase-tools\.json|nuget\/nuget\.config)$/,
+  ),
+);
+
 /** Matched against the whole path in lower case. The first that matches decides; `undefined` clears the file. */
 const PLACES: readonly (readonly [Test, Nature | undefined])[] = [
   [hinted("/.ssh/", /\/\.ssh\/(?:config|known_hosts|authorized_keys|allowed_signers|rc$|conf\.d\/)/), undefined],
   [hinted("/.ssh/", /\/\.ssh\/./), "key"],
-  [hinted("/.aws/", /\/\.aws\/(?:credentials|(?:sso|cli|login)\/cache\/)/), "store"],
-  [hinted("/gcloud/", /\/gcloud\/(?:credentials\.db|access_tokens\.db|legacy_credentials\/)/), "store"],
-  [hinted("/.azure/", /\/\.azure\/(?:accesstokens|msal_token_cache|service_principal_entries)/), "store"],
-  [hinted("/.gnupg/", /\/\.gnupg\/(?:private-keys-v1\.d|openpgp-revocs\.d)\//), "store"],
-  [
-    hinted(
-      "/keychains/ /keyrings/ /kwalletd/ /microsoft/",
-      /\/(?:library\/keychains|\.local\/share\/(?:keyrings|kwalletd)|microsoft\/(?:credentials|protect|vault))\//,
-    ),
-    "store",
-  ],
-  [
-    hinted(
-      "/login /cookies /web",
-      /\/(?:default|profile \d+|opera[\w ]*)\/(?:network\/)?(?:login data[\w -]*|cookies|web data)$/,
-    ),
-    "store",
-  ],
-  [
-    hinted("/credentials", /\/(?:\.cargo|\.gem|\.config\/git|\.local\/share\/gem|\.pulumi)\/credentials(?:\.\w+)?$/),
-    "store",
-  ],
-  [
-    hinted(
-      "huggingface/ /sops/ /.kaggle/",
-      /\/\.?huggingface\/(?:token|stored_tokens)$|\/sops\/age\/keys\.txt$|\/\.kaggle\/kaggle\.json$/,
-    ),
-    "store",
-  ],
-  [
-    hinted(
-      "auth",
-      /\/(?:\.codex|opencode|\.pi\/agent|\.config\/cursor)\/auth\.json$|\/\.(?:gemini|qwen)\/[\w-]*oauth[\w-]*\.json$/,
-    ),
-    "store",
-  ],
-  [hinted("/github-copilot/", /\/github-copilot\/(?:hosts|apps)\.json$/), "store"],
-  [
-    hinted(
-      "/etc/",
-      /^(?:\/private)?\/etc\/(?:g?shadow-?|master\.passwd|security\/opasswd|ppp\/\w+-secrets|ipsec\.secrets)$/,
-    ),
-    "store",
-  ],
-  [
-    hinted(
-      "/proc/ /run/",
-      /^\/proc\/[^/]+\/(?:task\/[^/]+\/)?environ$|^(?:\/var)?\/run\/(?:secrets|credentials)\/(?!.*\/namespace$)./,
-    ),
-    "store",
-  ],
+  [STORE_PLACES, "store"],
   [hinted("/etc/", /^\/etc\/(?:ssl|pki\/tls)\/private\/./), "key"],
   [
     hinted(
@@ -175,41 +185,7 @@ const PLACES: readonly (readonly [Test, Nature | undefined])[] = [
     ),
     undefined,
   ],
-  [
-    hinted(
-      "/.aws/ /.azure/ /.kube/ /.oci/ /.config/",
-      /\/(?:\.aws|\.azure|\.kube|\.oci|\.config\/gcloud|\.config\/doctl|\.config\/hcloud|\.config\/op)\/./,
-    ),
-    "settings",
-  ],
-  [
-    hinted(
-      "/config.json /hosts.yml",
-      /\/(?:\.docker|\.copilot|\.netlify|netlify|\.mc|helm\/registry)\/config\.json$|\/(?:gh|github cli)\/hosts\.yml$/,
-    ),
-    "settings",
-  ],
-  [
-    hinted(
-      "/glab-cli/ /.fly/ /.circleci/ /.doppler/ /ngrok/ /stripe/ /.wrangler/",
-      /\/(?:glab-cli|\.fly|\.circleci|\.doppler|ngrok|\.config\/stripe|\.wrangler\/config)\/[\w.]+\.(?:ya?ml|toml)$/,
-    ),
-    "settings",
-  ],
-  [
-    hinted(
-      "/.m2/ /.gradle/ /.bundle/ /.config/hub",
-      /\/(?:\.m2\/settings(?:-security)?\.xml|\.gradle\/gradle\.properties|\.bundle\/config|\.config\/hub)$/,
-    ),
-    "settings",
-  ],
-  [
-    hinted(
-      "/.dbt/ /.snowflake/ /configstore/ /nuget/",
-      /\/(?:\.dbt\/profiles\.yml|\.snowflake\/\w+\.toml|configstore\/firebase-tools\.json|nuget\/nuget\.config)$/,
-    ),
-    "settings",
-  ],
+  [SETTINGS_PLACES, "settings"],
 ];
 
 /** Where the table above applies. */
@@ -232,9 +208,7 @@ const FOLDER_FURNITURE =
 export const isTemplateName = (name: string): boolean =>
   name
     .toLowerCase()
-    .replaceAll("_", ".")
-    .replaceAll("-", ".")
-    .split(".")
+    .split(/[._-]/)
     .some((word) => TEMPLATE_WORDS.has(word));
 
 /** Takes a path from any system, relative or not. Case is ignored, as macOS and Windows ignore it. */
@@ -273,7 +247,7 @@ function natureByName(path: string): Nature | undefined {
 
 function natureByWords(whole: string, name: string, extension: string): Nature | undefined {
   if (DATA(name)) return "data";
-  if (SETTINGS_NAMES.has(name) || SETTINGS.some((matches) => matches(name))) return "settings";
+  if (SETTINGS_NAMES.has(name) || SETTINGS(name)) return "settings";
   if (!SECRETS_FOLDER(whole) || FOLDER_FURNITURE.test(name)) return undefined;
   return STRUCTURED.has(extension) ? "data" : "store";
 }
