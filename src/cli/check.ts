@@ -47,18 +47,13 @@ export const check: Register = (program) => {
           : [...concernLines(explanation, language), ...adviceLines(findings, ctx, language)].join("\n");
 
       if (json) {
-        const bare = call
-          .effects()
-          .filter(({ kind }) => kind !== "run")
-          .map((effect) => (effect.kind === "write" ? { ...effect, text: undefined } : effect));
-        return printJson({
-          verdict,
-          explanation: [reason, ...effects].filter(Boolean).join("\n"),
-          ...(mapStrings(
-            { findings: findings.map(({ translations, ...finding }) => finding), effects: bare },
-            mask,
-          ) as object),
-        });
+        const shown = call.effects().filter(({ kind }) => kind !== "run");
+        const details = {
+          findings: findings.map(({ translations, ...finding }) => finding),
+          effects: shown.map((effect) => (effect.kind === "write" ? { ...effect, text: undefined } : effect)),
+        };
+        const text = [reason, ...effects].filter(Boolean).join("\n");
+        return printJson({ verdict, explanation: text, ...(mapStrings(details, mask) as object) });
       }
       print(`${paintVerdict(verdict)}  ${oneLine(mask(command))}`);
       for (const line of effects) print(`      ${line}`);

@@ -20,7 +20,12 @@ function workingFolder(): string {
 
 export const currentPlace = (): Place => placeAt({ cwd: workingFolder(), env: process.env, home: homedir() });
 
+/** For what concerns only Pawl's own folder, and must work even where the working folder has gone. */
+export const homePlace = (): Place => placeAt({ cwd: homedir(), env: {}, home: homedir() });
+
 export const print = (text = ""): void => void process.stdout.write(`${text}\n`);
+
+export const warn = (text: string): void => void process.stderr.write(`pawl: ${text}\n`);
 
 export const printJson = (value: unknown): void => print(JSON.stringify(value, null, 2));
 
@@ -31,4 +36,9 @@ export async function confirm(question: string, { yes }: { yes?: boolean }): Pro
     throw new UserError("Nothing was changed: there is no terminal to ask in. Add --yes to agree.");
   const prompts = await import("@clack/prompts");
   return (await prompts.confirm({ message: question })) === true;
+}
+
+/** As `confirm`, but a no ends the command. */
+export async function requireConsent(question: string, options: { yes?: boolean }): Promise<void> {
+  if (!(await confirm(question, options))) throw new UserError("Nothing was changed.");
 }

@@ -1,13 +1,10 @@
-// How the command words what went wrong.
-import { homedir } from "node:os";
 import { getSystemErrorMap } from "node:util";
 import type { Command } from "commander";
 import { messageOf } from "../engine/errors.ts";
 import { SetupError } from "../hosts/install/installer.ts";
 import { homePath, isWithin } from "../system/paths.ts";
-import { placeAt } from "../system/place.ts";
 import { clip, visible } from "../system/text.ts";
-import { UserError } from "./command.ts";
+import { homePlace, UserError } from "./command.ts";
 
 const MAX_USAGE_ERROR = 500;
 
@@ -17,7 +14,7 @@ const DRAFT_SUFFIX = /\.\d+-[\da-z]+\.tmp$/;
 function describeRefusal({ message, code, errno = 0, path, syscall }: NodeJS.ErrnoException): string {
   const cause = getSystemErrorMap().get(errno)?.[1];
   if (!cause || !path || syscall?.startsWith("spawn")) return message;
-  const place = placeAt({ cwd: homedir(), env: {}, home: homedir() });
+  const place = homePlace();
   const refusal = `Cannot use ${homePath(path.replace(DRAFT_SUFFIX, ""), place)}: ${cause} (${code}).`;
   return isWithin(path, place.state)
     ? `${refusal} Pawl keeps its state in ${homePath(place.state, place)}, which must be a folder that you can write to.`

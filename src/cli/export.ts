@@ -44,7 +44,7 @@ async function send(options: Options): Promise<void> {
   const place = currentPlace();
   const destination = destinationFor(place, options.endpoint);
   const collector = new URL(destination.url).origin;
-  const { sent, rejections = [], error } = await sendInTurn(place, destination);
+  const { sent, rejections, error } = await sendInTurn(place, destination);
   const rejected = countOf(rejections);
   const [first] = rejections;
   const problems = [

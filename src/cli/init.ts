@@ -1,3 +1,4 @@
+import { RULE_IDS } from "../assess/rules/index.ts";
 import { eventsInUse } from "../features/user-hooks/uses.ts";
 import { HOSTS } from "../hosts/index.ts";
 import type { Installer } from "../hosts/install/installer.ts";
@@ -8,12 +9,13 @@ import { readRecord } from "../runtime/install/record.ts";
 import { installRuntime, isInstalled } from "../runtime/install/runtime.ts";
 import { backupsDir, type Change, isNeeded, planRegistering, register } from "../runtime/install/settings.ts";
 import { hasConfig, writeStarter } from "../runtime/install/starter.ts";
+import { loadUserConfig } from "../system/config/load.ts";
+import { namesModel, storeConsent, storedConsent } from "../system/models/consent.ts";
 import { homePath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { pawlCommand } from "../system/self.ts";
 import { nearest, oneLine, visible } from "../system/text.ts";
-import { confirm, currentPlace, print, type Register, UserError } from "./command.ts";
-import { askAboutModels } from "./consent.ts";
+import { confirm, currentPlace, print, type Register, requireConsent, UserError } from "./command.ts";
 import { errorsIn, printFindings } from "./doctor.ts";
 import { offerGates } from "./gate.ts";
 
@@ -43,20 +45,31 @@ async function choose(place: Place, named: readonly string[] = []): Promise<Inst
 
 function describe(place: Place, build: Build, changes: readonly Change[]): string[] {
   const show = (path: string): string => visible(homePath(path, place));
-  const lines = changes
-    .filter(isNeeded)
-    .flatMap(({ installer, file, before }) => [
-      `${before === undefined ? "Create" : "Edit"} ${show(file)}, so that ${installer.name} runs Pawl on:`,
-      ...installer.eventsFor(eventsInUse(place)).map((event) => `  + ${event}`),
-      ...(before === undefined
-        ? []
-        : [`  The rest of the file stays as it is. A backup goes to ${show(backupsDir(place))}.`]),
-    ]);
+  const lines: string[] = [];
+  for (const { installer, file, before } of changes.filter(isNeeded)) {
+    lines.push(`${before === undefined ? "Create" : "Edit"} ${show(file)}, so that ${installer.name} runs Pawl on:`);
+    for (const event of installer.eventsFor(eventsInUse(place))) lines.push(`  + ${event}`);
+    if (before !== undefined)
+      lines.push(`  The rest of the file stays as it is. A backup goes to ${show(backupsDir(place))}.`);
+  }
   if (!isInstalled(place, build))
     lines.push(`Copy Pawl ${build.id} into ${show(place.state)}, where hooks run it from.`);
   if (lines.length > 0 && !hasConfig(place))
     lines.push(`Write a config to start from, ${show(place.state)}/config.json.`);
   return lines;
+}
+
+/** Asks once whether Pawl may call a model. An upgrade with `--yes` does not overturn an earlier no. */
+async function askAboutModels(place: Place, options: Options): Promise<void> {
+  const { model } = loadUserConfig(place, RULE_IDS);
+  const isSettled = namesModel(model) || storedConsent(place.state) !== undefined;
+  if (isSettled || !(options.yes || process.stdin.isTTY)) return;
+  print("To write its memory, Pawl can show the prose of each finished session to a cheap model, through that agent's");
+  print(`own program and login. Your prompt and agent hooks use it too. The cap is ${model.dailyCalls} calls a day.`);
+  const agreed = await confirm("May Pawl call a model?", options);
+  storeConsent(place.state, agreed);
+  const [state, provider] = agreed ? ["on", "none"] : ["off", "host"];
+  print(`Model calls are ${state}. "model": { "provider": "${provider}" } in ~/.pawl/config.json changes that.\n`);
 }
 
 async function install(options: Options): Promise<void> {
@@ -66,9 +79,10 @@ async function install(options: Options): Promise<void> {
   const changes = installers.map((installer) => planRegistering(place, installer));
 
   const lines = describe(place, build, changes);
-  print(lines.length > 0 ? `${lines.join("\n")}\n` : `Pawl ${build.version} is already installed.\n`);
-  if (lines.length > 0) {
-    if (!(await confirm("Go ahead?", options))) throw new UserError("Nothing was changed.");
+  if (lines.length === 0) print(`Pawl ${build.version} is already installed.\n`);
+  else {
+    print(`${lines.join("\n")}\n`);
+    await requireConsent("Go ahead?", options);
     // The runtime comes first: a registered hook without one blocks every call.
     installRuntime(place, build);
     writeStarter(place, build);

@@ -4,6 +4,7 @@ import { RULE_IDS } from "../assess/rules/index.ts";
 import { loadConfig } from "../system/config/load.ts";
 import type { Place } from "../system/place.ts";
 import { oneLine } from "../system/text.ts";
+import { warn } from "./command.ts";
 
 const CODES = LANGUAGES.map(({ code }) => code).join(", ");
 
@@ -15,8 +16,6 @@ export const LANG_OPTION = [
 /** The language that a flag, the config or the locale asks for. It works when the config does not. */
 export function languageHere(place: Place, flag?: string): Language {
   if (flag !== undefined && !findLanguage(flag))
-    process.stderr.write(
-      `pawl: There are no texts in "${oneLine(flag, 40)}", so this is in English. Pawl has ${CODES}.\n`,
-    );
+    warn(`There are no texts in "${oneLine(flag, 40)}", so this is in English. Pawl has ${CODES}.`);
   return languageFor(flag ?? wantedLanguage(loadConfig(place, RULE_IDS).config, place.env));
 }

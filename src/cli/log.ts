@@ -1,12 +1,12 @@
 import { basename, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InvalidArgumentError, Option } from "commander";
-import type { KnownFacts } from "../records/journal/facts.ts";
-import { factsNamed, whatHookDid } from "../records/journal/facts.ts";
+import { factsNamed, type KnownFacts, whatHookDid } from "../records/journal/facts.ts";
 import { JournalReader } from "../records/journal/reader.ts";
 import { type JournalRecord, rulesOf } from "../records/journal/record.ts";
 import type { Verdict } from "../system/config/schema.ts";
 import { mainWorkTree, type Place, placeAt } from "../system/place.ts";
+import { remembered } from "../system/remembered.ts";
 import { oneLine } from "../system/text.ts";
 import { currentPlace, print, printJson, type Register } from "./command.ts";
 import { paint, paintVerdict } from "./style.ts";
@@ -101,9 +101,7 @@ function filterOf(options: Options, place: Place): (record: JournalRecord) => bo
   const { verdict, rule, tool, session, since, json } = options;
   const folder = options.project && resolve(place.cwd, options.project === true ? "." : options.project);
   const project = folder && mainWorkTree(placeAt({ ...place, cwd: folder }).project);
-  const mainTrees = new Map<string, string>();
-  const mainTreeOf = (root: string): string | undefined =>
-    mainTrees.get(root) ?? mainTrees.set(root, mainWorkTree(root)).get(root);
+  const mainTreeOf = remembered(Infinity, mainWorkTree);
 
   return (record) =>
     (!since || record.at >= since) &&

@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { forget } from "../features/memory/forget.ts";
 import { finishForgetting } from "../features/memory/forgetting.ts";
 import { mostUsefulFirst } from "../features/memory/recall.ts";
@@ -8,10 +7,10 @@ import { MAX_TEXT, type Memory, memoriesIn, remember } from "../features/memory/
 import { keyOf } from "../features/memory/terms.ts";
 import { recordNote } from "../records/journal/write.ts";
 import { recordingFailure } from "../system/failures.ts";
-import { type Place, placeAt } from "../system/place.ts";
+import type { Place } from "../system/place.ts";
 import { count, oneLine } from "../system/text.ts";
 import { withoutSecrets } from "../workspace/secrets/scan.ts";
-import { currentPlace, print, printJson, type Register, UserError } from "./command.ts";
+import { currentPlace, homePlace, print, printJson, type Register, UserError } from "./command.ts";
 import { commandContext } from "./context.ts";
 
 interface Options {
@@ -101,7 +100,7 @@ function erase(ids: readonly string[], { json }: Options): void {
 export const memory: Register = (program) => {
   program.hook("preAction", (_program, action) => {
     if (action.name() === "forget") return;
-    const place = placeAt({ cwd: homedir(), env: {}, home: homedir() });
+    const place = homePlace();
     recordingFailure(place.state, "memory", () => finishForgetting(place));
   });
   const command = program.command("memory").description("see and change what is remembered");

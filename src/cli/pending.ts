@@ -1,4 +1,3 @@
-import type { Result } from "../assess/explain/languages/index.ts";
 import { isSuccess } from "../assess/explain/languages/index.ts";
 import { cardText } from "../assess/explain/render.ts";
 import { type Choice, respond } from "../features/approvals/respond.ts";
@@ -6,14 +5,14 @@ import { isAnswerable, isNotice, MAX_MESSAGE } from "../records/requests/request
 import { isRequestId, RequestStore } from "../records/requests/store.ts";
 import { pawlCommand } from "../system/self.ts";
 import { oneLine } from "../system/text.ts";
-import type { Register } from "./command.ts";
-import { currentPlace, print, printJson, UserError } from "./command.ts";
+import { currentPlace, print, printJson, type Register, UserError } from "./command.ts";
 import { LANG_OPTION, languageHere } from "./language.ts";
 import { paint } from "./style.ts";
 
 interface Options {
   readonly lang?: string;
   readonly json?: boolean;
+  readonly message?: string;
 }
 
 function list({ lang, json }: Options): void {
@@ -45,11 +44,7 @@ function list({ lang, json }: Options): void {
 }
 
 /** For `approve` and `deny`. It takes only a whole id: a shorter one could come to mean a newer request. */
-export async function answer(
-  id: string,
-  choice: Choice,
-  { json, message }: Options & { message?: string },
-): Promise<void> {
+async function answer(id: string, choice: Choice, { json, message }: Options): Promise<void> {
   if (message && message.length > MAX_MESSAGE)
     throw new UserError(`A message holds at most ${MAX_MESSAGE} characters, and this has ${message.length}.`);
   const place = currentPlace();
@@ -58,15 +53,10 @@ export async function answer(
       `"${oneLine(id, 40)}" is no request's id. Give a whole one, as \`${pawlCommand(place)} pending\` shows it.`,
     );
   const { results, requests } = languageHere(place);
-  const store = new RequestStore(place.state);
-  const card = store.cards().find((each) => each.id === id);
+  const card = new RequestStore(place.state).cards().find((each) => each.id === id);
   // There is nothing to refuse in a notice, so denying one puts it away.
-  const result: Result = await respond(
-    place,
-    id,
-    card && isNotice(card) && choice === "deny" ? "dismiss" : choice,
-    message,
-  );
+  const meant = card && isNotice(card) && choice === "deny" ? "dismiss" : choice;
+  const result = await respond(place, id, meant, message);
   const advice = result === "unanswerable" && card ? ` ${requests[card.kind].hint}` : "";
   if (!isSuccess(result)) throw new UserError(`${oneLine(id, 40)}: ${results[result]}${advice}`);
   if (json) printJson({ id, result });
@@ -88,7 +78,7 @@ export const approve: Register = (program) => {
     .description("let one waiting call run, once")
     .argument("<id>", "as `pawl pending` shows it")
     .option("--json", "print JSON")
-    .action((id: string, options: { json?: boolean }) => answer(id, "approve", options));
+    .action((id: string, options: Options) => answer(id, "approve", options));
 };
 
 export const deny: Register = (program) => {
@@ -99,7 +89,7 @@ export const deny: Register = (program) => {
     .argument("[message...]", "what to tell the agent")
     .option("-m, --message <text>", "the same, as an option")
     .option("--json", "print JSON")
-    .action((id: string, words: string[], options: { json?: boolean; message?: string }) =>
+    .action((id: string, words: string[], options: Options) =>
       answer(id, "deny", { ...options, message: [options.message ?? [], words].flat().join(" ") }),
     );
 };

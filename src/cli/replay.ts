@@ -6,11 +6,12 @@ import { lstat, realPath } from "../system/files.ts";
 import { displayPath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { count, oneLine } from "../system/text.ts";
-import { print, printJson, type Register, UserError } from "./command.ts";
+import { print, printJson, type Register, UserError, warn } from "./command.ts";
 import { commandContext } from "./context.ts";
 import { paint, paintVerdict } from "./style.ts";
 
 const BAR_WIDTH = 30;
+const CAVEAT = "Calls are judged against the disk as it is now, so files that are already gone do not show as losses.";
 
 /** Draws on stderr, and only on a terminal. Returns the function that takes a share from 0 to 1. */
 function progressBar(): (share: number) => void {
@@ -36,21 +37,15 @@ async function transcriptsAt(paths: readonly string[], place: Place): Promise<st
 function report({ stops, calls, transcripts }: Replay, place: Place): void {
   for (const { at, verdict, rule, summary, consequence, cwd } of stops) {
     const when = at ? `${new Date(at).toLocaleString()}  ` : "";
+    const where = when + oneLine(displayPath(cwd, place));
     print(`${paintVerdict(verdict)}  ${oneLine(summary, 110)}`);
-    print(
-      paint("dim", `      [${rule}] ${oneLine(consequence, 200)}\n      ${when}${oneLine(displayPath(cwd, place))}`),
-    );
+    print(paint("dim", `      [${rule}] ${oneLine(consequence, 200)}\n      ${where}`));
   }
+  if (stops.length > 0) print();
   const denied = stops.filter(({ verdict }) => verdict === "deny").length;
-  print(
-    `${stops.length > 0 ? "\n" : ""}Of ${count(calls, "call")} in ${count(transcripts, "transcript")}, Pawl would have denied ${denied} and asked about ${stops.length - denied}.`,
-  );
-  print(
-    paint(
-      "dim",
-      "Calls are judged against the disk as it is now, so files that are already gone do not show as losses.",
-    ),
-  );
+  const judged = `${count(calls, "call")} in ${count(transcripts, "transcript")}`;
+  print(`Of ${judged}, Pawl would have denied ${denied} and asked about ${stops.length - denied}.`);
+  print(paint("dim", CAVEAT));
 }
 
 export const replay: Register = (program) => {
@@ -68,7 +63,7 @@ export const replay: Register = (program) => {
       else if (files.length === 0) print("No transcripts were found. Name a file or folder to read.");
       else if (result.transcripts > 0) report(result, place);
       for (const { file, cause } of result.problems)
-        process.stderr.write(`pawl: ${oneLine(displayPath(file, place), 300)}: ${oneLine(cause, 300)}\n`);
+        warn(`${oneLine(displayPath(file, place), 300)}: ${oneLine(cause, 300)}`);
       if (result.transcripts < files.length) process.exitCode = 1;
     });
 };

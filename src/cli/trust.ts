@@ -3,7 +3,7 @@ import { diffArrays } from "diff";
 import { RULE_IDS } from "../assess/rules/index.ts";
 import { messageOf } from "../engine/errors.ts";
 import { currentScripts } from "../features/user-hooks/project-code.ts";
-import { currentTypeScript } from "../features/user-hooks/typescript/pinning.ts";
+import { currentTypeScript } from "../features/user-hooks/typescript/modules.ts";
 import { layersIn } from "../features/user-hooks/uses.ts";
 import { recordNote } from "../records/journal/write.ts";
 import { registerEventsInUse } from "../runtime/install/settings.ts";
@@ -38,9 +38,8 @@ async function currentFiles(place: Place): Promise<Pinned> {
 export function showChange(name: string, before: string | undefined, after: string | undefined): void {
   const linesOf = (text = ""): string[] => (text === "" ? [] : text.trimEnd().split(/\r?\n/));
   const [old, now] = [linesOf(before), linesOf(after)];
-  print(
-    paint("bold", `${visible(name)} (${after === undefined ? "removed" : before === undefined ? "new" : "changed"})`),
-  );
+  const state = after === undefined ? "removed" : before === undefined ? "new" : "changed";
+  print(paint("bold", `${visible(name)} (${state})`));
   const rewritten = [
     { value: old, added: false, removed: true },
     { value: now, added: true, removed: false },

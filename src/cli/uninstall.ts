@@ -8,7 +8,7 @@ import { removeStarter } from "../runtime/install/starter.ts";
 import { withdrawConsent } from "../system/models/consent.ts";
 import { homePath } from "../system/paths.ts";
 import { visible } from "../system/text.ts";
-import { confirm, currentPlace, print, type Register, UserError } from "./command.ts";
+import { currentPlace, print, type Register, requireConsent, UserError } from "./command.ts";
 
 async function remove(options: { yes?: boolean }): Promise<void> {
   const place = currentPlace();
@@ -25,7 +25,7 @@ async function remove(options: { yes?: boolean }): Promise<void> {
   if (lines.length === 0) return print("Pawl is not installed, so there is nothing to remove.");
 
   print(`${lines.join("\n")}\n`);
-  if (!(await confirm("Go ahead?", options))) throw new UserError("Nothing was changed.");
+  await requireConsent("Go ahead?", options);
   takeBack(place, () => true);
   // The runtime goes last: a registered hook without one blocks every call.
   for (const change of plan()) {

@@ -11,7 +11,7 @@ import { type Pinned, pinnedFiles } from "../../system/config/trust.ts";
 import { displayPath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { count, oneLine, visible } from "../../system/text.ts";
-import { confirm, currentPlace, print, UserError } from "../command.ts";
+import { currentPlace, print, requireConsent, UserError } from "../command.ts";
 import { showChange } from "../trust.ts";
 
 interface Options {
@@ -59,7 +59,7 @@ async function moveIn(place: Place, options: Options): Promise<void> {
     showChange(name, pinnedFiles(place)[name], text);
   }
   if (options.project) print("This trusts them. Someone who works on this project without Pawl no longer gets them.");
-  if (!(await confirm("Go ahead?", options))) throw new UserError("Nothing was changed.");
+  await requireConsent("Go ahead?", options);
 
   for (const { move, scripts } of moves) await carryOut(place, move, scripts);
   const moved = `Imported ${count(sizeOf(plans), "hook")} from Claude Code`;
@@ -75,9 +75,7 @@ async function moveBack(place: Place, options: Options): Promise<void> {
     options.project ? origin !== USER && project === place.project : origin === USER;
   const imported = sizeOf(readImports(place).filter(isWanted));
   if (imported === 0) return print("No hooks were imported, so there is nothing to move back.");
-  if (!(await confirm(`Move ${count(imported, "hook")} back to Claude Code's settings?`, options))) {
-    throw new UserError("Nothing was changed.");
-  }
+  await requireConsent(`Move ${count(imported, "hook")} back to Claude Code's settings?`, options);
   const moved = takeBack(place, isWanted);
   await registerEventsInUse(place);
   recordNote(place, `Moved ${count(moved, "hook")} back to Claude Code`);

@@ -1,22 +1,22 @@
 import { allEntries, failureBlocks, isAsync, targetOf, timeoutOf } from "../../features/user-hooks/entries.ts";
 import { labelOf } from "../../features/user-hooks/typescript/sources.ts";
 import { sourcesInForce } from "../../features/user-hooks/user-hooks.ts";
+import type { LoadedContext } from "../../runtime/context.ts";
 import { hookFindings } from "../../runtime/doctor/hooks.ts";
-import type { Config } from "../../system/config/schema.ts";
-import type { Place } from "../../system/place.ts";
 import { oneLine, visible } from "../../system/text.ts";
-import { print, printJson } from "../command.ts";
+import { print, printJson, warn } from "../command.ts";
 import { commandContext } from "../context.ts";
 import { paint } from "../style.ts";
 
-export function warnOfHooks(place: Place, config: Config): void {
-  for (const { message } of hookFindings(place, config)) process.stderr.write(`pawl: ${visible(message)}\n`);
+/** The command's context, after a warning of each mistake in the hooks. */
+export function lintedContext(): LoadedContext {
+  const ctx = commandContext();
+  for (const { message } of hookFindings(ctx.place, ctx.config)) warn(visible(message));
+  return ctx;
 }
 
 export function listHooks({ json }: { json?: boolean }): void {
-  const { place, config, workspace } = commandContext();
-  warnOfHooks(place, config);
-
+  const { place, config, workspace } = lintedContext();
   const handlers = allEntries(config.hooks).map((entry) => ({
     event: entry.event,
     position: entry.position,

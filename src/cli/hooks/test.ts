@@ -7,9 +7,8 @@ import { writeAll } from "../../runtime/stdio.ts";
 import { decodeText, lstat, readText } from "../../system/files.ts";
 import { nearest, oneLine, visible } from "../../system/text.ts";
 import { UserError } from "../command.ts";
-import { commandContext } from "../context.ts";
 import { paint } from "../style.ts";
-import { warnOfHooks } from "./list.ts";
+import { lintedContext } from "./list.ts";
 
 interface Options {
   readonly payload?: string;
@@ -18,11 +17,10 @@ interface Options {
 }
 
 function readPayload(file: string): Record<string, unknown> {
-  if (lstat(file)?.isDirectory())
-    throw new UserError(`${oneLine(file)} is a folder. --payload takes a file, or - for stdin.`);
+  const refusal = (cause: string): UserError => new UserError(`${cause}. --payload takes a file, or - for stdin.`);
+  if (lstat(file)?.isDirectory()) throw refusal(`${oneLine(file)} is a folder`);
   const text = file === "-" ? decodeText(fs.readFileSync(0)) : readText(file);
-  if (text === undefined)
-    throw new UserError(`There is no file ${oneLine(file)}. --payload takes a file, or - for stdin.`);
+  if (text === undefined) throw refusal(`There is no file ${oneLine(file)}`);
   try {
     return parsePayload(text);
   } catch (error) {
@@ -42,8 +40,7 @@ export async function testHooks(event: string, options: Options): Promise<void> 
     throw new UserError(`There is no event "${oneLine(event)}"; did you mean "${nearest(event, [...EVENTS.keys()])}"?`);
   if (options.command && !isToolEvent(event))
     throw new UserError(`--command needs a tool event, and ${event} is none.`);
-  const { place, config } = commandContext();
-  warnOfHooks(place, config);
+  const { place } = lintedContext();
   const result = await tryHooks(place, {
     session_id: "pawl-hooks-test",
     transcript_path: "",

@@ -23,7 +23,7 @@ import type { Destination } from "./destination.ts";
 export interface Sent {
   readonly sent: number;
   /** What the collector will never take. Each is also on record as a failure. */
-  readonly rejections?: readonly Rejection[];
+  readonly rejections: readonly Rejection[];
   /** Why the rest is still waiting. */
   readonly error?: string;
 }
@@ -68,7 +68,7 @@ export async function sendBacklog(place: Place, destination: Destination): Promi
   const pathOf = (name: string): string => join(journalDir(state), name);
   const backlog = (files: Readonly<Record<string, FileProgress>>): string[] =>
     journalFiles(state).filter((name) => resumeAt(pathOf(name), files[name]) < (lstat(pathOf(name))?.size ?? 0));
-  if (backlog(readCursor(state, destination.url)).length === 0) return { sent: 0 };
+  if (backlog(readCursor(state, destination.url)).length === 0) return { sent: 0, rejections: [] };
 
   const lock = tryLock(`${cursorFile(state, destination.url)}.lock`);
   if (!lock) return "busy";

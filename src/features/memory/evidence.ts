@@ -1,4 +1,6 @@
 // Holds a model's proposals against the transcript. The model may be wrong, and may have been talked into something.
+
+import { escapeRegExp } from "../../effects/glob.ts";
 import type { Part } from "../../protocol/conversation.ts";
 import type { Proposal } from "./distil.ts";
 import type { Message } from "./prose.ts";
@@ -19,8 +21,6 @@ const PROHIBITION = String.raw`(?:\b(?:never|not|don['’]?t|stop|avoid)\s+|(?:�
 const OPENS_BY_FORBIDDING = new RegExp(`^(?:do |please |请|千万)?${PROHIBITION}`, "i");
 const NEGATION = /\b(?:never|not|no|stop|avoid\w*|without|instead|rather)\b|n['’]t\b|[不别禁勿免]/i;
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-
 /**
  * Finds a quote whatever the model did to its spacing, its case, its quotation marks or its full stop.
  * A "never" just before it is a part of it.
@@ -29,7 +29,7 @@ function patternFor(quote: string): RegExp {
   const words = quote
     .replace(/[.。]$/, "")
     .split(/\s+/)
-    .map(escaped);
+    .map(escapeRegExp);
   const loose = words.join(String.raw`\s+`).replace(/['"‘’“”]/g, `['"‘’“”]`);
   return new RegExp(`${PROHIBITION}?${loose}`, "iu");
 }
@@ -71,7 +71,9 @@ function phrasesOf(text: string): string[][] {
 function echoOf({ text, quote }: Proven, personsWords: string): RegExp | undefined {
   const spoken = ` ${wordsOf(personsWords).join(" ")} `;
   const others = [text, quote].flatMap(phrasesOf).filter((words) => !spoken.includes(` ${words.join(" ")} `));
-  const patterns = new Set(others.map((words) => words.map(escaped).join(String.raw`[^a-z\d\u3040-\u9fff]{0,12}`)));
+  const patterns = new Set(
+    others.map((words) => words.map(escapeRegExp).join(String.raw`[^a-z\d\u3040-\u9fff]{0,12}`)),
+  );
   return patterns.size > 0 ? new RegExp([...patterns].join("|"), "i") : undefined;
 }
 

@@ -24,6 +24,7 @@ const MAX_FAILURE_TEXT = 500;
 const RAW_LENGTH = 20_000;
 const JOURNAL_REACH_MS = 24 * 60 * 60 * 1000;
 
+type Running = { readonly paths: readonly string[]; readonly tool: ToolCall; readonly command?: string };
 type Dated = FailingCheck & { readonly at: string };
 
 /** The first item and the latest. */
@@ -36,10 +37,7 @@ export class WorkSoFar {
   readonly todos = new Map<string, { readonly text?: string; readonly open?: boolean }>();
   readonly failing = new Map<string, Dated>();
   readonly #ctx: EventContext;
-  readonly #running = new Map<
-    string,
-    { readonly paths: readonly string[]; readonly tool: ToolCall; readonly command?: string }
-  >();
+  readonly #running = new Map<string, Running>();
 
   constructor(ctx: EventContext) {
     this.#ctx = ctx;
@@ -74,13 +72,8 @@ export class WorkSoFar {
     if (!tool || !check) return;
     this.failing.delete(check);
     // A search that finds nothing fails too, and is no failing check.
-    if (
-      failed &&
-      this.#ctx
-        .assess(tool)
-        .effects()
-        .some((effect) => hasTrait(effect, "check"))
-    )
+    const effects = failed ? this.#ctx.assess(tool).effects() : [];
+    if (effects.some((effect) => hasTrait(effect, "check")))
       this.failing.set(check, { name: check, output: text.slice(-RAW_LENGTH), at });
     if (this.failing.size > MAX_ITEMS) this.failing.delete([...this.failing.keys()][0] ?? "");
   }

@@ -102,11 +102,8 @@ export async function learn(
     const masked = proposals.map((each) => ({ ...each, text: ctx.workspace.secrets.mask(each.text) }));
     const sound = await proven(masked, prose.messages, transcript);
     tally.rejected = offered - sound.length;
-    save(
-      ctx,
-      sound.flatMap((each) => distilled(ctx, each, kept, known)),
-      tally,
-    );
+    const filed = sound.flatMap((each) => distilled(ctx, each, kept, known));
+    save(ctx, filed, tally);
   }
   noteHeard(ctx, prose.marks);
 }

@@ -4,7 +4,8 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import type { EventContext } from "../../assess/assessment.ts";
-import { isMissing, listNames, lstat, makePrivateDir, realPath } from "../../system/files.ts";
+import { expecting, MISSING } from "../../system/expected.ts";
+import { listNames, lstat, makePrivateDir, realPath } from "../../system/files.ts";
 import { fileNameFor } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { isAlive } from "../../system/process-tree.ts";
@@ -88,11 +89,7 @@ export function catchUp({ place }: EventContext): boolean {
 export function take(queueFolder: string, job: Job): void {
   const tried = jobFile(queueFolder, "tried", job);
   makePrivateDir(dirname(tried));
-  try {
-    fs.renameSync(jobFile(queueFolder, "queued", job), tried);
-  } catch (error) {
-    if (!isMissing(error)) throw error;
-  }
+  expecting(MISSING, () => fs.renameSync(jobFile(queueFolder, "queued", job), tried));
 }
 
 /** One worker serves a queue at a time. */

@@ -1,5 +1,6 @@
 // The words that a memory came from, and how to take them, and nothing else, out of a copy of a prompt.
 
+import { escapeRegExp } from "../../effects/glob.ts";
 import { visible } from "../../system/text.ts";
 import type { Secrets } from "../../workspace/secrets/secrets.ts";
 import { requestsIn, sentencesOf } from "./explicit.ts";
@@ -28,7 +29,7 @@ const SAME_MOMENT_MS = 5000;
 const SPACE = /[\s↵]+/g;
 
 function wholeWords(quote: string): RegExp {
-  const words = quote.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(SPACE, () => SPACE.source);
+  const words = escapeRegExp(quote).replace(SPACE, () => SPACE.source);
   return new RegExp(`${/^\w/.test(quote) ? "\\b" : ""}${words}${/\w$/.test(quote) ? "\\b" : ""}`, "g");
 }
 

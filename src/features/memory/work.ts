@@ -26,11 +26,8 @@ export interface WorkerOptions {
 
 const MAX_ATTEMPTS = 3;
 
-async function attempt(
-  job: Job,
-  queueFolder: string,
-  { place, signal, read, contextFor }: WorkerOptions,
-): Promise<void> {
+async function attempt(job: Job, queueFolder: string, options: WorkerOptions): Promise<void> {
+  const { place, signal, read, contextFor } = options;
   const file = jobFile(queueFolder, "tried", job);
   const tally: Tally = { saved: new Set(), rejected: 0 };
   const report = (cause?: string): void =>

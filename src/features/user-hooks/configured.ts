@@ -3,11 +3,9 @@ import { deny } from "../../engine/decisions.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { EventOf, Point } from "../../engine/points.ts";
 import { withHeartbeat } from "../../protocol/caller.ts";
-import type { Payload } from "../../protocol/events.ts";
-import { toolIn } from "../../protocol/events.ts";
+import { type Payload, toolIn } from "../../protocol/events.ts";
 import { matches } from "../../protocol/matcher.ts";
-import type { HookEvent, HostInterceptor, HostPlugin } from "../../protocol/reply.ts";
-import { forHost } from "../../protocol/reply.ts";
+import { forHost, type HookEvent, type HostInterceptor, type HostPlugin } from "../../protocol/reply.ts";
 import { facts } from "../../records/journal/facts.ts";
 import { oneLine } from "../../system/text.ts";
 import { holds } from "./condition.ts";
@@ -26,8 +24,7 @@ import {
 import { CARRYING_EVENTS, takeNotes } from "./notes.ts";
 import { redactReply } from "./redact.ts";
 import { readReply } from "./reply.ts";
-import type { Background } from "./run.ts";
-import { type HandlerRun, runEntry } from "./run.ts";
+import { type Background, type HandlerRun, runEntry } from "./run.ts";
 
 /** `fault` is why it could not be told whether the handler matches, which counts as the handler's failure. */
 type Selected = Entry & { readonly fault?: unknown };
@@ -59,6 +56,7 @@ function payloadAt({ payload, extras }: HookEvent, event: EventOf<Point>): Paylo
 export function configuredHooks(ctx: EventContext, hookEvent: HookEvent, background: Background = detach): HostPlugin {
   const { point, payload } = hookEvent;
   const mask = (text: string): string => ctx.workspace.secrets.mask(text);
+  const causeOf = (error: unknown): string => oneLine(mask(messageOf(error)), 400);
 
   function applies({ handler, fault }: Selected, event: EventOf<Point>): boolean {
     if (fault) throw fault;
@@ -73,7 +71,7 @@ export function configuredHooks(ctx: EventContext, hookEvent: HookEvent, backgro
       const result = await runEntry(runFor(entry, event), ctx, signal);
       return result.kind === "verdict" ? result.reason : undefined;
     } catch (error) {
-      throw new Error(`the hook "${name}" failed: ${oneLine(mask(messageOf(error)), 400)}`);
+      throw new Error(`the hook "${name}" failed: ${causeOf(error)}`);
     }
   }
 
@@ -96,7 +94,7 @@ export function configuredHooks(ctx: EventContext, hookEvent: HookEvent, backgro
         record(facts({ did }));
         return replies;
       } catch (error) {
-        const cause = oneLine(mask(messageOf(error)), 400);
+        const cause = causeOf(error);
         if (!failureBlocks(entry)) {
           notify(`Pawl: the hook "${name}" failed, and was skipped: ${cause}.`);
           throw new Error(cause);

@@ -3,8 +3,7 @@
 import { ask, deny, rewrite } from "../../engine/decisions.ts";
 import type { Point, ReplyOf } from "../../engine/points.ts";
 import { OWN_HOOK_RULE } from "../../protocol/hook-output.ts";
-import type { ForHost, HookEvent } from "../../protocol/reply.ts";
-import { forHost } from "../../protocol/reply.ts";
+import { type ForHost, forHost, type HookEvent } from "../../protocol/reply.ts";
 import { clip } from "../../system/text.ts";
 import type { HandlerReply } from "./reply.ts";
 

@@ -90,12 +90,11 @@ function scriptFiles({ handler, origin }: Entry, place: Place): (Script & { file
   });
 }
 
+const commandOf = ({ handler }: Entry): string => (handler.type === "command" ? targetOf(handler) : "");
+
 /** The text of a command and of its scripts. */
 const codeOf = (entry: Entry, place: Place): string =>
-  [
-    entry.handler.type === "command" ? targetOf(entry.handler) : "",
-    ...scriptFiles(entry, place).map(({ text }) => text),
-  ].join("\n");
+  [commandOf(entry), ...scriptFiles(entry, place).map(({ text }) => text)].join("\n");
 
 const scripts: Check = function* (entry, place) {
   for (const { path, isProgram, file, text } of scriptFiles(entry, place)) {
@@ -114,10 +113,7 @@ const variables: Check = function* (entry, place) {
   const code = codeOf(entry, place);
   const [, name] = INPUT_VARIABLE.exec(code) ?? [];
   if (name && !code.includes(`${name}=`)) yield `nothing sets $${name}: the event arrives as JSON on standard input`;
-  if (
-    entry.handler.type === "command" &&
-    new RegExp(`\\$\\{?${PLUGIN_VARIABLE}(?!:?-)`).test(targetOf(entry.handler))
-  ) {
+  if (new RegExp(`\\$\\{?${PLUGIN_VARIABLE}(?!:?-)`).test(commandOf(entry))) {
     yield `$${PLUGIN_VARIABLE} is set only for a plugin's own hooks`;
   }
 };

@@ -1,8 +1,7 @@
 import { RULE_IDS } from "../../assess/rules/index.ts";
-import type { EventUse } from "../../protocol/events.ts";
-import { EVENTS } from "../../protocol/events.ts";
+import { EVENTS, type EventUse } from "../../protocol/events.ts";
 import { type HooksLayer, isOfProject } from "../../system/config/hook-types.ts";
-import { loadConfig } from "../../system/config/load.ts";
+import { loadUserConfig } from "../../system/config/load.ts";
 import { parseConfig } from "../../system/config/parse.ts";
 import { everyPinned, type Pinned, PROJECT_FILES } from "../../system/config/trust.ts";
 import type { Place } from "../../system/place.ts";
@@ -37,7 +36,7 @@ function watchedFiles(entries: readonly Entry[]): string[] | undefined {
 /** What the person's own hooks need, and those of every project that they trust: one registration serves them all. */
 export function eventsInUse(place: Place): EventUse[] {
   const projects = everyPinned(place.state);
-  const own = loadConfig({ ...place, project: place.home }, RULE_IDS).config.hooks;
+  const own = loadUserConfig(place, RULE_IDS).hooks;
   const entries = allEntries([...own, ...projects.flatMap(layersIn)]).filter(canBeRegistered);
   const sources = [sourcesOnDisk(place.home, true), ...projects.map((pinned) => trustedSources(place, pinned))];
   const used = new Set([...entries.map(({ event }) => event), ...sources.flatMap(eventsNamedIn)]);

@@ -119,10 +119,8 @@ export function takeBack(place: Place, isWanted: (imported: Imported) => boolean
         if (now?.trim()) parseObject(now); // which throws on a file that the host would skip
         return withAdded(now ?? "", found);
       };
-      write(
-        place,
-        plan(place, installer, settings.file, (now, receipt) => ({ text: restore(now), receipt })),
-      );
+      const change = plan(place, installer, settings.file, (now, receipt) => ({ text: restore(now), receipt }));
+      write(place, change);
       writeConfig(config.file, text);
     }
     if (origin !== USER) {

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
 import { SetupError } from "../../hosts/install/installer.ts";
 import { expecting, UNREADABLE } from "../../system/expected.ts";
 import { readDocument } from "../../system/store.ts";
+import { sha256 } from "../../workspace/digest.ts";
 
 interface Manifest {
   readonly v: 1;
@@ -35,8 +35,6 @@ export function thisBuild(): Build {
   if (!build) throw damagedBuild(join(__dirname, MANIFEST));
   return build;
 }
-
-export const sha256 = (data: string | Buffer): string => createHash("sha256").update(data).digest("hex");
 
 /** A file's bytes; `undefined` unless it can be read and has this SHA-256. */
 export function intactBytes(file: string, hash: string | undefined): Buffer | undefined {

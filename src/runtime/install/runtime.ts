@@ -4,8 +4,9 @@ import { basename, dirname, join } from "node:path";
 import { listNames, lstat, makePrivateDir, removeTree, writeAtomically } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
 import { isAlive, sleepSync } from "../../system/process-tree.ts";
+import { sha256 } from "../../workspace/digest.ts";
 import { readAddress, readStarter } from "../resident/address.ts";
-import { type Build, buildAt, damagedBuild, intactBytes, MANIFEST, sha256 } from "./build.ts";
+import { type Build, buildAt, damagedBuild, intactBytes, MANIFEST } from "./build.ts";
 import { SCRIPTS, scriptsFor } from "./launcher.ts";
 import { type InstalledRuntime, readRecord, recordFile, updateRecord } from "./record.ts";
 

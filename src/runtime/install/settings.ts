@@ -68,14 +68,10 @@ export const planRegistering = (place: Place, installer: Installer): Change =>
 
 /** Brings the hosts that Pawl is registered with up to date with people's own hooks. Returns the files that changed. */
 export async function registerEventsInUse(place: Place): Promise<string[]> {
-  return (await loadInstallers())
-    .filter((installer) => isRegistered(place, installer))
-    .map((installer) => planRegistering(place, installer))
-    .filter(isNeeded)
-    .map((change) => {
-      register(place, change);
-      return change.file;
-    });
+  const installers = (await loadInstallers()).filter((installer) => isRegistered(place, installer));
+  const changes = installers.map((installer) => planRegistering(place, installer)).filter(isNeeded);
+  for (const change of changes) register(place, change);
+  return changes.map(({ file }) => file);
 }
 
 /** Covers every file that `init` has written to, whatever the environment says now. */

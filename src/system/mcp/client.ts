@@ -4,7 +4,7 @@ import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { withDeadline } from "../../engine/deadline.ts";
+import { LONGEST_TIMER, withDeadline } from "../../engine/deadline.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { fetchFor } from "../authorities.ts";
 import type { McpServer } from "../config/services.ts";
@@ -20,9 +20,6 @@ export interface ToolRequest {
   readonly signal: AbortSignal;
 }
 
-/** The caller's signal is the deadline. The SDK would otherwise give up after a minute. */
-const NO_TIMEOUT = 2 ** 31 - 1;
-
 function transportTo({ type, command, args = [], env, url, headers }: McpServer, place: Place): Transport {
   if (command) return new ProcessTransport([command, ...args], place.project, { ...place.env, ...env });
   if (!url) throw new Error("it has neither a command nor a url");
@@ -35,7 +32,8 @@ function transportTo({ type, command, args = [], env, url, headers }: McpServer,
 export async function callTool({ server, tool, input, place, signal }: ToolRequest): Promise<CallToolResult> {
   const transport = transportTo(server, place);
   const client = new Client({ name: "pawl", version: "1" });
-  const options = { signal, timeout: NO_TIMEOUT };
+  // The caller's signal is the deadline. The SDK would otherwise give up after a minute.
+  const options = { signal, timeout: LONGEST_TIMER };
   const converse = async (): Promise<CallToolResult> => {
     await client.connect(transport, options);
     return (await client.callTool({ name: tool, arguments: input }, undefined, options)) as CallToolResult;

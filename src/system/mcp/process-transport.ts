@@ -5,7 +5,7 @@ import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../../engine/errors.ts";
 import { expecting } from "../expected.ts";
 import type { Env } from "../place.ts";
-import { describeEnding, runShell } from "../process.ts";
+import { describeEnding, runShell, type ShellRequest } from "../process.ts";
 import { shellQuote } from "../text.ts";
 
 /** How long a server gets to leave by itself once its input has closed. */
@@ -19,18 +19,14 @@ export class ProcessTransport implements Transport {
   /** How the server ended, if it did so unasked. */
   death?: string;
 
-  readonly #words: readonly string[];
-  readonly #cwd: string;
-  readonly #env: Env;
+  readonly #launch: Pick<ShellRequest, "command" | "cwd" | "env">;
   readonly #received = new ReadBuffer();
   readonly #stop = new AbortController();
   #stdin?: Writable;
   #ended?: Promise<void>;
 
   constructor(words: readonly string[], cwd: string, env: Env) {
-    this.#words = words;
-    this.#cwd = cwd;
-    this.#env = env;
+    this.#launch = { command: `exec ${words.map(shellQuote).join(" ")}`, cwd, env };
   }
 
   async start(): Promise<void> {
@@ -53,9 +49,7 @@ export class ProcessTransport implements Transport {
   async #run(): Promise<void> {
     let stderr = "";
     const how = await runShell({
-      command: `exec ${this.#words.map(shellQuote).join(" ")}`,
-      cwd: this.#cwd,
-      env: this.#env,
+      ...this.#launch,
       timeoutMs: Infinity,
       signal: this.#stop.signal,
       endLeftovers: true,

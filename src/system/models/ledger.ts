@@ -59,15 +59,10 @@ export function isUnderWay(state: string, id: string): boolean {
 export function reserve(state: string, limits: Config["model"], purpose: string, tokens: number): Reservation {
   const day = today();
   const id = `${day}-${Math.random().toString(36).slice(2)}`;
-  const note = (now: Entry["state"], used: number): void =>
-    appendRecords<Entry>(fileOf(state, day), {
-      v: 1,
-      id,
-      at: new Date().toISOString(),
-      purpose,
-      tokens: used,
-      state: now,
-    });
+  const note = (now: Entry["state"], used: number): void => {
+    const at = new Date().toISOString();
+    appendRecords<Entry>(fileOf(state, day), { v: 1, id, at, purpose, tokens: used, state: now });
+  };
   const exceeded = (): string | undefined => {
     const calls = callsOn(state, day);
     const position = calls.findIndex((call) => call.id === id);

@@ -55,7 +55,6 @@ function endpointRoute(
 
 /** A route as a person may see it. */
 export function describeRoute(route: Route): string {
-  return oneLine(
-    `${route.model} through ${route.provider === "host" ? route.cli.program : new URL(route.baseUrl).host}`,
-  );
+  const way = route.provider === "host" ? route.cli.program : new URL(route.baseUrl).host;
+  return oneLine(`${route.model} through ${way}`);
 }

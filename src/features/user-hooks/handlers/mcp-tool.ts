@@ -40,13 +40,8 @@ export const mcpToolHandler: Handler<McpToolHandler> = async ({ config, payload,
   const server = serverNamed(config.server, ctx);
   const { callTool } = await import("../../../system/mcp/client.ts");
   try {
-    const result = await callTool({
-      server,
-      tool: config.tool,
-      input: fillTemplates(config.input, payload),
-      place,
-      signal,
-    });
+    const input = fillTemplates(config.input, payload);
+    const result = await callTool({ server, tool: config.tool, input, place, signal });
     const text = result.content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
     if (result.isError) throw new Error(text || "it reported an error");
     const stdout = text || (result.structuredContent ? JSON.stringify(result.structuredContent) : "");

@@ -3,8 +3,10 @@ import { createRequire, isBuiltin } from "node:module";
 import { dirname, resolve } from "node:path";
 import vm from "node:vm";
 import * as library from "../../../engine/index.ts";
+import type { Pinned } from "../../../system/config/trust.ts";
+import type { Place } from "../../../system/place.ts";
 import { type Compiled, compile } from "./compile.ts";
-import { resolveImport, type Sources } from "./sources.ts";
+import { resolveImport, type Sources, sourcesOnDisk } from "./sources.ts";
 
 export interface Module extends Compiled {
   readonly source: string;
@@ -29,7 +31,7 @@ export async function gather(sources: Sources, hook: string, state: string): Pro
 }
 
 /** Why a file may not import something, if it may not. */
-export function importMistake(sources: Sources, from: string, specifier: string): string | undefined {
+function importMistake(sources: Sources, from: string, specifier: string): string | undefined {
   if (isRelative(specifier)) {
     return resolveImport(sources, from, specifier)
       ? undefined
@@ -37,6 +39,20 @@ export function importMistake(sources: Sources, from: string, specifier: string)
   }
   if (sources.isOwn || specifier === LIBRARY || isBuiltin(specifier)) return undefined;
   return `${from} imports "${specifier}". A project's hooks may import only files by a relative path, Node's own modules and "${LIBRARY}", because a package cannot be pinned`;
+}
+
+/** A project's TypeScript hooks and all that they import, as they are now. Throws on one that could not be loaded. */
+export async function currentTypeScript(place: Place): Promise<Pinned> {
+  const sources = sourcesOnDisk(place.project, false);
+  const files: Record<string, string> = {};
+  for (const hook of sources.names) {
+    for (const [name, { source, imports }] of await gather(sources, hook, place.state)) {
+      const mistake = imports.map((specifier) => importMistake(sources, name, specifier)).find(Boolean);
+      if (mistake) throw new Error(mistake);
+      files[name] = source;
+    }
+  }
+  return files;
 }
 
 /** Runs a hook's file, and returns its exports. */
