@@ -5,8 +5,7 @@ import type { HookEntry, SettingsFormat } from "../protocol/host-settings.ts";
 import { expecting } from "../system/expected.ts";
 import { parseJson } from "../system/json.ts";
 import { isRecord } from "../system/values.ts";
-import type { Fields } from "./fields.ts";
-import { fieldsOf } from "./fields.ts";
+import { type Fields, fieldsOf } from "./fields.ts";
 
 interface JsonSettings extends Pick<SettingsFormat, "whySkipped"> {
   readonly takesComments?: boolean;

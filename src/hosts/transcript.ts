@@ -45,11 +45,8 @@ export async function* rowsOf(
 ): AsyncGenerator<Row | undefined> {
   for await (const line of linesOf(file, onBytes)) {
     const text = line?.trim(); // which also drops a byte-order mark
-    if (text !== "") yield text === undefined ? undefined : parseRow(text);
+    if (text === "") continue;
+    const row = text && parseJson(text);
+    yield isRecord(row) ? row : undefined;
   }
-}
-
-function parseRow(text: string): Row | undefined {
-  const row = parseJson(text);
-  return isRecord(row) ? row : undefined;
 }

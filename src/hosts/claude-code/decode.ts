@@ -1,11 +1,8 @@
-import type { ToolCall } from "../../engine/points.ts";
 import { BEFORE_TOOL_EVENTS } from "../../protocol/events.ts";
 import type { Env } from "../../system/place.ts";
-import { mayPrecedeTool, optionalText, requiredText } from "../fields.ts";
+import { callIn, type Fields, mayPrecedeTool, optionalText, requiredText, sessionIn } from "../fields.ts";
 import type { HostRequest, Occurrence } from "../host.ts";
 import { asksThePerson } from "./asking.ts";
-
-type Payload = Record<string, unknown>;
 
 /** WorktreeCreate is among them because whatever it prints is taken for a path. */
 export const FAIL_CLOSED_EVENTS: readonly string[] = [...BEFORE_TOOL_EVENTS, "WorktreeCreate"];
@@ -13,19 +10,17 @@ export const FAIL_CLOSED_EVENTS: readonly string[] = [...BEFORE_TOOL_EVENTS, "Wo
 /** Claude Code sends its own notifications through the prompt event, and marks them in no other way. */
 const MACHINE_PROMPT = /^\s*<(?:task-notification|teammate-message|system-reminder|local-command-\w+)[\s>]/;
 
-export function decode(payload: Payload, env: Env): HostRequest {
-  const name = requiredText(payload, "hook_event_name", "the payload");
+export function decode(payload: Fields, env: Env): HostRequest {
+  const name = requiredText(payload, "hook_event_name");
+  const pid = Number(env.CLAUDE_PID);
   return {
     name,
     cwd: optionalText(payload, "cwd"),
     projectDir: env.CLAUDE_PROJECT_DIR || undefined,
     session: {
-      host: "claude-code",
-      id: optionalText(payload, "session_id") ?? "unknown",
-      agent: optionalText(payload, "agent_id"),
+      ...sessionIn("claude-code", payload),
       attended: asksThePerson(payload, env),
-      transcript: optionalText(payload, "transcript_path"),
-      pid: Number(env.CLAUDE_PID) > 0 ? Number(env.CLAUDE_PID) : undefined,
+      pid: pid > 0 ? pid : undefined,
     },
     payload: { ...payload, hook_event_name: name },
     occurrence: occurrenceOf(name, payload) ?? { point: "onHostEvent", event: { name, payload } },
@@ -34,21 +29,16 @@ export function decode(payload: Payload, env: Env): HostRequest {
   };
 }
 
-export function occurrenceOf(name: string, payload: Payload): Occurrence | undefined {
+export function occurrenceOf(name: string, payload: Fields): Occurrence | undefined {
   const text = (key: string): string => optionalText(payload, key) ?? "";
-  const tool = (): ToolCall => ({
-    id: text("tool_use_id"),
-    name: requiredText(payload, "tool_name", "the payload"),
-    input: payload.tool_input,
-  });
-  if (BEFORE_TOOL_EVENTS.includes(name)) return { point: "beforeToolCall", event: { tool: tool() } };
+  if (BEFORE_TOOL_EVENTS.includes(name)) return { point: "beforeToolCall", event: { tool: callIn(payload) } };
 
   switch (name) {
     case "PostToolUse":
     case "PostToolUseFailure": {
       const isError = name === "PostToolUseFailure";
       const result = { content: isError ? payload.error : payload.tool_response, isError };
-      return { point: "afterToolCall", event: { tool: tool(), result } };
+      return { point: "afterToolCall", event: { tool: callIn(payload), result } };
     }
     case "UserPromptSubmit":
       return { point: "beforePrompt", event: { text: text("prompt"), byPerson: !MACHINE_PROMPT.test(text("prompt")) } };
@@ -72,7 +62,7 @@ export function occurrenceOf(name: string, payload: Payload): Occurrence | undef
   }
 }
 
-function running({ background_tasks: tasks }: Payload): string[] {
+function running({ background_tasks: tasks }: Fields): string[] {
   if (!Array.isArray(tasks)) return [];
   return tasks.flatMap((task) => (task?.status === "running" ? String(task.command ?? "") : []));
 }

@@ -1,6 +1,6 @@
 // What Claude Code's permission dialog can be made to show. Its payloads do not say whether one will open.
 
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import type { Dialog } from "../../protocol/caller.ts";
 import type { Payload } from "../../protocol/events.ts";
@@ -10,64 +10,51 @@ import { readText } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
 import { isRecord } from "../../system/values.ts";
 import { pathMatcher } from "../../workspace/patterns.ts";
-import { configDir, MANAGED_DIR, userSettingsFile } from "./settings.ts";
-
-type Values = Record<string, unknown>;
+import { type Fields, fieldsOf, recordsIn } from "../fields.ts";
+import { enabledPlugins, MANAGED_DIR, projectSettingsFiles, userSettingsFile } from "./settings.ts";
 
 const PAWLS_OWN =
   /\.pawl[\\/]+(?:hook\.bash|[\w.-]+\.cjs|runtime)|\b(?:pawl|pawl-hooks\S*|cli\.cjs)["']? hook claude-code\b/;
 
-const records = (value: unknown): Values[] => (Array.isArray(value) ? value.filter(isRecord) : []);
-const member = (value: unknown, key: string): unknown => (isRecord(value) ? value[key] : undefined);
-
 /** More lenient than Claude Code, which at worst costs an explanation. */
-function valuesIn(file: string): Values {
+function valuesIn(file: string): Fields {
   // Deep nesting overflows the parser's stack.
-  const values: unknown = expecting([...UNREADABLE, "RangeError"], () => parse(readText(file) ?? "{}"));
-  return isRecord(values) ? values : {};
+  return fieldsOf(expecting([...UNREADABLE, "RangeError"], () => parse(readText(file) ?? "{}")));
 }
 
-function settingsAt(place: Place): Values[] {
-  const folders = new Set([place.env.CLAUDE_PROJECT_DIR || place.cwd, place.project]);
-  const project = [...folders].flatMap((dir) =>
-    ["settings.local.json", "settings.json"].map((name) => join(dir, ".claude", name)),
-  );
+function settingsAt(place: Place): Fields[] {
+  const project = projectSettingsFiles(place.env.CLAUDE_PROJECT_DIR || place.cwd, place.project);
   return [join(MANAGED_DIR, "managed-settings.json"), ...project, userSettingsFile(place)].map(valuesIn);
 }
 
-function pluginHooks(place: Place, settings: readonly Values[]): Values[] {
-  const choices = settings.map(({ enabledPlugins }) => enabledPlugins).filter(isRecord);
-  if (choices.length === 0) return [];
-  const { plugins } = valuesIn(join(configDir(place), "plugins/installed_plugins.json"));
-  return Object.entries(isRecord(plugins) ? plugins : {})
-    .filter(([id]) => choices.find((choice) => id in choice)?.[id] !== false)
-    .flatMap(([, installs]) => records([installs].flat()))
-    .flatMap(({ installPath }) => {
-      const manifest = join(String(installPath), ".claude-plugin/plugin.json");
-      const { hooks } = valuesIn(manifest);
-      const files = ["hooks/hooks.json", ...[hooks].flat().filter((each) => typeof each === "string")];
-      const inline = isRecord(hooks) ? [hooks, { hooks }] : [];
-      return [...inline, ...files.map((file) => valuesIn(join(dirname(dirname(manifest)), file)))];
-    });
+function pluginHooks(place: Place, settings: readonly Fields[]): Fields[] {
+  if (!settings.some((values) => isRecord(values.enabledPlugins))) return [];
+  const folders = enabledPlugins(place, settings, valuesIn).flatMap((plugin) => plugin.folders);
+  return folders.flatMap((folder) => {
+    const { hooks } = valuesIn(join(folder, ".claude-plugin/plugin.json"));
+    const files = ["hooks/hooks.json", ...[hooks].flat().filter((each) => typeof each === "string")];
+    const inline = isRecord(hooks) ? [hooks, { hooks }] : [];
+    return [...inline, ...files.map((file) => valuesIn(join(folder, file)))];
+  });
 }
 
 /** Hooks run side by side and the last rewrite wins, so Pawl's could undo another tool's. */
 function hasRival(payload: Payload, place: Place): boolean {
   const settings = settingsAt(place);
   return [...settings, ...pluginHooks(place, settings)]
-    .flatMap(({ hooks }) => records(member(hooks, "PreToolUse")))
+    .flatMap(({ hooks }) => recordsIn(fieldsOf(hooks).PreToolUse))
     .filter(({ matcher }) => matches(typeof matcher === "string" ? matcher : undefined, payload))
-    .flatMap(({ hooks }) => records(hooks))
+    .flatMap(({ hooks }) => recordsIn(hooks))
     .some(({ command, args }) => !PAWLS_OWN.test([command, args].flat().join(" ")));
 }
 
 /** Whether a permission rule such as `Edit` or `Edit(src/**)` spares the dialog. */
 function isAllowed({ tool_name, tool_input }: Payload, place: Place): boolean {
-  const rules = settingsAt(place).flatMap(({ permissions }) => [member(permissions, "allow") ?? []].flat());
+  const rules = settingsAt(place).flatMap(({ permissions }) => [fieldsOf(permissions).allow ?? []].flat());
   return rules.some((rule) => {
     const [, tool, pattern] = /^(\w+)(?:\((.+)\))?$/s.exec(String(rule)) ?? [];
     if (tool !== "Edit" && tool !== tool_name) return false;
-    return !pattern || pathMatcher([pattern.replace(/^\/\//, "/")], place)(String(member(tool_input, "file_path")));
+    return !pattern || pathMatcher([pattern.replace(/^\/\//, "/")], place)(String(fieldsOf(tool_input).file_path));
   });
 }
 

@@ -7,16 +7,12 @@ import { readText } from "../../system/files.ts";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { count, oneLine } from "../../system/text.ts";
-import { isRecord } from "../../system/values.ts";
 import { type Fields, fieldsIn } from "../fields.ts";
-import { type Handler, handlersIn, isAsWanted, ownHandlers } from "../install/hook-table.ts";
+import { type Groups, type Handler, handlersIn, isAsWanted, ownHandlers } from "../install/hook-table.ts";
 import { type DoctorFinding, fault, fine, type Launcher, warning } from "../install/installer.ts";
 import { EVENTS, wantedGroups } from "./registration.ts";
 import { readScopes, type Scope } from "./scopes.ts";
-import { configDir, MANAGED_DIR } from "./settings.ts";
-
-/** What `--bare` and `--safe-mode` set. Only the process's own environment counts, not `env` in settings. */
-const OFF_VARIABLES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+import { enabledPlugins, MANAGED_DIR, OFF_VARIABLES } from "./settings.ts";
 
 const OFF_FLAG = /--bare\b|--safe-mode\b|--setting-sources(?![ =]\S*user)|disableAllHooks/;
 
@@ -44,13 +40,15 @@ export function inspect(place: Place, launcher: Launcher, managedDir = MANAGED_D
   ];
 }
 
+const lackingIn = (own: readonly Handler[], wanted: Groups): string[] =>
+  Object.keys(wanted).filter((event) => !own.some((found) => found.event === event && isAsWanted(found, wanted)));
+
 function registration(place: Place, { file, root, mistake }: Scope, launcher: Launcher): DoctorFinding {
   const name = homePath(file, place);
   if (mistake) return fault("settings", `${name}, ${mistake}. Claude Code skips the whole file, and Pawl with it.`);
 
   const own = root ? ownHandlers(root, launcher) : [];
-  const wanted = wantedGroups(launcher);
-  const lacking = EVENTS.filter((event) => !own.some((found) => found.event === event && isAsWanted(found, wanted)));
+  const lacking = lackingIn(own, wantedGroups(launcher));
   if (own.length === 0) return fault("registration", `Pawl is not registered in ${name}. Run \`pawl init\`.`);
   if (lacking.length > 0) {
     const message = `In ${name}, Pawl's hook is missing or changed for ${lacking.join(", ")}. Run \`pawl init\`.`;
@@ -64,9 +62,7 @@ export function inspectUses(place: Place, launcher: Launcher, uses: readonly Eve
   const own = root ? ownHandlers(root, launcher) : [];
   if (own.length === 0) return []; // `inspect` reports that
   const wanted = wantedGroups(launcher, uses);
-  const missing = Object.keys(wanted).filter(
-    (event) => !EVENTS.includes(event) && !own.some((found) => found.event === event && isAsWanted(found, wanted)),
-  );
+  const missing = lackingIn(own, wanted).filter((event) => !EVENTS.includes(event));
   const causes = [
     missing.length > 0 && `Your hooks for ${missing.join(", ")} never run: Claude Code does not send Pawl that.`,
     own.some(({ event }) => event === "WorktreeCreate" && !wanted[event]) &&
@@ -131,16 +127,8 @@ function aliases({ home }: Place): DoctorFinding[] {
 
 /** A mod is a plugin with code that runs inside Claude Code, where it can overrule a hook's deny. */
 function mods(place: Place, scopes: readonly Scope[]): DoctorFinding[] {
-  const { plugins } = objectIn(join(configDir(place), "plugins/installed_plugins.json"));
-  const choices = scopes.map(({ values }) => values.enabledPlugins).filter(isRecord);
-  return Object.entries(isRecord(plugins) ? plugins : {}).flatMap(([id, installs]) => {
-    const folders = [installs]
-      .flat()
-      .filter(isRecord)
-      .map(({ installPath }) => String(installPath));
-    const isMod = folders.some((folder) => "modules" in objectIn(join(folder, "hooks/hooks.json")));
-    const isOn = choices.find((choice) => id in choice)?.[id] !== false;
-    const message = `The plugin ${oneLine(id)} is a mod: it can allow a call that Pawl has denied.`;
-    return isMod && isOn ? warning("mod", message) : [];
-  });
+  const settings = scopes.map(({ values }) => values);
+  return enabledPlugins(place, settings, objectIn)
+    .filter(({ folders }) => folders.some((folder) => "modules" in objectIn(join(folder, "hooks/hooks.json"))))
+    .map(({ id }) => warning("mod", `The plugin ${oneLine(id)} is a mod: it can allow a call that Pawl has denied.`));
 }

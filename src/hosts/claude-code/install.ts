@@ -1,24 +1,20 @@
 import { existsSync } from "node:fs";
 import { BEFORE_TOOL_EVENTS } from "../../protocol/events.ts";
 import { findOnPath } from "../../system/self.ts";
-import { isRecord } from "../../system/values.ts";
+import { fieldsOf } from "../fields.ts";
 import { addGroups, removeGroups } from "../install/hook-table.ts";
 import type { Installer, Probe, ProbeCall } from "../install/installer.ts";
-import { shellPayload } from "../install/setup.ts";
+import { shellProbe } from "../install/setup.ts";
 import { claudeCode } from "./index.ts";
 import { inspect, inspectUses } from "./inspect.ts";
 import { EVENTS, wantedGroups } from "./registration.ts";
 import { configDir, userSettingsFile } from "./settings.ts";
 
 const probes = (call: ProbeCall): Probe[] =>
-  BEFORE_TOOL_EVENTS.map((event) => ({
-    event,
-    env: { CLAUDE_PROJECT_DIR: call.cwd },
-    payload: shellPayload(event, "Bash", call),
-  }));
+  BEFORE_TOOL_EVENTS.map((event) => ({ ...shellProbe(event, "Bash", call), env: { CLAUDE_PROJECT_DIR: call.cwd } }));
 
 function refusalIn(reply: unknown): string | undefined {
-  const output = isRecord(reply) && isRecord(reply.hookSpecificOutput) ? reply.hookSpecificOutput : {};
+  const output = fieldsOf(fieldsOf(reply).hookSpecificOutput);
   const stops = output.permissionDecision === "deny" || output.permissionDecision === "ask";
   return stops ? String(output.permissionDecisionReason) : undefined;
 }
@@ -31,7 +27,7 @@ export const installer: Installer = {
   isPresent: (place) => existsSync(configDir(place)) || findOnPath("claude", place.env) !== undefined,
   settingsFile: userSettingsFile,
   register: (text, launcher, receipt, uses) => addGroups(text, wantedGroups(launcher, uses), launcher, receipt),
-  unregister: (text, launcher, receipt) => removeGroups(text, launcher, receipt),
+  unregister: removeGroups,
   inspect,
   inspectUses,
   probes,

@@ -2,25 +2,20 @@ import { join } from "node:path";
 import type { McpServer } from "../../system/config/services.ts";
 import { readText } from "../../system/files.ts";
 import { ancestors, mainWorkTree, type Place } from "../../system/place.ts";
-import { isRecord } from "../../system/values.ts";
+import { valueAt } from "../../system/values.ts";
 import { peekText } from "../../workspace/peek-text.ts";
-import { type Fields, fieldsIn } from "../fields.ts";
+import { type Fields, fieldsIn, fieldsOf } from "../fields.ts";
 import { configDir, userSettingsFile } from "./settings.ts";
-
-function child(fields: Fields, key: string): Fields {
-  const value = Object.hasOwn(fields, key) && fields[key];
-  return isRecord(value) ? value : {};
-}
 
 /** A server of Claude Code's, local before project before user. One in `.mcp.json` counts once the person approved it. */
 export function mcpServer(name: string, place: Place): McpServer | undefined {
   const { project, home, env } = place;
   const state = fieldsIn(readText(join(env.CLAUDE_CONFIG_DIR ? configDir(place) : home, ".claude.json")));
-  const entryFor = (dir: string): Fields => child(child(state, "projects"), dir);
+  const entryFor = (dir: string): Fields => fieldsOf(valueAt(state, "projects", dir));
   const own = { ...entryFor(mainWorkTree(project)), ...entryFor(project) };
   const lists = (key: string) => (fields: Fields) => Array.isArray(fields[key]) && fields[key].includes(name);
   const definedIn = (fields: Fields): McpServer | undefined => {
-    const server = child(child(fields, "mcpServers"), name);
+    const server = fieldsOf(valueAt(fields, "mcpServers", name));
     return typeof (server.command ?? server.url) === "string" ? (server as McpServer) : undefined;
   };
 

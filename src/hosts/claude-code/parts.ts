@@ -1,7 +1,9 @@
 // Tells the person's words and the agent's from everything else that Claude Code files under their names.
+
+import type { ToolCall } from "../../engine/points.ts";
 import type { Part } from "../../protocol/conversation.ts";
 import { isRecord } from "../../system/values.ts";
-import { optionalText } from "../fields.ts";
+import { fieldsOf, optionalText } from "../fields.ts";
 import type { Row } from "../transcript.ts";
 
 const NOT_TYPED =
@@ -17,12 +19,10 @@ function textsIn(value: unknown): string[] {
   return isRecord(value) && value.type !== "image" ? Object.values(value).flatMap(textsIn) : [];
 }
 
-const blocksOf = (content: unknown): Row[] | undefined =>
-  typeof content === "string"
-    ? [{ type: "text", text: content }]
-    : Array.isArray(content)
-      ? content.filter(isRecord)
-      : undefined;
+function blocksOf(content: unknown): Row[] | undefined {
+  if (typeof content === "string") return [{ type: "text", text: content }];
+  return Array.isArray(content) ? content.filter(isRecord) : undefined;
+}
 
 const proseIn = (content: unknown): string =>
   (blocksOf(content) ?? []).flatMap((block) => (block.type === "text" && optionalText(block, "text")) || []).join("\n");
@@ -51,25 +51,25 @@ function todosIn({ name, input }: Row): Part[] {
   return [{ kind: "todos-cleared" }, ...items];
 }
 
+export const toolIn = (block: Row): ToolCall => ({
+  id: optionalText(block, "id") ?? "",
+  name: optionalText(block, "name") ?? "",
+  input: block.input,
+});
+
 function partsOfBlock(block: Row, row: Row): Part[] {
   if (block.type === "text")
     return prose(row, optionalText(block, "text") ?? "", row.type === "user" ? "person" : "agent");
-  if (block.type === "tool_use") {
-    const tool = { id: optionalText(block, "id") ?? "", name: optionalText(block, "name") ?? "", input: block.input };
-    return row.isSidechain ? [] : [{ kind: "call", tool, cwd: optionalText(row, "cwd") }, ...todosIn(block)];
-  }
+  if (block.type === "tool_use")
+    return row.isSidechain
+      ? []
+      : [{ kind: "call", tool: toolIn(block), cwd: optionalText(row, "cwd") }, ...todosIn(block)];
   if (!String(block.type).endsWith("tool_result")) return [];
   const text = proseIn(block.content) || textsIn(block.content).join("\n");
-  const call = optionalText(block, "tool_use_id") ?? "";
-  const result: Part = {
-    kind: "result",
-    call,
-    text,
-    failed: block.is_error === true,
-    at: optionalText(row, "timestamp"),
-  };
+  const [call = "", at] = [optionalText(block, "tool_use_id"), optionalText(row, "timestamp")];
+  const result: Part = { kind: "result", call, text, failed: block.is_error === true, at };
   // A task gets its id only once it has been made.
-  const task = isRecord(row.toolUseResult) && row.toolUseResult.task;
+  const task = fieldsOf(row.toolUseResult).task;
   if (!isRecord(task) || task.status !== undefined) return [result];
   return [result, { kind: "todo", id: String(task.id), text: optionalText(task, "subject"), open: true }];
 }
@@ -86,10 +86,10 @@ function partsOfAttachment(attachment: Row, row: Row): Part[] {
 export function partsIn(row: Row): Part[] | undefined {
   if (row.type === "attachment") return isRecord(row.attachment) ? partsOfAttachment(row.attachment, row) : [];
   if (row.type !== "user" && row.type !== "assistant") {
-    const looksLikeProse = (isRecord(row.message) && "role" in row.message) || row.role === "user";
+    const looksLikeProse = "role" in fieldsOf(row.message) || row.role === "user";
     return looksLikeProse && !String(row.type).startsWith("api-request") ? undefined : [];
   }
-  const blocks = blocksOf(isRecord(row.message) ? row.message.content : undefined);
+  const blocks = blocksOf(fieldsOf(row.message).content);
   if (!blocks || blocks.some(({ type, text }) => type !== "text" && typeof text === "string")) return undefined;
   // Text beside a tool's result was put there by the tool or the host.
   const carriesResult = row.type === "user" && blocks.some(({ type }) => type === "tool_result");

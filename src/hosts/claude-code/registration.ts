@@ -1,5 +1,4 @@
-import type { EventUse } from "../../protocol/events.ts";
-import { BEFORE_TOOL_EVENTS, SESSION_END_SECONDS } from "../../protocol/events.ts";
+import { BEFORE_TOOL_EVENTS, type EventUse, SESSION_END_SECONDS } from "../../protocol/events.ts";
 import type { Groups } from "../install/hook-table.ts";
 import type { Launcher } from "../install/installer.ts";
 import { FAIL_CLOSED_EVENTS } from "./decode.ts";

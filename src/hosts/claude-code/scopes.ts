@@ -5,7 +5,7 @@ import type { Place } from "../../system/place.ts";
 import { SetupError } from "../install/installer.ts";
 import { parseObject } from "../install/json-text.ts";
 import { readSettings } from "../install/settings-file.ts";
-import { userSettingsFile } from "./settings.ts";
+import { projectSettingsFiles, userSettingsFile } from "./settings.ts";
 import { fatalMistake } from "./settings-check.ts";
 
 /** One of the settings files that Claude Code would read here. */
@@ -37,16 +37,11 @@ export function readScopes(place: Place, managedDir: string): { user: Scope; all
   const user = readScope("user", userSettingsFile(place));
   const dropIns = join(managedDir, "managed-settings.d");
   const dropInNames = listNames(dropIns).filter((name) => name.endsWith(".json"));
-  const managed = [
-    ...dropInNames
-      .sort()
-      .reverse()
-      .map((name) => join(dropIns, name)),
-    join(managedDir, "managed-settings.json"),
-  ];
-  const project = [...new Set([place.cwd, place.project])]
-    .flatMap((dir) => [join(dir, ".claude/settings.local.json"), join(dir, ".claude/settings.json")])
-    .filter((file) => realPath(file) !== realPath(user.file));
+  const dropInFiles = dropInNames.map((name) => join(dropIns, name)).sort();
+  const managed = [...dropInFiles.reverse(), join(managedDir, "managed-settings.json")];
+  const project = projectSettingsFiles(place.cwd, place.project).filter(
+    (file) => realPath(file) !== realPath(user.file),
+  );
   const others = [
     ...managed.map((file) => readScope("managed", file)),
     ...project.map((file) => readScope("project", file)),

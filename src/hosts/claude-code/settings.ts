@@ -1,12 +1,18 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { Args } from "../../effects/args.ts";
 import type { Invocation } from "../../effects/invocation.ts";
 import { agent, removal } from "../../effects/programs/agent.ts";
 import { textOf } from "../../effects/programs/projects/project-files.ts";
 import type { HostSettings } from "../../protocol/host-settings.ts";
 import type { Place } from "../../system/place.ts";
+import { isRecord } from "../../system/values.ts";
+import { configDirOf } from "../config-dir.ts";
+import { type Fields, fieldsOf, recordsIn } from "../fields.ts";
 import { jsonSettings } from "../json-settings.ts";
 import { whySkipped } from "./settings-check.ts";
+
+/** What `--bare` and `--safe-mode` set. Only the process's own environment counts, not `env` in settings. */
+export const OFF_VARIABLES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 
 const OFF_SETTING = /"(?:disableAllHooks|allowManagedHooksOnly)"\s*:\s*true/;
 const OFF_VARIABLE = /"CLAUDE_CODE_(?:SAFE_MODE|SIMPLE)"\s*:/;
@@ -33,7 +39,7 @@ export const settings: HostSettings = {
     claude: agent({
       valued: "--settings --setting-sources --model --system-prompt --append-system-prompt --output-format -s --scope",
       flags: "--bare --safe-mode",
-      switches: ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
+      switches: OFF_VARIABLES,
       folders: { CLAUDE_CONFIG_DIR: ".claude" },
       other: withoutHooks,
     }),
@@ -58,7 +64,28 @@ const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
 
 export const MANAGED_DIR = MANAGED_DIRS[process.platform] ?? "/etc/claude-code";
 
-export const configDir = ({ env, home, cwd }: Place): string =>
-  env.CLAUDE_CONFIG_DIR ? resolve(cwd, env.CLAUDE_CONFIG_DIR) : join(home, ".claude");
+export const configDir = (place: Place): string => configDirOf(settings, place);
 
 export const userSettingsFile = (place: Place): string => join(configDir(place), "settings.json");
+
+/** The settings files in a project's folders, the strongest first. */
+export const projectSettingsFiles = (...folders: string[]): string[] =>
+  [...new Set(folders)].flatMap((dir) => [
+    join(dir, ".claude/settings.local.json"),
+    join(dir, ".claude/settings.json"),
+  ]);
+
+interface Plugin {
+  readonly id: string;
+  /** One for each install. */
+  readonly folders: readonly string[];
+}
+
+/** The installed plugins that `scopes`, the strongest first, leave on. */
+export function enabledPlugins(place: Place, scopes: readonly Fields[], read: (file: string) => Fields): Plugin[] {
+  const choices = scopes.map((values) => values.enabledPlugins).filter(isRecord);
+  const { plugins } = read(join(configDir(place), "plugins/installed_plugins.json"));
+  return Object.entries(fieldsOf(plugins))
+    .filter(([id]) => choices.find((choice) => id in choice)?.[id] !== false)
+    .map(([id, installs]) => ({ id, folders: recordsIn([installs].flat()).map((each) => String(each.installPath)) }));
+}

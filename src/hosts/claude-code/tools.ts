@@ -1,22 +1,21 @@
 import type { Action } from "../../effects/action.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import { isRecord } from "../../system/values.ts";
-import { optionalText, requiredText } from "../fields.ts";
+import { fieldsOf, optionalText, requiredText } from "../fields.ts";
 
 export function actionsOf({ name, input }: ToolCall): readonly Action[] {
-  const fields = isRecord(input) ? input : {};
+  const fields = fieldsOf(input);
   const text = (key: string): string => requiredText(fields, key, `the ${name} call`);
   const maybe = (key: string): string | undefined => optionalText(fields, key);
 
   switch (name) {
     case "Bash":
-      return [{ kind: "shell", command: text("command"), dialect: "bash" }];
+    case "Monitor": {
+      const watchesSocket = name === "Monitor" && "ws" in fields && !("command" in fields);
+      return watchesSocket ? [] : [{ kind: "shell", command: text("command"), dialect: "bash" }];
+    }
     case "PowerShell":
       return [{ kind: "shell", command: text("command"), dialect: "powershell" }];
-    case "Monitor":
-      return "ws" in fields && !("command" in fields)
-        ? []
-        : [{ kind: "shell", command: text("command"), dialect: "bash" }];
     case "Read":
       return [{ kind: "read", path: text("file_path") }];
     case "Write":

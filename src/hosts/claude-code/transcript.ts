@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { isRecord } from "../../system/values.ts";
-import { optionalText } from "../fields.ts";
+import { fieldsOf, optionalText, recordsIn } from "../fields.ts";
 import { filesUnder, type TranscriptReader } from "../transcript.ts";
 import { claudeCode } from "./index.ts";
-import { partsIn } from "./parts.ts";
+import { partsIn, toolIn } from "./parts.ts";
 import { configDir } from "./settings.ts";
 
 export const transcripts: TranscriptReader = {
@@ -15,15 +15,8 @@ export const transcripts: TranscriptReader = {
       /^(?:summary|file-history-snapshot)$/.test(row.type) ||
       (/^(?:user|assistant)$/.test(row.type) && isRecord(row.message))),
   partsIn,
-  callsIn(row) {
-    const content = row.type === "assistant" && isRecord(row.message) ? row.message.content : undefined;
-    return (Array.isArray(content) ? content : [])
-      .filter(isRecord)
+  callsIn: (row) =>
+    recordsIn(row.type === "assistant" && fieldsOf(row.message).content)
       .filter(({ type }) => type === "tool_use")
-      .map((block) => ({
-        tool: { id: optionalText(block, "id") ?? "", name: optionalText(block, "name") ?? "", input: block.input },
-        cwd: optionalText(row, "cwd"),
-        at: optionalText(row, "timestamp"),
-      }));
-  },
+      .map((block) => ({ tool: toolIn(block), cwd: optionalText(row, "cwd"), at: optionalText(row, "timestamp") })),
 };

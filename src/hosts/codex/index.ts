@@ -1,6 +1,6 @@
 import type { ToolCall } from "../../engine/points.ts";
 import type { Env } from "../../system/place.ts";
-import { type Fields, fieldsOf, mayPrecedeTool, optionalText, requiredText } from "../fields.ts";
+import { callIn, type Fields, fieldsOf, mayPrecedeTool, optionalText, requiredText, sessionIn } from "../fields.ts";
 import type { Host, HostRequest } from "../host.ts";
 import { actionsOf, type Translated, type Where } from "../translate/calls.ts";
 import { type FlatReply, flatten, joined, unlessEmpty } from "../translate/flat-reply.ts";
@@ -19,24 +19,22 @@ function placed(given: ToolCall, where: Where, transcript: string | undefined): 
 
 function decode(payload: Fields, env: Env): HostRequest {
   const text = (key: string): string | undefined => optionalText(payload, key);
-  const name = requiredText(payload, "hook_event_name", "the payload");
+  const name = requiredText(payload, "hook_event_name");
   const [cwd, transcript, parent] = [text("cwd"), text("transcript_path"), text("parent_tool_use_id")];
-  const id = text("session_id") ?? "unknown";
-  const session = { host: "codex", id, agent: text("agent_id"), transcript, attended: false, replacesOutput: true };
+  const session = { ...sessionIn("codex", payload), attended: false, replacesOutput: true };
   const general = { name, as: name, session, cwd, fields: payload };
   if (!/ToolUse$|^PermissionRequest$/.test(name)) return requestOf(general);
 
   const where = { cwd: cwd ?? ".", env };
   const projectDir = text("workspace_cwd") ?? sessionFolderBeside(where, transcript);
-  const tool = requiredText(payload, "tool_name", "the payload");
-  const given = { id: parent ?? text("tool_use_id") ?? "", name: tool, input: payload.tool_input };
+  const given = { ...callIn(payload), ...(parent && { id: parent }) };
   const event = { ...general, projectDir, call: callOf(given, where) };
   if (name === "PostToolUse")
     return requestOf({ ...event, output: { text: textOf(payload.tool_response), failed: false } });
   if (name !== "PreToolUse") return requestOf(event);
   // A patch in a heredoc comes twice: as the shell call, and then as a patch.
   if (parent && wasJudgedAsPatch(parent, transcript)) return asRepeat(requestOf(event));
-  return requestOf(tool === "Bash" && !projectDir ? { ...event, call: placed(given, where, transcript) } : event);
+  return requestOf(given.name === "Bash" && !projectDir ? { ...event, call: placed(given, where, transcript) } : event);
 }
 
 /** Codex runs the call if a reply has a key too many, an `ask` or an `allow` with no new input. */

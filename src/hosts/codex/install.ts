@@ -1,14 +1,10 @@
-import { join, resolve } from "node:path";
-import type { Place } from "../../system/place.ts";
 import { PARKED } from "../abilities.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { hookTable } from "../install/hook-table.ts";
-import { anyShellLine, installerFor, shellPayload, TIMEOUT } from "../install/setup.ts";
+import { anyShellLine, installerFor, shellProbe, TIMEOUT } from "../install/setup.ts";
 import { codex } from "./index.ts";
 import { fatalMistake } from "./settings-check.ts";
 import { obstacles } from "./trust.ts";
-
-export const configDir = ({ env, home, cwd }: Place): string => resolve(cwd, env.CODEX_HOME || join(home, ".codex"));
 
 // biome-ignore format: in the order of a session
 const EVENTS = [
@@ -25,8 +21,7 @@ export const installer = installerFor({
   programs: ["codex"],
   events: EVENTS,
   sends: Object.fromEntries([...EVENTS, "SubagentStart", "PostCompact", "Interrupt"].map((event) => [event, event])),
-  configDir,
-  settingsFile: (place) => join(configDir(place), "hooks.json"),
+  file: "hooks.json",
   registrar: hookTable((event, launcher) => {
     const failClosed = event === "PreToolUse";
     const command = anyShellLine(launcher.launch(event, { failClosed }));
@@ -34,8 +29,8 @@ export const installer = installerFor({
     return { hooks: [{ type: "command", command, timeout, ...(failClosed && { onFailure: "block" }) }] };
   }),
   fatalMistake,
-  obstacles: (place, launcher, text) => obstacles(place, configDir(place), launcher, text),
-  probes: (call) => [{ event: "PreToolUse", env: {}, payload: shellPayload("PreToolUse", "Bash", call) }],
+  obstacles,
+  probes: (call) => [shellProbe("PreToolUse", "Bash", call)],
   refusalIn(reply) {
     const output = fieldsOf(fieldsOf(reply).hookSpecificOutput);
     return output.permissionDecision === "deny" ? optionalText(output, "permissionDecisionReason") : undefined;

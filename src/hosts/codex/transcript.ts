@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import type { Part } from "../../protocol/conversation.ts";
 import { shellQuote } from "../../system/text.ts";
-import { type Fields, fieldsIn, fieldsOf, optionalText } from "../fields.ts";
+import { configDirOf } from "../config-dir.ts";
+import { type Fields, fieldsIn, fieldsOf, optionalText, recordsIn } from "../fields.ts";
 import { filesUnder, type PastCall, type Row, type TranscriptReader } from "../transcript.ts";
 import { mcpName, PATCH, pathMeant } from "../translate/calls.ts";
-import { callParts, injected, pastCall, proseOf, recordsIn, whereIn } from "../translate/parts.ts";
+import { callParts, injected, pastCall, proseOf, whereIn } from "../translate/parts.ts";
 import { textOf } from "../translate/request.ts";
 import { codex } from "./index.ts";
-import { configDir } from "./install.ts";
 import { callOf } from "./tools.ts";
 
 const FAILED = /^(?:Process exited with code|Exit code:) [1-9]/m;
@@ -43,14 +43,12 @@ function callsIn(row: Row, cwd?: string): PastCall[] {
   const [id = "", name = "", namespace] = ["call_id", "name", "namespace"].map((key) => optionalText(item, key));
   const input = item.input ?? fieldsIn(optionalText(item, "arguments"));
   const { cmd, command, workdir, input: patch } = fieldsOf(input);
-  const where = whereIn(cwd);
   const at = optionalText(row, "timestamp");
   if (name === PATCH) return [{ tool: { id, name, input: { command: patch ?? input } }, at }];
+  const fullName = namespace?.startsWith("mcp__") ? `${namespace}__${name}` : name;
   if (!/^(?:exec_command|shell|shell_command)$/.test(name))
-    return [
-      pastCall(callOf({ id, name: namespace?.startsWith("mcp__") ? `${namespace}__${name}` : name, input }, where), at),
-    ];
-  const folder = typeof workdir === "string" ? pathMeant(workdir, where) : undefined;
+    return [pastCall(callOf, { id, name: fullName, input }, cwd, at)];
+  const folder = typeof workdir === "string" ? pathMeant(workdir, whereIn(cwd)) : undefined;
   const call = callOf({ id, name: "Bash", input: { command: cmd ?? commandOf(command) } }, whereIn(folder ?? cwd));
   return [{ tool: call.tool, at, cwd: call.cwd ?? folder }];
 }
@@ -82,7 +80,9 @@ function partsIn(row: Row, cwd?: string): Part[] | undefined {
 export const transcripts: TranscriptReader = {
   host: codex,
   find: (place) =>
-    ["sessions", "archived_sessions"].flatMap((dir) => filesUnder(join(configDir(place), dir), ".jsonl")),
+    ["sessions", "archived_sessions"].flatMap((dir) =>
+      filesUnder(join(configDirOf(codex.settings, place), dir), ".jsonl"),
+    ),
   recognises: (row) =>
     /^(?:session_meta|turn_context|response_item|event_msg)$/.test(String(row.type)) && "payload" in row,
   folderIn: (row) =>

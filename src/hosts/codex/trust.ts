@@ -9,10 +9,11 @@ import { parseToml } from "../../system/toml.ts";
 import { canonical, valueAt } from "../../system/values.ts";
 import { sha256 } from "../../workspace/digest.ts";
 import { peekText } from "../../workspace/peek-text.ts";
+import { configDirOf } from "../config-dir.ts";
 import { type Handler, ownHandlers } from "../install/hook-table.ts";
 import { type DoctorFinding, fault, fine, type Launcher, personsStep } from "../install/installer.ts";
 import { parseObject } from "../install/json-text.ts";
-import { hooksFeature, isManagedOnly } from "./settings.ts";
+import { hooksFeature, isManagedOnly, settings } from "./settings.ts";
 
 /** Where Codex files its trust in a handler, and the hash that it keeps of the definition. */
 export function identityOf({ event, group, node }: Handler, file: string): { key: string; hash: string } {
@@ -22,7 +23,8 @@ export function identityOf({ event, group, node }: Handler, file: string): { key
   return { key: [file, event_name, ...places].join(":"), hash: `sha256:${sha256(canonical({ event_name, hooks }))}` };
 }
 
-export function obstacles(place: Place, dir: string, launcher: Launcher, text: string): DoctorFinding[] {
+export function obstacles(place: Place, launcher: Launcher, text: string): DoctorFinding[] {
+  const dir = configDirOf(settings, place);
   const configs = [join(place.project, ".codex/config.toml"), join(dir, "config.toml"), "/etc/codex/requirements.toml"];
   const [project, user, managed] = configs.map((file) => ({ file, values: parseToml(peekText(file) ?? "") }));
   const decisive = [managed, project, user].find((config) => hooksFeature(config?.values) !== undefined);
@@ -41,16 +43,10 @@ export function obstacles(place: Place, dir: string, launcher: Launcher, text: s
     handlers.flatMap((each) => (stateOf(each) === state ? each.event : []));
   const [untrusted, disabled] = [eventsThatAre("untrusted"), eventsThatAre("disabled")];
   const which = untrusted.length === handlers.length ? "hooks" : `hooks for ${untrusted.join(", ")}`;
-  const findings = [
-    untrusted.length > 0 &&
-      personsStep(
-        `Codex skips Pawl's ${which} until you trust them. Start \`codex\`, type /hooks, and trust each one.`,
-      ),
-    disabled.length > 0 &&
-      fault(
-        "switched-off",
-        `Pawl's hooks for ${disabled.join(", ")} are disabled in Codex. Type /hooks there to enable them.`,
-      ),
-  ].flatMap((finding) => finding || []);
+  const skipped = `Codex skips Pawl's ${which} until you trust them. Start \`codex\`, type /hooks, and trust each one.`;
+  const stopped = `Pawl's hooks for ${disabled.join(", ")} are disabled in Codex. Type /hooks there to enable them.`;
+  const findings: DoctorFinding[] = [];
+  if (untrusted.length > 0) findings.push(personsStep(skipped));
+  if (disabled.length > 0) findings.push(fault("switched-off", stopped));
   return findings.length > 0 ? findings : [fine("trust", "Codex trusts Pawl's hooks.")];
 }

@@ -53,8 +53,7 @@ function eventOf(payload: Fields): string {
   return name;
 }
 
-export const configDir = (env: Env, home = env.HOME ?? env.USERPROFILE ?? ""): string =>
-  env.COPILOT_HOME || join(home, ".copilot");
+export const configDir = (env: Env): string => env.COPILOT_HOME || join(env.HOME ?? env.USERPROFILE ?? "", ".copilot");
 
 function decode(payload: Fields, env: Env): HostRequest {
   const name = eventOf(payload);

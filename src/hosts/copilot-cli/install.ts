@@ -1,12 +1,11 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
+import { configDirOf } from "../config-dir.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { type DoctorFinding, fault, type Launcher } from "../install/installer.ts";
 import { commandLine, installerFor, ownFile, settingsIn, TIMEOUT } from "../install/setup.ts";
-import { configDir as configDirIn, copilotCli, EVENTS } from "./index.ts";
-
-export const configDir = ({ env, home, cwd }: Place): string => resolve(cwd, configDirIn(env, home));
+import { copilotCli, EVENTS } from "./index.ts";
 
 /** It obeys Claude Code's switch in a project too. */
 const PROJECT_SETTINGS = [".github/copilot", ".claude"].flatMap((dir) => [
@@ -25,15 +24,11 @@ function hooksFile(launcher: Launcher, events: readonly string[]): string {
 }
 
 function switches(place: Place): DoctorFinding[] {
-  const own = ["settings.json", "config.json"].map((name) => join(configDir(place), name));
+  const own = ["settings.json", "config.json"].map((name) => join(configDirOf(copilotCli.settings, place), name));
   return [...own, ...PROJECT_SETTINGS.map((name) => join(place.project, name))]
     .filter((file) => settingsIn(file).disableAllHooks === true)
-    .map((file) =>
-      fault(
-        "switched-off",
-        `"disableAllHooks" in ${homePath(file, place)} turns Copilot CLI's hooks off, Pawl's among them.`,
-      ),
-    );
+    .map((file) => `"disableAllHooks" in ${homePath(file, place)} turns Copilot CLI's hooks off, Pawl's among them.`)
+    .map((message) => fault("switched-off", message));
 }
 
 export const installer = installerFor({
@@ -46,8 +41,7 @@ export const installer = installerFor({
     "agentStop", "subagentStop", "sessionEnd",
   ],
   sends: EVENTS,
-  configDir,
-  settingsFile: (place) => join(configDir(place), "hooks/pawl.json"),
+  file: "hooks/pawl.json",
   registrar: ownFile(hooksFile),
   obstacles: switches,
   probes: ({ command, cwd }) => [

@@ -1,18 +1,17 @@
 import { join } from "node:path";
 import type { Part } from "../../protocol/conversation.ts";
+import { configDirOf } from "../config-dir.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { filesUnder, type PastCall, type Row, type TranscriptReader } from "../transcript.ts";
-import { callParts, injected, pastCall, proseOf, whereIn } from "../translate/parts.ts";
+import { callParts, injected, pastCall, proseOf } from "../translate/parts.ts";
 import { textOf } from "../translate/request.ts";
 import { copilotCli } from "./index.ts";
-import { configDir } from "./install.ts";
 import { callOf } from "./tools.ts";
 
 function callsIn(row: Row, cwd?: string): PastCall[] {
   if (row.type !== "tool.execution_start") return [];
-  const { toolCallId, toolName, arguments: input } = fieldsOf(row.data);
-  const call = callOf({ id: String(toolCallId), name: String(toolName), input }, whereIn(cwd));
-  return [pastCall(call, optionalText(row, "timestamp"))];
+  const { toolCallId: id, toolName: name, arguments: input } = fieldsOf(row.data);
+  return [pastCall(callOf, { id, name, input }, cwd, optionalText(row, "timestamp"))];
 }
 
 function partsIn(row: Row, cwd?: string): Part[] | undefined {
@@ -36,7 +35,7 @@ function partsIn(row: Row, cwd?: string): Part[] | undefined {
 
 export const transcripts: TranscriptReader = {
   host: copilotCli,
-  find: (place) => filesUnder(join(configDir(place), "session-state"), "events.jsonl"),
+  find: (place) => filesUnder(join(configDirOf(copilotCli.settings, place), "session-state"), "events.jsonl"),
   recognises: (row) => /^(?:session|user|assistant|tool)\.\w+$/.test(String(row.type)) && "data" in row,
   folderIn(row) {
     const data = fieldsOf(row.data);

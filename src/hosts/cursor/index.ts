@@ -1,6 +1,6 @@
 import type { ToolCall } from "../../engine/points.ts";
 import type { Env } from "../../system/place.ts";
-import { type Fields, fieldsIn, fieldsOf, mayPrecedeTool, optionalText, requiredText } from "../fields.ts";
+import { callIn, type Fields, fieldsIn, fieldsOf, mayPrecedeTool, optionalText, requiredText } from "../fields.ts";
 import type { Host, HostRequest } from "../host.ts";
 import { actionsOf, SHELL } from "../translate/calls.ts";
 import { type FlatReply, flatten, joined, unlessEmpty } from "../translate/flat-reply.ts";
@@ -35,8 +35,8 @@ function givenCall(name: string, payload: Fields): ToolCall {
   const id = optionalText(payload, "tool_use_id") ?? "";
   if (name === "beforeShellExecution") return { id, name: "Shell", input: { command: payload.command } };
   if (/Read/.test(name)) return { id, name: "Read", input: { file_path: payload.file_path } };
-  const tool = requiredText(payload, "tool_name", "the payload");
-  return { id, name: name === "beforeMCPExecution" ? `MCP:${tool}` : tool, input: payload.tool_input };
+  const call = callIn(payload);
+  return name === "beforeMCPExecution" ? { ...call, name: `MCP:${call.name}` } : call;
 }
 
 /** The event at which Pawl's own hook takes a request. Shell and MCP calls have events of their own. */
@@ -51,7 +51,7 @@ const filesIn = (attachments: unknown): unknown[] =>
 
 function decode(payload: Fields, env: Env): HostRequest {
   const text = (key: string): string | undefined => optionalText(payload, key);
-  const named = requiredText(payload, "hook_event_name", "the payload");
+  const named = requiredText(payload, "hook_event_name");
   const name = Object.keys(EVENTS).find((key) => EVENTS[key] === named) ?? named;
   const projectDir = folderOf([payload.workspace_roots].flat()[0]) ?? (env.CURSOR_PROJECT_DIR || undefined);
   const cwd = folderOf(payload.cwd) ?? projectDir;
@@ -79,10 +79,8 @@ function decode(payload: Fields, env: Env): HostRequest {
   const call = callOf(givenCall(name, payload), { cwd: cwd ?? ".", env }, text("mcp_server_name"));
   if (event.as === "PreToolUse") {
     const tool = { ...call.tool, folderUnknown: !call.cwd && !folderOf(payload.cwd) };
-    return requestOf({
-      ...event,
-      call: { ...call, tool, inHostWords: name === "preToolUse" ? call.inHostWords : undefined },
-    });
+    const inHostWords = name === "preToolUse" ? call.inHostWords : undefined;
+    return requestOf({ ...event, call: { ...call, tool, inHostWords } });
   }
   const result = fieldsIn(text("tool_output") ?? "");
   const output = text("error_message") ?? (textOf(result) || (text("tool_output") ?? ""));

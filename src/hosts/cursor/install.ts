@@ -1,6 +1,4 @@
-import { join } from "node:path";
 import { getNodeValue } from "jsonc-parser";
-import type { Place } from "../../system/place.ts";
 import { oneLine } from "../../system/text.ts";
 import { canonical } from "../../system/values.ts";
 import { sha256 } from "../../workspace/digest.ts";
@@ -11,8 +9,6 @@ import { type DoctorFinding, fault, warning } from "../install/installer.ts";
 import { append, membersOf, parseObject, remove } from "../install/json-text.ts";
 import { anyShellLine, installerFor, type Registrar, TIMEOUT } from "../install/setup.ts";
 import { cursor, EVENTS } from "./index.ts";
-
-export const configDir = ({ home }: Place): string => join(home, ".cursor");
 
 const LAYOUT = { flat: true, comments: true };
 
@@ -83,8 +79,7 @@ export const installer = installerFor({
     "postToolUse", "postToolUseFailure", "stop", "sessionEnd",
   ],
   sends: EVENTS,
-  configDir,
-  settingsFile: (place) => join(configDir(place), "hooks.json"),
+  file: "hooks.json",
   registrar,
   obstacles: (_place, _launcher, text) => obstacles(text),
   probes({ command, cwd }) {

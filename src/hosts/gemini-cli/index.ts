@@ -43,7 +43,7 @@ function fieldsFor(name: string, payload: Fields): Fields {
 }
 
 function decode(payload: Fields, env: Env): HostRequest {
-  const name = requiredText(payload, "hook_event_name", "the payload");
+  const name = requiredText(payload, "hook_event_name");
   const [cwd, transcript] = [optionalText(payload, "cwd"), optionalText(payload, "transcript_path")];
   const id = optionalText(payload, "session_id") ?? "unknown";
   // An ask hangs a headless run, and nothing tells such a run from the others.
@@ -55,7 +55,7 @@ function decode(payload: Fields, env: Env): HostRequest {
   }
   if (name !== "BeforeTool" && name !== "AfterTool") return requestOf(event);
 
-  const given = { name: requiredText(payload, "tool_name", "the payload"), input: payload.tool_input };
+  const given = { name: requiredText(payload, "tool_name"), input: payload.tool_input };
   const call = callOf({ ...given, id: idOf(given) }, { cwd: cwd ?? ".", env }, payload.mcp_context);
   if (name === "BeforeTool") return requestOf({ ...event, call });
   const { llmContent, error } = fieldsOf(payload.tool_response);

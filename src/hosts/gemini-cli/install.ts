@@ -1,13 +1,14 @@
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { realPath } from "../../system/files.ts";
 import { homePath, isWithin } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { PARKED } from "../abilities.ts";
+import { configDirOf } from "../config-dir.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { hookTable } from "../install/hook-table.ts";
 import { type DoctorFinding, fault, personsStep, warning } from "../install/installer.ts";
 import { byteOrderMark } from "../install/json-text.ts";
-import { commandLine, installerFor, settingsIn, shellPayload, TIMEOUT } from "../install/setup.ts";
+import { commandLine, installerFor, settingsIn, shellProbe, TIMEOUT } from "../install/setup.ts";
 import { EVENTS, geminiCli } from "./index.ts";
 
 const NAME = "pawl";
@@ -17,9 +18,7 @@ const SYSTEM_DIRS: Partial<Record<NodeJS.Platform, string>> = {
   win32: "C:\\ProgramData\\gemini-cli",
 };
 
-export const configDir = ({ env, home, cwd }: Place): string => resolve(cwd, env.GEMINI_CLI_HOME || home, ".gemini");
-
-const settingsFile = (place: Place): string => join(configDir(place), "settings.json");
+const userFile = (place: Place, name: string): string => join(configDirOf(geminiCli.settings, place), name);
 
 /** The strongest first. */
 const scopesAt = (place: Place) =>
@@ -28,7 +27,7 @@ const scopesAt = (place: Place) =>
       join(SYSTEM_DIRS[process.platform] ?? "/etc/gemini-cli", "settings.json"),
     join(place.cwd, ".gemini/settings.json"),
     join(place.project, ".gemini/settings.json"),
-    settingsFile(place),
+    userFile(place, "settings.json"),
   ].map((file) => ({ file, values: settingsIn(file) }));
 
 function switches(place: Place): DoctorFinding[] {
@@ -46,18 +45,14 @@ function folderTrust(place: Place): DoctorFinding[] {
   const settings = scopesAt(place).map(({ values }) => fieldsOf(fieldsOf(values.security).folderTrust).enabled);
   if (settings.find((each) => each !== undefined) === false || place.env.GEMINI_CLI_TRUST_WORKSPACE === "true")
     return [];
-  const file = place.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(configDir(place), "trustedFolders.json");
+  const file = place.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || userFile(place, "trustedFolders.json");
   const [, level] =
     Object.entries(settingsIn(file))
       .filter(([path, level]) => isWithin(place.cwd, realPath(level === "TRUST_PARENT" ? dirname(path) : path)))
       .sort(([a], [b]) => b.length - a.length)[0] ?? [];
   const here = homePath(place.cwd, place);
-  if (level === "DO_NOT_TRUST")
-    return [
-      personsStep(
-        `Gemini CLI runs no hook in ${here}, which you do not trust. Type /permissions there to change that.`,
-      ),
-    ];
+  const distrusted = `Gemini CLI runs no hook in ${here}, which you do not trust. Type /permissions there to change that.`;
+  if (level === "DO_NOT_TRUST") return [personsStep(distrusted)];
   const unasked =
     "Gemini CLI runs hooks only in folders that you trust. When it asks about one, trust it, or it works there unguarded.";
   return level ? [] : [warning("trust", unasked)];
@@ -69,8 +64,7 @@ export const installer = installerFor({
   programs: ["gemini"],
   events: ["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd"],
   sends: EVENTS,
-  configDir,
-  settingsFile,
+  file: "settings.json",
   registrar: hookTable(
     (event, launcher) => {
       const command = commandLine(launcher.launch(event, { failClosed: event === "BeforeTool" }));
@@ -81,7 +75,7 @@ export const installer = installerFor({
   ),
   fatalMistake: byteOrderMark,
   obstacles: (place) => [...switches(place), ...folderTrust(place)],
-  probes: (call) => [{ event: "BeforeTool", env: {}, payload: shellPayload("BeforeTool", "run_shell_command", call) }],
+  probes: (call) => [shellProbe("BeforeTool", "run_shell_command", call)],
   refusalIn: (reply) => (fieldsOf(reply).decision === "deny" ? optionalText(fieldsOf(reply), "reason") : undefined),
   abilities: {
     testedWith: "0.72.0",

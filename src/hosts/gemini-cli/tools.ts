@@ -57,11 +57,8 @@ export function callOf(call: ToolCall, where: Where, server?: unknown): Translat
   const path = Object.hasOwn(TOOLS, name) ? optionalText(given, "file_path") : undefined;
   const searches = name === "replace" && given.old_string !== "";
   const input = path ? { ...given, file_path: fileMeant(path, where.cwd, searches) } : call.input;
-  return translate(
-    given.names_only === true ? { ...TOOLS, grep_search: SEARCH } : TOOLS,
-    { ...call, name, input },
-    where,
-  );
+  const tools = given.names_only === true ? { ...TOOLS, grep_search: SEARCH } : TOOLS;
+  return translate(tools, { ...call, name, input }, where);
 }
 
 /** A command that fails is no error to Gemini CLI. It only adds this line. */

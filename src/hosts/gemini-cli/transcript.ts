@@ -2,12 +2,12 @@ import { dirname, join } from "node:path";
 import type { Part } from "../../protocol/conversation.ts";
 import { listNames } from "../../system/files.ts";
 import { peekText } from "../../workspace/peek-text.ts";
-import { type Fields, fieldsOf, optionalText } from "../fields.ts";
+import { configDirOf } from "../config-dir.ts";
+import { type Fields, fieldsOf, optionalText, recordsIn } from "../fields.ts";
 import { filesUnder, type PastCall, type Row, type TranscriptReader } from "../transcript.ts";
-import { callParts, injected, pastCall, proseOf, recordsIn, whereIn } from "../translate/parts.ts";
+import { callParts, injected, pastCall, proseOf } from "../translate/parts.ts";
 import { textOf } from "../translate/request.ts";
 import { geminiCli } from "./index.ts";
-import { configDir } from "./install.ts";
 import { callOf, EXIT_CODE, splitPrompt } from "./tools.ts";
 
 /** A message is written again at each change to its calls. A call counts once it has ended. */
@@ -15,10 +15,7 @@ const endedCalls = (row: Row): Fields[] =>
   recordsIn(row.toolCalls).filter(({ status }) => /^(?:success|error|cancelled)$/.test(String(status)));
 
 const callsIn = (row: Row, cwd?: string): PastCall[] =>
-  endedCalls(row).map((call) => {
-    const given = { id: String(call.id), name: String(call.name), input: call.args };
-    return pastCall(callOf(given, whereIn(cwd)), optionalText(row, "timestamp"));
-  });
+  endedCalls(row).map((call) => pastCall(callOf, { ...call, input: call.args }, cwd, optionalText(row, "timestamp")));
 
 function resultOf(call: Fields): Part {
   const text = recordsIn(call.result)
@@ -45,7 +42,7 @@ function partsIn(row: Row, cwd?: string): Part[] | undefined {
 export const transcripts: TranscriptReader = {
   host: geminiCli,
   find(place) {
-    const projects = join(configDir(place), "tmp");
+    const projects = join(configDirOf(geminiCli.settings, place), "tmp");
     return listNames(projects).flatMap((name) => filesUnder(join(projects, name, "chats"), ".jsonl"));
   },
   recognises: (row) => "projectHash" in row || row.type === "gemini",

@@ -1,7 +1,7 @@
 // Settings of the shape { "hooks": { "<event>": [{ "hooks": [<handler>] }] } }, which several hosts share.
 import { getNodeValue, type Node } from "jsonc-parser";
 import { canonical, isRecord } from "../../system/values.ts";
-import type { Launch, Launcher, Receipt } from "./installer.ts";
+import type { Launch, Launcher, Receipt, Registered } from "./installer.ts";
 import { append, isEmpty, itemsOf, membersOf, mistakeAt, parseObject, remove, replace, sourceOf } from "./json-text.ts";
 import type { Registrar } from "./setup.ts";
 
@@ -68,7 +68,7 @@ export function addGroups(
   launcher: Launcher,
   earlier: Receipt,
   layout: Layout = {},
-): { text: string; receipt: Receipt } {
+): Registered {
   const own =
     original === undefined || isBlank(original) ? [] : ownHandlers(parseObject(original, layout), launcher, layout);
   const present = new Set(own.filter((found) => isAsWanted(found, wanted)).map(({ event }) => event));

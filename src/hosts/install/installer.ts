@@ -47,6 +47,11 @@ export interface Launcher {
 /** What an installer must know later to put a file back as it was, such as how an empty list was written. */
 export type Receipt = Readonly<Record<string, string | null>>;
 
+export interface Registered {
+  readonly text: string;
+  readonly receipt: Receipt;
+}
+
 /** A shell command to test a hook with. It is only ever judged, never run. */
 export interface ProbeCall {
   readonly command: string;
@@ -76,12 +81,7 @@ export interface Installer {
    * The file's text with Pawl registered once for each event, and for each in `uses`. `text` is `undefined` if there is no file.
    * Throws a `SetupError`, naming the line, on text that it cannot read.
    */
-  register(
-    text: string | undefined,
-    launcher: Launcher,
-    receipt: Receipt,
-    uses?: readonly EventUse[],
-  ): { text: string; receipt: Receipt };
+  register(text: string | undefined, launcher: Launcher, receipt: Receipt, uses?: readonly EventUse[]): Registered;
   /** The text without Pawl's entries, and otherwise byte for byte the same; `undefined` to delete the file. */
   unregister(text: string, launcher: Launcher, receipt: Receipt): string | undefined;
   /** Looks for whatever would keep the host from calling Pawl here, or make it call twice. */

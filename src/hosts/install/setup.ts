@@ -1,6 +1,7 @@
 // Builds a host's installer from what is particular to that host.
 
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import type { EventUse } from "../../protocol/events.ts";
 import { homePath } from "../../system/paths.ts";
@@ -8,6 +9,7 @@ import type { Place } from "../../system/place.ts";
 import { findOnPath } from "../../system/self.ts";
 import { count, shellQuote } from "../../system/text.ts";
 import { peekText } from "../../workspace/peek-text.ts";
+import { configDirOf } from "../config-dir.ts";
 import { type Fields, fieldsOf } from "../fields.ts";
 import {
   type DoctorFinding,
@@ -16,8 +18,10 @@ import {
   type Installer,
   type Launch,
   type Launcher,
+  type Probe,
   type ProbeCall,
   type Receipt,
+  type Registered,
   SetupError,
   warning,
 } from "./installer.ts";
@@ -28,16 +32,16 @@ export interface Registrar extends Pick<Installer, "unregister"> {
   register(text: string | undefined, launcher: Launcher, receipt: Receipt, events: readonly string[]): Registered;
 }
 
-type Registered = ReturnType<Installer["register"]>;
-
 export interface Setup extends Pick<Installer, "host" | "name" | "abilities" | "events" | "probes" | "refusalIn"> {
   /** Its names on PATH. */
   readonly programs: readonly string[];
   /** Every event that it can send, each with Claude Code's name for it. */
   readonly sends: Readonly<Record<string, string>>;
   readonly registrar: Registrar;
-  configDir(place: Place): string;
-  settingsFile(place: Place): string;
+  /** Where Pawl is registered, from the user's own folder. */
+  readonly file: string;
+  /** That folder, if there is more to finding it than the host's settings declare. */
+  configDir?(place: Place): string;
   /** What would make it skip a file that is valid JSON. */
   fatalMistake?(text: string): SetupError | undefined;
   /** Whatever would keep it from calling a hook that is registered as it should be in `text`. */
@@ -71,16 +75,9 @@ export function ownFile(textFor: (launcher: Launcher, events: readonly string[])
   };
 }
 
-export function installerFor({
-  programs,
-  sends,
-  registrar,
-  configDir,
-  fatalMistake,
-  obstacles,
-  ...setup
-}: Setup): Installer {
-  const { name, events, settingsFile } = setup;
+export function installerFor({ programs, sends, registrar, fatalMistake, obstacles, ...setup }: Setup): Installer {
+  const { host, name, events, configDir = (place) => configDirOf(host.settings, place) } = setup;
+  const settingsFile = (place: Place): string => join(configDir(place), setup.file);
   const eventsFor = (uses: readonly EventUse[] = []): string[] => {
     const wanted = Object.keys(sends).filter((native) => uses.some(({ event }) => event === sends[native]));
     // Where two of the host's events stand for one of Claude Code's, Pawl's own choice serves.
@@ -89,7 +86,7 @@ export function installerFor({
   const optional = Object.keys(sends).filter((event) => !events.includes(event));
   const presentIn = (text: string): string[] => [
     ...events,
-    ...optional.filter((each) => text.includes(` ${setup.host.id} ${each} `)),
+    ...optional.filter((each) => text.includes(` ${host.id} ${each} `)),
   ];
   const textOf = (place: Place): string => readSettings(settingsFile(place))?.text ?? "";
 
@@ -127,6 +124,7 @@ export function installerFor({
 
   return {
     ...setup,
+    settingsFile,
     eventsFor,
     isPresent: (place) => existsSync(configDir(place)) || programs.some((program) => findOnPath(program, place.env)),
     register: (text, launcher, receipt, uses) => registrar.register(text, launcher, receipt, eventsFor(uses)),
@@ -136,15 +134,11 @@ export function installerFor({
   };
 }
 
-/** The fields that Claude Code and its imitators send before a shell command. */
-export const shellPayload = (hook_event_name: string, tool_name: string, { command, cwd }: ProbeCall): object => ({
-  session_id: "pawl-doctor",
-  cwd,
-  hook_event_name,
-  tool_name,
-  tool_input: { command },
-  tool_use_id: "pawl-doctor",
-});
+/** What Claude Code and its imitators send before a shell command. */
+export function shellProbe(event: string, tool_name: string, { command, cwd }: ProbeCall): Probe {
+  const call = { tool_name, tool_input: { command }, tool_use_id: "pawl-doctor" };
+  return { event, env: {}, payload: { session_id: "pawl-doctor", cwd, hook_event_name: event, ...call } };
+}
 
 /** The values in a settings file that may have comments. None if it is missing or cannot be read. */
 export function settingsIn(file: string): Fields {

@@ -1,12 +1,7 @@
-import { join, resolve } from "node:path";
-import type { Place } from "../../system/place.ts";
 import { PARKED } from "../abilities.ts";
 import { fault } from "../install/installer.ts";
 import { pluginInstaller } from "../plugin/setup.ts";
 import { opencode } from "./index.ts";
-
-const configDir = ({ env, home, cwd }: Place): string =>
-  resolve(cwd, env.XDG_CONFIG_HOME || join(home, ".config"), "opencode");
 
 const SOURCE = `// OpenCode drops a plugin that throws here, and then runs every tool unguarded.
 export const Pawl = async (input) => {
@@ -26,8 +21,7 @@ export const installer = pluginInstaller({
   host: opencode,
   name: "OpenCode",
   programs: ["opencode"],
-  configDir,
-  settingsFile: (place) => join(configDir(place), "plugins/pawl.js"),
+  file: "plugins/pawl.js",
   source: SOURCE,
   obstacles: ({ env }) =>
     /^(?:1|true)$/i.test(env.OPENCODE_PURE ?? "")

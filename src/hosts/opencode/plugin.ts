@@ -98,12 +98,10 @@ export function opencode({ client, directory: cwd }: Input, installed: Installed
   }
 
   function show(message: string): void {
+    const body = { title: "Pawl", message, variant: "warning", duration: 15_000 };
     // `opencode run` has nowhere to show a toast.
     if (isOneRun) process.stderr.write(`${message}\n`);
-    else
-      client.tui
-        .showToast({ body: { title: "Pawl", message, variant: "warning", duration: 15_000 } })
-        .catch(noteFailure);
+    else client.tui.showToast({ body }).catch(noteFailure);
   }
 
   async function tell(event: string, session: OpenSession, fields: Fields): Promise<FlatReply> {

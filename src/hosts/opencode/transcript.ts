@@ -2,9 +2,9 @@
 import { join } from "node:path";
 import type { Part } from "../../protocol/conversation.ts";
 import { listNames, lstat } from "../../system/files.ts";
-import { type Fields, fieldsOf, optionalText } from "../fields.ts";
+import { type Fields, fieldsOf, optionalText, recordsIn } from "../fields.ts";
 import type { PastCall, Row, TranscriptReader } from "../transcript.ts";
-import { callParts, injected, pastCall, proseOf, recordsIn, whereIn } from "../translate/parts.ts";
+import { callParts, injected, pastCall, proseOf } from "../translate/parts.ts";
 import { textOf } from "../translate/request.ts";
 import { callOf, opencode } from "./index.ts";
 import { TRANSCRIPT } from "./plugin.ts";
@@ -15,24 +15,19 @@ function timeOf({ info }: Row): string | undefined {
 }
 
 const callIn = ({ callID, tool, state }: Fields, row: Row, cwd?: string): PastCall =>
-  pastCall(callOf({ id: String(callID), name: String(tool), input: fieldsOf(state).input }, whereIn(cwd)), timeOf(row));
+  pastCall(callOf, { id: callID, name: tool, input: fieldsOf(state).input }, cwd, timeOf(row));
 
 function partsOf(part: Fields, row: Row, cwd?: string): Part[] {
   const { role, summary } = fieldsOf(row.info);
+  const at = timeOf(row);
   if (part.type === "text" && summary !== true) {
     const text = textOf(part.text);
-    return part.synthetic ? injected(text) : proseOf(role === "user" ? "person" : "agent", text, timeOf(row));
+    return part.synthetic ? injected(text) : proseOf(role === "user" ? "person" : "agent", text, at);
   }
   if (part.type !== "tool") return [];
   const { output, error, metadata } = fieldsOf(part.state);
   const failed = error !== undefined || Boolean(fieldsOf(metadata).exit);
-  const result: Part = {
-    kind: "result",
-    call: String(part.callID),
-    text: textOf(output ?? error),
-    failed,
-    at: timeOf(row),
-  };
+  const result: Part = { kind: "result", call: String(part.callID), text: textOf(output ?? error), failed, at };
   return [...callParts([callIn(part, row, cwd)]), result];
 }
 

@@ -38,7 +38,7 @@ export const installer = pluginInstaller({
   name: "pi",
   programs: [], // too short a name to mean only this program, which makes its folder on the first run
   configDir,
-  settingsFile: (place) => join(configDir(place), FILE),
+  file: FILE,
   source: SOURCE,
   obstacles: switches,
   abilities: {

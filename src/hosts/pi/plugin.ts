@@ -59,7 +59,7 @@ function show(text: string | undefined, { hasUI, ui }: Context): void {
   else if (text) process.stderr.write(`${text}\n`);
 }
 
-function piPlugin(pi: Pi, installed: Installed): void {
+export function pi(host: Pi, installed: Installed): void {
   /** For the model, with the next prompt. */
   const additions: string[] = [];
   const turn = { stop_hook_active: false, last_assistant_message: "" };
@@ -68,25 +68,18 @@ function piPlugin(pi: Pi, installed: Installed): void {
     const { cwd, hasUI: attended, sessionManager, signal } = context;
     const session = { session_id: sessionManager.getSessionId(), transcript_path: sessionManager.getSessionFile() };
     // What a call did must still be redacted after the person has interrupted it.
-    const flat = await send(
-      installed,
-      event,
-      { ...session, cwd, attended, ...fields },
-      /^PreToolUse|^Stop/.test(event) ? signal : undefined,
-    );
+    const interruption = /^PreToolUse|^Stop/.test(event) ? signal : undefined;
+    const flat = await send(installed, event, { ...session, cwd, attended, ...fields }, interruption);
     show(flat.notice, context);
     return flat;
   }
 
-  pi.on("session_start", async ({ reason }, context) => {
-    additions.splice(
-      0,
-      Infinity,
-      (await tell("SessionStart", { source: SOURCES[reason] ?? reason }, context)).context ?? "",
-    );
+  host.on("session_start", async ({ reason }, context) => {
+    const flat = await tell("SessionStart", { source: SOURCES[reason] ?? reason }, context);
+    additions.splice(0, Infinity, flat.context ?? "");
   });
 
-  pi.on("input", async ({ text, source }, context) => {
+  host.on("input", async ({ text, source }, context) => {
     turn.stop_hook_active = false;
     const flat = await tell("UserPromptSubmit", { prompt: text, by_machine: source === "extension" }, context);
     show(flat.refusal, context);
@@ -94,27 +87,24 @@ function piPlugin(pi: Pi, installed: Installed): void {
     return { action: flat.refusal ? "handled" : "continue" };
   });
 
-  pi.on("before_agent_start", () => {
+  host.on("before_agent_start", () => {
     const content = additions.splice(0).filter(Boolean).join("\n\n");
     return content ? { message: message(content) } : undefined;
   });
 
-  pi.on("tool_call", async (event, context) => {
+  host.on("tool_call", async (event, context) => {
     const { refusal, question, input, halt, context: added } = await tell("PreToolUse", callOf(event), context);
     if (refusal) return { block: true, reason: refusal, terminate: halt !== undefined };
     if (question && !(await context.ui.confirm("Pawl", question, { signal: context.signal })))
       return { block: true, reason: `The person refused this call.\n${question}` };
     if (input !== undefined) replaceFields(event.input, input);
-    if (added) pi.sendMessage(message(added), { deliverAs: "steer" });
+    if (added) host.sendMessage(message(added), { deliverAs: "steer" });
     return undefined;
   });
 
-  pi.on("tool_result", async (event, context) => {
-    const flat = await tell(
-      "PostToolUse",
-      { ...callOf(event), tool_response: event.content, is_error: event.isError },
-      context,
-    );
+  host.on("tool_result", async (event, context) => {
+    const outcome = { tool_response: event.content, is_error: event.isError };
+    const flat = await tell("PostToolUse", { ...callOf(event), ...outcome }, context);
     if (flat.halt) context.abort();
     if (flat.output === undefined && !flat.context) return undefined;
     // A script in code mode reads the structured result, which would still hold what was taken out of the text.
@@ -122,12 +112,12 @@ function piPlugin(pi: Pi, installed: Installed): void {
     return { content: amended(event.content, flat), structuredContent };
   });
 
-  pi.on("message_end", ({ message: { role, content } }) => {
+  host.on("message_end", ({ message: { role, content } }) => {
     if (role === "assistant" && Array.isArray(content))
       turn.last_assistant_message = content.map(({ text = "" }) => text).join("");
   });
 
-  pi.on("agent_before_settle", async ({ entries, outcome, continue: goesOn }, context) => {
+  host.on("agent_before_settle", async ({ entries, outcome, continue: goesOn }, context) => {
     if (goesOn || outcome !== "completed") return undefined;
     const { refusal } = await tell("Stop", turn, context);
     turn.stop_hook_active = refusal !== undefined;
@@ -136,19 +126,17 @@ function piPlugin(pi: Pi, installed: Installed): void {
       : undefined;
   });
 
-  pi.on("session_before_compact", async ({ reason }, context) => {
+  host.on("session_before_compact", async ({ reason }, context) => {
     const { refusal } = await tell("PreCompact", { trigger: reason === "manual" ? "manual" : "auto" }, context);
     return refusal ? { cancel: true } : undefined;
   });
 
-  pi.on("session_compact", async (_event, context) => {
+  host.on("session_compact", async (_event, context) => {
     const { context: restored } = await tell("SessionStart", { source: "compact" }, context);
-    if (restored) pi.sendMessage(message(restored), { deliverAs: "steer" });
+    if (restored) host.sendMessage(message(restored), { deliverAs: "steer" });
   });
 
-  pi.on("session_shutdown", async ({ reason }, context) => {
+  host.on("session_shutdown", async ({ reason }, context) => {
     await tell("SessionEnd", { reason: reason === "new" ? "clear" : "other" }, context);
   });
 }
-
-export { piPlugin as pi };

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Part } from "../../protocol/conversation.ts";
-import { fieldsOf, optionalText } from "../fields.ts";
+import { fieldsOf, optionalText, recordsIn } from "../fields.ts";
 import { filesUnder, type PastCall, type Row, type TranscriptReader } from "../transcript.ts";
-import { callParts, injected, pastCall, proseOf, recordsIn, whereIn } from "../translate/parts.ts";
+import { callParts, injected, pastCall, proseOf } from "../translate/parts.ts";
 import { textOf } from "../translate/request.ts";
 import { callOf, pi } from "./index.ts";
 import { configDir } from "./install.ts";
@@ -13,9 +13,7 @@ const ATTACHED = /<file name="[^"\n]*">.*?<\/file>/gs;
 const callsIn = (row: Row, cwd?: string): PastCall[] =>
   recordsIn(fieldsOf(row.message).content)
     .filter(({ type }) => type === "toolCall")
-    .map(({ id, name, arguments: input }) =>
-      pastCall(callOf({ id: String(id), name: String(name), input }, whereIn(cwd)), optionalText(row, "timestamp")),
-    );
+    .map((block) => pastCall(callOf, { ...block, input: block.arguments }, cwd, optionalText(row, "timestamp")));
 
 function partsIn(row: Row, cwd?: string): Part[] | undefined {
   if (row.type === "custom_message") return injected(textOf(row.content));

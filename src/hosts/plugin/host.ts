@@ -1,44 +1,33 @@
 // The hook's side of a host that has plugins instead of hooks. Pawl's plugin sends Claude Code's payloads, with the
 // host's own tools, and gets a `FlatReply` back.
 
-import type { ToolCall } from "../../engine/points.ts";
 import type { HostServices } from "../../protocol/caller.ts";
 import type { HostSettings } from "../../protocol/host-settings.ts";
-import { mayPrecedeTool, optionalText, requiredText } from "../fields.ts";
+import { callIn, mayPrecedeTool, optionalText, requiredText, sessionIn } from "../fields.ts";
 import type { Host } from "../host.ts";
-import { actionsOf, PATCH, type Translated, type Where } from "../translate/calls.ts";
+import { actionsOf, type CallOf, PATCH } from "../translate/calls.ts";
 import { flatten, unlessEmpty } from "../translate/flat-reply.ts";
 import { mentionsOf } from "../translate/prompts.ts";
 import { requestOf, textOf } from "../translate/request.ts";
 
-export function pluginHost(
-  host: string,
-  settings: HostSettings,
-  callOf: (call: ToolCall, where: Where) => Translated,
-  services: HostServices,
-): Host {
+export function pluginHost(host: string, settings: HostSettings, callOf: CallOf, services: HostServices): Host {
   return {
     id: host,
     settings,
     services,
     decode({ attended, pid, by_machine, attachments, is_error, tool_response, ...payload }, env) {
-      const text = (key: string): string | undefined => optionalText(payload, key);
-      const name = requiredText(payload, "hook_event_name", "the payload");
+      const name = requiredText(payload, "hook_event_name");
       const session = {
-        host,
-        id: text("session_id") ?? "unknown",
-        agent: text("agent_id"),
-        transcript: text("transcript_path"),
+        ...sessionIn(host, payload),
         attended: attended === true,
         replacesOutput: true,
         pid: typeof pid === "number" ? pid : undefined,
       };
-      const event = { name, as: name, session, cwd: text("cwd"), fields: payload, byMachine: by_machine === true };
+      const cwd = optionalText(payload, "cwd");
+      const event = { name, as: name, session, cwd, fields: payload, byMachine: by_machine === true };
       if (!/ToolUse/.test(name)) return requestOf({ ...event, attached: mentionsOf([attachments].flat()) });
-      const tool = requiredText(payload, "tool_name", "the payload");
-      const given = { id: text("tool_use_id") ?? "", name: tool, input: payload.tool_input };
       const output = name === "PreToolUse" ? undefined : { text: textOf(tool_response), failed: is_error === true };
-      return requestOf({ ...event, call: callOf(given, { cwd: event.cwd ?? ".", env }), output });
+      return requestOf({ ...event, call: callOf(callIn(payload), { cwd: cwd ?? ".", env }), output });
     },
     encode: (request, reply) => unlessEmpty(flatten(request, reply)),
     encodeNotice: (notice) => ({ notice }),

@@ -1,10 +1,9 @@
 import { dirname } from "node:path";
 import { fieldsOf, optionalText } from "../fields.ts";
 import type { Installer } from "../install/installer.ts";
-import { installerFor, ownFile, type Setup, shellPayload } from "../install/setup.ts";
+import { installerFor, ownFile, type Setup, shellProbe } from "../install/setup.ts";
 import type { Installed } from "./client.ts";
 
-// biome-ignore format: in the order of a session
 const EVENTS = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "PreCompact", "SessionEnd"];
 
 interface PluginSetup extends Omit<Setup, "events" | "sends" | "registrar" | "probes" | "refusalIn"> {
@@ -33,7 +32,7 @@ const blocked = (error) =>
 
 ${source}`;
     }),
-    probes: (call) => [{ event: "PreToolUse", env: {}, payload: shellPayload("PreToolUse", "bash", call) }],
+    probes: (call) => [shellProbe("PreToolUse", "bash", call)],
     refusalIn: (reply) => optionalText(fieldsOf(reply), "refusal"),
   });
 }

@@ -5,9 +5,8 @@ import { actionsOfPatch } from "../../effects/patch.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import { lstat } from "../../system/files.ts";
 import type { Env } from "../../system/place.ts";
-import { isRecord } from "../../system/values.ts";
 import { actionsOf as actionsInClaudeCode } from "../claude-code/tools.ts";
-import { type Fields, optionalText, requiredText } from "../fields.ts";
+import { type Fields, fieldsOf, optionalText, requiredText } from "../fields.ts";
 
 /** How one of a host's tools reads in Claude Code's words. */
 export interface ToolMapping {
@@ -40,6 +39,8 @@ export interface Where {
   readonly env: Env;
 }
 
+export type CallOf = (call: ToolCall, where: Where) => Translated;
+
 /** What a host's one shell tool runs. */
 export const SHELL = process.platform === "win32" ? "PowerShell" : "Bash";
 
@@ -68,7 +69,7 @@ export function translate(tools: ToolTable, call: ToolCall, where: Where): Trans
   const translation = Object.hasOwn(tools, call.name) ? tools[call.name] : undefined;
   if (!translation) return { tool: call, inHostWords: (input) => input };
   const { as: name, keys = {}, implied = {}, folder } = translation;
-  const given = isRecord(call.input) ? call.input : {};
+  const given = fieldsOf(call.input);
   const toHost = Object.entries(keys);
   const fromHost = toHost.map(([ours, theirs]) => [theirs, ours] as const);
   const input = { ...renamed(given, fromHost), ...implied };
@@ -77,7 +78,7 @@ export function translate(tools: ToolTable, call: ToolCall, where: Where): Trans
 
   // A hook for Claude Code may leave out arguments that only this host has. The folder is not its to change.
   const inHostWords = (rewritten: unknown): Fields => {
-    const wanted = Object.entries(isRecord(rewritten) ? rewritten : {}).filter(([key]) => !(key in implied));
+    const wanted = Object.entries(fieldsOf(rewritten)).filter(([key]) => !(key in implied));
     const merged = { ...renamed(given, fromHost), ...Object.fromEntries(wanted) };
     return { ...renamed(merged, toHost), ...(folder && { [folder]: given[folder] }) };
   };
@@ -94,7 +95,7 @@ export function idOf(call: unknown): string {
 
 /** What a translated call asks for. Throws, naming the cause, when a known tool lacks an argument that it needs. */
 export function actionsOf(tool: TranslatedCall): readonly Action[] {
-  const fields = isRecord(tool.input) ? tool.input : {};
+  const fields = fieldsOf(tool.input);
   const text = (key: string): string => requiredText(fields, key, `the ${tool.name} call`);
   if (tool.name === PATCH) return actionsOfPatch(text("command"));
   if (tool.name === "Delete") return [{ kind: "delete", path: text("file_path") }];

@@ -2,7 +2,7 @@
 import type { Part, Speaker } from "../../protocol/conversation.ts";
 import type { Fields } from "../fields.ts";
 import type { PastCall } from "../transcript.ts";
-import type { Translated, Where } from "./calls.ts";
+import type { CallOf, Where } from "./calls.ts";
 import { holdsFeedback } from "./prompts.ts";
 
 /** Hosts file their own text under the person's name, in tags of these kinds. */
@@ -11,7 +11,7 @@ const HOSTS_TEXT = /<((?:[a-z]+[_-])+[a-z]+|skill|INSTRUCTIONS)(?:\s[^<>]{0,500}
 export const injected = (text: string): Part[] => (text.trim() ? [{ kind: "injected", text }] : []);
 
 /** A message as prose, apart from whatever a hook or the host has put into it. */
-export function proseOf(speaker: Speaker, text: string, at: string | undefined): Part[] {
+export function proseOf(speaker: Speaker, text: string, at?: string): Part[] {
   const own = (speaker === "person" ? text.replace(HOSTS_TEXT, "") : text).trim();
   if (speaker === "person" && holdsFeedback(own)) return injected(text);
   const others = speaker === "person" ? (text.match(HOSTS_TEXT) ?? []).flatMap(injected) : [];
@@ -21,7 +21,11 @@ export function proseOf(speaker: Speaker, text: string, at: string | undefined):
 /** A transcript's calls are translated in the folder that it names, with no environment. */
 export const whereIn = (cwd: string | undefined): Where => ({ cwd: cwd ?? ".", env: {} });
 
-export const pastCall = ({ tool, cwd }: Translated, at: string | undefined): PastCall => ({ tool, cwd, at });
+/** A recorded call, put into Claude Code's words by its host's `callOf`. */
+export function pastCall(callOf: CallOf, { id, name, input }: Fields, folder?: string, at?: string): PastCall {
+  const { tool, cwd } = callOf({ id: String(id), name: String(name), input }, whereIn(folder));
+  return { tool, cwd, at };
+}
 
 export const callParts = (calls: readonly PastCall[]): Part[] =>
   calls.flatMap(({ tool, cwd }): Part[] => [{ kind: "call", tool, cwd }, ...todosIn(tool.name, tool.input as Fields)]);
@@ -36,6 +40,3 @@ function todosIn(name: string, input: Fields | undefined): Part[] {
   });
   return [{ kind: "todos-cleared" }, ...items];
 }
-
-export const recordsIn = (list: unknown): Fields[] =>
-  Array.isArray(list) ? list.filter((item) => typeof item === "object" && item !== null) : [];

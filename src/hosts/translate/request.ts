@@ -5,7 +5,7 @@ import type { AgentSession } from "../../system/session.ts";
 import { shellQuote } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { occurrenceOf } from "../claude-code/decode.ts";
-import { type Fields, fieldsIn } from "../fields.ts";
+import { type Fields, fieldsIn, fieldsOf } from "../fields.ts";
 import type { HostRequest, Occurrence } from "../host.ts";
 import { actionsOf, PATCH, type Translated, type TranslatedCall } from "./calls.ts";
 import { FEEDBACK, withAttached } from "./prompts.ts";
@@ -31,7 +31,7 @@ export interface HostEvent {
 
 /** A tool's text in the shape that Claude Code gives that tool's result. `textOf` is the way back. */
 function responseOf({ name, input }: TranslatedCall, text: string): unknown {
-  const filePath = isRecord(input) ? input.file_path : undefined;
+  const filePath = fieldsOf(input).file_path;
   if (name === "Bash" || name === "PowerShell") return { stdout: text, stderr: "", interrupted: false };
   if (name === "Read") return { type: "text", file: { filePath, content: text } };
   return name.startsWith("mcp__") ? [{ type: "text", text }] : { filePath, content: text };
