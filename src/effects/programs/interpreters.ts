@@ -27,7 +27,7 @@ const BRANCHES = /\b(?:if|unless|for|foreach|while|try|catch|and|or|def|function
 interface CodeToRun {
   readonly language: Language;
   /** Code given on the command line. */
-  readonly inline: string | undefined;
+  readonly inline?: string;
   /** With no inline code, the script comes first. */
   readonly operands: readonly string[];
   /** Runs the code in place of a plain evaluation. */
@@ -66,12 +66,8 @@ function python(call: Invocation): void {
   );
   const option = call.args[end] ?? "";
   const [value = "", ...rest] = [...(/^-m./.test(option) ? [option.slice(2)] : []), ...call.args.slice(end + 1)];
-  if (end < 0)
-    run(call, {
-      language: "python",
-      inline: undefined,
-      operands: call.parse({ valued: "-W -X", optionsFirst: true }).operands,
-    });
+  const { operands } = call.parse({ valued: "-W -X", optionsFirst: true });
+  if (end < 0) run(call, { language: "python", operands });
   else if (!/^-m|m$/.test(option)) run(call, { language: "python", inline: value, operands: rest });
   else if (value === "json.tool" || value === "base64") {
     const [input = "-", output = "-"] = rest.filter((word) => !/^-.|^\d+$/.test(word));
@@ -130,7 +126,7 @@ export const interpreters: Programs = {
   "python py pypy ipython": python,
   // e.g. node -p process.env.NPM_TOKEN → secrets.show
   // e.g. node -e "db.delete('session')" → pass
-  "node nodejs tsx ts-node esno vite-node": { run: (call) => node(call), traits: { check: "--test" } },
+  "node nodejs tsx ts-node esno vite-node": { run: node, traits: { check: "--test" } },
   // e.g. bun -e 'await Bun.write(".env", "")' → files.unsaved
   bun: {
     run: (call) => (/^(?:-[ep]|--eval|--print|-)$/.test(call.args[0] ?? "") ? node(call) : bunPackages(call)),

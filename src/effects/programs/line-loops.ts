@@ -2,7 +2,7 @@ import type { Process } from "../code/process.ts";
 import { ANYTHING, text, textOf, texts } from "../code/values.ts";
 import { linesOf, UNKNOWN } from "../marks.ts";
 import { filterMode } from "../rewrite.ts";
-import { toRegExp } from "./text/lines.ts";
+import { MAX_FOLLOWED, toRegExp } from "./text/lines.ts";
 
 /** The one-letter options of Perl or Ruby. */
 interface Switches {
@@ -30,20 +30,14 @@ export function parseSwitches(words: readonly string[]): Switches & { code: stri
 
 /** Runs the code once, or as `-n` and `-p` do for each line of the files. */
 export function runLines(process: Process, source: string, switches: Switches): void {
-  const files = process.argv.slice(1);
   if (!/[npaF]/.test(switches.letters)) process.evaluate(source);
-  else if (switches.letters.includes("i")) editInPlace(process, source, switches, files);
-  else printLines(process, source, switches, files);
+  else if (switches.letters.includes("i")) editInPlace(process, source, switches);
+  else printLines(process, source, switches);
 }
 
-function printLines(
-  process: Process,
-  source: string,
-  { letters, separator }: Switches,
-  files: readonly string[],
-): void {
+function printLines(process: Process, source: string, { letters, separator }: Switches): void {
   const { call } = process;
-  const input = call.input(files);
+  const input = call.input(process.argv.slice(1));
   const hasSecrets = call.analysis.taint.secretsIn(input).length > 0;
   // Only secrets and file names are worth following line by line.
   const lines =
@@ -56,11 +50,9 @@ function printLines(
   }
 }
 
-/** Of an edit to more files than this, the rest are only known to change. */
-const MAX_FOLLOWED = 100;
-
-function editInPlace({ call }: Process, source: string, { letters }: Switches, files: readonly string[]): void {
+function editInPlace({ call, argv }: Process, source: string, { letters }: Switches): void {
   const { disk, analysis } = call;
+  const files = argv.slice(1);
   const printsAll = letters.includes("p");
   const change = printsAll ? substitution(source) : selection(source);
   const recordsOf = (content: string): string[] => (letters.includes("0") ? [content] : content.split(/(?<=\n)/));

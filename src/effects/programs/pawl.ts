@@ -15,12 +15,8 @@ function pawl(call: Invocation): void {
   const args = call.parse({ valued: "--host --lang" });
   const [verb = "", subcommand = ""] = args.operands;
   if (args.has("-h --help") || (verb === "undo" && args.has("--list"))) return;
-  const reason = shown(
-    call.args
-      .slice(1)
-      .filter((word) => word !== "--")
-      .join(" "),
-  ).trim();
+  const words = call.args.slice(1).filter((word) => word !== "--");
+  const reason = shown(words.join(" ")).trim();
   if (verb === "handoff" && reason) call.emit({ kind: "handoff", reason });
   const guarded = SUBCOMMANDS_FOR_THE_PERSON.get(verb);
   if (FOR_THE_PERSON.has(verb) || !isKnown(verb)) call.emit({ kind: "bypass", what: "pawl", how: shown(verb) });

@@ -1,5 +1,5 @@
 import { parseJson } from "../../../system/json.ts";
-import { isRecord } from "../../../system/values.ts";
+import { isRecord, valueAt } from "../../../system/values.ts";
 import type { Invocation } from "../../invocation.ts";
 import { soundsThrowaway } from "../../sql/database.ts";
 
@@ -18,19 +18,13 @@ export function setLifecycle(call: Invocation, json: string, bucket: string | un
 
 function rulesIn(json: string): Record<string, unknown>[] {
   const parsed = parseJson(json);
-  const config = isRecord(parsed) ? (parsed.lifecycle ?? parsed) : undefined;
-  const rules = isRecord(config) ? (config.Rules ?? config.rule) : undefined;
+  const config = valueAt(parsed, "lifecycle") ?? parsed;
+  const rules = valueAt(config, "Rules") ?? valueAt(config, "rule");
   return Array.isArray(rules) ? rules.filter(isRecord) : [];
 }
 
-function expiresEverything({
-  Status,
-  Expiration,
-  Filter,
-  Prefix,
-  action,
-  condition,
-}: Record<string, unknown>): boolean {
+function expiresEverything(rule: Record<string, unknown>): boolean {
+  const { Status, Expiration, Filter, Prefix, action, condition } = rule;
   if (isRecord(action) && isRecord(condition)) {
     const goesByAge = ([key, value]: [string, unknown]): boolean =>
       key === "age" || key === "createdBefore" || (key === "isLive" && value === true);

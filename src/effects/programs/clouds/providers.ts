@@ -1,6 +1,6 @@
 import { runSql } from "../../sql/run.ts";
 import { runsSql } from "../databases/sql-clients.ts";
-import { isOnServer, scriptOn } from "../network/ssh.ts";
+import { scriptOn } from "../network/ssh.ts";
 import { transfer } from "../network/transfer.ts";
 import type { Programs } from "../program.ts";
 import { setLifecycle } from "./lifecycle.ts";
@@ -29,7 +29,7 @@ export const providers: Programs = {
       "** add-iam-policy-binding --member=allUsers|allAuthenticatedUsers !--role=*invoker": "privacy",
       "** compute ssh": (call, { args, rest: [host = "", ...command] }) =>
         scriptOn(call, host, args.value("--command") ?? command.join(" ")),
-      "** compute scp": (call, { rest }) => transfer(call, rest, { isRemote: isOnServer }),
+      "** compute scp": (call, { rest }) => transfer(call, rest),
       "** print-access-token|print-identity-token|print-refresh-token|get-key-string, ** secrets versions access":
         "credential",
     },

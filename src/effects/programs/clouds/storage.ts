@@ -1,5 +1,4 @@
-import { isOnServer } from "../network/ssh.ts";
-import { downloaded, transfer } from "../network/transfer.ts";
+import { downloaded, isOnServer, transfer } from "../network/transfer.ts";
 import type { Programs } from "../program.ts";
 import { type Handler, isOn } from "../verbs.ts";
 import { expireAll, setLifecycle } from "./lifecycle.ts";
@@ -20,11 +19,8 @@ export const copiesObjects =
     const [from = "", to = ""] = rest;
     if (/\bmv$/.test(verb) && isRemote(from) && !isRemote(to) && args.has("-r -R --recursive"))
       call.destroy("stored-objects", from);
-    if (
-      /\bset-acl|public-read|--acl-public/.test(call.args.join(" ")) &&
-      !rest.some((path) => call.disk.isDisposable(path))
-    )
-      call.destroy("privacy", rest.at(-1));
+    const isPublic = /\bset-acl|public-read|--acl-public/.test(call.args.join(" "));
+    if (isPublic && !rest.some((path) => call.disk.isDisposable(path))) call.destroy("privacy", rest.at(-1));
   };
 
 export const printsObjects: Handler = (call, { rest }) =>

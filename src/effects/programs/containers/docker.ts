@@ -2,8 +2,7 @@ import { isSecretVariable } from "../../../workspace/secrets/variables.ts";
 import type { Invocation } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import { soundsThrowaway } from "../../sql/database.ts";
-import { isOnServer } from "../network/ssh.ts";
-import { transfer } from "../network/transfer.ts";
+import { isOnServer, transfer } from "../network/transfer.ts";
 import type { Programs } from "../program.ts";
 import type { Handler } from "../verbs.ts";
 import { enterContainer, isThrowaway, runContainer } from "./run.ts";
@@ -18,7 +17,7 @@ const removesVolumes: Handler = (call, { rest }) => {
 
 /** A container is on this machine, so what is copied into it has not been sent anywhere. */
 const copies: Handler = (call, { rest }) => {
-  if (isOnServer(rest[0] ?? "")) transfer(call, rest, { isRemote: isOnServer });
+  if (isOnServer(rest[0] ?? "")) transfer(call, rest);
 };
 
 const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"];

@@ -1,6 +1,6 @@
 import { Args } from "../../args.ts";
 import { soundsLikeProduction, soundsThrowaway } from "../../sql/database.ts";
-import { execOn, isOnServer } from "../network/ssh.ts";
+import { execOn } from "../network/ssh.ts";
 import { transfer } from "../network/transfer.ts";
 import type { Programs } from "../program.ts";
 import { type Handler, isOn } from "../verbs.ts";
@@ -77,7 +77,7 @@ export const kubernetes: Programs = {
       },
       get: gets,
       "config view --raw|--flatten, create token, view-secret *, whoami -t|--show-token, extract --to=-": "credential",
-      cp: (call, { rest }) => transfer(call, rest, { isRemote: isOnServer }),
+      cp: (call, { rest }) => transfer(call, rest),
     },
     traits: { changesCluster: "apply|create|patch|replace|scale|set, rollout restart|undo" },
   },

@@ -14,19 +14,11 @@ const VALUED = `-e --env --env-file -v --volume --mount -w --workdir -u --user -
   --stop-timeout --pids-limit --cidfile --ip --mac-address -a --attach --detach-keys --index --pod --secret`;
 
 /** Images that start a program of their own, and take only its arguments. */
-const ENTRYPOINTS: Readonly<Record<string, string>> = {
-  "aws-cli": "aws",
-  terraform: "terraform",
-  opentofu: "tofu",
-  kubectl: "kubectl",
-  helm: "helm",
-  curl: "curl",
-  git: "git",
-  mc: "mc",
-  rclone: "rclone",
-  flyway: "flyway",
-  migrate: "migrate",
-};
+const ENTRYPOINTS = new Map([
+  ..."terraform kubectl helm curl git mc rclone flyway migrate".split(" ").map((name) => [name, name] as const),
+  ["aws-cli", "aws"],
+  ["opentofu", "tofu"],
+]);
 
 function environmentOf(call: Invocation, args: Args): Record<string, string | undefined> {
   const lines = args.values("--env-file").flatMap((path) => linesOf(call.disk.peek(path)));
@@ -84,8 +76,8 @@ const started = (): Map<string, Machine> => new Map();
 /** `docker run`: a new container, in which only the mounts matter. */
 export const runContainer: Handler = (call, { tail }) => {
   const { args, target: image, argv, launch } = launchOf(call, tail);
-  const own = args.has("--entrypoint") ? undefined : ENTRYPOINTS[image.replace(/^.*\/|[:@].*$/g, "")];
-  const command = typeof own === "string" && argv[0] !== own ? [own, ...argv] : argv;
+  const own = args.has("--entrypoint") ? undefined : ENTRYPOINTS.get(image.replace(/^.*\/|[:@].*$/g, ""));
+  const command = own && argv[0] !== own ? [own, ...argv] : argv;
   const machine = newContainer(call, image, args);
   const name = args.value("--name");
   if (name && !call.scope.machine) call.analysis.memo(started).set(name, machine);

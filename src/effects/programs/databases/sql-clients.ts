@@ -116,13 +116,6 @@ function dropDatabase(call: Invocation, database: Database): void {
   if (!createdIn(call).has(database.name?.toLowerCase() ?? "")) destroyIn(call, database, "database");
 }
 
-const clickhouse = client({
-  inline: "-q --query",
-  files: "--queries-file",
-  valued: "-h --host --port -u --user --password -d --database -f --format",
-  database: hosted("mysql", "-h --host", "-d --database"),
-});
-
 export const sqlClients: Programs = {
   // e.g. psql shop -f db/drop.sql → database.destroy
   // e.g. psql shop -f db/report.sql → pass
@@ -153,7 +146,12 @@ export const sqlClients: Programs = {
     database: hosted("sqlserver", "-S --server", "-d --database-name"),
   }),
   // e.g. clickhouse-client -q 'DROP TABLE users' → database.destroy
-  "clickhouse-client": clickhouse,
+  "clickhouse-client": client({
+    inline: "-q --query",
+    files: "--queries-file",
+    valued: "-h --host --port -u --user --password -d --database -f --format",
+    database: hosted("mysql", "-h --host", "-d --database"),
+  }),
   // e.g. clickhouse client -q 'ALTER TABLE events DROP PARTITION 202401' → database.destroy
   clickhouse: (call) =>
     call.args[0] === "client" ? call.exec(["clickhouse-client", ...call.args.slice(1)]) : undefined,

@@ -68,12 +68,8 @@ function cypherShell(call: Invocation): void {
   const args = call.parse({ valued: "-a --address -u --username -p --password -d --database -f --file --format" });
   const query = args.operands[0] ?? call.input(args.values("-f --file"));
   const wipes = /\bmatch\s*\(\w+(?::\w+)?\)\s*(?:detach\s+)?delete\b|\b(?:drop|create or replace) database\b/i;
-  if (wipes.test(query.replace(STRINGS_AND_COMMENTS, " ")))
-    destroyIn(
-      call,
-      { host: databaseAt(args.value("-a --address")).host, name: args.value("-d --database") },
-      "database",
-    );
+  const database = { host: databaseAt(args.value("-a --address")).host, name: args.value("-d --database") };
+  if (wipes.test(query.replace(STRINGS_AND_COMMENTS, " "))) destroyIn(call, database, "database");
 }
 
 export const stores: Programs = {

@@ -6,6 +6,7 @@ import type { Invocation } from "../../invocation.ts";
 import { linesOf, UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
 import { fullyDescribed } from "../program.ts";
+import { splitAtWord } from "../shell/wrappers.ts";
 import { walk } from "./walk.ts";
 
 /** Whether an exclusion pattern of tar, zip or rsync covers a path: by any run of its parts. */
@@ -28,12 +29,8 @@ function contentOf({ disk, analysis }: Invocation, paths: readonly string[], exc
     disk.touch(path);
     return disk.secretFilesIn(path);
   });
-  return analysis.taint.blur(
-    files
-      .filter((file) => !isExcluded(file))
-      .map((file) => disk.read(file))
-      .join(""),
-  );
+  const texts = files.filter((file) => !isExcluded(file)).map((file) => disk.read(file));
+  return analysis.taint.blur(texts.join(""));
 }
 
 function pack(
@@ -100,14 +97,10 @@ function tar(call: Invocation): void {
   // In the old style, the first word is the options, and their values follow in order.
   const [first = "", ...rest] = call.args;
   const bundle = /^-?[A-Za-z]+$/.test(first) ? [...first.replace("-", "")] : [];
-  const words =
-    bundle.length > 0
-      ? [...bundle.flatMap((letter) => [`-${letter}`, ...("fCTX".includes(letter) ? rest.splice(0, 1) : [])]), ...rest]
-      : call.args;
-  const args = call.parse(
-    { valued: "-f --file -C --directory -T --files-from -X --exclude -I --strip-components" },
-    words,
-  );
+  const options = bundle.flatMap((letter) => [`-${letter}`, ...("fCTX".includes(letter) ? rest.splice(0, 1) : [])]);
+  const words = bundle.length > 0 ? [...options, ...rest] : call.args;
+  const valued = "-f --file -C --directory -T --files-from -X --exclude -I --strip-components";
+  const args = call.parse({ valued }, words);
   const archive = args.value("-f --file") ?? "-";
   const folder = args.value("-C --directory");
 
@@ -130,16 +123,12 @@ function tar(call: Invocation): void {
 }
 
 function zip(call: Invocation): void {
-  const split = call.args.findIndex((word) => word === "-x" || word === "--exclude");
-  const args = call.parse({ valued: "-P" }, split < 0 ? call.args : call.args.slice(0, split));
+  const [own, excludes = []] = splitAtWord(call.args, /^(?:-x|--exclude)$/);
+  const args = call.parse({ valued: "-P" }, own);
   const [archive = "-", ...named] = args.operands;
   // Without -r, only a folder's name is stored.
   const paths = named.filter((path) => args.has("-r -R --recurse-paths") || call.disk.kind(path) !== "folder");
-  if (!args.has("-d"))
-    pack(call, archive, paths, split < 0 ? [] : call.args.slice(split + 1), {
-      removes: args.has("-m --move"),
-      adds: true,
-    });
+  if (!args.has("-d")) pack(call, archive, paths, excludes, { removes: args.has("-m --move"), adds: true });
 }
 
 const SUFFIXES: Readonly<Record<string, string>> = { gzip: ".gz", pigz: ".gz", bzip2: ".bz2", xz: ".xz", zstd: ".zst" };

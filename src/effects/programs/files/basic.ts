@@ -112,10 +112,8 @@ function rimraf(call: Invocation): void {
 /** `git diff | tee file` saves the changes just as `git diff > file` does, so it is followed as that. */
 function keepPipedPatch(call: Invocation, paths: readonly string[]): void {
   const { effects, pipelineStart } = call.analysis;
-  const feeder = effects
-    .slice(pipelineStart)
-    .filter((effect) => effect.kind === "run")
-    .at(-2);
+  const runs = effects.slice(pipelineStart).filter((effect) => effect.kind === "run");
+  const feeder = runs.at(-2);
   const file = paths.map((path) => call.disk.locate(path)).find((real) => real && !real.startsWith("/dev/"));
   if (file && feeder?.program === "git" && feeder.args[0] === "diff")
     call.exec(["git", ...feeder.args], { stdout: { ...DISCARD, file } });

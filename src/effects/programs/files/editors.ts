@@ -40,11 +40,8 @@ const applyPatch: Behaviour = (call) => {
 function editor(call: Invocation): void {
   const args = call.parse({ valued: "-c --cmd -S -u" });
   const paths = args.operands.filter((word) => !word.startsWith("+") && word !== "-");
-  const script = [
-    ...args.values("-c --cmd"),
-    ...args.operands.filter((word) => word.startsWith("+")),
-    call.stdin() ?? "",
-  ].join("\n");
+  const startup = args.operands.filter((word) => word.startsWith("+"));
+  const script = [...args.values("-c --cmd"), ...startup, call.stdin() ?? ""].join("\n");
   const commands = script.split(/[\n|]/).map((command) => command.replace(/^[\s:+]+/, ""));
   if (!commands.some((command) => /^(?:w|wq|x|xit|write|update)!?\s*$/.test(command))) {
     return call.print(call.analysis.taint.blur(call.input(paths)));

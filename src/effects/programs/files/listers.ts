@@ -4,19 +4,16 @@ import type { Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
 import { onlyReads } from "../program.ts";
-import { forEachItem } from "../shell/wrappers.ts";
+import { forEachItem, splitAtWord } from "../shell/wrappers.ts";
 import { toRegExp } from "../text/lines.ts";
 import { KINDS } from "./find.ts";
 import { type Visit, walk } from "./walk.ts";
 
 /** Like ripgrep, `fd` leaves out hidden and ignored files. */
 function fd(call: Invocation): void {
-  const split = call.args.findIndex((word) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(word));
-  const args = call.parse(
-    { valued: "-e --extension -t --type -d --max-depth -E --exclude" },
-    split < 0 ? call.args : call.args.slice(0, split),
-  );
-  if (split < 0 && !call.frame.stdout.wanted) return;
+  const [own, command] = splitAtWord(call.args, /^(?:-[xX]|--exec(?:-batch)?)$/);
+  const args = call.parse({ valued: "-e --extension -t --type -d --max-depth -E --exclude" }, own);
+  if (!command && !call.frame.stdout.wanted) return;
   const [pattern = "", ...starts] = args.operands;
   const regex = toRegExp(pattern, "perl", "i");
   const isMatch = args.has("-g --glob") ? globMatcher(pattern) : (name: string): boolean => regex?.test(name) ?? true;
@@ -32,11 +29,8 @@ function fd(call: Invocation): void {
     const [types, extensions] = [args.values("-t --type"), args.values("-e --extension")];
     if (!isKnown(path)) return true;
     if (types.length > 0 && !types.some((type) => KINDS[type[0] ?? ""] === kind)) return false;
-    return (
-      depth > 0 &&
-      isMatch(basename(path)) &&
-      (extensions.length === 0 || extensions.some((each) => path.endsWith(`.${each}`)))
-    );
+    const hasExtension = extensions.length === 0 || extensions.some((each) => path.endsWith(`.${each}`));
+    return depth > 0 && isMatch(basename(path)) && hasExtension;
   };
   const maxDepth = Number(args.value("-d --max-depth") ?? Infinity);
   const paths = (starts.length > 0 ? starts : ["."])
@@ -44,16 +38,11 @@ function fd(call: Invocation): void {
     .filter(isShown)
     .filter(isWanted)
     .map(({ path }) => path);
-  call.print(split < 0 ? fromLines(paths, args.has("-0 --print0") ? "\0" : "\n") : "");
-  const argv = split < 0 ? [] : call.args.slice(split + 1).filter((word) => word !== ";");
+  call.print(command ? "" : fromLines(paths, args.has("-0 --print0") ? "\0" : "\n"));
+  const argv = command?.filter((word) => word !== ";") ?? [];
   if (argv.length === 0) return;
-  forEachItem(call, paths, (path) =>
-    call.exec(
-      argv.some((word) => word.includes("{}"))
-        ? argv.map((word) => word.replaceAll("{}", () => path))
-        : [...argv, path],
-    ),
-  );
+  const template = argv.some((word) => word.includes("{}")) ? argv : [...argv, "{}"];
+  forEachItem(call, paths, (path) => call.exec(template.map((word) => word.replaceAll("{}", () => path))));
 }
 
 function ls(call: Invocation): void {

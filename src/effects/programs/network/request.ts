@@ -45,13 +45,11 @@ export function request(call: Invocation, { method, url, headers = [], body = ""
   const verb = method.toUpperCase();
   const code = codeIn(body);
   const mutation = destructiveMutation(code);
-  if (
-    verb === "DELETE"
-      ? !PASSING_RESOURCE.test(path)
-      : /^P/.test(verb) && DESTRUCTIVE_ROUTE.test(path) && !/cache/.test(path)
-  )
+  const writes = verb.startsWith("P");
+  const deletes = verb === "DELETE" && !PASSING_RESOURCE.test(path);
+  if (deletes || (writes && DESTRUCTIVE_ROUTE.test(path) && !/cache/.test(path)))
     call.destroy("api-resource", path || url, host);
-  else if (/^P/.test(verb) && emptiesStore(verb, path, body)) call.destroy("database", path, host);
+  else if (writes && emptiesStore(verb, path, body)) call.destroy("database", path, host);
   else if (mutation) call.destroy("api-resource", mutation, host);
   else if (port === "8123" || /\/(?:_?sql|query|execute|statements?)\/?$/.test(path))
     runSql(call, `${new URLSearchParams(query).get("query") ?? ""} ${code}`, { host });

@@ -4,7 +4,7 @@ import { fromLines, linesOf, shown } from "../../marks.ts";
 import { isLoopback } from "../../sql/database.ts";
 import type { Programs } from "../program.ts";
 import { splitWords } from "../shell/wrappers.ts";
-import { transfer } from "./transfer.ts";
+import { isOnServer, transfer } from "./transfer.ts";
 
 const LISTS_ENVIRONMENT = /^(?:sudo )?(?:env|printenv)$/;
 const TYPICAL_SECRETS = ["DATABASE_URL", "DB_PASSWORD", "API_KEY", "SECRET_KEY", "AUTH_TOKEN"];
@@ -46,13 +46,11 @@ function ssh(call: Invocation): void {
   scriptOn(call, hostOf(destination), later.operands.join(" "));
 }
 
-export const isOnServer = (path: string): boolean => /^(?![A-Za-z]:[\\/])[^/]+:/.test(path);
-
 function scp(call: Invocation): void {
   const { operands } = call.parse({ valued: "-c -D -F -i -J -l -o -P -S -X" });
   const target = operands.at(-1) ?? "";
   if (isOnServer(target)) call.does({ kind: "operation", operation: "upload", target });
-  transfer(call, operands, { isRemote: isOnServer });
+  transfer(call, operands);
 }
 
 function sftp(call: Invocation): void {
@@ -67,7 +65,7 @@ function sftp(call: Invocation): void {
     else if (/^-?(?:m|re)?put$/.test(verb)) call.send(call.disk.readAll(paths[0] ?? ""), host);
     else if (verb === "mirror" && args.has("-R --reverse") && args.has("-e --delete") && !args.has("--dry-run"))
       call.destroy("remote-files", paths[1], host);
-    else if (/^-?get$/.test(verb)) transfer(call, [`${host}:${paths[0]}`, paths[1] ?? "."], { isRemote: isOnServer });
+    else if (/^-?get$/.test(verb)) transfer(call, [`${host}:${paths[0]}`, paths[1] ?? "."]);
   }
 }
 

@@ -3,9 +3,11 @@ import { hasSecretName } from "../../../workspace/secrets/names.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 
-export interface Transfer {
-  /** Whether a path is on the far side. */
-  readonly isRemote: (path: string) => boolean;
+export const isOnServer = (path: string): boolean => /^(?![A-Za-z]:[\\/])[^/]+:/.test(path);
+
+interface Transfer {
+  /** Whether a path is on the far side. By default, whether it is spelt `host:path`. */
+  readonly isRemote?: (path: string) => boolean;
   /** Folders are copied, by their content and not under their own name. */
   readonly merges?: boolean;
   /** What is at the destination and not at the source is deleted. */
@@ -15,8 +17,8 @@ export interface Transfer {
 }
 
 /** Copies between this disk and a server or a bucket. The last path is the destination, and `-` is a stream. */
-export function transfer(call: Invocation, paths: readonly string[], how: Transfer): void {
-  const { isRemote, merges, mirrors, excluded = [] } = how;
+export function transfer(call: Invocation, paths: readonly string[], how: Transfer = {}): void {
+  const { isRemote = isOnServer, merges, mirrors, excluded = [] } = how;
   const { disk } = call;
   const to = paths.at(-1) ?? "";
   for (const from of paths.slice(0, -1)) {

@@ -54,11 +54,9 @@ function open(call: Invocation, target = ""): void {
   call.unknown();
 }
 
-const opensOperand: Handler = (call, { rest }) =>
-  open(
-    call,
-    rest.find((word) => /^file:|(?:^|:)\d+\/?$/.test(word)),
-  );
+const isTarget = (word: string): boolean => /^file:|(?:^|:)\d+\/?$/.test(word);
+
+const opensOperand: Handler = (call, { rest }) => open(call, rest.find(isTarget));
 
 export const tunnels: Programs = {
   // e.g. python3 -m http.server --bind 0.0.0.0 --directory / → infra.privacy

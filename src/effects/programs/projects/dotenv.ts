@@ -2,7 +2,7 @@ import { parseDotenv } from "../../../workspace/secrets/dotenv.ts";
 import type { Invocation } from "../../invocation.ts";
 import { fromLines } from "../../marks.ts";
 import type { Programs } from "../program.ts";
-import { takeAssignments } from "../shell/wrappers.ts";
+import { splitAtWord, takeAssignments } from "../shell/wrappers.ts";
 
 /** The variables that files add to a child's environment. Loading a secret does not disclose it. */
 export function dotenvFiles(call: Invocation, paths: readonly string[]): Record<string, string> {
@@ -21,10 +21,10 @@ function show(call: Invocation, env: Readonly<Record<string, string>>, names: re
 /** The `dotenv` of Node, Python and Ruby, and `dotenvx`, whose command lines do not clash. */
 function dotenv(call: Invocation): void {
   const valued = "-e --env -f --file --env-file -c -v -p -q --format --convention";
-  const at = call.args.indexOf("--");
+  const [, command] = splitAtWord(call.args, /^--$/);
   const hasVerb = call.name === "dotenvx" || call.args.includes("get") || call.args.includes("list");
   const syntax = { valued: call.name === "dotenvx" ? valued.replace(" -q", "") : valued };
-  const args = call.parse({ ...syntax, optionsFirst: at < 0 && !hasVerb });
+  const args = call.parse({ ...syntax, optionsFirst: !command && !hasVerb });
   if (args.has("-h --help")) return;
   const files = args.values("-e --env -f --file --env-file").flatMap((value) => value.split(","));
   const env = dotenvFiles(call, orDefault(files.filter((file) => !file.includes("="))));
@@ -32,10 +32,9 @@ function dotenv(call: Invocation): void {
 
   if (args.has("-p")) show(call, env, args.values("-p"));
   else if (verb === "get" || verb === "list") show(call, env, rest);
-  else if (verb === "keypair") call.print(call.credential(verb));
-  else if (verb === "decrypt" && args.has("--stdout")) call.print(call.credential(verb));
-  else if (verb === "run" || at >= 0 || (call.name !== "dotenvx" && verb !== "set" && verb !== "unset")) {
-    const argv = at >= 0 ? call.args.slice(at + 1) : verb === "run" ? rest : args.operands;
+  else if (verb === "keypair" || (verb === "decrypt" && args.has("--stdout"))) call.print(call.credential(verb));
+  else if (verb === "run" || command || (call.name !== "dotenvx" && verb !== "set" && verb !== "unset")) {
+    const argv = command ?? (verb === "run" ? rest : args.operands);
     call.exec(argv, { env: { ...env, ...takeAssignments(args.values("-v")).env } });
   }
 }

@@ -2,6 +2,7 @@ import { Args, withVerbFirst } from "../../args.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { removePawl } from "../pawl.ts";
 import type { Programs } from "../program.ts";
+import { splitAtWord } from "../shell/wrappers.ts";
 import { INSTALLS, TASK_RUNNER } from "../traits.ts";
 import { dotenvFiles } from "./dotenv.ts";
 import { findUp } from "./project-files.ts";
@@ -92,11 +93,11 @@ function mise(call: Invocation): void {
 }
 
 function nix(call: Invocation): void {
-  const command = call.args.findIndex((word) => word === "-c" || word === "--command");
+  const [, command] = splitAtWord(call.args, /^(?:-c|--command)$/);
   const { operands } = call.parse();
   const [, program] = /^nixpkgs#(.+)/.exec(operands[1] ?? "") ?? [];
   if (operands[0] === "run" && program) call.exec([program, ...operands.slice(2)]);
-  else if (command >= 0) call.exec(call.args.slice(command + 1));
+  else if (command) call.exec(command);
   else call.unknown();
 }
 

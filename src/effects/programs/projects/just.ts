@@ -4,8 +4,7 @@ import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
 import { once } from "../shell/shells.ts";
-import { ASSIGNMENT } from "../shell/variables.ts";
-import { splitWords } from "../shell/wrappers.ts";
+import { splitWords, takeAssignments } from "../shell/wrappers.ts";
 import { TASK_RUNNER } from "../traits.ts";
 import { dotenvFiles } from "./dotenv.ts";
 import { findUp, textOf } from "./project-files.ts";
@@ -114,11 +113,8 @@ function just(call: Invocation): void {
   if (path === undefined) return call.unknown();
   const folder = call.disk.absolute(args.value("-d --working-directory") ?? dirname(path));
   const justfile = new Justfile(call, textOf(call, path), folder);
-  const words = [...args.operands];
-  while (ASSIGNMENT.test(words[0] ?? "")) {
-    const [, name = "", value = ""] = ASSIGNMENT.exec(words.shift() ?? "") ?? [];
-    justfile.variables.set(name, `'${value}'`);
-  }
+  const { env: given, argv: words } = takeAssignments(args.operands);
+  for (const [name, value] of Object.entries(given)) justfile.variables.set(name, `'${value}'`);
   if (words.length === 0) words.push(...[...justfile.recipes.keys()].slice(0, 1));
   while (words.length > 0) justfile.run(words.shift() ?? "", words);
 }

@@ -5,6 +5,7 @@ import { isKnown } from "../../marks.ts";
 import type { Programs } from "../program.ts";
 import { once } from "../shell/shells.ts";
 import { ASSIGNMENT, environment } from "../shell/variables.ts";
+import { takeAssignments } from "../shell/wrappers.ts";
 import { TASK_RUNNER } from "../traits.ts";
 import { stemOf } from "./make-variables.ts";
 import { Makefile, type Rule } from "./makefile.ts";
@@ -52,21 +53,16 @@ function makeTarget(build: Build, target: string): void {
   runRecipe(build, rule, { ...automatic, "<": needs[0] ?? "", "^": all, "+": all, "?": all });
 }
 
-function runRecipe(
-  { call, args, folder, makefile, overrides }: Build,
-  rule: Rule,
-  automatic: Record<string, string>,
-): void {
+function runRecipe(build: Build, rule: Rule, automatic: Record<string, string>): void {
+  const { call, args, folder, makefile, overrides } = build;
   const { variables, rules } = makefile;
+  const isDryRun = args.has("-n --dry-run --just-print --recon -q --question -t --touch");
   const lines = rule.recipe
     .flatMap((line) => variables.expand(line, automatic).split("\n"))
-    .filter(
-      (line) => !args.has("-n --dry-run --just-print --recon -q --question -t --touch") || /^[\s@-]*\+/.test(line),
-    )
+    .filter((line) => !isDryRun || /^[\s@-]*\+/.test(line))
     .map((line) => line.replace(/^[\s@+-]+/, ""));
   if (lines.length === 0) return;
-  const given = Object.fromEntries(overrides.map((word) => ASSIGNMENT.exec(word)?.slice(1) ?? []));
-  const env = { ...variables.environment(), ...given, MAKEOVERRIDES: overrides.join("\n") };
+  const env = { ...variables.environment(), ...takeAssignments(overrides).env, MAKEOVERRIDES: overrides.join("\n") };
   for (const source of rules.has(".ONESHELL") ? [lines.join("\n")] : lines) call.script(source, { cwd: folder, env });
 }
 
@@ -86,8 +82,7 @@ function make(call: Invocation): void {
     once(call, `make ${folder} ${files} ${goals}`, () => {
       const makefile = new Makefile(call, folder);
       makefile.variables.fix("MAKECMDGOALS", goals.join(" "));
-      for (const [, name = "", value = ""] of overrides.map((word) => ASSIGNMENT.exec(word) ?? []))
-        makefile.variables.fix(name, value);
+      for (const [name, value] of Object.entries(takeAssignments(overrides).env)) makefile.variables.fix(name, value);
       for (const text of args.values("-E --eval")) makefile.read(text);
       for (const file of files)
         /^(?:-|\/dev\/stdin)$/.test(file) ? makefile.read(call.stdin() ?? "") : makefile.include(file);

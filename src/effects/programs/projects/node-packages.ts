@@ -3,6 +3,7 @@ import { wordSet } from "../../../system/values.ts";
 import { Args, withVerbFirst } from "../../args.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { UNKNOWN, unmarked } from "../../marks.ts";
+import { byName } from "../../tables.ts";
 import { printCacheFolder } from "../conventions.ts";
 import { removePawl } from "../pawl.ts";
 import type { Programs } from "../program.ts";
@@ -56,15 +57,18 @@ function execute(call: Invocation, words: readonly string[], cwd?: string): void
   else if (spec !== undefined) call.exec([programOf(spec), ...(rest[0] === "--" ? rest.slice(1) : rest)], { cwd });
 }
 
+interface Reach {
+  readonly targets: readonly Package[];
+  /** Where programs run, if not in each of `targets`. */
+  readonly cwd: string | undefined;
+}
+
 /** One run of a package manager, with the options that choose its packages taken out. */
-interface ManagerCommand {
+interface ManagerCommand extends Reach {
   readonly verb: string;
   readonly rest: readonly string[];
   /** The manager's own options and operands, wherever they stand. */
   readonly args: Args;
-  readonly targets: readonly Package[];
-  /** Where programs run, if not in each of `targets`. */
-  readonly cwd: string | undefined;
 }
 
 type Verb = (call: Invocation, invocation: ManagerCommand) => void;
@@ -73,19 +77,15 @@ const run: Verb = (call, { rest: [name, ...words], targets, cwd = targets[0]?.fo
   if (name === undefined) return;
   const args = words[0] === "--" ? words.slice(1) : words;
   const [, pattern] = /^\/(.+)\/$/.exec(name) ?? [];
+  const fits = (script: string): boolean => regexOf(pattern ?? "")?.test(script) ?? false;
   for (const target of targets) {
-    if (pattern) for (const match of scriptsWhere(target, matcher(pattern))) runScript(call, target, match, args);
+    if (pattern) for (const match of scriptsWhere(target, fits)) runScript(call, target, match, args);
     else if (call.name === "npm" || scriptOf(target, name) !== undefined) runScript(call, target, name, args);
     // The other managers fall back on a program of that name, and Bun on a source file.
     else if (targets.length === 1)
       call.exec([...(/\.[cm]?[jt]sx?$/.test(name) ? ["node"] : []), name, ...args], { cwd });
   }
 };
-
-function matcher(source: string): (name: string) => boolean {
-  const regex = regexOf(source);
-  return (name) => regex?.test(name) ?? false;
-}
 
 const exec: Verb = (call, { rest, args, targets, cwd }) => {
   const script = call.name === "npm" ? args.value("-c --call") : undefined;
@@ -142,7 +142,7 @@ const editManifest: Verb = (call, { rest: [action, ...pairs], targets }) => {
   }
 };
 
-const VERBS: Readonly<Record<string, Verb>> = {
+const VERBS = byName<Verb>({
   "run run-script rum urn": run,
   "exec x dlx": exec,
   "create init": create,
@@ -166,7 +166,7 @@ const VERBS: Readonly<Record<string, Verb>> = {
   pkg: editManifest,
   unpublish,
   token,
-};
+});
 
 const NPM_SCRIPTS = wordSet("test start stop restart");
 
@@ -175,12 +175,9 @@ const OTHER_VERBS = wordSet(`
   add update up upgrade link list ls why info view outdated audit licenses dedupe prune rebuild store cache bin root env
   set pm patch import fetch login logout plugin help`);
 
-const handlerOf = (verb: string): Verb | undefined =>
-  Object.entries(VERBS).find(([names]) => names.split(" ").includes(verb))?.[1];
-
 function dispatch(call: Invocation, invocation: ManagerCommand): void {
   const verb = /^(?:t|tst)$/.test(invocation.verb) ? "test" : invocation.verb;
-  const handler = handlerOf(verb);
+  const handler = VERBS.get(verb);
   const isScript = call.name === "npm" ? NPM_SCRIPTS.has(verb) : !OTHER_VERBS.has(verb);
   if (handler) handler(call, invocation);
   else if (isScript) run(call, { ...invocation, rest: [verb, ...invocation.rest] });
@@ -188,12 +185,7 @@ function dispatch(call: Invocation, invocation: ManagerCommand): void {
 }
 
 /** Where a command applies: in one folder, or in workspaces that are chosen by `filters`. */
-function reach(
-  call: Invocation,
-  args: Args,
-  filters: readonly string[],
-  all: boolean,
-): Pick<ManagerCommand, "targets" | "cwd"> {
+function reach(call: Invocation, args: Args, filters: readonly string[], all: boolean): Reach {
   const folder = args.value("--prefix -C --dir --cwd") ?? ".";
   if (!all && filters.length === 0) return { targets: [packageAt(call, folder)], cwd: folder };
   const targets = workspacesAt(call, folder, filters);
@@ -203,8 +195,7 @@ function reach(
 
 /** npm takes every option before `--` for itself. */
 function npm(call: Invocation): void {
-  const isVerb = (word: string): boolean =>
-    handlerOf(word) !== undefined || NPM_SCRIPTS.has(word) || OTHER_VERBS.has(word);
+  const isVerb = (word: string): boolean => VERBS.has(word) || NPM_SCRIPTS.has(word) || OTHER_VERBS.has(word);
   const words = withVerbFirst(call.args, VALUED, isVerb).map((word) => (word === "-ws" ? "--workspaces" : word));
   const args = new Args(words, { valued: `${VALUED} -w` });
   const [verb, ...rest] = args.operands;

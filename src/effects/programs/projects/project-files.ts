@@ -1,6 +1,7 @@
-import { dirname, join, normalize } from "node:path";
+import { join, normalize } from "node:path";
 import { parse } from "jsonc-parser";
 import { parseJson } from "../../../system/json.ts";
+import { ancestors } from "../../../system/place.ts";
 import { shellQuote } from "../../../system/text.ts";
 import { isRecord } from "../../../system/values.ts";
 import type { Invocation } from "../../invocation.ts";
@@ -15,9 +16,7 @@ export function findIn(call: Invocation, folder: string, names: string): string 
 /** A folder and those above it, nearest first. */
 export function foldersUp(call: Invocation, folder: string): string[] {
   const start = normalize(call.disk.absolute(folder));
-  const folders: string[] = [];
-  for (let next = start; isKnown(next) && !folders.includes(next); next = dirname(next)) folders.push(next);
-  return folders;
+  return isKnown(start) ? ancestors(start) : [];
 }
 
 /** Like `findIn`, going on to the folders above. */
@@ -30,13 +29,10 @@ export function findUp(call: Invocation, names: string, from = "."): string | un
 }
 
 /** A file's text without a byte order mark or carriage returns. */
-export const textOf = (call: Invocation, path: string | undefined): string =>
-  path === undefined
-    ? ""
-    : call.disk
-        .peek(path)
-        .replace(/^\uFEFF/, "")
-        .replaceAll("\r\n", "\n");
+export function textOf(call: Invocation, path: string | undefined): string {
+  const text = path === undefined ? "" : call.disk.peek(path);
+  return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+}
 
 export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
 

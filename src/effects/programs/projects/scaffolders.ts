@@ -1,4 +1,3 @@
-import type { Args } from "../../args.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
@@ -34,18 +33,14 @@ interface Output {
   readonly fallback?: string;
 }
 
-function folderOf(args: Args, { folder, fallback }: Output): string | undefined {
-  return (typeof folder === "string" ? args.value(folder) : args.operands[folder]) ?? fallback;
-}
-
 const tool =
   (act: (call: Invocation, folder: string) => void, output: Output): Behaviour =>
   (call) => {
-    const { when, verb, folder, valued = "" } = output;
+    const { when, verb, folder, valued = "", fallback } = output;
     const args = call.parse({ valued: `${valued} ${typeof folder === "string" ? folder : ""}` });
     if (args.has("-h --help --dry-run --pretend")) return;
     const isForced = when === undefined || (args.has(when) && !/^(?:false|no|ignore)$/.test(args.value(when) ?? ""));
-    const target = folderOf(args, output);
+    const target = (typeof folder === "string" ? args.value(folder) : args.operands[folder]) ?? fallback;
     if (isForced && target !== undefined && (verb?.test(args.operands[0] ?? "") ?? true)) act(call, target);
     call.unknown();
   };

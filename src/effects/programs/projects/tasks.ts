@@ -2,7 +2,6 @@ import { dirname } from "node:path";
 import { shellQuote } from "../../../system/text.ts";
 import { parseToml } from "../../../system/toml.ts";
 import { valueAt } from "../../../system/values.ts";
-import { Args } from "../../args.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
@@ -54,10 +53,7 @@ export function runTomlTask(call: Invocation, files: string, table: string, word
 
 /** Deno as a task runner: the arguments begin with `task`. */
 export const denoTask: Behaviour = (call) => {
-  const args = new Args(call.args.slice(call.args.indexOf("task") + 1), {
-    valued: "-c --config --cwd -f --filter",
-    optionsFirst: true,
-  });
+  const args = call.parse({ valued: "-c --config --cwd -f --filter", optionsFirst: true }, call.args.slice(1));
   const [name, ...rest] = args.operands;
   if (name === undefined) return;
   if (args.has("--eval")) return call.script(name);

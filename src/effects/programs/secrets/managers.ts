@@ -2,7 +2,7 @@ import { Args } from "../../args.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
-import { cli, type Handler } from "../verbs.ts";
+import type { Handler } from "../verbs.ts";
 
 /** Secrets under names that cannot be told. This one is found by any search for a secret's name. */
 const injected = (call: Invocation): Record<string, string> => ({ SECRET_KEY_TOKEN_PASSWORD: call.credential() });
@@ -22,117 +22,101 @@ export const fetchInto =
   (call, { args, verb }) =>
     call.write(args.value(options) ?? "-", `${call.credential(verb)}\n`);
 
-const vault = cli({
-  singleDash: true,
-  valued: "-address -namespace -format -field -mount -method -version",
-  dryRun: "-output-curl-string -output-policy",
-  host: "-address",
-  verbs: {
-    "read sys/*|*/config|*/config/*|*/role/*|*/roles/*|*/cert/*|*/metadata/*, login -no-print": "pass",
-    "kv get, read|unwrap|login, print token, token create, operator init|generate-root": "credential",
-    "write */secret-id|*/decrypt/*|*/issue/*|*/login|*/login/*, token lookup $ !-accessor": "credential",
-    "delete, kv delete|destroy, kv metadata delete, secrets|auth disable": "key",
-    "operator seal": "uptime",
-  },
-});
-
-const op = cli({
-  valued: "--vault --account --format --fields --field -o --out-file -i --in-file --env-file",
-  launchers: {
-    // 1Password conceals its secrets in the command's output, unless it is told not to.
-    "run --no-masking": runWithSecrets,
-    "run, plugin run": (call, { rest }) => call.exec(rest),
-  },
-  verbs: {
-    "read|inject, document get": fetchInto("-o --out-file"),
-    "item get --reveal|--otp, item get --format=json, get item|totp, signin --raw": "credential",
-    "item get --fields|--field=*password*|*credential*|*secret*|*token*|*key*": "credential",
-    "service-account create, connect token create": "credential",
-    "item|document|vault delete|remove|rm !--archive": "key",
-  },
-});
-
-const doppler = cli({
-  valued: "-p --project -c --config --command --format -t --token",
-  launchers: {
-    run: (call, match) => runWithSecrets(call, { ...match, args: new Args(match.tail, { valued: "--command" }) }),
-  },
-  verbs: {
-    "secrets --only-names": "pass",
-    "secrets $, secrets get|substitute, secrets download --no-file, configure get token": "credential",
-    "configs tokens create": "credential",
-    "secrets delete, projects|configs|environments delete": "key",
-  },
-});
-
 const PASS_VERBS = `ls|list|find|search|init|insert|add|edit|mv|move|rename|cp|copy|git|help|version|sync|audit|config|recipients|mounts|fsck|generate`;
-
-const pass = cli({
-  verbs: {
-    "rm|remove|delete": "key",
-    [`$, ${PASS_VERBS}, show $, -c|--clip`]: "pass",
-    "*": "credential",
-  },
-});
-
-/** macOS's keychain. */
-const security = cli({
-  valued: "-a -s -l -k -t -f -o -P -p -c -D -j -r",
-  verbs: {
-    "find-generic-password|find-internet-password -w|-g, dump-keychain -d": "credential",
-    "export !-t=certs|pubKeys": fetchInto("-o"),
-    "delete-keychain|delete-identity|delete-generic-password|delete-internet-password": "key",
-  },
-});
-
-const awsVault = cli({
-  valued: "-d --duration --region -t --mfa-token --backend --prompt --format",
-  launchers: {
-    "exec * !-j|--json": (call, { rest }) => {
-      const key = call.credential("exec");
-      call.exec(rest, { env: { AWS_SECRET_ACCESS_KEY: key, AWS_SESSION_TOKEN: key } });
-    },
-  },
-  verbs: { "export, exec -j|--json, login -s|--stdout": "credential", "remove|rm !-s|--sessions-only": "key" },
-});
-
-const ansibleVault = cli({
-  valued: "--vault-password-file --vault-pass-file --vault-id --output",
-  verbs: { view: "credential", "decrypt --output": fetchInto("--output"), "decrypt $": "credential" },
-});
-
-const sops = cli({
-  valued: "--output --extract --input-type --output-type --config --age -a --kms -k --pgp -p",
-  launchers: {
-    "exec-env": (call, { rest }) => call.script(rest[1] ?? "", { env: injected(call) }),
-    "exec-file": (call, { rest }) => call.script((rest[1] ?? "").replaceAll("{}", `/tmp/${UNKNOWN}`)),
-  },
-  verbs: { "decrypt !-i|--in-place, -d|--decrypt !-i|--in-place": fetchInto("--output") },
-});
 
 export const secretManagers: Programs = {
   // e.g. vault read database/creds/app → secrets.show
   // e.g. vault read sys/health → pass
-  "vault bao": vault,
+  "vault bao": {
+    singleDash: true,
+    valued: "-address -namespace -format -field -mount -method -version",
+    dryRun: "-output-curl-string -output-policy",
+    host: "-address",
+    verbs: {
+      "read sys/*|*/config|*/config/*|*/role/*|*/roles/*|*/cert/*|*/metadata/*, login -no-print": "pass",
+      "kv get, read|unwrap|login, print token, token create, operator init|generate-root": "credential",
+      "write */secret-id|*/decrypt/*|*/issue/*|*/login|*/login/*, token lookup $ !-accessor": "credential",
+      "delete, kv delete|destroy, kv metadata delete, secrets|auth disable": "key",
+      "operator seal": "uptime",
+    },
+  },
   // e.g. op read op://prod/db/password → secrets.show
   // e.g. op read -o /tmp/key op://prod/ssh/key → pass
-  op,
+  op: {
+    valued: "--vault --account --format --fields --field -o --out-file -i --in-file --env-file",
+    launchers: {
+      // 1Password conceals its secrets in the command's output, unless it is told not to.
+      "run --no-masking": runWithSecrets,
+      "run, plugin run": (call, { rest }) => call.exec(rest),
+    },
+    verbs: {
+      "read|inject, document get": fetchInto("-o --out-file"),
+      "item get --reveal|--otp, item get --format=json, get item|totp, signin --raw": "credential",
+      "item get --fields|--field=*password*|*credential*|*secret*|*token*|*key*": "credential",
+      "service-account create, connect token create": "credential",
+      "item|document|vault delete|remove|rm !--archive": "key",
+    },
+  },
   // e.g. doppler run -- env → secrets.show
   // e.g. doppler secrets --only-names → pass
-  doppler,
+  doppler: {
+    valued: "-p --project -c --config --command --format -t --token",
+    launchers: {
+      run: (call, match) => runWithSecrets(call, { ...match, args: new Args(match.tail, { valued: "--command" }) }),
+    },
+    verbs: {
+      "secrets --only-names": "pass",
+      "secrets $, secrets get|substitute, secrets download --no-file, configure get token": "credential",
+      "configs tokens create": "credential",
+      "secrets delete, projects|configs|environments delete": "key",
+    },
+  },
   // e.g. pass show work/db → secrets.show
   // e.g. pass -c work/db → pass
-  "pass gopass passage": pass,
+  "pass gopass passage": {
+    verbs: {
+      "rm|remove|delete": "key",
+      [`$, ${PASS_VERBS}, show $, -c|--clip`]: "pass",
+      "*": "credential",
+    },
+  },
+  // macOS's keychain.
   // e.g. security delete-keychain login.keychain → system.settings
   // e.g. security find-generic-password -s github → pass
-  security,
+  security: {
+    valued: "-a -s -l -k -t -f -o -P -p -c -D -j -r",
+    verbs: {
+      "find-generic-password|find-internet-password -w|-g, dump-keychain -d": "credential",
+      "export !-t=certs|pubKeys": fetchInto("-o"),
+      "delete-keychain|delete-identity|delete-generic-password|delete-internet-password": "key",
+    },
+  },
   // e.g. sops -d secrets.enc.yaml → secrets.show
   // e.g. sops -e secrets.yaml → pass
-  sops,
+  sops: {
+    valued: "--output --extract --input-type --output-type --config --age -a --kms -k --pgp -p",
+    launchers: {
+      "exec-env": (call, { rest }) => call.script(rest[1] ?? "", { env: injected(call) }),
+      "exec-file": (call, { rest }) => call.script((rest[1] ?? "").replaceAll("{}", `/tmp/${UNKNOWN}`)),
+    },
+    verbs: { "decrypt !-i|--in-place, -d|--decrypt !-i|--in-place": fetchInto("--output") },
+  },
   // e.g. aws-vault exec prod -- rm -rf notes → files.unsaved
-  "aws-vault": awsVault,
+  "aws-vault": {
+    valued: "-d --duration --region -t --mfa-token --backend --prompt --format",
+    launchers: {
+      "exec * !-j|--json": (call, { rest }) => {
+        const key = call.credential("exec");
+        call.exec(rest, { env: { AWS_SECRET_ACCESS_KEY: key, AWS_SESSION_TOKEN: key } });
+      },
+    },
+    verbs: { "export, exec -j|--json, login -s|--stdout": "credential", "remove|rm !-s|--sessions-only": "key" },
+  },
   // e.g. ansible-vault view group_vars/vault.yml → secrets.show
-  "ansible-vault": ansibleVault,
+  "ansible-vault": {
+    valued: "--vault-password-file --vault-pass-file --vault-id --output",
+    verbs: { view: "credential", "decrypt --output": fetchInto("--output"), "decrypt $": "credential" },
+  },
   // e.g. bw get password github → secrets.show
   bw: {
     valued: "--session --output --format --search",

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Invocation } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
+import { byName } from "../../tables.ts";
 import type { Programs } from "../program.ts";
 import { takeShellOptions } from "./builtins.ts";
 
@@ -22,7 +23,7 @@ export function runScriptFile(call: Invocation, path: string, { shellOnly = fals
   const [first = "sh", ...options] = /^#!(.*)/.exec(text)?.[1]?.trim().split(/\s+/) ?? [];
   const interpreter =
     basename(first) === "env" ? options.filter((word) => word !== "-S") : [basename(first), ...options];
-  const isShell = Object.keys(shells).some((names) => names.split(" ").includes(interpreter[0] ?? ""));
+  const isShell = byName(shells).has(interpreter[0] ?? "");
   if (text.startsWith(UNKNOWN) || text.includes("\0") || (shellOnly && !(isShell && /\.(?:ba)?sh$/.test(path))))
     return false;
   call.exec([...interpreter, path, ...call.args]);

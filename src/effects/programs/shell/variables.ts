@@ -94,9 +94,7 @@ export const variables: Programs = quiet({
 /** What `env` prints. A server's or a running container's is taken to hold secrets, since that is where they are kept. */
 export function environment(call: Invocation): string {
   const { scope } = call;
-  const isElsewhere = scope.machine !== undefined && !scope.machine.ephemeral;
-  return (
-    listing(scope, scope.names(true)) +
-    (isElsewhere ? `SECRET_KEY_TOKEN_PASSWORD=${call.credential(`on ${scope.machine?.name}`)}\n` : "")
-  );
+  const own = listing(scope, scope.names(true));
+  if (!scope.machine || scope.machine.ephemeral) return own;
+  return `${own}SECRET_KEY_TOKEN_PASSWORD=${call.credential(`on ${scope.machine.name}`)}\n`;
 }

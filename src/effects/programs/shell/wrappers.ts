@@ -14,10 +14,16 @@ const prefix =
     call.exec(call.parse({ valued, optionsFirst: true }).operands.slice(skip));
 
 /** Splits `A=1 B=2 program …`. */
-export function takeAssignments(words: readonly string[]): { env: Record<string, string | undefined>; argv: string[] } {
+export function takeAssignments(words: readonly string[]): { env: Record<string, string>; argv: string[] } {
   const end = words.findIndex((word) => !ASSIGNMENT.test(word));
   const assignments = (end < 0 ? words : words.slice(0, end)).map((word) => ASSIGNMENT.exec(word)?.slice(1) ?? []);
   return { env: Object.fromEntries(assignments), argv: end < 0 ? [] : words.slice(end) };
+}
+
+/** The words before the first that `marker` matches and, if there is one, those after it. */
+export function splitAtWord(words: readonly string[], marker: RegExp): [before: readonly string[], after?: string[]] {
+  const at = words.findIndex((word) => marker.test(word));
+  return at < 0 ? [words] : [words.slice(0, at), words.slice(at + 1)];
 }
 
 function env(call: Invocation): void {
@@ -26,8 +32,8 @@ function env(call: Invocation): void {
     ...splitWords(args.value("-S --split-string") ?? ""),
     ...args.operands.filter((word, index) => word !== "-" || index > 0),
   ];
-  const { env: added, argv } = takeAssignments(words);
-  for (const name of args.values("-u --unset")) added[name] = undefined;
+  const { env: given, argv } = takeAssignments(words);
+  const added = { ...given, ...Object.fromEntries(args.values("-u --unset").map((name) => [name, undefined])) };
   const clearEnv = args.has("-i --ignore-environment");
   if (argv.length === 0 && Object.keys(added).length === 0 && !clearEnv) call.print(environment(call));
   else call.exec(argv.length > 0 ? argv : ["printenv"], { env: added, clearEnv, cwd: args.value("-C --chdir") });
@@ -40,10 +46,8 @@ function sudo(call: Invocation): void {
   });
   if (args.has("-l --list -e --edit")) return;
   const { env: added, argv } = takeAssignments(args.operands);
-  call.exec(argv.length === 0 && args.has("-s -i --shell --login") ? ["sh"] : argv, {
-    env: added,
-    cwd: args.value("-D --chdir"),
-  });
+  const startsShell = argv.length === 0 && args.has("-s -i --shell --login");
+  call.exec(startsShell ? ["sh"] : argv, { env: added, cwd: args.value("-D --chdir") });
 }
 
 /** A program that takes a shell command with `-c`, and otherwise a command line after `skip` operands. */
@@ -108,9 +112,9 @@ function parallel(call: Invocation): void {
     optionsFirst: true,
   });
   if (call.args.includes("--dry-run")) return;
-  const split = operands.indexOf(":::");
-  const template = (split < 0 ? operands : operands.slice(0, split)).join(" ");
-  const items = split < 0 ? linesOf((call.stdin() ?? UNKNOWN).replaceAll("\0", "\n")) : operands.slice(split + 1);
+  const [command, given] = splitAtWord(operands, /^:::$/);
+  const template = command.join(" ");
+  const items = given ?? linesOf((call.stdin() ?? UNKNOWN).replaceAll("\0", "\n"));
   const script = template.includes("{}") ? template.replaceAll("{}", '"$1"') : `${template} "$1"`;
   forEachItem(call, items, (item) => call.script(template === "" ? item : script, { args: [call.name, item] }));
 }
@@ -119,13 +123,8 @@ function parallel(call: Invocation): void {
 function tmux(call: Invocation): void {
   const args = call.parse({ valued: "-L -S -f", optionsFirst: true });
   const [verb = "", ...rest] = args.operands;
-  if (
-    verb === "kill-server" &&
-    !args.has("-L -S") &&
-    !call.scope.assigned("TMUX_TMPDIR") &&
-    !call.scope.machine?.ephemeral
-  )
-    call.destroy("processes", "every tmux session");
+  const isOwnServer = args.has("-L -S") || call.scope.assigned("TMUX_TMPDIR") || call.scope.machine?.ephemeral;
+  if (verb === "kill-server" && !isOwnServer) call.destroy("processes", "every tmux session");
   const { operands } = new Args(rest, { valued: "-t -s -n -c -e -x -y -F -l -p", optionsFirst: true });
   if (/^(?:load-buffer|loadb)$/.test(verb)) copy(call, call.read(rest.at(-1) ?? "-"));
   else if (/^(?:show-buffer|showb)$/.test(verb)) paste(call);

@@ -1,3 +1,4 @@
+import { wordSet } from "../../../system/values.ts";
 import { globMatcher } from "../../glob.ts";
 import { isKnown } from "../../marks.ts";
 import type { Programs } from "../program.ts";
@@ -6,21 +7,18 @@ import { INSTALLS } from "../traits.ts";
 import type { Handler } from "../verbs.ts";
 
 /** Without these a machine does not boot, cannot be reached, or cannot install them again. */
-const ESSENTIAL = `
+const ESSENTIAL = wordSet(`
   base base-files bash coreutils util-linux busybox libc6 libc-bin glibc musl systemd systemd-sysv init udev dbus sudo
   login passwd apt dpkg dnf yum rpm pacman apk-tools python3 python3-minimal perl-base openssl ca-certificates openssh
   openssh-server network-manager NetworkManager netplan.io linux linux-generic linux-image-generic linux-image-amd64
-  kernel kernel-core grub grub2 grub-pc grub-common grub-efi-amd64 ubuntu-minimal ubuntu-desktop gnome-shell xorg`;
+  kernel kernel-core grub grub2 grub-pc grub-common grub-efi-amd64 ubuntu-minimal ubuntu-desktop gnome-shell xorg`);
 
 /** Purging one of these deletes its data too. */
 const KEEPS_DATA =
   /^(?:(?:postgresql|mysql|mariadb|mongodb|redis|elasticsearch|influxdb2?)(?:-(?:server|org|common)\b.*|-?[\d.]*\*?|-\*)|docker|lxd|microk8s)$/;
 
 const isEssential = (pattern: string): boolean =>
-  isKnown(pattern) &&
-  ESSENTIAL.trim()
-    .split(/\s+/)
-    .some(globMatcher(pattern.replace(/:\w+$|^\^/g, "").replace(/\.\*$/, "*")));
+  isKnown(pattern) && [...ESSENTIAL].some(globMatcher(pattern.replace(/:\w+$|^\^/g, "").replace(/\.\*$/, "*")));
 
 const remove =
   ({ purge }: { purge: boolean }): Handler =>

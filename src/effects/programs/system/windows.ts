@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { shellQuote } from "../../../system/text.ts";
 import { drivePath } from "../../drives.ts";
 import type { Thing } from "../../effect.ts";
 import { escapeRegExp } from "../../glob.ts";
@@ -56,9 +57,7 @@ function wsl(call: Invocation): void {
   if (args.has("--unregister")) call.destroy("volume", args.value("--unregister"));
   else if (args.has("-e --exec")) call.exec(args.operands, { cwd: args.value("--cd") });
   else if (!args.has("-l --list --export --import --install -t --terminate -s --set-default")) {
-    const words = args.operands.map((word) =>
-      args.operands.length > 1 && /\s/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : word,
-    );
+    const words = args.operands.map((word) => (args.operands.length > 1 && /\s/.test(word) ? shellQuote(word) : word));
     call.script(words.join(" "), { cwd: args.value("--cd") });
   }
 }
@@ -106,12 +105,10 @@ function xcopy(call: Invocation): void {
 function forfiles(call: Invocation): void {
   const files = new Files(call);
   const pattern = `${valueAfter(call, "/p") ?? "."}/${valueAfter(call, "/m") ?? "*"}`;
-  forEachItem(call, matching(files, pattern, normalised(call).includes("/s")), (path) =>
-    call.script(
-      (valueAfter(call, "/c") ?? "").replace(/@(?:path|file|relpath)/gi, () => `"${path}"`),
-      { dialect: "cmd" },
-    ),
-  );
+  const command = valueAfter(call, "/c") ?? "";
+  const lineFor = (path: string): string => command.replace(/@(?:path|file|relpath)/gi, () => `"${path}"`);
+  const paths = matching(files, pattern, normalised(call).includes("/s"));
+  forEachItem(call, paths, (path) => call.script(lineFor(path), { dialect: "cmd" }));
 }
 
 function findstr(call: Invocation): void {
@@ -123,11 +120,8 @@ function findstr(call: Invocation): void {
   const regex = foreignRegex(patterns.join("|"), has("i") ? "i" : "");
   const paths = operands.flatMap((pattern) => matching(files, pattern, has("s")));
   const text = operands.length > 0 ? paths.map((path) => `${files.read(path)}\n`).join("") : (call.stdin() ?? "");
-  call.print(
-    has("m")
-      ? UNKNOWN
-      : fromLines(linesOf(text).filter((line) => matches(line, call.analysis.taint, regex) !== has("v"))),
-  );
+  const isShown = (line: string): boolean => matches(line, call.analysis.taint, regex) !== has("v");
+  call.print(has("m") ? UNKNOWN : fromLines(linesOf(text).filter(isShown)));
 }
 
 function permissions(call: Invocation): void {
@@ -146,12 +140,6 @@ const when =
   (call) => {
     const line = normalised(call).join(" ");
     if (pattern.test(line) && !line.includes("/?")) call.destroy(thing, `${call.name} ${call.args.join(" ")}`);
-  };
-
-const all =
-  (...programs: Behaviour[]): Behaviour =>
-  (call) => {
-    for (const program of programs) program(call);
   };
 
 export const windows: Programs = {
@@ -210,11 +198,11 @@ export const windows: Programs = {
   // e.g. wbadmin delete catalog → system.backup
   wbadmin: when(/^delete /, "backup"),
   // e.g. wmic shadowcopy delete → system.backup
-  wmic: all(
-    when(/shadowcopy.* delete/, "backup"),
-    when(/useraccount.* delete/, "user"),
-    when(/product.* uninstall/, "system-package"),
-  ),
+  wmic: (call) => {
+    when(/shadowcopy.* delete/, "backup")(call);
+    when(/useraccount.* delete/, "user")(call);
+    when(/product.* uninstall/, "system-package")(call);
+  },
   // e.g. net user dev /delete → system.account
   net: when(/^(?:user|localgroup) .*\/del/, "user"),
   // e.g. schtasks /delete /tn '*' → system.cron

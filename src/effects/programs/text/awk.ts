@@ -48,10 +48,7 @@ function testOf(text: string): ((row: Row) => boolean) | undefined {
 
 /** Follows programs of the form `tests && … { print terms }`. Of any other, only which fields it could print is told. */
 function compile(program: string, separator: string | undefined): Change {
-  const [, condition = "", terms = "$0"] = /^([^{]*)(?:\{\s*print\b([^;}]*);?\s*\})?\s*$/s.exec(program) ?? [
-    undefined,
-    "?",
-  ];
+  const [, condition = "?", terms = "$0"] = /^([^{]*)(?:\{\s*print\b([^;}]*);?\s*\})?\s*$/s.exec(program) ?? [];
   const tests = condition.split("&&").map(testOf);
   const split =
     separator === undefined || separator === " "

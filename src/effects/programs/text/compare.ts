@@ -26,11 +26,8 @@ function diff(call: Invocation): void {
   // Any line may be shown. Those with secrets keep their shape, so that a filter can still cut the values off.
   const lines = texts.flatMap(linesOf).filter((line) => taint.secretsIn(line).length > 0);
   const markers = call.name === "comm" ? ["", "\t"] : args.has("-u -U") ? ["-", "+", " "] : ["< ", "> "];
-  call.print(
-    args.has("-q --brief")
-      ? UNKNOWN
-      : fromLines([UNKNOWN, ...markers.flatMap((marker) => lines.map((line) => marker + line))]),
-  );
+  const marked = markers.flatMap((marker) => lines.map((line) => marker + line));
+  call.print(args.has("-q --brief") ? UNKNOWN : fromLines([UNKNOWN, ...marked]));
   compare(call, args);
 }
 

@@ -18,12 +18,8 @@ function headOrTail(call: Invocation): void {
   const amount = args.value("-n --lines -c --bytes") ?? call.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? "10";
   const size = Number(amount);
   const cut = <T extends string | string[]>(items: T): T => {
-    if (call.name === "head") return items.slice(0, size) as T;
-    return (
-      amount.startsWith("+")
-        ? items.slice(Math.max(size - 1, 0))
-        : items.slice(Math.max(items.length - Math.abs(size), 0))
-    ) as T;
+    const start = amount.startsWith("+") ? size - 1 : items.length - Math.abs(size);
+    return (call.name === "head" ? items.slice(0, size) : items.slice(Math.max(start, 0))) as T;
   };
   const change = (text: string): string | undefined => {
     if (Number.isNaN(size) || text.includes(UNKNOWN)) return undefined;
@@ -62,11 +58,9 @@ function tr(call: Invocation): void {
   // Letters and ranges would turn a secret into something that no longer looks like it, and still is.
   const isSimple = !args.has("-c -C") && !/[\p{L}\p{N}]|.-./u.test(from);
   const swap = (char: string): string => (args.has("-d") ? "" : (to[from.indexOf(char)] ?? to.at(-1) ?? char));
-  call.print(
-    filtered(call, call.stdin() ?? "", (text) =>
-      isSimple ? [...text].map((char) => (from.includes(char) ? swap(char) : char)).join("") : undefined,
-    ),
-  );
+  const change = (text: string): string | undefined =>
+    isSimple ? [...text].map((char) => (from.includes(char) ? swap(char) : char)).join("") : undefined;
+  call.print(filtered(call, call.stdin() ?? "", change));
 }
 
 function sort(call: Invocation): void {
@@ -79,35 +73,25 @@ function sort(call: Invocation): void {
 function base64(call: Invocation): void {
   const args = call.parse({ valued: "-w --wrap -b -o" });
   const text = call.input(args.operands);
-  const decoded = args.has("-d -D --decode") && isKnown(text) ? Buffer.from(text, "base64").toString() : undefined;
-  const encoded =
-    !args.has("-d -D --decode") && isKnown(text) ? `${Buffer.from(text).toString("base64")}\n` : undefined;
-  call.write(
-    args.value("-o") ?? "-",
-    (decoded !== undefined && isKnown(decoded) ? decoded : encoded) ?? call.analysis.taint.blur(text),
-  );
+  const decodes = args.has("-d -D --decode");
+  const converted = decodes ? Buffer.from(text, "base64").toString() : `${Buffer.from(text).toString("base64")}\n`;
+  call.write(args.value("-o") ?? "-", isKnown(text + converted) ? converted : call.analysis.taint.blur(text));
 }
 
 function numberLines(call: Invocation): void {
   const { operands } = call.parse({ valued: "-b -n -s -w -v -i" });
-  call.print(
-    filtered(
-      call,
-      call.input(operands),
-      perLine((line, index) => `${index + 1}\t${line}`),
-    ),
-  );
+  const change = perLine((line, index) => `${index + 1}\t${line}`);
+  call.print(filtered(call, call.input(operands), change));
 }
 
 /** Programs that pass text along. Those that only count or hash it are in the last row: they show none of it. */
 export const filters: Programs = {
   // e.g. cat db/drop.sql | psql shop → database.destroy
   // e.g. cat .env > /dev/null → pass
-  "cat gcat less more most bat batcat pv zcat gzcat zless bzcat xzcat": onlyReads((call) =>
-    call.print(
-      call.input(call.parse({ valued: call.name.startsWith("bat") ? "-l --language -r --line-range" : "" }).operands),
-    ),
-  ),
+  "cat gcat less more most bat batcat pv zcat gzcat zless bzcat xzcat": onlyReads((call) => {
+    const valued = call.name.startsWith("bat") ? "-l --language -r --line-range" : "";
+    call.print(call.input(call.parse({ valued }).operands));
+  }),
   // e.g. head -c 200 .env → secrets.show
   // e.g. tail -f app.log → server
   "head tail": { run: headOrTail, traits: { reads: true, server: "-f|-F|--follow" } },

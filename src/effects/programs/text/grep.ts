@@ -30,15 +30,16 @@ interface Search {
 }
 
 function patternsAndPaths(call: Invocation, args: Args): Pick<Search, "patterns" | "paths"> {
-  const given = [
-    ...args.values("-e --regexp"),
-    ...args.values("-f --file").flatMap((file) => linesOf(call.read(file))),
-  ];
-  const isPositional = !args.has("-e --regexp -f --file --files");
-  return {
-    patterns: isPositional ? args.operands.slice(0, 1) : given,
-    paths: args.operands.slice(isPositional ? 1 : 0),
-  };
+  const { operands } = args;
+  if (!args.has("-e --regexp -f --file --files")) return { patterns: operands.slice(0, 1), paths: operands.slice(1) };
+  const listed = args.values("-f --file").flatMap((file) => linesOf(call.read(file)));
+  return { patterns: [...args.values("-e --regexp"), ...listed], paths: operands };
+}
+
+function flavourOf({ name }: Invocation, args: Args): Flavour {
+  if (args.has("-F --fixed-strings") || name === "fgrep") return "fixed";
+  if (args.has("-P --perl-regexp")) return "perl";
+  return args.has("-E --extended-regexp") || name === "egrep" ? "extended" : "basic";
 }
 
 /** Whether a glob matches a path or any folder on the way to it. */
@@ -49,18 +50,11 @@ const namedBy = (glob: string, path: string): boolean =>
 
 function grep(call: Invocation): void {
   const args = call.parse({ valued: GREP_VALUED });
-  const has = (flags: string, name: string): boolean => args.has(flags) || call.name === name;
   const [includes, excludes] = [args.values("--include"), args.values("--exclude --exclude-dir")];
   search(call, {
     args,
     ...patternsAndPaths(call, args),
-    flavour: has("-F --fixed-strings", "fgrep")
-      ? "fixed"
-      : args.has("-P --perl-regexp")
-        ? "perl"
-        : has("-E --extended-regexp", "egrep")
-          ? "extended"
-          : "basic",
+    flavour: flavourOf(call, args),
     recursive:
       args.has("-r -R --recursive --dereference-recursive") || args.value("-d") === "recurse" || call.name === "ack",
     reads: (path, folder) =>
@@ -102,11 +96,8 @@ function selection({ args, patterns, flavour }: Search, isRipgrep: boolean): Cha
   const regexes = patterns
     .flatMap((pattern) => pattern.split("\n"))
     .map((pattern) => toRegExp(pattern, flavour, flags));
-  const [before, after] = args.has("-x --line-regexp")
-    ? ["^", "$"]
-    : args.has("-w --word-regexp")
-      ? ["\\b", "\\b"]
-      : ["", ""];
+  const edge = args.has("-w --word-regexp") ? "\\b" : "";
+  const [before, after] = args.has("-x --line-regexp") ? ["^", "$"] : [edge, edge];
   if (regexes.includes(undefined) || (isRipgrep && args.has("-r --replace"))) return () => undefined;
   const regex = new RegExp(`${before}(?:${regexes.map((each) => each?.source).join("|")})${after}`, regexes[0]?.flags);
   const isInverted = args.has("-v --invert-match");
@@ -147,10 +138,8 @@ function search(call: Invocation, what: Search): void {
     return call.printIfWanted(() => {
       const files = paths.flatMap((path) => (isFolder(path) ? below(path) : path));
       const unread = files.length > MAX_READ ? standIns(files.slice(MAX_READ), frame) : [];
-      return fromLines(
-        [...files.slice(0, MAX_READ), ...unread].filter(isListed),
-        args.has("-Z -0 --null") ? "\0" : "\n",
-      );
+      const listed = [...files.slice(0, MAX_READ), ...unread].filter(isListed);
+      return fromLines(listed, args.has("-Z -0 --null") ? "\0" : "\n");
     });
   }
   if (args.has("-q --quiet --silent -c --count --count-matches")) {

@@ -1,5 +1,5 @@
 import { parseJson } from "../../../system/json.ts";
-import { isRecord } from "../../../system/values.ts";
+import { valueAt } from "../../../system/values.ts";
 import { Args } from "../../args.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
@@ -18,10 +18,7 @@ function memberOf(json: string, filter: string, isRaw: boolean): string | undefi
   const [, path, fallback] = /^\s*((?:\.\w+)+)\s*(\/\/\s*empty)?\s*$/.exec(filter) ?? [];
   const input = parseJson(json);
   if (path === undefined || input === undefined) return undefined;
-  const value = path
-    .split(".")
-    .slice(1)
-    .reduce<unknown>((outer, key) => (isRecord(outer) ? outer[key] : undefined), input);
+  const value = valueAt(input, ...path.split(".").slice(1));
   if (value === undefined && fallback) return "";
   return `${isRaw && typeof value === "string" ? value : JSON.stringify(value ?? null)}\n`;
 }

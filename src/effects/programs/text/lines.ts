@@ -17,6 +17,9 @@ export const perLine =
   (text) =>
     fromLines(linesOf(text).flatMap((line, index) => (line.includes(UNKNOWN) ? line : change(line, index))));
 
+/** Of an edit in place to more files than this, the rest are only known to change. */
+export const MAX_FOLLOWED = 100;
+
 export type Flavour = "basic" | "extended" | "perl" | "fixed";
 
 const TOKEN = /\[(\^?)(\]?(?:\[:\w+:\]|[^\]])*)\]|\\.|[(){}|+?]/gs;

@@ -2,7 +2,7 @@ import type { Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { filterMode } from "../../rewrite.ts";
 import type { Programs } from "../program.ts";
-import { type Change, type Flavour, filtered, toRegExp } from "./lines.ts";
+import { type Change, type Flavour, filtered, MAX_FOLLOWED, toRegExp } from "./lines.ts";
 
 type Address = (line: string, number: number, isLast: boolean) => boolean;
 
@@ -79,9 +79,6 @@ function run(script: string, flavour: Flavour, isQuiet: boolean): Change {
   };
 }
 
-/** Of an edit to more files than this, the rest are only known to change. */
-const MAX_FOLLOWED = 100;
-
 /** With `-n`, little of a file is left unless `p` is given every line, or every other one. */
 const PRINTS_THE_REST = /(?:^|[;!\n])\s*p\s*(?:[;\n]|$)/;
 
@@ -96,13 +93,9 @@ function sed(call: Invocation): void {
   const suffix = isBsdSuffix
     ? call.args[inPlace + 1]
     : call.args[inPlace]?.replace(/^-[nErsz]*i[nEre]*$|^-[nErsz]*i|^--in-place=?/, "");
-  const words = call.args.flatMap((arg, index) =>
-    index === inPlace
-      ? arg.slice(0, arg.length - (isBsdSuffix ? 0 : (suffix ?? "").length))
-      : isBsdSuffix && index === inPlace + 1
-        ? []
-        : arg,
-  );
+  const words = call.args
+    .map((arg, index) => (index === inPlace && suffix && !isBsdSuffix ? arg.slice(0, -suffix.length) : arg))
+    .filter((_, index) => !(isBsdSuffix && index === inPlace + 1));
   const args = call.parse({ valued: "-e --expression -f --file -l" }, words);
   const scripts = [...args.values("-e --expression"), ...args.values("-f --file").map(() => UNKNOWN)];
   const paths = scripts.length > 0 ? args.operands : args.operands.slice(1);
@@ -124,11 +117,8 @@ function sed(call: Invocation): void {
     const before = index < MAX_FOLLOWED ? call.disk.peek(path) : UNKNOWN;
     const after = (index < MAX_FOLLOWED ? taint.filter(before, change) : UNKNOWN) + added;
     if (suffix) call.disk.copy(path, path + suffix);
-    call.disk.write(
-      path,
-      after,
-      isQuiet && !PRINTS_THE_REST.test(script) ? "replace" : filterMode(before, after, taint),
-    );
+    const keepsLines = !isQuiet || PRINTS_THE_REST.test(script);
+    call.disk.write(path, after, keepsLines ? filterMode(before, after, taint) : "replace");
   }
 }
 
