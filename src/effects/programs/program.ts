@@ -5,8 +5,7 @@
 
 import type { Behaviour, Invocation } from "../invocation.ts";
 import type { Traits } from "./traits.ts";
-import type { Cli } from "./verbs.ts";
-import { cli } from "./verbs.ts";
+import { type Cli, cli } from "./verbs.ts";
 
 export interface Description extends Partial<Cli> {
   /** Takes the place of `verbs`, for a program that no table can describe. With neither, only its traits are known. */

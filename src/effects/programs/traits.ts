@@ -1,8 +1,7 @@
 import { wordSet } from "../../system/values.ts";
 import type { Activity, Operation, Trait } from "../effect.ts";
 import type { Invocation } from "../invocation.ts";
-import type { Cli, Match } from "./verbs.ts";
-import { findRow, isRehearsal, type Row, type Verbs } from "./verbs.ts";
+import { type Cli, findRow, isRehearsal, type Match, type Row, type Verbs } from "./verbs.ts";
 
 /** When a program has each trait: always, where one of some `Verbs` patterns fits, or where a function says so. */
 export type Traits = Readonly<Partial<Record<Trait, true | string | ((call: Invocation) => boolean)>>>;

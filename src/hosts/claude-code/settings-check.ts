@@ -3,8 +3,7 @@
 
 import { getNodeValue, type Node } from "jsonc-parser";
 import * as v from "valibot";
-import type { SetupError } from "../install/installer.ts";
-import { mistakeFrom } from "../install/installer.ts";
+import { mistakeFrom, type SetupError } from "../install/installer.ts";
 import { parseObject } from "../install/json-text.ts";
 import { each, firstMistake, objectWith } from "../install/schema.ts";
 

@@ -4,8 +4,7 @@ import type { Args } from "../../args.ts";
 import { globMatcher } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
 import { linesOf, UNKNOWN } from "../../marks.ts";
-import type { Programs } from "../program.ts";
-import { fullyDescribed } from "../program.ts";
+import { fullyDescribed, type Programs } from "../program.ts";
 import { splitAtWord } from "../shell/wrappers.ts";
 import { walk } from "./walk.ts";
 

@@ -7,8 +7,7 @@ import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import { filterMode } from "../../rewrite.ts";
 import { readUpstream } from "../../shell/redirect.ts";
-import type { Programs } from "../program.ts";
-import { fullyDescribed, quiet } from "../program.ts";
+import { fullyDescribed, type Programs, quiet } from "../program.ts";
 
 const asksForHelp = (args: Args): boolean => args.has("--help --version");
 

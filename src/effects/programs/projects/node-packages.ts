@@ -6,10 +6,8 @@ import { UNKNOWN, unmarked } from "../../marks.ts";
 import { byName } from "../../tables.ts";
 import { printCacheFolder } from "../conventions.ts";
 import { removePawl } from "../pawl.ts";
-import type { Programs } from "../program.ts";
-import { fullyDescribed } from "../program.ts";
-import type { Traits } from "../traits.ts";
-import { INSTALLS, TASK_RUNNER } from "../traits.ts";
+import { fullyDescribed, type Programs } from "../program.ts";
+import { INSTALLS, TASK_RUNNER, type Traits } from "../traits.ts";
 import {
   type Package,
   packageAt,

@@ -3,8 +3,7 @@ import type { Behaviour, Invocation } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import type { Scope } from "../../scope.ts";
 import { test } from "../../shell/conditions.ts";
-import type { Programs } from "../program.ts";
-import { onlyReads, onlyWraps, quiet } from "../program.ts";
+import { onlyReads, onlyWraps, type Programs, quiet } from "../program.ts";
 
 function changeFolder(call: Invocation, target: string): void {
   const { scope, disk } = call;

@@ -2,8 +2,7 @@ import { basename, dirname, normalize } from "node:path";
 import { shellQuote } from "../../../system/text.ts";
 import type { Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
-import type { Programs } from "../program.ts";
-import { fullyDescribed, onlyReads } from "../program.ts";
+import { fullyDescribed, onlyReads, type Programs } from "../program.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", a: "\x07", e: "\x1b", "\\": "\\" };
 

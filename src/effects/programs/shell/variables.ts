@@ -2,8 +2,7 @@ import type { Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import type { Scope } from "../../scope.ts";
 import { splitAt } from "../../shell/words.ts";
-import type { Programs } from "../program.ts";
-import { onlyReads, quiet } from "../program.ts";
+import { onlyReads, type Programs, quiet } from "../program.ts";
 
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 

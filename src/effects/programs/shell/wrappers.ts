@@ -2,8 +2,7 @@ import { Args } from "../../args.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { standIns } from "../../shell/control.ts";
-import type { Programs } from "../program.ts";
-import { fullyDescribed, onlyWraps } from "../program.ts";
+import { fullyDescribed, onlyWraps, type Programs } from "../program.ts";
 import { copy, paste } from "../text/clipboard.ts";
 import { ASSIGNMENT, environment } from "./variables.ts";
 

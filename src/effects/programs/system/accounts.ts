@@ -1,7 +1,6 @@
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { fromLines, linesOf, UNKNOWN } from "../../marks.ts";
-import type { Programs } from "../program.ts";
-import { onLastingMachines } from "../program.ts";
+import { onLastingMachines, type Programs } from "../program.ts";
 
 const NO_LOGIN = "*nologin|*false";
 

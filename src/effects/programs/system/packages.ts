@@ -1,8 +1,7 @@
 import { wordSet } from "../../../system/values.ts";
 import { globMatcher } from "../../glob.ts";
 import { isKnown } from "../../marks.ts";
-import type { Programs } from "../program.ts";
-import { onLastingMachines } from "../program.ts";
+import { onLastingMachines, type Programs } from "../program.ts";
 import { INSTALLS } from "../traits.ts";
 import type { Handler } from "../verbs.ts";
 

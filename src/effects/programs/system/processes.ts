@@ -2,8 +2,7 @@ import { basename } from "node:path";
 import { wordSet } from "../../../system/values.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
-import type { Programs } from "../program.ts";
-import { onLastingMachines, onlyReads } from "../program.ts";
+import { onLastingMachines, onlyReads, type Programs } from "../program.ts";
 import { environment } from "../shell/variables.ts";
 import type { Handler } from "../verbs.ts";
 

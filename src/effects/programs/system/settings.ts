@@ -1,6 +1,5 @@
 import type { Behaviour, Invocation } from "../../invocation.ts";
-import type { Programs } from "../program.ts";
-import { onLastingMachines } from "../program.ts";
+import { onLastingMachines, type Programs } from "../program.ts";
 import { cli } from "../verbs.ts";
 
 /** A program that drops a protection or a setting when its command line fits one of the `patterns` of `verbs.ts`. */

@@ -1,8 +1,7 @@
 import type { Args } from "../../args.ts";
 import type { Invocation } from "../../invocation.ts";
 import { fromLines, known, linesOf, UNKNOWN } from "../../marks.ts";
-import type { Programs } from "../program.ts";
-import { onlyReads } from "../program.ts";
+import { onlyReads, type Programs } from "../program.ts";
 
 /** Foretells whether two files are the same. If they are, each is a copy of the other. */
 function compare(call: Invocation, { operands, options }: Args): void {

@@ -1,7 +1,6 @@
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
-import type { Programs } from "../program.ts";
-import { onlyReads } from "../program.ts";
+import { onlyReads, type Programs } from "../program.ts";
 import { unescaped } from "../shell/printers.ts";
 import { filtered, perLine } from "./lines.ts";
 

@@ -8,8 +8,7 @@ import { fromLines, isKnown, linesOf, shown, UNKNOWN } from "../../marks.ts";
 import { expandBraces } from "../../shell/braces.ts";
 import { standIns } from "../../shell/control.ts";
 import { walk } from "../files/walk.ts";
-import type { Programs } from "../program.ts";
-import { onlyReads } from "../program.ts";
+import { onlyReads, type Programs } from "../program.ts";
 import { type Change, type Flavour, filtered, toRegExp } from "./lines.ts";
 
 const SHARED = "-e --regexp -f --file -m --max-count -A --after-context -B --before-context -C --context";
