@@ -2,7 +2,7 @@ import { Args } from "../../args.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
-import type { Handler } from "../verbs.ts";
+import { cli, type Handler } from "../verbs.ts";
 
 /** Secrets under names that cannot be told. This one is found by any search for a secret's name. */
 const injected = (call: Invocation): Record<string, string> => ({ SECRET_KEY_TOKEN_PASSWORD: call.credential() });
@@ -73,13 +73,13 @@ export const secretManagers: Programs = {
   },
   // e.g. pass show work/db → secrets.show
   // e.g. pass -c work/db → pass
-  "pass gopass passage": {
+  "pass gopass passage": cli({
     verbs: {
       "rm|remove|delete": "key",
       [`$, ${PASS_VERBS}, show $, -c|--clip`]: "pass",
       "*": "credential",
     },
-  },
+  }),
   // macOS's keychain.
   // e.g. security delete-keychain login.keychain → system.settings
   // e.g. security find-generic-password -s github → pass
