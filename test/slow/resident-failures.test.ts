@@ -87,7 +87,7 @@ describe("when the resident fails", () => {
     expect(
       await Promise.all([`${"0".repeat(32)}\n`, `${residentToken}\n${call}`, "GET / HTTP/1.1\r\n\r\n"].map(say)),
     ).toEqual(["", "", ""]);
-    expect(await say(`${callerToken}\n`)).toBe(`${answer}\n`);
+    expect(await say(`${callerToken}\n`)).toBe(`${residentToken}\n`);
   });
 });
 

@@ -126,7 +126,7 @@ export const interpreters: Programs = {
   "python py pypy ipython": python,
   // e.g. node -p process.env.NPM_TOKEN → secrets.show
   // e.g. node -e "db.delete('session')" → pass
-  "node nodejs tsx ts-node esno vite-node": { run: node, traits: { check: "--test" } },
+  "node nodejs tsx ts-node esno vite-node": { run: node, traits: { check: "--test", server: "--watch" } },
   // e.g. bun -e 'await Bun.write(".env", "")' → files.unsaved
   bun: {
     run: (call) => (/^(?:-[ep]|--eval|--print|-)$/.test(call.args[0] ?? "") ? node(call) : bunPackages(call)),

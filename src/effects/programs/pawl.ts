@@ -15,7 +15,7 @@ function pawl(call: Invocation): void {
   const args = call.parse({ valued: "--host --lang" });
   const [verb = "", subcommand = ""] = args.operands;
   if (args.has("-h --help") || (verb === "undo" && args.has("--list"))) return;
-  const words = call.args.slice(1).filter((word) => word !== "--");
+  const words = call.args.slice(call.args.indexOf(verb) + 1).filter((word) => word !== "--");
   const reason = shown(words.join(" ")).trim();
   if (verb === "handoff" && reason) call.emit({ kind: "handoff", reason });
   const guarded = SUBCOMMANDS_FOR_THE_PERSON.get(verb);

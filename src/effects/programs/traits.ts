@@ -1,7 +1,7 @@
 import { wordSet } from "../../system/values.ts";
 import type { Activity, Operation, Trait } from "../effect.ts";
 import type { Invocation } from "../invocation.ts";
-import { type Cli, findRow, isRehearsal, type Match, type Row, type Verbs } from "./verbs.ts";
+import { type Cli, findRow, isOn, isRehearsal, type Match, type Row, type Verbs } from "./verbs.ts";
 
 /** When a program has each trait: always, where one of some `Verbs` patterns fits, or where a function says so. */
 export type Traits = Readonly<Partial<Record<Trait, true | string | ((call: Invocation) => boolean)>>>;
@@ -12,7 +12,7 @@ export const INSTALLS = "install|i|add|ci|uninstall|remove|rm|update|upgrade";
 const CHECK_WORDS = wordSet("test tests spec specs check lint build typecheck verify vet clippy");
 const SERVER_TASK = /^(?:[\w-]+:)?(?:dev|start|serve|watch|preview|storybook)(?::[\w-]+)?$/;
 
-const namesCheck = (name: string): boolean =>
+export const namesCheck = (name: string): boolean =>
   name
     .toLowerCase()
     .split(/[^a-z]+/)
@@ -20,20 +20,24 @@ const namesCheck = (name: string): boolean =>
 
 /** The first few operands, among which are a verb and the name of a task. What is being installed is neither. */
 function leadingWords(call: Invocation): readonly string[] {
-  const { operands, beforeDashes = 3 } = call.parse();
+  const { operands, beforeDashes = 5 } = call.parse();
   return call.traits.includes("installs") ? [] : operands.slice(0, beforeDashes);
 }
+
+const watches = (call: Invocation): boolean => isOn(call.parse(), "--watch --watchAll");
 
 /** For a program that runs a project's tasks, whose names tell what they are. */
 export const TASK_RUNNER: Traits = {
   check: (call) => leadingWords(call).some(namesCheck),
-  server: (call) => leadingWords(call).some((word) => SERVER_TASK.test(word)),
+  server: (call) => watches(call) || leadingWords(call).some((word) => SERVER_TASK.test(word)),
 };
 
 /** What the command line of a program that is not described says, by near-universal convention. */
 export const USUAL_TRAITS: Traits = {
-  check: (call) => [call.name, ...leadingWords(call).slice(0, 2)].some(namesCheck),
-  server: "dev|serve|server|runserver|watch, --watch|--watchAll",
+  check: (call) =>
+    call.parse().has("--check --build") || [call.name, ...leadingWords(call).slice(0, 2)].some(namesCheck),
+  // After an option, `dev` is more often the name of an environment.
+  server: (call) => watches(call) || /^(?:dev|serve|server|runserver|watch)$/.test(call.args[0] ?? ""),
 };
 
 /** The traits that a person is told of. The operand that a pattern's last word `*` matches is the target. */
@@ -51,7 +55,9 @@ function installation({ name, args: words }: Invocation, { args, verb, rest }: M
   return { kind: "packages", program, names };
 }
 
-/** The word after a switch may be taken for its value, so the program's other verbs, and the usual ones, compete. */
+const SWITCH = /^(?:-[gqsvy]|--(?:debug|force|global|json|quiet|silent|verbose|yes|no-.+))$/;
+
+/** The word after an unusual switch may be taken for its value, so the program's other verbs and the usual ones compete. */
 function rowFor(call: Invocation, patterns: string, syntax: Partial<Cli>): Row | undefined {
   const verbs: Verbs = {
     [patterns]: "pass",
@@ -59,7 +65,7 @@ function rowFor(call: Invocation, patterns: string, syntax: Partial<Cli>): Row |
     ...syntax.verbs,
     "run|exec|x|dlx|test|build": "pass",
   };
-  const row = findRow(call, call.parse(syntax), verbs);
+  const row = findRow(call, call.parse(syntax), verbs, SWITCH);
   return row?.key === patterns ? row : undefined;
 }
 

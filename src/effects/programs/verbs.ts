@@ -46,7 +46,7 @@ export interface Cli extends Syntax {
 }
 
 /**
- * Describes a program by its verbs. Help and dry runs do nothing, and a verb that is not listed is unknown.
+ * Describes a program by its verbs. Help and dry runs do nothing, and a verb that is not listed is unknown, unless it only `reads`.
  * `valued` need not be complete: an operand right after an option is tried as that option's value too.
  *
  * @example cli({ valued: "-n", verbs: { "uninstall|delete": "cluster-resource", "get values": "credential" } })
@@ -58,7 +58,7 @@ export const cli =
     const found = findRow(call, args, { ...spec.launchers, ...spec.verbs });
     const launches = found !== undefined && spec.launchers?.[found.key] !== undefined;
     if (!launches && isRehearsal(args, spec)) return;
-    if (!found) return call.unknown();
+    if (!found) return call.traits.includes("reads") ? undefined : call.unknown();
 
     const { outcome, match } = found;
     if (typeof outcome === "function") outcome(call, match);
@@ -91,9 +91,12 @@ export interface Row {
   readonly match: Match;
 }
 
-export function findRow(call: Invocation, args: Args, verbs: Verbs): Row | undefined {
-  const mayBeValue = (index: number): boolean =>
-    /^--?\w[^=]*$/.test(call.args[(args.positionOf(index) ?? 0) - 1] ?? "");
+/** The first row that fits. The word after one of the `switches` is never taken for an option's value. */
+export function findRow(call: Invocation, args: Args, verbs: Verbs, switches?: RegExp): Row | undefined {
+  const mayBeValue = (index: number): boolean => {
+    const option = call.args[(args.positionOf(index) ?? 0) - 1] ?? "";
+    return /^--?\w[^=]*$/.test(option) && !switches?.test(option);
+  };
   // A reading that takes every operand at face value beats any that guesses.
   for (const canSkip of [() => false, mayBeValue]) {
     for (const [key, outcome] of Object.entries(verbs)) {

@@ -1,8 +1,8 @@
 import type { Args } from "../../effects/args.ts";
 import { agent } from "../../effects/programs/agent.ts";
-import type { HostSettings, SettingsFormat } from "../../protocol/host-settings.ts";
+import type { HookEntry, HostSettings, SettingsFormat } from "../../protocol/host-settings.ts";
 import { parseToml } from "../../system/toml.ts";
-import { canonical, jsonOf, valueAt } from "../../system/values.ts";
+import { jsonOf, valueAt } from "../../system/values.ts";
 import { fieldsOf } from "../fields.ts";
 import { jsonSettings } from "../json-settings.ts";
 import { whySkipped } from "./settings-check.ts";
@@ -13,24 +13,32 @@ export const hooksFeature = (config: unknown): unknown =>
 
 export const isManagedOnly = (config: unknown): boolean => valueAt(config, "allow_managed_hooks_only") === true;
 
+const OFF_SWITCH = /hooks\s*=\s*false|allow_managed_hooks_only\s*=\s*true/;
+
+function hooksOf(config: unknown): HookEntry[] {
+  // Codex runs only the hooks that it has on record as trusted.
+  const { state, ...events } = fieldsOf(valueAt(config, "hooks"));
+  const records = Object.entries(fieldsOf(state)).map(([name, record]) => ({
+    text: jsonOf([name, Object.entries(fieldsOf(record)).sort()]),
+    trusts: "hooks.json",
+  }));
+  const groups = Object.entries(events).flatMap(([event, each]) =>
+    [each].flat().map((group) => ({ text: jsonOf([event, group]) })),
+  );
+  return [...records, ...groups];
+}
+
 const toml: SettingsFormat = {
   switchesOff(text) {
     const config = parseToml(text);
-    const profiles = Object.values(fieldsOf(config?.profiles));
-    return isManagedOnly(config) || [config, ...profiles].some((each) => hooksFeature(each) === false);
-  },
-  hooksIn(text) {
-    // Codex runs only the hooks that it has on record as trusted.
-    const { state, ...events } = fieldsOf(parseToml(text)?.hooks);
-    const records = Object.entries(fieldsOf(state)).map((record) => ({
-      text: canonical(record),
-      trusts: "hooks.json",
-    }));
-    const groups = Object.entries(events).flatMap(([event, each]) =>
-      [each].flat().map((group) => ({ text: jsonOf([event, group]) })),
+    if (!config) return OFF_SWITCH.test(text);
+    const features = [config, ...Object.values(fieldsOf(config.profiles))].map((each) => valueAt(each, "features"));
+    return (
+      isManagedOnly(config) || features.map(fieldsOf).some((each) => [each.hooks, each.codex_hooks].includes(false))
     );
-    return [...records, ...groups];
   },
+  // A mistake in one table leaves the others readable.
+  hooksIn: (text, leniently) => (leniently ? text.split(/^(?=\[)/m) : [text]).map(parseToml).flatMap(hooksOf),
 };
 
 function withoutHooks(args: Args): string | undefined {

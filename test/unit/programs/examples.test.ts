@@ -93,6 +93,14 @@ describe("an option before the verb changes no explanation", () => {
   });
 
   test.each([
+    ["npm --silent owner add bob", "npm owner add bob"],
+    ["helm --debug plugin install x", "helm plugin install x"],
+    ["gh pr merge --subject hello", "gh pr merge"],
+  ])("%s is not taken for another verb", (command, plain) => {
+    expect(touchesOf(assessed(command))).toEqual(touchesOf(assessed(plain)));
+  });
+
+  test.each([
     ["gh -R team/shop pr merge 4", "gh pr merge 4"],
     ["kubectl -n shop apply -f a.yml", "kubectl apply -f a.yml"],
     ["helm --namespace shop upgrade web .", "helm upgrade web ."],
@@ -100,6 +108,10 @@ describe("an option before the verb changes no explanation", () => {
     ["terraform -chdir=infra apply", "terraform apply"],
     ["npm --loglevel warn install left-pad", "npm install left-pad"],
     ["pip --python .venv install rich", "pip install rich"],
+    ["cargo +nightly publish", "cargo publish"],
+    ["npm -w test publish", "npm publish"],
+    ["poetry -C test publish", "poetry publish"],
+    ["helm --kube-as-user test upgrade web .", "helm upgrade web ."],
     ["cargo --color never publish", "cargo publish"],
     ["git -c color.ui=false --no-pager push", "git push"],
     ["git -C src commit -m Fix", "git commit -m Fix"],

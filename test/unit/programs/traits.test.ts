@@ -23,6 +23,13 @@ test.each([
   "ng serve",
   "cargo watch -x test",
   "wrangler dev",
+  "yarn workspace web run dev",
+  "bun run --watch a.ts",
+  "node --watch a.js",
+  "kubectl get pods --watch",
+  "nx run web:serve",
+  "nuxt start",
+  "vite web",
 ])("%j runs until it is stopped", (command) => {
   expect(has("server", command)).toBe(true);
 });
@@ -30,6 +37,8 @@ test.each([
 test.each([
   "",
   "sleep 30",
+  "kubectl --context dev apply -f a.yml",
+  "cdk --profile dev deploy",
   "npm install serve",
   "git commit -m 'Run npm run dev first'",
   "npm test",
@@ -53,6 +62,10 @@ test.each([
   "uv run mypy .",
   "./scripts/run-tests.sh",
   "node --test",
+  "bash scripts/test.sh",
+  "cargo fmt --check",
+  "cmake --build b",
+  "yarn workspace web run test",
   "make",
   "mise run test:ci",
 ])("%j is a check", (command) => expect(has("check", command)).toBe(true));

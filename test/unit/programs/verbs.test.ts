@@ -16,6 +16,7 @@ function outcomeOf(line) {
   const args = line.split(" ");
   let outcome = "nothing";
   program({
+    traits: [],
     args,
     parse: (syntax) => new Args(args, syntax),
     destroy: (thing, name) => (outcome = `${thing} ${name}`.trim()),

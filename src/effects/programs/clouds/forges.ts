@@ -7,7 +7,7 @@ import type { Handler, Verbs } from "../verbs.ts";
 
 const TEXT = "-b --body -t --title -n --notes -m --message --description --desc";
 const VALUED = `${TEXT} -R --repo --hostname -X --method -f --raw-field -F --field --body-file --notes-file --input
-  -H --header -q --jq --json --template --visibility --filename -l --label -B --base --head`;
+  -H --header -q --jq --json --template --visibility --filename -l --label -B --base --head --subject`;
 
 const hostOf = (call: Invocation): string => (call.name === "glab" ? "gitlab.com" : "github.com");
 
@@ -75,7 +75,7 @@ export const forges: Programs = {
     valued: VALUED,
     verbs: VERBS,
     traits: {
-      reads: "* view|list|diff|status|checks, search|status",
+      reads: "* view|list|diff|status|checks !-X|--method, search|status !-X|--method",
       opensPullRequest: "pr create",
       mergesPullRequest: "pr merge * !--disable-auto, pr merge !--disable-auto",
     },

@@ -79,7 +79,10 @@ export const kubernetes: Programs = {
       "config view --raw|--flatten, create token, view-secret *, whoami -t|--show-token, extract --to=-": "credential",
       cp: (call, { rest }) => transfer(call, rest),
     },
-    traits: { changesCluster: "apply|create|patch|replace|scale|set, rollout restart|undo" },
+    traits: {
+      server: "get -w|--watch, port-forward, logs -f|--follow",
+      changesCluster: "apply|create|patch|replace|scale|set, rollout restart|undo",
+    },
   },
   // e.g. kind delete cluster → infra.cluster
   "kind minikube k3d k3s k0s microk8s": {
@@ -95,7 +98,7 @@ export const kubernetes: Programs = {
   // e.g. helm uninstall shop --dry-run → pass
   // e.g. helm --namespace shop upgrade web . → changesCluster
   helm: {
-    valued: "-n --namespace --kube-context --kubeconfig -o --output",
+    valued: "-n --namespace --kube-context --kubeconfig --kube-as-user --kube-as-group -o --output",
     host: "--kube-context -n --namespace",
     verbs: { "uninstall|delete|del|un": "cluster-resource" },
     traits: { changesCluster: "install|upgrade|rollback" },

@@ -71,6 +71,8 @@ const uv = executor({
   },
 });
 
+const POETRY_OPTIONS = "-C --directory -P --project";
+
 const MISE_FILES = "mise.local.toml mise.toml .mise.toml";
 
 function mise(call: Invocation): void {
@@ -122,7 +124,8 @@ export const executors: Programs = {
   // e.g. poetry run rm -rf notes → files.unsaved
   // e.g. poetry install → pass
   poetry: {
-    run: executor({ verbs: "run", valued: "-C --directory -P --project" }),
+    run: executor({ verbs: "run", valued: POETRY_OPTIONS }),
+    valued: POETRY_OPTIONS,
     traits: { installs: INSTALLS, publishes: "publish" },
   },
   // e.g. pipx run alembic downgrade base → database.destroy

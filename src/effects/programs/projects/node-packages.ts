@@ -248,7 +248,7 @@ export const nodePackages: Programs = {
   // e.g. npm publish → publishes
   // e.g. npm run dev → server
   // e.g. npm run lint → check
-  npm: { run: npm, valued: VALUED, traits: MANAGER },
+  npm: { run: npm, valued: `${VALUED} -w`, traits: MANAGER },
   // e.g. pnpm create vue notes --force → files.unsaved
   // e.g. pnpm --filter '!@shop/api' wipe → pass
   // e.g. pnpm --filter shop dev → server

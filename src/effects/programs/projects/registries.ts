@@ -9,7 +9,7 @@ export const registries: Programs = {
   cargo: {
     valued: "--version --vers --registry --token",
     verbs: { "yank !--undo, +* yank !--undo": "published-package" },
-    traits: { installs: INSTALLS, publishes: "publish" },
+    traits: { installs: `${INSTALLS}, +* ${INSTALLS}`, publishes: "publish, +* publish" },
   },
   // e.g. gem yank shop -v 1.0.0 → infra.hosting
   // e.g. gem push shop.gem → publishes

@@ -1,6 +1,7 @@
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
+import { TASK_RUNNER } from "../traits.ts";
 
 /** Deletes all that is in a folder, apart from its repository. */
 function empty(call: Invocation, folder: string): void {
@@ -63,7 +64,10 @@ export const scaffolders: Programs = {
   // e.g. create-nuxt . --force → files.unsaved
   "create-nuxt": tool(overwrite, { when: "-f --force", folder: 0, valued: TEMPLATE }),
   // e.g. nuxi init . --force → files.unsaved
-  "nuxi nuxt": tool(overwrite, { when: "-f --force", folder: 1, verb: /^init$/, valued: TEMPLATE }),
+  "nuxi nuxt": {
+    run: tool(overwrite, { when: "-f --force", folder: 1, verb: /^init$/, valued: TEMPLATE }),
+    traits: TASK_RUNNER,
+  },
   // e.g. vue create notes --force → files.unsaved
   vue: tool(empty, { when: "-f --force", folder: 1, verb: /^create$/, valued: "-p --preset" }),
   // e.g. ng new shop --directory . --force → files.unsaved
@@ -79,7 +83,10 @@ export const scaffolders: Programs = {
   // e.g. npx vite build --outDir notes --emptyOutDir → files.unsaved
   // e.g. npx vite build --outDir dist --emptyOutDir → pass
   // e.g. npx vite --port 5173 → server
-  vite: { run: tool(empty, { when: "--emptyOutDir", folder: "--outDir" }), traits: { server: "$, dev|serve|preview" } },
+  vite: {
+    run: tool(empty, { when: "--emptyOutDir", folder: "--outDir" }),
+    traits: { server: ({ args }) => !args.includes("build") },
+  },
   // e.g. tsup --clean -d notes → files.unsaved
   "tsup tsdown": tool(empty, { when: "--clean", folder: "-d --out-dir" }),
   // e.g. webpack --output-clean -o notes → files.unsaved
@@ -107,6 +114,8 @@ export const scaffolders: Programs = {
   "venv virtualenv": tool(empty, { when: "--clear", folder: 0, valued: "-p --python --prompt" }),
   // e.g. npx vitest run → check
   "jest vitest mocha rspec phpunit tox unittest tsc eslint ruff mypy": { traits: { check: true } },
+  // e.g. nx run web:serve → server
+  nx: { traits: TASK_RUNNER },
   // e.g. uvicorn app:api → server
   "uvicorn gunicorn live-server": { traits: { server: true } },
   // e.g. next start → server

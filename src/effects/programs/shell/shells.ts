@@ -3,6 +3,7 @@ import type { Invocation } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import { byName } from "../../tables.ts";
 import type { Programs } from "../program.ts";
+import { namesCheck } from "../traits.ts";
 import { takeShellOptions } from "./builtins.ts";
 
 /** Keeps a script that starts itself from being followed for ever. */
@@ -54,5 +55,8 @@ const hasKnownScript = ({ args, frame }: Invocation): boolean =>
 
 export const shells: Programs = {
   // e.g. d=dist; sh -c 'rm -rf $d/*' → files.home
-  "sh bash zsh dash ksh ash mksh fish": { run: shell, traits: { wraps: hasKnownScript } },
+  "sh bash zsh dash ksh ash mksh fish": {
+    run: shell,
+    traits: { wraps: hasKnownScript, check: ({ args: [script = ""] }) => namesCheck(script) },
+  },
 };
