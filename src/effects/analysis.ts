@@ -1,12 +1,15 @@
+import { clip } from "../system/text.ts";
 import { peekText } from "../workspace/peek-text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Copies } from "./copies.ts";
 import type { Change, Effect, EffectOf, Selection } from "./effect.ts";
+import { shown } from "./marks.ts";
 import { Overlay } from "./overlay.ts";
 import { isNearCopy } from "./rewrite.ts";
 import { Taint } from "./taint.ts";
 
 const MAX_NESTING = 200;
+export const MAX_SOURCE = 400;
 
 /** Ends the analysis of a call that is past a limit. */
 export class Unreadable extends Error {
@@ -39,6 +42,12 @@ export class Analysis {
 
   constructor(workspace: Workspace) {
     this.workspace = workspace;
+  }
+
+  /** Counts a command, and puts the effects that follow down to it. */
+  begin(command: string): void {
+    this.steps++;
+    this.source = clip(shown(command), MAX_SOURCE);
   }
 
   emit(change: Change): void {

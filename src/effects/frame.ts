@@ -5,6 +5,13 @@ import type { Scope } from "./scope.ts";
 /** Whether a command succeeds; `undefined` when only running it would tell. */
 export type Status = boolean | undefined;
 
+export const not = (status: Status): Status => (status === undefined ? undefined : !status);
+
+export const all = (statuses: readonly Status[]): Status =>
+  statuses.includes(false) ? false : statuses.includes(undefined) ? undefined : true;
+
+export const any = (statuses: readonly Status[]): Status => not(all(statuses.map(not)));
+
 export interface Sink {
   write(text: string): void;
   /** Whether the exact text matters to what comes next. If not, a program need not work it out. */

@@ -1,5 +1,6 @@
 import { regexOf } from "../system/expected.ts";
 import type { Status } from "./frame.ts";
+import { escapeRegExp } from "./glob.ts";
 import { isKnown, UNKNOWN } from "./marks.ts";
 import type { Taint } from "./taint.ts";
 
@@ -9,6 +10,8 @@ export function foreignRegex(source: string, flags = ""): RegExp | undefined {
   if (!isKnown(source) || flags.includes("x") || /\\[AZzKQh]/.test(body)) return undefined;
   return regexOf(body.replaceAll("(?P<", "(?<"), [...new Set((flags + inline).match(/[gims]/g))].join(""));
 }
+
+export const literally = (text: string, flags = "g"): RegExp | undefined => foreignRegex(escapeRegExp(text), flags);
 
 /** Asks a question of text as the running program would see it. The answer gives none of a secret away. */
 export function holds(text: string, taint: Taint, test: ((clear: string) => boolean) | undefined): Status {
@@ -44,9 +47,3 @@ export function sliced(text: string, taint: Taint, start: number, end?: number):
   if (text.includes(UNKNOWN) || Number.isNaN(start + (end ?? 0))) return taint.blur(text);
   return taint.filter(text, (clear) => clear.slice(start, end));
 }
-
-export const both = (a: Status, b: Status): Status => (a === false || b === false ? false : a && b);
-
-export const negated = (status: Status): Status => (status === undefined ? undefined : !status);
-
-export const any = (statuses: readonly Status[]): Status => negated(statuses.map(negated).reduce(both, true));

@@ -1,7 +1,7 @@
 import type { Analysis } from "./analysis.ts";
 import { UNKNOWN } from "./marks.ts";
 import { variableText } from "./secret-text.ts";
-import type { FunctionDefinition } from "./shell/syntax.ts";
+import type { Function as FunctionDefinition } from "./shell/syntax.ts";
 
 /** Somewhere other than the disk that Pawl can see: a server, a pod or a container. */
 export interface Machine {

@@ -1,4 +1,4 @@
-import { negated } from "../partial-text.ts";
+import { not } from "../frame.ts";
 import { bind } from "./bindings.ts";
 import { evaluateChain, evaluateCommand } from "./chains.ts";
 import type { Evaluator } from "./evaluator.ts";
@@ -56,7 +56,7 @@ export function evaluate(source: Tokens, evaluator: Evaluator): Value {
     const [condition = [], otherwise] = splitAt(tokens.slice(modifier + 1), "else");
     const truth = truthOf(expression(condition));
     return choose(
-      tokens[modifier]?.text === "unless" ? negated(truth) : truth,
+      tokens[modifier]?.text === "unless" ? not(truth) : truth,
       tokens.slice(0, modifier),
       otherwise ?? [],
       evaluator,
@@ -145,7 +145,7 @@ function binary(tokens: Tokens, level: number, evaluator: Evaluator): Value {
   const [first] = tokens;
   if (first && (level === COMPARISONS ? /^(?:not|typeof|defined)$/.test(first.text) : !pattern && first.text === "!")) {
     const truth = truthOf(process.call.analysis.nested(() => binary(tokens.slice(1), level, evaluator)));
-    return /^(?:not|!)$/.test(first.text) ? boolean(negated(truth)) : ANYTHING;
+    return /^(?:not|!)$/.test(first.text) ? boolean(not(truth)) : ANYTHING;
   }
   if (!pattern) return evaluateChain(tokens, evaluator);
   const joinsWithDot = level === SUMS && /^(?:perl|php)$/.test(process.library.language);

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { lazy } from "../../system/values.ts";
-import type { Status } from "../frame.ts";
+import { all, any, type Status } from "../frame.ts";
 import { escapeRegExp } from "../glob.ts";
 import { isKnown, linesOf, UNKNOWN } from "../marks.ts";
-import { any, captures, foreignRegex, holds, matches, negated, positionOf, sliced } from "../partial-text.ts";
+import { captures, foreignRegex, holds, matches, positionOf, sliced } from "../partial-text.ts";
 import { byName } from "../tables.ts";
 import { pathMethods } from "./path-methods.ts";
 import { MAX_STEPS, type Method, type Methods, type Process } from "./process.ts";
@@ -188,8 +188,7 @@ const collectionMethods: Methods = {
   reject: (self, args, process) =>
     list(each(self, args, process).flatMap(([item, drops]) => (truthOf(drops) ? [] : item))),
   "some any?": (self, args, process) => boolean(any(each(self, args, process).map(([, result]) => truthOf(result)))),
-  "every all?": (self, args, process) =>
-    boolean(negated(any(each(self, args, process).map(([, result]) => negated(truthOf(result)))))),
+  "every all?": (self, args, process) => boolean(all(each(self, args, process).map(([, result]) => truthOf(result)))),
   "then finally": (self, args) => args.callback?.run([self]),
   "includes include? has key?": (self, args, process) => boolean(contains(self, args.values[0] ?? ANYTHING, process)),
   "sort sorted reverse copy to_h to_hash to_a inspect": (self) => self,

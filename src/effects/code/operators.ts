@@ -1,5 +1,6 @@
+import { not } from "../frame.ts";
 import { isKnown, UNKNOWN } from "../marks.ts";
-import { holds, negated } from "../partial-text.ts";
+import { holds } from "../partial-text.ts";
 import { format } from "../programs/shell/printers.ts";
 import { contains, match, regexOf } from "./methods.ts";
 import { joined } from "./path-methods.ts";
@@ -34,16 +35,16 @@ export function operate(operator: string, left: Value, right: () => Value, proce
     case "!==":
     case "ne": {
       const isEqual = holds(a, process.call.analysis.taint, isKnown(b) ? (clear) => clear === b : undefined);
-      return boolean(/^[!n]/.test(operator) ? negated(isEqual) : isEqual);
+      return boolean(/^[!n]/.test(operator) ? not(isEqual) : isEqual);
     }
     case "in":
       return boolean(contains(other, left, process));
     case "not":
-      return boolean(negated(contains(other, left, process)));
+      return boolean(not(contains(other, left, process)));
     case "=~":
       return match(a, regexOf(other), process);
     case "!~":
-      return boolean(negated(truthOf(match(a, regexOf(other), process))));
+      return boolean(not(truthOf(match(a, regexOf(other), process))));
     case "+":
       if (left.type === "list") return list([...left.items, ...itemsOf(other)]);
       if (left.type === "path") return path(joined([a, b]));

@@ -1,5 +1,4 @@
-import type { Status } from "../frame.ts";
-import { any, negated } from "../partial-text.ts";
+import { any, not, type Status } from "../frame.ts";
 import { bind, importJavaScript, importPython, moduleNamed } from "./bindings.ts";
 import { functionIn } from "./chains.ts";
 import type { Evaluator } from "./evaluator.ts";
@@ -80,7 +79,7 @@ function runClause({ keyword, head, body }: Clause, chain: { taken: Status }, ev
     if (!keyword.startsWith("el")) chain.taken = false;
     if (chain.taken) return ANYTHING;
     const test = keyword === "else" || truthOf(expression(head));
-    const truth = keyword === "unless" ? negated(test) : test;
+    const truth = keyword === "unless" ? not(test) : test;
     const isCertain = truth && chain.taken === false;
     chain.taken = any([chain.taken, truth]);
     return truth === false ? ANYTHING : isCertain ? block(body) : perhaps(() => block(body), process);

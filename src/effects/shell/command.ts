@@ -1,21 +1,17 @@
-import { clip, shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/text.ts";
+import { MAX_SOURCE } from "../analysis.ts";
 import { drain, type Frame, type Status } from "../frame.ts";
-import { shown } from "../marks.ts";
 import type { ShellFunction } from "../scope.ts";
 import { redirected } from "./redirect.ts";
-import type { Assignment, Command } from "./syntax.ts";
-import { type CommandNode, forEachChild, type SyntaxNode } from "./syntax.ts";
+import { type Assignment, type Command, type CommandNode, type SyntaxNode, someNode } from "./syntax.ts";
 import type { Words } from "./words.ts";
-
-const MAX_SOURCE = 400;
 
 type RunNode = (node: ShellFunction["body"], frame: Frame) => Status;
 
 /** A simple command: assignments, words and redirections. */
 export function runCommand(command: Command, frame: Frame, words: Words, runNode: RunNode): Status {
   const { analysis, scope } = frame;
-  analysis.steps++;
-  analysis.source = sourceOf(command);
+  analysis.begin(sourceOf(command));
   const assignments = command.prefix.filter((item) => item.type === "Assignment");
   const arrays = new Map<string, readonly string[] | undefined>();
   const argv = [...(command.name ? [command.name] : []), ...command.args].flatMap((word) => {
@@ -105,14 +101,10 @@ function sourceOf({ name, prefix, suffix }: Command): string {
     const target = item.type === "HereDoc" ? item.delimiter : item.target;
     return `${descriptor}${item.operator}${item.operator.endsWith("&") ? "" : " "}${target?.text.slice(0, MAX_SOURCE) ?? ""}`;
   });
-  return clip(shown(texts.join(" ")), MAX_SOURCE);
+  return texts.join(" ");
 }
 
-function pipesIntoItself(node: SyntaxNode, name: string): boolean {
+function pipesIntoItself(body: SyntaxNode, name: string): boolean {
   const isCall = (command: CommandNode): boolean => command.type === "Command" && command.name?.value === name;
-  let found = node.type === "Pipeline" && node.commands.filter(isCall).length > 1;
-  forEachChild(node, (child) => {
-    found ||= pipesIntoItself(child, name);
-  });
-  return found;
+  return someNode(body, (node) => node.type === "Pipeline" && node.commands.filter(isCall).length > 1);
 }

@@ -1,16 +1,11 @@
 import type { Disk } from "../disk.ts";
-import type { Status } from "../frame.ts";
+import { all, any, not, type Status } from "../frame.ts";
 import { globMatcher } from "../glob.ts";
 import { isKnown, shown } from "../marks.ts";
 import type { TestExpression } from "./syntax.ts";
 import type { Words } from "./words.ts";
 
-export const not = (status: Status): Status => (status === undefined ? undefined : !status);
-
-export const all = (statuses: readonly Status[]): Status =>
-  statuses.includes(false) ? false : statuses.includes(undefined) ? undefined : true;
-
-export const any = (statuses: readonly Status[]): Status => not(all(statuses.map(not)));
+export { all, any, not };
 
 const KINDS: Readonly<Record<string, string>> = { "-f": "file", "-d": "folder", "-L": "link", "-h": "link" };
 

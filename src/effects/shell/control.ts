@@ -14,6 +14,8 @@ type Branch = (frame: Frame) => Status;
 const MAX_ITERATIONS = 300;
 const MAX_STEPS = 5000;
 
+const ASSIGNED = /([A-Za-z_]\w*)\s*(?:[-+*/%|&^]?=(?!=)|\+\+|--)|(?:\+\+|--)(\w+)/g;
+
 /**
  * Follows every branch of a choice that cannot be foreseen, so the effects of all of them count.
  * Afterwards the shell is in whatever state the branches that carry on agree about.
@@ -65,11 +67,7 @@ export function runCase(node: Case, frame: Frame, words: Words, run: RunList): S
     const chosen = items.find(({ patterns }) => patterns.some((pattern) => globMatcher(pattern)(subject)));
     return chosen ? run(chosen.body, frame) : true;
   }
-  const branches = items.map(
-    ({ body }): Branch =>
-      (inner) =>
-        run(body, inner),
-  );
+  const branches = items.map((item) => (inner: Frame) => run(item.body, inner));
   return either(frame, ...branches, ...(items.some(({ patterns }) => patterns.includes("*")) ? [] : [() => true]));
 }
 
@@ -120,9 +118,5 @@ export function runWhile(node: While, frame: Frame, run: RunList, runCondition: 
 
 /** Arithmetic is not worked out, so whatever it assigns to becomes unknown. */
 export function forgetAssigned(arithmetic: string, { scope }: Frame): void {
-  for (const [, before, after] of arithmetic.matchAll(
-    /([A-Za-z_]\w*)\s*(?:[-+*/%|&^]?=(?!=)|\+\+|--)|(?:\+\+|--)(\w+)/g,
-  )) {
-    scope.set(before ?? after ?? "", UNKNOWN);
-  }
+  for (const [, before, after] of arithmetic.matchAll(ASSIGNED)) scope.set(before ?? after ?? "", UNKNOWN);
 }

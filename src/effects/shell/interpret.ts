@@ -1,21 +1,23 @@
 import { wordSet } from "../../system/values.ts";
 import { Disk } from "../disk.ts";
-import { Capture, type Frame, type Status } from "../frame.ts";
-import { isKnown, UNKNOWN } from "../marks.ts";
+import { Capture, type Frame, not, type Status } from "../frame.ts";
+import { UNKNOWN } from "../marks.ts";
 import { runCommand } from "./command.ts";
-import { evaluateTest, not } from "./conditions.ts";
+import { evaluateTest } from "./conditions.ts";
 import { forgetAssigned, iterate, runCase, runFor, runIf, runWhile } from "./control.ts";
 import { type List, runStatements } from "./lists.ts";
 import { readUpstream, redirected } from "./redirect.ts";
 import { type CommandNode, type CompoundList, type Pipeline, type PipelineNode, parseShell } from "./syntax.ts";
 import { Words } from "./words.ts";
 
+type Compound = Exclude<CommandNode, { type: "Command" }> | CompoundList;
+
 /** Programs that only reshape text for reading, so what is piped into them need not be known exactly. */
 const VIEWERS = wordSet("head tail wc sort uniq grep egrep rg less more cat cut tr column nl jq sed awk");
 
 /** Follows bash source in the frame's own scope. */
 export function evaluate(source: string, frame: Frame): Status {
-  if (!isKnown(source)) frame.scope.open ||= source.includes(UNKNOWN);
+  frame.scope.open ||= source.includes(UNKNOWN);
   const outer = frame.analysis.source;
   const status = frame.analysis.nested(() => runList(parseShell(source, frame.analysis), frame));
   frame.analysis.source = outer;
@@ -61,12 +63,8 @@ function runPipeline({ commands, operators, prefixes }: Pipeline, frame: Frame):
     const start = effects.length;
     const pipe = index < commands.length - 1 ? new Capture(frame.stdout.wanted || index < lastUser) : undefined;
     const stderr = pipe && operators[index] === "|&" ? pipe : frame.stderr;
-    status = runNode(command, {
-      ...(commands.length > 1 ? subshell(frame) : frame),
-      stdin,
-      stdout: pipe ?? frame.stdout,
-      stderr,
-    });
+    const here = commands.length > 1 ? subshell(frame) : frame;
+    status = runNode(command, { ...here, stdin, stdout: pipe ?? frame.stdout, stderr });
     stdin = { text: pipe?.text ?? "" };
     for (const effect of pipe ? effects.slice(start) : []) if (effect.kind === "read") upstream.push(effect.path);
   }
@@ -87,11 +85,7 @@ function runNode(node: CommandNode | CompoundList, frame: Frame): Status {
     : frame.analysis.nested(() => runCompound(node, frame, words));
 }
 
-function runCompound(
-  node: Exclude<CommandNode, { type: "Command" }> | CompoundList,
-  frame: Frame,
-  words: Words,
-): Status {
+function runCompound(node: Compound, frame: Frame, words: Words): Status {
   switch (node.type) {
     case "CompoundList":
       return runList(node, frame);

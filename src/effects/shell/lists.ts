@@ -1,7 +1,7 @@
 import type { Frame, Status } from "../frame.ts";
 import type { Scope } from "../scope.ts";
 import { afterFailure, either } from "./control.ts";
-import { type AndOr, forEachChild, type PipelineNode, type Statement, type SyntaxNode } from "./syntax.ts";
+import { type AndOr, type PipelineNode, type Statement, type SyntaxNode, someNode } from "./syntax.ts";
 
 export type RunPipeline = (node: PipelineNode, frame: Frame) => Status;
 
@@ -13,20 +13,13 @@ export interface List {
 const RELIABLE =
   /^(?:mkdir|cp|mv|rm|ln|touch|chmod|cat|ls|tee|tar|zip|rsync|sleep|git (?:add|stash|init|config|status|log|diff))\b/;
 
-const wordsOf = (node: SyntaxNode): string =>
-  node.type === "Command"
-    ? `${node.name?.value} ${node.args[0]?.text}`
-    : node.type === "Pipeline"
-      ? wordsOf(node.commands[0] ?? node)
-      : "";
-
-function jumpsAway(node: SyntaxNode): boolean {
-  let found = node.type === "Command" && /^(?:exit|return|continue|break|die|fail)$/.test(node.name?.value ?? "");
-  forEachChild(node, (child) => {
-    found ||= jumpsAway(child);
-  });
-  return found;
+function wordsOf(node: SyntaxNode): string {
+  if (node.type === "Pipeline") return wordsOf(node.commands[0] ?? node);
+  return node.type === "Command" ? `${node.name?.value} ${node.args[0]?.text}` : "";
 }
+
+const isJump = (node: SyntaxNode): boolean =>
+  node.type === "Command" && /^(?:exit|return|continue|break|die|fail)$/.test(node.name?.value ?? "");
 
 /** Statements, one after another. Each runs whether or not the one before it worked, unless `set -e` is on. */
 export function runStatements({ commands }: List, frame: Frame, run: RunPipeline, isCondition: boolean): Status {
@@ -70,7 +63,7 @@ function runAndOr({ commands, operators }: AndOr, frame: Frame, run: RunPipeline
       status = run(command, frame) === false && !scope.jump ? false : undefined;
       scope.jump = undefined;
     } else {
-      const isGuard = jumpsAway(command);
+      const isGuard = someNode(command, isJump);
       if (isGuard) [copies.doubtful, cutShort] = [undefined, undefined];
       else if (!/^(?:true|:|echo) /.test(wordsOf(command))) copies.expire(start);
       status = runFallback(command, frame, run, isGuard);

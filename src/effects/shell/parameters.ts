@@ -14,14 +14,16 @@ export interface Operands {
 const UNFORESEEABLE =
   /^(?:[$?!_-]|RANDOM|SRANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|HOSTNAME|OSTYPE|OLDPWD|REPLY|EPOCH\w+|PIPESTATUS|BASH_(?:REMATCH|VERS\w+)|USER|LOGNAME|SHELL|OPT(?:ARG|IND))$/;
 
+const itemAt = (items: readonly string[] | undefined, index: string): readonly string[] | undefined =>
+  items?.[+index] === undefined ? undefined : items.slice(+index, +index + 1);
+
 /** A parameter's items: none when it is unset, several for `$@` and arrays. */
 function lookUp(name: string, { scope }: Frame): readonly string[] | undefined {
   const [script = "", ...args] = scope.positional;
   if (name === "@" || name === "*") return args;
   if (name === "#") return [args.every(isKnown) ? String(args.length) : UNKNOWN];
   if (name === "BASH_SOURCE") return scope.items(name) ?? [script];
-  if (/^\d+$/.test(name))
-    return scope.positional[Number(name)] === undefined ? undefined : scope.positional.slice(+name, +name + 1);
+  if (/^\d+$/.test(name)) return itemAt(scope.positional, name);
   return scope.items(name) ?? (UNFORESEEABLE.test(name) ? [UNKNOWN] : undefined);
 }
 
@@ -42,12 +44,8 @@ export function expandParameter(part: ParameterExpansionPart, frame: Frame, oper
 
   const all = lookUp(name, frame);
   const isList = index === "@" || index === "*";
-  let items = isList
-    ? all
-    : /^\d+$/.test(index)
-      ? all?.slice(+index, +index + 1)
-      : [frame.analysis.taint.blur(all?.join("") ?? "")];
-  if (items?.length === 0 && !isList) items = undefined;
+  const blurred = (): string[] => [frame.analysis.taint.blur(all?.join("") ?? "")];
+  const items = isList ? all : /^\d+$/.test(index) ? itemAt(all, index) : blurred();
   if (prefix === "#")
     return [(items ?? []).every(isKnown) ? String(isList ? (items?.length ?? 0) : (items?.[0]?.length ?? 0)) : UNKNOWN];
   if (operation?.type === "Default") return withDefault(name, items, operation, frame, operands);
@@ -56,9 +54,8 @@ export function expandParameter(part: ParameterExpansionPart, frame: Frame, oper
   let result = items ?? (isList ? [] : [""]);
   if (operation?.type === "Slice" && isList) {
     const from = Number(operands.text(operation.offset)) - (name === "@" ? 1 : 0);
-    result = Number.isNaN(from)
-      ? result
-      : result.slice(from).slice(0, operation.length && Number(operands.text(operation.length)));
+    if (!Number.isNaN(from))
+      result = result.slice(from).slice(0, operation.length && Number(operands.text(operation.length)));
   } else if (operation) result = result.map((item) => change(item, operation, frame, operands));
   return index === "*" ? [result.join(" ")] : result;
 }
@@ -81,11 +78,9 @@ function withDefault(
 
 function change(value: string, operation: ParameterOperation, { analysis }: Frame, operands: Operands): string {
   const { taint } = analysis;
+  // JavaScript rejects some patterns that a shell takes.
   const trying = (edit: (text: string) => string | undefined): string =>
-    taint.filter(value, (text) => {
-      // JavaScript rejects some patterns that a shell takes.
-      return isKnown(text) ? expecting("SyntaxError", () => edit(text)) : undefined;
-    });
+    taint.filter(value, (text) => (isKnown(text) ? expecting("SyntaxError", () => edit(text)) : undefined));
 
   switch (operation.type) {
     case "Remove": {

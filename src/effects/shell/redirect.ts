@@ -1,6 +1,6 @@
 import type { Analysis } from "../analysis.ts";
 import { Disk } from "../disk.ts";
-import { Capture, DISCARD, type Frame, type Input, type Sink, type Status } from "../frame.ts";
+import { DISCARD, type Frame, type Sink, type Status } from "../frame.ts";
 import type { Redirection } from "./syntax.ts";
 import type { Words } from "./words.ts";
 
@@ -28,11 +28,11 @@ export function redirected(
   ]);
   const afterwards: (() => void)[] = [];
   const { source, pipelineStart } = analysis;
-  let stdin: Input | undefined = frame.stdin;
+  let { stdin } = frame;
   let inputFile: string | undefined;
 
   const open = (path: string, operator: string): Sink => {
-    const descriptor = NAMED_STREAMS[path] ?? Number(DESCRIPTOR_FILE.exec(path)?.[1] ?? Number.NaN);
+    const descriptor = NAMED_STREAMS[path] ?? Number(DESCRIPTOR_FILE.exec(path)?.[1]);
     if (!Number.isNaN(descriptor)) return sinks.get(descriptor) ?? frame.stderr;
     if (path === "/dev/null") return DISCARD;
     const host = /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(path)?.[1];
@@ -40,7 +40,7 @@ export function redirected(
 
     const appends = operator.endsWith(">>");
     if (!appends && operator !== ">|" && scope.options.has("noclobber") && disk.kind(path) === "file") return DISCARD;
-    const output = new Capture();
+    let output = "";
     const target = disk.absolute(path);
     const real = disk.locate(path);
     if (!appends && real && analysis.overlay.kind(real) === "file")
@@ -48,8 +48,8 @@ export function redirected(
     const targets = appends ? [target] : [target, ...disk.namesakes(path)];
     const losesInput = !appends && real !== undefined && readUpstream(analysis).includes(real);
     for (const each of targets)
-      afterwards.push(() => disk.write(each, losesInput ? "" : output.text, appends ? "append" : "replace"));
-    return { write: (text) => output.write(text), wanted: true, file: real };
+      afterwards.push(() => disk.write(each, losesInput ? "" : output, appends ? "append" : "replace"));
+    return { write: (text) => (output += text), wanted: true, file: real };
   };
 
   for (const redirect of redirects) {

@@ -1,33 +1,9 @@
-import { type ParsedScript, parse, type Word } from "unbash";
+import { forEachChild, type ParsedScript, parse, type SyntaxNode, type Word } from "unbash";
 import { type Analysis, Unreadable } from "../analysis.ts";
 
 // The only module that names the parser, so that replacing it is one file's work.
-export type {
-  AndOr,
-  Assignment,
-  Case,
-  Command,
-  CommandNode,
-  CompoundList,
-  For,
-  Function as FunctionDefinition,
-  HereDoc,
-  If,
-  ParameterExpansionPart,
-  ParameterOperation,
-  ParsedScript,
-  Pipeline,
-  PipelineNode,
-  Redirection,
-  Select,
-  Statement,
-  SyntaxNode,
-  TestExpression,
-  While,
-  Word,
-  WordPart,
-} from "unbash";
-export { forEachChild } from "unbash";
+export type * from "unbash";
+export { forEachChild };
 
 /** What would matter if it sat in a part of the text that the parser misread, as it does some of zsh. */
 const ALARMING = /\b(?:rm|shred|dd|mkfs\S*)\s+\S|\bgit\s+(?:reset|clean|checkout|restore|push)\b|\s-delete\b|\.env\b/;
@@ -49,4 +25,13 @@ export function parseWord(text: string): Word | undefined {
   const command = parse(`: ${text}`).commands[0]?.command;
   const [word] = command?.type === "Command" ? command.args : [];
   return word?.type === "Word" ? word : undefined;
+}
+
+/** Whether a node, or any node inside it, passes a test. */
+export function someNode(node: SyntaxNode, test: (node: SyntaxNode) => boolean): boolean {
+  let found = test(node);
+  forEachChild(node, (child) => {
+    found ||= someNode(child, test);
+  });
+  return found;
 }

@@ -20,7 +20,10 @@ import {
 export type RunScript = (script: ParsedScript, frame: Frame) => Status;
 
 /** A stretch of an expanded word. Only `open` ones are split into fields, and only `glob` and `open` ones match files. */
-type Piece = { readonly text: string; readonly as: "quoted" | "glob" | "open" } | "break";
+type Piece = { readonly text: string; readonly as: "quoted" | "glob" | "open" | "break" };
+
+/** Stands between the items of an array. */
+const BREAK: Piece = { text: " ", as: "break" };
 
 /** zsh runs the code in a glob qualifier `(e:…:)` and in `${(e)…}`; bash's grammar sees neither as code. */
 const ZSH_CODE = /^\$\{\([^)]*e[^)]*\)|^[*?]\((?:[^)|]*[,^.@/])?(?:e[^\w\s|.)-]|\+\w)/;
@@ -71,11 +74,9 @@ export class Words implements Operands {
     const parts = word.parts ?? [{ type: "Literal", text: word.text, value: word.value, pos: 0, end: 0 } as const];
     const pieces = parts.flatMap((part) => this.#part(part, false));
     const [first] = parts;
-    const tilde =
-      first?.type === "Literal" ? /^~([\w.+-]*)(?=\/|$)/.exec(parts.length > 1 ? `${first.text}\0` : first.text) : null;
-    if (tilde && first?.type === "Literal") {
-      pieces[0] = { text: this.#home(tilde[1] ?? "") + first.value.slice(tilde[0].length), as: "quoted" };
-    }
+    if (first?.type !== "Literal") return pieces;
+    const [tilde, user = ""] = /^~([\w.+-]*)(?=\/|$)/.exec(parts.length > 1 ? `${first.text}\0` : first.text) ?? [];
+    if (tilde) pieces[0] = { text: this.#home(user) + first.value.slice(tilde.length), as: "quoted" };
     return pieces;
   }
 
@@ -91,10 +92,7 @@ export class Words implements Operands {
   #part(part: WordPart, quoted: boolean): Piece[] {
     const frame = this.#frame;
     const expanded = (items: readonly string[]): Piece[] =>
-      items.flatMap((text, index) => [
-        ...(index > 0 ? ["break" as const] : []),
-        { text, as: quoted ? "quoted" : "open" } as const,
-      ]);
+      items.flatMap((text): Piece[] => [BREAK, { text, as: quoted ? "quoted" : "open" }]).slice(1);
     if (ZSH_CODE.test(part.text) && part.type !== "Literal") frame.analysis.emit({ kind: "unreadable", why: "syntax" });
 
     switch (part.type) {
@@ -159,7 +157,7 @@ export class Words implements Operands {
     const separators = this.#frame.scope.assigned("IFS") ?? " \t\n";
     const fields: Piece[][] = [[]];
     for (const piece of pieces) {
-      if (piece === "break") fields.push([]);
+      if (piece === BREAK) fields.push([]);
       else if (piece.as !== "open") fields.at(-1)?.push(piece);
       else {
         for (const [index, text] of splitAt(piece.text, separators).entries()) {
@@ -174,7 +172,7 @@ export class Words implements Operands {
   #matchFiles(field: readonly Piece[]): string[] {
     const text = textOf(field);
     const { options } = this.#frame.scope;
-    const mayMatch = field.some((piece) => piece !== "break" && piece.as !== "quoted");
+    const mayMatch = field.some((piece) => piece.as !== "quoted");
     if (!mayMatch || options.has("noglob") || !isGlob(patternOf(field))) return [text];
     // A pattern with an unknown part, or in an unknown folder, is itself unknown from there on.
     const disk = new Disk(this.#frame);
@@ -184,13 +182,10 @@ export class Words implements Operands {
   }
 }
 
-const textOf = (pieces: readonly Piece[]): string =>
-  pieces.map((piece) => (piece === "break" ? " " : piece.text)).join("");
+const textOf = (pieces: readonly Piece[]): string => pieces.map(({ text }) => text).join("");
 
 const patternOf = (pieces: readonly Piece[]): string =>
-  pieces
-    .map((piece) => (piece === "break" ? " " : piece.as === "quoted" ? escapeGlob(piece.text) : piece.text))
-    .join("");
+  pieces.map(({ text, as }) => (as === "quoted" ? escapeGlob(text) : text)).join("");
 
 export function splitAt(text: string, separators: string): string[] {
   if (separators === "") return [text];

@@ -67,6 +67,12 @@ export class Files {
     return paths.filter((path) => !path.slice(dir.length).includes("/.git/"));
   }
 
+  /** What a deep listing of a resolved folder has with the name that ends `pattern`. */
+  search(dir: string, pattern: string): string[] {
+    const fits = wildcard(posix.basename(pattern));
+    return this.list(dir, true).filter((path) => !isKnown(path) || fits(posix.basename(path)));
+  }
+
   read(pattern: string): string {
     if (NO_FILE.test(pattern)) return "";
     const { disk } = this.#call;

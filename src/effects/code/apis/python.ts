@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { all, any } from "../../frame.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
-import { any, foreignRegex, negated } from "../../partial-text.ts";
+import { foreignRegex } from "../../partial-text.ts";
 import { byName } from "../../tables.ts";
 import { iterate, match, member, regexOf, substitute } from "../methods.ts";
 import { joined } from "../path-methods.ts";
@@ -164,7 +165,7 @@ const data: Apis = {
   enumerate: (args, process) =>
     list(iterate(args.values[0] ?? ANYTHING, process).map((item) => list([ANYTHING, item]))),
   any: (args) => boolean(any(itemsOf(args.values[0]).map(truthOf))),
-  all: (args) => boolean(negated(any(itemsOf(args.values[0]).map(truthOf).map(negated)))),
+  all: (args) => boolean(all(itemsOf(args.values[0]).map(truthOf))),
   "shlex.split": (args) => texts(["sh", "-c", args.text(0)]),
   "re.compile": (args) => ({ type: "regex", regex: foreignRegex(args.text(0), `g${flagsOf(args)}`) }),
   "re.sub": (args, process) => {

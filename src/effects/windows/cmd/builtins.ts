@@ -21,8 +21,7 @@ export function matching(files: Files, pattern: string, deep: boolean): string[]
   const path = files.resolve(pattern);
   if (files.isFolder(path)) return files.list(path, deep);
   if (!deep || files.isUnseen(path) || !isKnown(path)) return files.expand(path);
-  const fits = wildcard(posix.basename(path));
-  return files.list(posix.dirname(path), true).filter((each) => !isKnown(each) || fits(posix.basename(each)));
+  return files.search(posix.dirname(path), path);
 }
 
 const builtin =
@@ -59,7 +58,7 @@ function set(call: Invocation): void {
 /** The commands that are part of cmd itself, by name in lower case. */
 export const builtins = (): ReadonlyMap<string, Behaviour> => {
   const folders: string[] = [];
-  const table: Record<string, Behaviour> = {
+  return byName<Behaviour>({
     "rd rmdir": removeFolder,
     "del erase": removeFiles,
     copy: transfer(false),
@@ -91,6 +90,5 @@ export const builtins = (): ReadonlyMap<string, Behaviour> => {
     echo: (call) => call.print(`${call.args.join(" ")}\n`),
     format: builtin((_, [drive], __, call) => call.destroy("disk", drive)),
     "setlocal endlocal cls title pause goto exit color chcp ver break": () => {},
-  };
-  return byName(table);
+  });
 };

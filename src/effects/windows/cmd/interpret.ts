@@ -1,9 +1,7 @@
 import { posix } from "node:path";
-import { clip } from "../../../system/text.ts";
-import { Capture, type Frame, type Status } from "../../frame.ts";
+import { Capture, type Frame, not, type Status } from "../../frame.ts";
 import { Invocation } from "../../invocation.ts";
-import { isKnown, linesOf, shown, UNKNOWN } from "../../marks.ts";
-import { negated } from "../../partial-text.ts";
+import { isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { once } from "../../programs/shell/shells.ts";
 import { forEachItem } from "../../programs/shell/wrappers.ts";
 import { environmentVariable } from "../environment.ts";
@@ -14,7 +12,6 @@ import { type Command, type List, parseCmd, type Redirect } from "./syntax.ts";
 /** The values of `for` variables, by their letters. */
 type Loop = Readonly<Record<string, string>>;
 
-const MAX_SOURCE = 400;
 const VARIABLE = /%%?(?:~([fdpnx]*))?([a-z\d])(?![\w()]*%(?![%~]))|%([\w()]+)(:[^%]*)?%|!(\w+)!/gi;
 
 /** Follows a command line of cmd, or a batch file. */
@@ -67,9 +64,9 @@ function run(command: Command, frame: Frame, loop: Loop): void {
       runList(command.body, frame, { ...loop, ...fields });
     });
   } else {
-    frame.analysis.steps++;
     frame.analysis.pipelineStart = frame.analysis.effects.length;
-    if (command.type === "simple") frame.analysis.source = clip(shown(command.words.join(" ")), MAX_SOURCE);
+    if (command.type === "simple") frame.analysis.begin(command.words.join(" "));
+    else frame.analysis.steps++;
     const redirects = command.redirects.map(({ operator, target }) => ({
       operator,
       target: expand(target, frame, loop),
@@ -85,7 +82,7 @@ function test(words: readonly string[], call: Invocation): Status {
   const [left = "", right] = [kind, ...operands].join("").toLowerCase().split("==");
   const equality = right !== undefined && isKnown(left + right) ? left === right : undefined;
   const truth = /^exist$/i.test(kind) ? new Files(call).exists(operands[0] ?? "") : equality;
-  return words.some((word) => /^not$/i.test(word)) ? negated(truth) : truth;
+  return words.some((word) => /^not$/i.test(word)) ? not(truth) : truth;
 }
 
 function itemsOf(options: readonly string[], set: readonly string[], call: Invocation): string[] {
@@ -116,11 +113,8 @@ function redirected(redirects: readonly Redirect[], call: Invocation, body: (fra
   const { frame } = call;
   body({ ...frame, stdin: input ? { text: files.read(input.target) } : frame.stdin, stdout: capture ?? frame.stdout });
   for (const output of outputs) {
-    files.write(
-      output.target,
-      (isOutput(output) && capture?.text) || "",
-      output.operator.endsWith(">>") ? "append" : "replace",
-    );
+    const how = output.operator.endsWith(">>") ? "append" : "replace";
+    files.write(output.target, (isOutput(output) && capture?.text) || "", how);
   }
 }
 

@@ -8,20 +8,18 @@ import { itemCmdlets } from "./items.ts";
 import { objectCmdlets } from "./objects.ts";
 import { type Cmdlets, Parameters } from "./parameters.ts";
 import type { PowerShellState } from "./state.ts";
-import { bare, parsePowerShell, type Script, type Word } from "./syntax.ts";
+import { bare, type Script, type Word } from "./syntax.ts";
 import { cloudCmdlet, systemCmdlets } from "./system.ts";
-import { fromOutput, fromText, type Item, textOf, textsOf, type Value } from "./values.ts";
-
-const runSource = (source: string, session: PowerShellState): Value =>
-  session.run(parsePowerShell(source, session.call.analysis));
+import { fromOutput, fromStatus, fromText, type Item, textOf, textsOf, type Value } from "./values.ts";
 
 /** Cmdlets that run other code. */
 const launchers: Cmdlets = {
-  "invoke-expression iex": (given, session) => runSource(textOf(given.take("command") ?? given.input, "\n"), session),
+  "invoke-expression iex": (given, session) =>
+    session.run(session.parse(textOf(given.take("command") ?? given.input, "\n"))),
   "invoke-command icm start-job sajb start-threadjob measure-command": (given, session) => {
     const code = given.get("scriptblock expression") ?? given.positional.at(-1);
     const name = textOf(given.get("computername cn hostname session"));
-    if (!name) return runSource(textOf(code), session);
+    if (!name) return session.run(session.parse(textOf(code)));
     session.call.script(textOf(code), { dialect: "powershell", machine: { name } });
     return undefined;
   },
@@ -63,7 +61,7 @@ function runFile(file: string, given: Parameters, session: PowerShellState): Val
   const path = session.files.resolve(file);
   const outer = session.get("PSScriptRoot");
   session.set("PSScriptRoot", fromText(posix.dirname(path)));
-  const output = runWith(parsePowerShell(session.files.read(path), session.call.analysis), given, session);
+  const output = runWith(session.parse(session.files.read(path)), given, session);
   session.set("PSScriptRoot", outer);
   return output;
 }
@@ -72,14 +70,12 @@ function runFile(file: string, given: Parameters, session: PowerShellState): Val
 function runWith(script: Script, given: Parameters, session: PowerShellState): Value {
   const header = script.find(({ source }) => /^param\s*\(/i.test(source));
   const declarations = header?.source.replace(/^param\s*\(|\)$|\[\w+\([^\]]*\)\]/gi, "") ?? "";
-  for (const [, type = "", name = "", initial] of declarations.matchAll(/(\[\w+\])?\s*\$(\w+)\s*(?:=\s*([^,\n]+))?/g)) {
+  for (const [, type = "", name = "", initial = ""] of declarations.matchAll(
+    /(\[\w+\])?\s*\$(\w+)\s*(?:=\s*([^,\n]+))?/g,
+  )) {
     const key = name.toLowerCase();
-    const fallback = (): Value =>
-      evaluate(parsePowerShell(initial ?? "", session.call.analysis)[0]?.pipeline[0]?.words ?? [], session);
-    session.set(
-      name,
-      /switch/i.test(type) ? fromText(given.has(key) ? "True" : "False") : (given.take(key) ?? fallback()),
-    );
+    const fallback = (): Value => evaluate(session.parse(initial)[0]?.pipeline[0]?.words ?? [], session);
+    session.set(name, /switch/i.test(type) ? fromStatus(given.has(key)) : (given.take(key) ?? fallback()));
   }
   session.set("args", given.positional.flat());
   return session.run(script.filter((statement) => statement !== header));

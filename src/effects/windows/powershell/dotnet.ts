@@ -1,8 +1,8 @@
 import type { WriteMode } from "../../disk.ts";
 import { isKnown } from "../../marks.ts";
-import { holds, positionOf, sliced } from "../../partial-text.ts";
+import { holds, literally, positionOf, sliced } from "../../partial-text.ts";
 import { rewriteMode } from "../../rewrite.ts";
-import { literally, replace, split } from "./operators.ts";
+import { replace, split } from "./operators.ts";
 import type { PowerShellState } from "./state.ts";
 import {
   ANYTHING,
@@ -13,7 +13,6 @@ import {
   fromTexts,
   pair,
   textOf,
-  textsOf,
   type Value,
 } from "./values.ts";
 
@@ -127,13 +126,11 @@ export function callMethod(value: Value, method: string, args: readonly Value[],
       if (/shadowcopy/i.test(textOf(value))) call.destroy("backup", "shadow copies");
       return [];
     case "split":
-      return split(value, literally(first), Number(second) || Number.POSITIVE_INFINITY, session);
+      return split(value, literally(first), second, session);
     case "replace":
       return replace(value, literally(first), second.replaceAll("$", "$$$$"), session);
     case "substring":
-      return fromTexts(
-        textsOf(value).map((text) => sliced(text, taint, +first, second ? +first + +second : undefined)),
-      );
+      return value.map(({ text }) => ({ text: sliced(text, taint, +first, second ? +first + +second : undefined) }));
     case "indexof":
       return fromText(positionOf(first, textOf(value)));
     case "getstring":

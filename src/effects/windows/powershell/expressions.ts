@@ -1,4 +1,4 @@
-import { negated } from "../../partial-text.ts";
+import { not } from "../../frame.ts";
 import { callMethod, callStatic } from "./dotnet.ts";
 import { operate } from "./operators.ts";
 import type { PowerShellState } from "./state.ts";
@@ -30,7 +30,7 @@ export function evaluate(words: readonly Word[], session: PowerShellState, level
 function unary(words: readonly Word[], session: PowerShellState): Value {
   const isNot = (word: Word): boolean => /^(?:!|-not)$/i.test(bare(word) ?? "");
   const value = words.flatMap((word) => (isNot(word) ? [] : wordValue(word, session)));
-  return words.filter(isNot).reduce<Value>((current) => fromStatus(negated(truthOf(current))), value);
+  return words.filter(isNot).reduce<Value>((current) => fromStatus(not(truthOf(current))), value);
 }
 
 /** A value with its members and indexes, or the text that a word's pieces make together. */
@@ -66,7 +66,7 @@ function argumentsOf(group: Extract<Piece, { type: "group" }>, session: PowerShe
 function indexed(value: Value, script: Script, session: PowerShellState): Value {
   const source = script[0]?.source ?? "";
   const key = /^-?\d+$/.test(source) ? source : textOf(session.run(script));
-  if (value[0]?.fields && Number.isNaN(+key)) return property(value, key.toLowerCase(), session.call);
+  if (value[0]?.fields && Number.isNaN(+key)) return property(value, key, session.call);
   const item = /^-?\d+$/.test(key) ? value.at(+key) : undefined;
   return item ? [item] : session.blur(value);
 }
@@ -79,8 +79,8 @@ function pieceValue(piece: Piece, session: PowerShellState): Value {
   if (piece.text === "{") return [{ text: piece.script.map(({ source }) => source).join("; "), block: piece.script }];
   if (piece.text !== "@{") return session.run(piece.script);
   const entries = piece.script.map(({ assigns, ...statement }): [string, Value] => [
-    assigns?.target[0]?.text.toLowerCase() ?? "",
+    assigns?.target[0]?.text ?? "",
     session.run([statement]),
   ]);
-  return [record(new Map(entries))];
+  return [record(entries)];
 }

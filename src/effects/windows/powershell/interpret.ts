@@ -1,29 +1,22 @@
-import { clip } from "../../../system/text.ts";
-import type { Frame, Status } from "../../frame.ts";
+import { any, type Frame, type Status } from "../../frame.ts";
 import { Invocation } from "../../invocation.ts";
-import { fromLines, shown } from "../../marks.ts";
-import { any } from "../../partial-text.ts";
+import { fromLines } from "../../marks.ts";
 import { invoke } from "./commands.ts";
 import { evaluate, wordValue } from "./expressions.ts";
 import { operate } from "./operators.ts";
 import { PowerShellState } from "./state.ts";
-import { bare, type Command, parsePowerShell, type Script, type Statement, type Word } from "./syntax.ts";
+import { bare, type Command, type Script, type Statement, type Word } from "./syntax.ts";
 import { fromOutput, textOf, textsOf, truthOf, type Value } from "./values.ts";
-
-const MAX_SOURCE = 400;
 
 /** Follows a whole PowerShell process. */
 export function runPowerShell(source: string, frame: Frame): Status {
-  const { analysis } = frame;
-  const outer = analysis.source;
   const call = new Invocation("powershell", [], frame);
   const session = new PowerShellState(call, (script) => follow(script, session, (output) => output));
   if (frame.stdin) session.set("input", fromOutput(frame.stdin.text));
-  follow(parsePowerShell(source, analysis), session, (output) => {
+  follow(session.parse(source), session, (output) => {
     call.print(fromLines(textsOf(output)));
     return [];
   });
-  analysis.source = outer;
   return undefined;
 }
 
@@ -34,8 +27,7 @@ function follow(script: Script, session: PowerShellState, deliver: (output: Valu
   const outer = analysis.source;
   const output = script.flatMap((statement) => {
     if (session.jump) return [];
-    analysis.steps++;
-    analysis.source = clip(shown(statement.source), MAX_SOURCE);
+    analysis.begin(statement.source);
     const run = (): Value => deliver(assign(statement, runStatement(statement, chain, session), session));
     return statement.joint ? perhaps(run, session) : run();
   });
@@ -54,10 +46,8 @@ function assign({ assigns }: Statement, value: Value, session: PowerShellState):
   if (!assigns || assigns.operator.toLowerCase() === "in") return value;
   const variable = assigns.target.at(-1);
   if (variable?.type !== "variable") return [];
-  session.set(
-    variable.text,
-    assigns.operator === "=" ? value : operate("+", session.get(variable.text), value, session),
-  );
+  const whole = assigns.operator === "=" ? value : operate("+", session.get(variable.text), value, session);
+  session.set(variable.text, whole);
   return [];
 }
 
@@ -105,7 +95,7 @@ function runStatement({ pipeline }: Statement, chain: { taken: Status }, session
         .flatMap((word) => perhaps(() => session.run(groupIn([word], "{")), session));
     case "function": {
       const declared = head.map(({ source }) => source).join(",");
-      const header = declared ? parsePowerShell(`param(${declared})`, session.call.analysis) : [];
+      const header = declared ? session.parse(`param(${declared})`) : [];
       session.functions.set(bare(words[1])?.toLowerCase() ?? "", [...header, ...body]);
       return [];
     }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { isKnown, UNKNOWN } from "../../marks.ts";
-import { any } from "../../partial-text.ts";
+import { any } from "../../frame.ts";
+import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
 import { hasWildcard, wildcard } from "../files.ts";
 import { isRegistryKey } from "../registry.ts";
 import { environmentItems, modeFor } from "./dotnet.ts";
@@ -24,6 +24,9 @@ const ENVIRONMENT = /^env:[\\/]?(.*)$/is;
 const NOT_FILES = /^(?:env|variable|alias|function|cert|hk\w+|registry|wsman):/i;
 
 const pathsOf = (given: Parameters): string[] => textsOf(given.take(PATH) ?? given.input);
+
+/** For a cmdlet whose first operand is something else when paths are piped in. */
+const sourcesOf = (given: Parameters): string[] => textsOf(given.input ?? given.take(PATH));
 
 /** The test that `-Filter`, `-Include` and `-Exclude` make of a path; `undefined` if none is given. */
 function selection(given: Parameters, filter = given.get("filter")): ((path: string) => boolean) | undefined {
@@ -58,11 +61,7 @@ function children(given: Parameters, session: PowerShellState): Value {
     }
     if (!hasWildcard(path))
       return files.isFolder(path) ? files.list(path, deep) : call.disk.exists(path) === false ? [] : [path];
-    if (!deep) return files.expand(path);
-    const fits = wildcard(posix.basename(path));
-    return files
-      .expand(posix.dirname(path))
-      .flatMap((dir) => files.list(dir, true).filter((each) => !isKnown(each) || fits(posix.basename(each))));
+    return deep ? files.expand(posix.dirname(path)).flatMap((dir) => files.search(dir, path)) : files.expand(path);
   };
   const isShown = (path: string): boolean => {
     const kind = call.disk.kind(path);
@@ -99,13 +98,12 @@ function remove(given: Parameters, { files, call }: PowerShellState): undefined 
 const transfer =
   (move: boolean): Cmdlet =>
   (given, { files }) => {
-    const sources = textsOf(given.input ?? given.take(PATH)).flatMap((source) => files.expand(source));
+    const sources = sourcesOf(given).flatMap((source) => files.expand(source));
     const destination = textOf(given.take("destination") ?? fromText("."));
     for (const source of sources.filter(selection(given) ?? Boolean)) {
       const into = sources.length > 1 ? `${destination}/` : destination;
       files.transfer(source, into, { move, keep: move && !given.has("force") });
     }
-    return undefined;
   };
 
 const write =
@@ -113,9 +111,7 @@ const write =
   (given, session) => {
     const paths = textsOf(given.take(PATH));
     const content = given.take("value inputobject") ?? given.input ?? [];
-    const text = textsOf(content)
-      .map((line) => `${line}\n`)
-      .join("");
+    const text = fromLines(textsOf(content));
     for (const path of paths) {
       if (NOT_FILES.test(path) || (given.has("noclobber") && session.files.exists(path))) continue;
       const how = appends || given.has("append") ? "append" : modeFor(path, text, session);
@@ -150,7 +146,7 @@ export const itemCmdlets: Cmdlets = {
     for (const path of pathsOf(given)) files.write(path, "");
   },
   "rename-item rni ren": (given, { files }) => {
-    const sources = textsOf(given.input ?? given.take(PATH)).map((path) => files.resolve(path));
+    const sources = sourcesOf(given).map((path) => files.resolve(path));
     const [name] = given.take("newname") ?? [];
     const leaf = name && !name.block ? posix.basename(files.resolve(name.text)) : UNKNOWN;
     for (const from of sources) files.transfer(from, `${posix.dirname(from)}/${leaf}`, { move: true, keep: true });
@@ -165,25 +161,19 @@ export const itemCmdlets: Cmdlets = {
     );
     return given.has("raw") ? fromText(textOf(lines, "\n")) : lines;
   },
-  "test-path": (given, { files }) =>
-    fromStatus(
-      any(
-        pathsOf(given).map((path) =>
-          NOT_FILES.test(path) ? undefined : files.exists(path) && (given.get("pathtype") ? undefined : true),
-        ),
-      ),
-    ),
+  "test-path": (given, { files }) => {
+    const statuses = pathsOf(given).map((path) => (NOT_FILES.test(path) ? undefined : files.exists(path)));
+    return fromStatus(any(statuses) && (given.get("pathtype") ? undefined : true));
+  },
   "join-path": (given) => {
-    const parents = textsOf(given.input ?? given.take(PATH));
+    const parents = sourcesOf(given);
     const steps = textsOf([...(given.take("childpath") ?? []), ...given.positional.flat()]);
     return fromTexts(parents.map((parent) => [parent, ...steps].join("/")));
   },
-  "split-path": (given, { files }) =>
-    fromTexts(
-      pathsOf(given).map((path) =>
-        isKnown(path) ? posix[given.has("leaf") ? "basename" : "dirname"](files.resolve(path)) : UNKNOWN,
-      ),
-    ),
+  "split-path": (given, { files }) => {
+    const partOf = given.has("leaf") ? posix.basename : posix.dirname;
+    return fromTexts(pathsOf(given).map((path) => (isKnown(path) ? partOf(files.resolve(path)) : UNKNOWN)));
+  },
   "set-location sl cd chdir push-location pushd": (given, { files, locations, call }) => {
     if (/^push/i.test(given.command)) locations.push(call.scope.cwd);
     const [path = "~"] = pathsOf(given);
@@ -195,13 +185,10 @@ export const itemCmdlets: Cmdlets = {
   "get-location gl pwd": (_, session) => session.get("pwd"),
   "new-temporaryfile": (_, session) => fromPaths([`${textOf(session.get("env:TEMP"))}/new.tmp`]),
   "compress-archive": (given, { files, call }) => {
-    const sources = textsOf(given.input ?? given.take(PATH)).flatMap((path) => files.expand(path));
+    const sources = sourcesOf(given).flatMap((path) => files.expand(path));
     const archive = textOf(given.take("destinationpath"));
-    files.write(
-      archive,
-      sources.map((path) => call.disk.readAll(path)).join(""),
-      given.has("force") ? "replace" : "append",
-    );
+    const content = sources.map((path) => call.disk.readAll(path)).join("");
+    files.write(archive, content, given.has("force") ? "replace" : "append");
     const holder = files.isUnseen(files.resolve(archive)) ? undefined : call.disk.holder(files.resolve(archive));
     for (const path of sources.flatMap((source) => call.disk.locate(source) ?? []))
       if (holder) call.analysis.keep({ path }, holder);

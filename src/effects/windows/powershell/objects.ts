@@ -9,7 +9,6 @@ import type { PowerShellState } from "./state.ts";
 import {
   ANYTHING,
   fromOutput,
-  fromStatus,
   fromText,
   type Item,
   pair,
@@ -29,7 +28,7 @@ function where(given: Parameters, session: PowerShellState): Value {
   const operand = given.take("value") ?? [];
   const outcome = (item: Value): Value => {
     if (test?.block) return session.apply(test.block, item);
-    const value = property(item, test?.text.toLowerCase() ?? "", session.call);
+    const value = property(item, test?.text ?? "", session.call);
     return operator ? operate(`-${operator}`, value, operand, session) : value;
   };
   return session.each(given.input ?? [], (item) => {
@@ -55,16 +54,13 @@ function select(given: Parameters, session: PowerShellState): Value {
   const first = Number(known(textOf(given.get("first"))) || Number.NaN);
   // Files may have been sorted in a way that was not followed, so any of them can come first.
   const items = (given.input ?? []).filter(({ isFile }, index) => isFile || !(index >= first));
-  if (expanded) return property(items, textOf(expanded).toLowerCase(), session.call);
+  if (expanded) return property(items, textOf(expanded), session.call);
   if (!columns || textOf(columns) === "*") return items;
   const column = (item: Item, { text, fields }: Item): [string, Value] => {
     const block = (fields?.get("expression") ?? fields?.get("e"))?.[0]?.block;
-    return [
-      text.toLowerCase(),
-      block ? session.apply(block, [item]) : property([item], text.toLowerCase(), session.call),
-    ];
+    return [text, block ? session.apply(block, [item]) : property([item], text, session.call)];
   };
-  return items.map((item) => record(new Map(columns.map((each) => column(item, each)))));
+  return items.map((item) => record(columns.map((each) => column(item, each))));
 }
 
 function search(given: Parameters, { files, call }: PowerShellState): Value {
@@ -77,7 +73,7 @@ function search(given: Parameters, { files, call }: PowerShellState): Value {
     return isFile && taint.secretsIn(content).length === 0 ? ANYTHING : fromOutput(content);
   });
   const found = lines.filter(({ text }) => matches(text, taint, regex) !== given.has("notmatch"));
-  if (given.has("quiet")) return fromStatus(undefined);
+  if (given.has("quiet")) return ANYTHING;
   return found.map(({ text }) => {
     const part = taint.filter(text, (clear) => regex && (regex.exec(clear)?.[0] ?? ""));
     return { text, fields: new Map([["matches", fromText(part)]]) };

@@ -1,7 +1,6 @@
-import type { Status } from "../../frame.ts";
-import { escapeRegExp } from "../../glob.ts";
+import { all, any, not, type Status } from "../../frame.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
-import { any, both, captures, foreignRegex, holds, matches, negated } from "../../partial-text.ts";
+import { captures, foreignRegex, holds, matches } from "../../partial-text.ts";
 import { wildcard } from "../files.ts";
 import type { PowerShellState } from "./state.ts";
 import { ANYTHING, fromStatus, fromText, fromTexts, textOf, textsOf, truthOf, type Value } from "./values.ts";
@@ -21,31 +20,27 @@ function compare(kind: string, text: string, operand: string, session: PowerShel
   return status;
 }
 
-export function split(value: Value, separator: RegExp | undefined, limit: number, session: PowerShellState): Value {
+export function split(value: Value, separator: RegExp | undefined, count: string, session: PowerShellState): Value {
   if (!separator) return session.blur(value);
+  const limit = Number(count) || Number.POSITIVE_INFINITY;
   return textsOf(value).flatMap((text) => {
     const pieces = text.split(separator);
-    return fromTexts(
-      pieces.length > limit ? [...pieces.slice(0, limit - 1), pieces.slice(limit - 1).join(UNKNOWN)] : pieces,
-    );
+    if (pieces.length <= limit) return fromTexts(pieces);
+    return fromTexts([...pieces.slice(0, limit - 1), pieces.slice(limit - 1).join(UNKNOWN)]);
   });
 }
 
-export const literally = (text: string): RegExp | undefined => foreignRegex(escapeRegExp(text), "g");
-
 export function replace(value: Value, regex: RegExp | undefined, replacement: string, session: PowerShellState): Value {
   const { taint } = session.call.analysis;
-  return fromTexts(
-    textsOf(value).map((text) => taint.filter(text, (clear) => regex && clear.replace(regex, replacement))),
-  );
+  return value.map(({ text }) => ({ text: taint.filter(text, (clear) => regex && clear.replace(regex, replacement)) }));
 }
 
 /** Applies a binary operator, given in lower case. */
 export function operate(operator: string, left: Value, right: Value, session: PowerShellState): Value {
-  const [, equality, not, kind = "eq"] = COMPARISON.exec(operator) ?? [];
+  const [, equality, negation, kind = "eq"] = COMPARISON.exec(operator) ?? [];
   const [first = "", second = ""] = textsOf(right);
   if (COMPARISON.test(operator)) {
-    const signed = (status: Status): Status => (not || equality === "ne" ? negated(status) : status);
+    const signed = (status: Status): Status => (negation || equality === "ne" ? not(status) : status);
     if (kind === "in" || kind === "contains") {
       const [one, many] = kind === "in" ? [left, right] : [right, left];
       return fromStatus(signed(any(textsOf(many).map((text) => compare("eq", textOf(one), text, session)))));
@@ -58,7 +53,7 @@ export function operate(operator: string, left: Value, right: Value, session: Po
   }
   switch (operator.replace(/^-[ci](?=replace|split)/, "-")) {
     case "-and":
-      return fromStatus(both(truthOf(left), truthOf(right)));
+      return fromStatus(all([truthOf(left), truthOf(right)]));
     case "-or":
       return fromStatus(any([truthOf(left), truthOf(right)]));
     case "+":
@@ -66,7 +61,7 @@ export function operate(operator: string, left: Value, right: Value, session: Po
     case "-join":
       return fromText(textOf(left, first));
     case "-split":
-      return split(left, foreignRegex(first, "i"), Number(second) || Number.POSITIVE_INFINITY, session);
+      return split(left, foreignRegex(first, "i"), second, session);
     case "-replace":
       return replace(left, foreignRegex(first, "gi"), second, session);
     case "-f":

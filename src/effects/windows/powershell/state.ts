@@ -2,7 +2,7 @@ import type { Invocation } from "../../invocation.ts";
 import { isKnown } from "../../marks.ts";
 import { environmentVariable, spelling } from "../environment.ts";
 import { Files } from "../files.ts";
-import type { Script } from "./syntax.ts";
+import { parsePowerShell, type Script } from "./syntax.ts";
 import { ANYTHING, fromPaths, fromStatus, fromText, textOf, type Value } from "./values.ts";
 
 const MAX_ITERATIONS = 2000;
@@ -19,10 +19,14 @@ export class PowerShellState {
   jump: "exit" | "return" | "break" | "continue" | undefined;
   readonly #variables = new Map<string, Value>();
 
-  constructor(call: Invocation, run: (script: Script, session: PowerShellState) => Value) {
+  constructor(call: Invocation, run: (script: Script) => Value) {
     this.call = call;
     this.files = new Files(call);
-    this.run = (script) => call.analysis.nested(() => run(script, this));
+    this.run = (script) => call.analysis.nested(() => run(script));
+  }
+
+  parse(source: string): Script {
+    return parsePowerShell(source, this.call.analysis);
   }
 
   /** A variable that nothing here has set may come from a profile or an earlier call, so it is unknown. */

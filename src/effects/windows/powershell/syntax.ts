@@ -35,7 +35,6 @@ const BARE = /(?:[^\s;|&(){},"'`$>]|&(?![&\s]|$)|\$(?![\w{(?]))+/y;
 const OPERATOR = /-[a-z]+|\d+(?:\.\d+)?\w*|\.\.|\w+|[^\s]/iy;
 const KEYWORD = /^(?:if|elseif|else|foreach|for|while|do|try|catch|finally|switch|function|begin|process|end)$/i;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
-const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "{": "}", "[": "]" };
 
 /** A word's text, if it is nothing but bare text. */
 export const bare = (word: Word | undefined): string | undefined =>
@@ -59,14 +58,14 @@ class Parser {
   }
 
   script(open = ""): Script {
-    const closer = CLOSERS[open.slice(-1)];
     const statements: Statement[] = [];
     for (let joint: string | undefined; ; joint = this.#take(/&&|\|\|/y)?.[0]) {
       while (this.#take(BLANK) ?? this.#take(/[\n;]|#.*/y));
       const next = this.#source[this.#at];
-      if (next === undefined || ")}]".includes(next)) {
-        if (next !== undefined) this.#at++;
-        if (next === undefined || closer !== undefined) return statements;
+      if (next === undefined) return statements;
+      if (")}]".includes(next)) {
+        this.#at++;
+        if (open !== "") return statements;
       } else statements.push(this.#statement(open, joint));
     }
   }
@@ -108,7 +107,7 @@ class Parser {
       const word: Word = sign ? [{ type: "text", text: sign }] : this.#word(isExpression);
       if (word.length === 0) this.#at++;
       else words.push(word);
-      if (isExpression && bare(word) !== undefined) this.#take(/\s*/y, /^(?:\+|-[a-z]+)$/i.test(bare(word) ?? ""));
+      if (isExpression && /^(?:\+|-[a-z]+)$/i.test(bare(word) ?? "")) this.#take(/\s*/y);
       // Each clause of `if … else …` or `try … catch …` is a statement of its own.
       if (word[0]?.type === "group" && word[0].text === "{" && KEYWORD.test(bare(words[0]) ?? "")) return command;
     }

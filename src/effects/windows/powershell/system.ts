@@ -9,9 +9,8 @@ const targetOf = (given: Parameters): Value => given.positional[0] ?? [...given.
 
 const destroys =
   (thing: Thing): Cmdlet =>
-  (given, { call }) => {
-    call.destroy(thing, textOf(targetOf(given)) || undefined);
-  };
+  (given, { call }) =>
+    void call.destroy(thing, textOf(targetOf(given)));
 
 /** Cmdlets that change Windows itself, or what it manages. */
 export const systemCmdlets: Cmdlets = {

@@ -36,7 +36,8 @@ export const textsOf = (value: Value | undefined): string[] => (value ?? []).map
 
 export const textOf = (value: Value | undefined, separator = " "): string => textsOf(value).join(separator);
 
-export function record(fields: ReadonlyMap<string, Value>): Item {
+export function record(entries: readonly (readonly [string, Value])[]): Item {
+  const fields = new Map(entries.map(([name, value]) => [name.toLowerCase(), value]));
   return { text: [...fields.values()].map((value) => textOf(value)).join(" "), fields };
 }
 
@@ -70,7 +71,8 @@ const PATH_PROPERTIES: Readonly<Record<string, (path: string) => string>> = {
 /** Properties that describe a value without giving any of it away. */
 const DESCRIPTIVE = /^(?:length|count|linenumber|filename|path|keys|name|\w*id|\w*email|type|version)$/;
 
-export function property(value: Value, name: string, { disk, analysis }: Invocation): Value {
+export function property(value: Value, spelt: string, { disk, analysis }: Invocation): Value {
+  const name = spelt.toLowerCase();
   return value.flatMap(({ text, isFile, fields }) => {
     const field = fields?.get(name);
     if (field) return field;
