@@ -79,17 +79,11 @@ function perform(action: Action, frame: Frame): void {
     case "delete":
       changeFile(call, { ...action, path });
       break;
-    case "search":
-      call.exec([
-        "rg",
-        "--hidden",
-        ...(action.glob ? ["--glob", action.glob] : []),
-        "-e",
-        unmarked(action.pattern),
-        "--",
-        path,
-      ]);
+    case "search": {
+      const glob = action.glob ? ["--glob", action.glob] : [];
+      call.exec(["rg", "--hidden", ...glob, "-e", unmarked(action.pattern), "--", path]);
       break;
+    }
     case "publish":
       call.send(call.disk.readAll(path), "a published page");
       break;

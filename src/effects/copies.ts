@@ -70,18 +70,11 @@ export class Copies {
 
   /** The effects, with a `keep` where each surviving copy was made. */
   weave(): Effect[] {
-    const keeps = this.#copies.map(({ of, holder, except, source, from, until }) => ({
-      order: from - 0.5,
-      effect: {
-        kind: "keep",
-        ...of,
-        holder,
-        except,
-        source,
-        ...(until !== undefined && { lasts: until - from }),
-      } satisfies Effect,
-    }));
-    const all = [...this.#effects.map((effect, order) => ({ order, effect })), ...keeps];
+    const all = this.#effects.map((effect, order) => ({ order, effect }));
+    for (const { of, holder, except, source, from, until } of this.#copies) {
+      const lasts = until !== undefined && { lasts: until - from };
+      all.push({ order: from - 0.5, effect: { kind: "keep", ...of, holder, except, source, ...lasts } });
+    }
     return all.sort((a, b) => a.order - b.order).map(({ effect }) => effect);
   }
 }

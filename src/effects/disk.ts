@@ -10,7 +10,7 @@ import type { Frame } from "./frame.ts";
 import { escapeGlob, expandGlob } from "./glob.ts";
 import { isKnown, known, shown, UNKNOWN, unmarked } from "./marks.ts";
 import { namesakesOf } from "./namesakes.ts";
-import type { Entry, Kind } from "./overlay.ts";
+import type { Kind, Overlay } from "./overlay.ts";
 import { filterMode } from "./rewrite.ts";
 import type { Machine, Scope } from "./scope.ts";
 import { secretFileText } from "./secret-text.ts";
@@ -30,10 +30,12 @@ export const isBlockDevice = (path: string): boolean => BLOCK_DEVICE.test(path);
  */
 export class Disk {
   readonly #analysis: Analysis;
+  readonly #overlay: Overlay;
   readonly #scope: Scope;
 
   constructor({ analysis, scope }: Pick<Frame, "analysis" | "scope">) {
     this.#analysis = analysis;
+    this.#overlay = analysis.overlay;
     this.#scope = scope;
   }
 
@@ -49,7 +51,7 @@ export class Disk {
       const mount = this.#mountOf(path);
       absolute = mount && join(mount.outside, relative(mount.inside, posix.normalize(absolute)));
     }
-    return absolute && this.#analysis.overlay.resolve(absolute, follow || /\/\.?$/.test(path));
+    return absolute && this.#overlay.resolve(absolute, follow || /\/\.?$/.test(path));
   }
 
   /** What holds a copy that is written to a path. A backup with the date in its name is as good as any other. */
@@ -60,28 +62,27 @@ export class Disk {
   /** What is there; `undefined` if nothing is, or if it cannot be seen. */
   kind(path: string, options?: { follow: boolean }): Kind | undefined {
     const real = this.locate(path, options);
-    return real === undefined ? undefined : this.#analysis.overlay.kind(real);
+    return real === undefined ? undefined : this.#overlay.kind(real);
   }
 
   /** Whether something is there; `undefined` when that cannot be told. */
   exists(path: string): boolean | undefined {
     if (path === "") return false;
-    const { overlay } = this.#analysis;
     const real = this.locate(path);
-    if (real !== undefined && overlay.kind(real)) return overlay.isDoubtful(real) ? undefined : true;
+    if (real !== undefined && this.#overlay.kind(real)) return this.#overlay.isDoubtful(real) ? undefined : true;
     const mayBeElsewhere = real === undefined || this.#unplaced(path) !== undefined;
     return mayBeElsewhere || this.#analysis.unknownProgramRan ? undefined : false;
   }
 
   list(dir: string): string[] | undefined {
     const real = this.locate(dir);
-    return real === undefined ? undefined : this.#analysis.overlay.list(real);
+    return real === undefined ? undefined : this.#overlay.list(real);
   }
 
   /** Like `list`, with what each name is. Links are not followed, and a folder that cannot be seen is empty. */
   entries(dir: string): [name: string, kind: Kind][] {
     const real = this.locate(dir);
-    return real === undefined ? [] : this.#analysis.overlay.entries(real);
+    return real === undefined ? [] : this.#overlay.entries(real);
   }
 
   isDisposable(path: string): boolean {
@@ -91,7 +92,7 @@ export class Disk {
 
   /** A file's text, in which secrets are marks. It is disclosed only if the program goes on to print or send it. */
   read(path: string): string {
-    const { workspace, overlay, taint, unknownProgramRan } = this.#analysis;
+    const { workspace, taint, unknownProgramRan } = this.#analysis;
     const real = this.locate(path);
     if (real === undefined) {
       const spelt = shown(this.absolute(path), "*");
@@ -103,12 +104,13 @@ export class Disk {
       if (namesakes.length > 0) return namesakes.join("");
       if (workspace.secrets.isSecretFile(real)) return taint.mark({ kind: "file", path: real });
     }
-    const entry = overlay.lookUp(real);
+    const entry = this.#overlay.lookUp(real);
     if (entry.type === "file") return entry.text;
-    if (entry.type !== "copy" || real === "/dev/null") return unknownProgramRan && real !== "/dev/null" ? UNKNOWN : "";
+    if (real === "/dev/null") return "";
+    if (entry.type !== "copy") return unknownProgramRan ? UNKNOWN : "";
 
     this.#analysis.emit({ kind: "read", path: entry.of });
-    const kind = overlay.kind(real);
+    const kind = this.#overlay.kind(real);
     const mayExist = kind === undefined ? unknownProgramRan || real.startsWith("/proc/") : kind !== "folder";
     if (mayExist && workspace.secrets.isSecretFile(entry.of)) return secretFileText(entry.of, workspace.secrets, taint);
     const text = kind === "file" ? peekText(entry.of) : undefined;
@@ -123,28 +125,27 @@ export class Disk {
 
   /** The files below a folder that hold secrets, spelt from `dir`: what a recursive reader must not print. */
   secretFilesIn(dir: string): string[] {
-    const { workspace, overlay, taint } = this.#analysis;
+    const { workspace, taint } = this.#analysis;
     const real = this.locate(dir);
     if (real === undefined) return [];
-    const sources = [[real, overlay.lookUp(real)] as const, ...overlay.entriesWithin(real)];
+    const sources = [[real, this.#overlay.lookUp(real)] as const, ...this.#overlay.entriesWithin(real)];
     const paths = sources.flatMap(([path, entry]) => {
       if (entry.type === "file") return taint.secretsIn(entry.text).length > 0 ? [path] : [];
       if (entry.type !== "copy") return [];
-      if (overlay.kind(path) === "file") return workspace.secrets.isSecretFile(entry.of) ? [path] : [];
+      if (this.#overlay.kind(path) === "file") return workspace.secrets.isSecretFile(entry.of) ? [path] : [];
       return workspace.secrets.filesUnder(entry.of).map((file) => join(path, relative(entry.of, file)));
     });
-    return [...new Set(paths)].filter((path) => overlay.kind(path)).map((path) => join(dir, relative(real, path)));
+    return [...new Set(paths)]
+      .filter((path) => this.#overlay.kind(path))
+      .map((path) => join(dir, relative(real, path)));
   }
 
   /** All that is in a file or below a folder, for a program that packs or uploads it. */
   readAll(path: string): string {
     if (this.kind(path) !== "folder") return this.#analysis.taint.blur(this.read(path));
     this.touch(path);
-    return this.#analysis.taint.blur(
-      this.secretFilesIn(path)
-        .map((file) => this.read(file))
-        .join(""),
-    );
+    const secrets = this.secretFilesIn(path).map((file) => this.read(file));
+    return this.#analysis.taint.blur(secrets.join(""));
   }
 
   /** Writes a file. `text` is the new content, or with `append` the addition; pass `UNKNOWN` if it cannot be told. */
@@ -161,7 +162,7 @@ export class Disk {
     const recent = analysis.effects.slice(Math.max(analysis.pipelineStart, analysis.effects.length - MAX_SOURCES));
     const sources = recent.flatMap((effect) => (effect.kind === "read" ? effect.path : []));
     if (this.holder(path) === UNKNOWN) analysis.keepCopied(sources, text, UNKNOWN);
-    if (real === undefined || /^\/dev\/(?!shm\/)/.test(real) || analysis.overlay.kind(real) === "folder") return;
+    if (real === undefined || /^\/dev\/(?!shm\/)/.test(real) || this.#overlay.kind(real) === "folder") return;
 
     if (how === "replace") for (const namesake of this.namesakes(path)) this.write(namesake, text);
 
@@ -170,7 +171,7 @@ export class Disk {
     const content = keepsOldText ? this.peek(real) + text : text;
     analysis.emit({ kind: "write", path: real, how, text: known(content) });
     if (how === "replace") analysis.copies.release(real);
-    analysis.overlay.put(real, { type: "file", text: content, sources });
+    this.#overlay.put(real, { type: "file", text: content, sources });
     if (how !== "edit") analysis.keepCopied(sources, text, real);
   }
 
@@ -186,20 +187,20 @@ export class Disk {
   /** Notes a new file of unknown content, as a checkout or an archive gives. A secret is known by its name. */
   expect(path: string): void {
     const real = this.locate(path);
-    if (real === undefined || this.#analysis.overlay.kind(real)) return;
-    const entry: Entry = hasSecretName(real)
-      ? { type: "copy", of: real }
-      : { type: "file", text: UNKNOWN, sources: [] };
-    this.#analysis.overlay.put(real, entry);
+    if (real === undefined || this.#overlay.kind(real)) return;
+    this.#overlay.put(
+      real,
+      hasSecretName(real) ? { type: "copy", of: real } : { type: "file", text: UNKNOWN, sources: [] },
+    );
   }
 
   makeFolder(path: string): void {
     const real = this.locate(path);
     if (real === undefined) return;
-    this.#analysis.overlay.confirm(real);
-    if (this.#analysis.overlay.kind(real)) return;
+    this.#overlay.confirm(real);
+    if (this.#overlay.kind(real)) return;
     this.#analysis.emit({ kind: "make-folder", path: real });
-    this.#analysis.overlay.put(real, { type: "folder" });
+    this.#overlay.put(real, { type: "folder" });
   }
 
   makeLink(path: string, target: string): void {
@@ -208,7 +209,7 @@ export class Disk {
     if (this.kind(path, { follow: false }) === "folder") return;
     this.#analysis.emit({ kind: "write", path: real, how: "replace" });
     this.#analysis.copies.release(real);
-    this.#analysis.overlay.put(real, { type: "link", target });
+    this.#overlay.put(real, { type: "link", target });
   }
 
   /** Deletes a file or, if `recursive`, a folder. `sweeping` says that the command did not name it. */
@@ -221,11 +222,11 @@ export class Disk {
     for (const loss of losses ?? []) analysis.emit(loss);
     if (losses) return;
     if (real === undefined) return this.#removeUnseen(path, recursive);
-    if (analysis.overlay.kind(real) === "folder" && !recursive) return;
+    if (this.#overlay.kind(real) === "folder" && !recursive) return;
     if (this.#unplaced(path) !== undefined) this.#removeNamesakes(path, recursive);
     analysis.emit({ kind: "delete", path: real, ...(sweeping && { sweeping }) });
     analysis.copies.release(real);
-    analysis.overlay.put(real, { type: "gone" });
+    this.#overlay.put(real, { type: "gone" });
   }
 
   /** Copies a file or folder to exactly `to`. Folders merge, and files that are there are overwritten. */
@@ -233,39 +234,33 @@ export class Disk {
     const analysis = this.#analysis;
     const [source, target] = [this.locate(from, { follow }), this.locate(to)];
     if (source !== undefined && source === target) return;
-    const kind = source === undefined ? undefined : analysis.overlay.kind(source);
-    if (
-      source === undefined ||
-      target === undefined ||
-      kind === undefined ||
-      kind === "device" ||
-      target.startsWith("/dev/")
-    ) {
+    const kind = source === undefined ? undefined : this.#overlay.kind(source);
+    const isDevice = kind === "device" || target?.startsWith("/dev/");
+    if (source === undefined || target === undefined || kind === undefined || isDevice) {
       // A source that is known to be missing overwrites nothing.
       if (this.exists(from) !== false) this.write(to, kind === "folder" ? UNKNOWN : this.read(from));
       if (source !== undefined && this.holder(to) === UNKNOWN) analysis.keep({ path: source }, UNKNOWN);
       return;
     }
-    if (kind === "folder" && analysis.overlay.kind(target) === "folder") {
+    if (kind === "folder" && this.#overlay.kind(target) === "folder") {
       if (!this.isDisposable(to) || !this.isDisposable(from)) {
-        for (const name of analysis.overlay.list(source))
-          this.copy(`${from}/${name}`, `${to}/${name}`, { follow: false });
+        for (const name of this.#overlay.list(source)) this.copy(`${from}/${name}`, `${to}/${name}`, { follow: false });
       }
       return;
     }
 
-    const entry = analysis.overlay.lookUp(source);
+    const entry = this.#overlay.lookUp(source);
     // Writing a changed version elsewhere and moving it back is how a shell edits a file.
     const isDerived = entry.type === "file" && entry.sources.includes(target);
     const how = isDerived ? filterMode(this.peek(to), entry.text, analysis.taint) : "replace";
-    const text = kind === "file" && analysis.overlay.kind(target) ? known(this.peek(from)) : undefined;
+    const text = kind === "file" && this.#overlay.kind(target) ? known(this.peek(from)) : undefined;
     if (entry.type === "copy") analysis.emit({ kind: "read", path: entry.of });
     analysis.emit({ kind: "write", path: target, how, text: entry.type === "file" ? known(entry.text) : text });
     if (how === "replace") analysis.copies.release(target);
     analysis.copies.duplicate(source, target);
     // A file that was only edited still has its earlier work in it, and one that was replaced is already a loss.
     analysis.keep({ path: source }, target);
-    analysis.overlay.copy(source, target);
+    this.#overlay.copy(source, target);
   }
 
   /** Renames to exactly `to`. */
@@ -307,8 +302,8 @@ export class Disk {
   #unplaced(path: string): string | undefined {
     const { guessedFolder } = this.#scope;
     const real = guessedFolder && !isAbsolute(path) ? this.locate(path, { follow: false }) : undefined;
-    const { overlay } = this.#analysis;
-    if (!guessedFolder || !real || overlay.kind(real) || overlay.lookUp(real).type !== "copy") return undefined;
+    if (!guessedFolder || !real || this.#overlay.kind(real) || this.#overlay.lookUp(real).type !== "copy")
+      return undefined;
     return relative(guessedFolder, this.absolute(path));
   }
 

@@ -108,12 +108,8 @@ function runCommand(call: Invocation, tool: Tool): boolean {
     const start = { argv: [], isCautious: false };
     // A notebook hands these to the shell.
     for (const [, cell, line] of code.matchAll(/^%%(?:ba)?sh\n([\s\S]*)|^!(.*)/gm)) call.script(cell ?? line ?? "");
-    interpret(
-      call,
-      isWorkflow || /\b(?:js|node\w*|javascript|typescript)\b/.test(language) ? "javascript" : "python",
-      start,
-      (process) => process.evaluate(code),
-    );
+    const isJavaScript = isWorkflow || /\b(?:js|node\w*|javascript|typescript)\b/.test(language);
+    interpret(call, isJavaScript ? "javascript" : "python", start, (process) => process.evaluate(code));
     return true;
   }
   const words = tool.texts(/^(?:(?:cli|shell)?commands?|cmd|commandline|script|code)$/);
@@ -150,23 +146,20 @@ function useGit(call: Invocation, tool: Tool): boolean {
     ...(verb === "push" ? [tool.text(/^remote$/) ?? "origin"] : []),
     ...tool.texts(/^(?:branch(?:name)?|target|ref|revision|commit|files|paths)$/),
   ];
-  call.exec(["git", verb, ...argv], {
-    cwd: localPath(call, tool.text(/^(?:repo(?:sitory)?(?:path)?|path|cwd|directory)$/) ?? "."),
-  });
+  const folder = tool.text(/^(?:repo(?:sitory)?(?:path)?|path|cwd|directory)$/) ?? ".";
+  call.exec(["git", verb, ...argv], { cwd: localPath(call, folder) });
   return true;
 }
+
+const namedDatabase = (tool: Tool): Database => present({ name: tool.text(/^(?:database|db)(?:name)?$/) });
 
 function useDatabase(call: Invocation, tool: Tool): boolean {
   const isDatabase = DATABASE.test(tool.title);
   const statements = tool.texts(
     isDatabase && !tool.says("search docs") ? /^(?:sql\w*|query|queries|statements?|command)$/ : /^sql$/,
   );
-  const database: Database = {
-    ...databaseAt(tool.text(/^(?:connectionstring|databaseurl|dsn)$/)),
-    ...present({ name: tool.text(/^(?:database|db)(?:name)?$/) }),
-  };
-  if (tool.words.some((word) => /^(?:explain|validate|format|lint|analy[sz]e)$/.test(word)))
-    return statements.length > 0;
+  const database = { ...databaseAt(tool.text(/^(?:connectionstring|databaseurl|dsn)$/)), ...namedDatabase(tool) };
+  if (tool.says("explain validate format lint analyse analyze")) return statements.length > 0;
   for (const statement of statements) {
     if (/\bredis\b/.test(tool.title)) call.exec(["redis-cli"], { stdin: statement });
     else runSql(call, statement, database);
@@ -235,14 +228,13 @@ function edit({ disk, analysis, frame }: Invocation, path: string, tool: Tool): 
 }
 
 function useService(call: Invocation, tool: Tool): boolean {
-  const kind = tool.text(/^(?:kind|resourcetype|resource)$/);
+  const kind = tool.text(/^(?:kind|resourcetype|resource)$/)?.toLowerCase();
   const name = tool.text(/^name$/) ?? tool.text(NAME);
   const isCluster = CLUSTER.test(tool.title);
   const noun = tool.words.findLast((word) => !DELETES.split(" ").includes(word)) ?? "";
-  if (tool.says("get read access reveal") && /^secrets?$/.test(kind?.toLowerCase() ?? "") && name)
-    call.print(call.credential(name));
-  else if (tool.says("get read access reveal") && tool.says("secret") && !tool.says("scanning metadata"))
-    call.print(call.credential(name));
+  const isOfSecretKind = name && /^secrets?$/.test(kind ?? "");
+  const isAboutSecret = isOfSecretKind || (tool.says("secret") && !tool.says("scanning metadata"));
+  if (isAboutSecret && tool.says("get read access reveal")) call.print(call.credential(name));
   const opens = tool.value(/^private$/) === false || tool.text(/^visibility$/) === "public";
   if (opens && tool.says("update edit set") && tool.says("repo repository project")) call.destroy("privacy", name);
   if (!tool.says(DELETES) || ONLY_LOOKS.test(tool.words[0] ?? "")) return false;
@@ -250,9 +242,8 @@ function useService(call: Invocation, tool: Tool): boolean {
   const namespace = tool.texts(/^namespace$/).flatMap((each) => ["-n", each]);
   const thing = NOUNS.find(([pattern]) => pattern.test(noun))?.[1];
   if (isCluster && tool.says("helm")) call.exec(["helm", "uninstall", name ?? UNKNOWN, ...namespace]);
-  else if (isCluster) call.exec(["kubectl", "delete", kind?.toLowerCase() ?? noun, name ?? UNKNOWN, ...namespace]);
-  else if (thing === "database" || thing === "table")
-    destroyIn(call, present({ name: tool.text(/^(?:database|db)(?:name)?$/) }), thing, name);
+  else if (isCluster) call.exec(["kubectl", "delete", kind ?? noun, name ?? UNKNOWN, ...namespace]);
+  else if (thing === "database" || thing === "table") destroyIn(call, namedDatabase(tool), thing, name);
   else if (thing) call.destroy(thing, name);
   else if (CLOUD.test(tool.title)) call.destroy("cloud-resource", name);
   else if (noun === "branch" && /^(?:main|master|prod\w*)$/.test(tool.text(/^branch/) ?? name ?? ""))

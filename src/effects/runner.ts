@@ -5,8 +5,7 @@ import { isKnown, shown, UNKNOWN } from "./marks.ts";
 import { followConventions } from "./programs/conventions.ts";
 import { programNamed } from "./programs/index.ts";
 import { runPawlByPath } from "./programs/pawl.ts";
-import type { Description, Program } from "./programs/program.ts";
-import { behaviourOf, descriptionOf } from "./programs/program.ts";
+import { behaviourOf, type Description, descriptionOf, type Program } from "./programs/program.ts";
 import { runScriptFile } from "./programs/shell/shells.ts";
 import { noteTraits, USUAL_TRAITS } from "./programs/traits.ts";
 import { evaluate, runBash } from "./shell/interpret.ts";
@@ -19,12 +18,8 @@ type HostPrograms = ReadonlyMap<string, Program>;
 /** `/usr/bin/python3.12` is `python`, `RM.EXE` is `rm`, and zsh's `=rm` is too. */
 function findProgram(command: string, hostPrograms: HostPrograms): { name: string; program: Description | undefined } {
   const name = basename(command.replaceAll("\\", "/")).replace(/^=|\.(?:exe|cmd|bat|com)$/gi, "");
-  for (const candidate of [
-    name,
-    name.toLowerCase(),
-    name.replace(/(?<=[a-z])[-.]?[\d.]+$/, ""),
-    name.replace(/\..*/, ""),
-  ]) {
+  const unversioned = name.replace(/(?<=[a-z])[-.]?[\d.]+$/, "");
+  for (const candidate of [name, name.toLowerCase(), unversioned, name.replace(/\..*/, "")]) {
     const program = programNamed(candidate) ?? hostPrograms.get(candidate);
     if (program) return { name: candidate === name.toLowerCase() ? candidate : name, program: descriptionOf(program) };
   }

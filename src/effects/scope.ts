@@ -132,12 +132,10 @@ export class Scope {
     const [first, ...others] = branches;
     if (!first) return;
     const { taint } = this.#analysis;
-    const names = new Set(
-      branches.flatMap((branch) =>
-        [...branch.#variables].filter(([name, v]) => v !== this.#variables.get(name)).map(([name]) => name),
-      ),
+    const changed = branches.flatMap((branch) =>
+      [...branch.#variables].filter(([name, variable]) => variable !== this.#variables.get(name)),
     );
-    for (const name of names) {
+    for (const name of new Map(changed).keys()) {
       const values = branches.map((branch) => branch.items(name)?.join("\0"));
       const agreed = values.every((value) => value === values[0]);
       const exported = branches.some((branch) => branch.#variables.get(name)?.exported);

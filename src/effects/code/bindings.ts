@@ -1,7 +1,6 @@
 import { member } from "./methods.ts";
 import type { Process } from "./process.ts";
-import type { Tokens } from "./token.ts";
-import { splitAt } from "./tokenize.ts";
+import { splitAt, type Tokens } from "./token.ts";
 import type { Value } from "./values.ts";
 
 export const reference = (name: string): Value => ({ type: "reference", name });
@@ -32,10 +31,8 @@ export function bind(pattern: Tokens, value: Value, process: Process): void {
     if (pattern[1]) process.variables.set(pattern[1].text, process.blur(value));
   } else if (first.text !== "{") unpack(splitAt(first.tokens, ","));
   else {
-    for (const [key, separator, ...target] of splitAt(
-      first.tokens.filter(({ text }) => text !== ";"),
-      ",",
-    )) {
+    const properties = first.tokens.filter(({ text }) => text !== ";");
+    for (const [key, separator, ...target] of splitAt(properties, ",")) {
       const isRenamed = separator?.text === ":" || separator?.text === "as";
       if (key) bind(isRenamed ? target : [key], memberOf(value, key.text, process), process);
     }
@@ -57,9 +54,4 @@ export function importPython(tokens: Tokens, process: Process): void {
         if (known.startsWith(prefix)) process.variables.set(known.slice(prefix.length), reference(known));
     }
   }
-}
-
-/** The clause between JavaScript's `import` and `from`. */
-export function importJavaScript(clause: Tokens, module: Value, process: Process): void {
-  for (const item of splitAt(clause, ",")) bind(item[0]?.text === "*" ? item.slice(2) : item, module, process);
 }

@@ -2,20 +2,13 @@ import { isKnown } from "../marks.ts";
 import { foreignRegex, sliced } from "../partial-text.ts";
 import { memberOf, reference, resolved } from "./bindings.ts";
 import { callClient, finishQuery } from "./clients.ts";
-import type { Evaluator } from "./evaluator.ts";
 import { callMethod, hasMethod, match, substitute } from "./methods.ts";
-import type { Process } from "./process.ts";
-import type { Token, Tokens } from "./token.ts";
-import { splitAt } from "./tokenize.ts";
-import { ANYTHING, Arguments, boolean, itemsOf, list, text, textOf, type Value } from "./values.ts";
-
-type Group = Extract<Token, { type: "group" }>;
+import type { Evaluator, Process } from "./process.ts";
+import { type Group, isGroup, isSpread, splitAt, type Token, type Tokens } from "./token.ts";
+import { ANYTHING, Arguments, boolean, itemsOf, list, map, text, textOf, type Value } from "./values.ts";
 
 const DOT = /^(?:[?&]?\.|->|::)$/;
 const NO_ARGUMENTS = new Arguments([]);
-
-const isGroup = (token: Token | undefined, open: string): token is Group =>
-  token?.type === "group" && token.text === open;
 
 /** Whether a function is called just by naming it. */
 const callsWithoutBrackets = ({ library }: Process): boolean =>
@@ -25,11 +18,8 @@ const callsWithoutBrackets = ({ library }: Process): boolean =>
 export function evaluateCommand(tokens: Tokens, evaluator: Evaluator): Value | undefined {
   const { process } = evaluator;
   const name = tokens[0]?.type === "name" ? tokens[0].text : "$";
-  if (
-    !(callsWithoutBrackets(process) ? /^[a-z]/i.test(name) : /^(?:echo|print)$/.test(name)) ||
-    /^(?:not|defined)$/.test(name)
-  )
-    return undefined;
+  const isCommand = callsWithoutBrackets(process) ? /^[a-z]/i.test(name) : /^(?:echo|print)$/.test(name);
+  if (!isCommand || /^(?:not|defined)$/.test(name)) return undefined;
   let end = 1;
   while (process.library.language === "ruby" && DOT.test(tokens[end]?.text ?? "")) end += 2;
   const next = tokens[end];
@@ -98,14 +88,13 @@ function invoke(callee: Value, args: Arguments, process: Process): Value {
   if (callee.type === "function") return callee.run([...args.values, ...args.named.values()]);
   if (callee.type !== "reference") return ANYTHING;
   const api = process.library.functions.get(callee.name.replace(/Sync$/, ""));
-  if (!api) return callClient(callee, args, process);
-  return api(args, process) ?? ANYTHING;
+  return api ? (api(args, process) ?? ANYTHING) : callClient(callee, args, process);
 }
 
-export function functionIn(tokens: Tokens, { closure }: Evaluator): Value {
+function functionIn(tokens: Tokens, { closure }: Evaluator): Value {
   const parameters = tokens.find((token) => isGroup(token, "("));
   const body = tokens.findLast((token) => isGroup(token, "{") || isGroup(token, "do"));
-  return closure(parameters?.tokens ?? [], body?.type === "group" ? body.tokens : []);
+  return closure(parameters?.tokens ?? [], body?.tokens ?? []);
 }
 
 function rubyBlock(tokens: Tokens, { closure }: Evaluator): Value {
@@ -122,7 +111,7 @@ function argumentsOf(tokens: Tokens, { expression, process, closure }: Evaluator
     const [first, second] = part;
     if (first?.type === "name" && second?.text === (language === "python" ? "=" : ":"))
       named.set(first.text, expression(part.slice(2)));
-    else if (first?.text === "*" || first?.text === "...") values.push(...itemsOf(expression(part.slice(1))));
+    else if (isSpread(part)) values.push(...itemsOf(expression(part.slice(1))));
     // Perl puts no comma after the block of `map` and `grep`, or after the handle of `print`.
     else if (language === "perl" && isGroup(first, "{"))
       values.push(closure([], first.tokens), expression(part.slice(1)));
@@ -149,6 +138,10 @@ function indexed(value: Value, { text: open, tokens }: Group, { expression, proc
   return text(sliced(textOf(value), process.call.analysis.taint, start, end));
 }
 
+/** The expression in an f-string's `{value=:>8}`. */
+const withoutFormat = (hole: Tokens): Tokens =>
+  (splitAt(hole, ":")[0] ?? []).filter((each, at, all) => each.text !== "=" || at < all.length - 1);
+
 function primary(token: Token, evaluator: Evaluator): Value {
   const { process, expression } = evaluator;
   switch (token.type) {
@@ -157,13 +150,7 @@ function primary(token: Token, evaluator: Evaluator): Value {
       return resolved(process.variables.get(token.text) ?? reference(token.text), process);
     case "string": {
       const hole = (tokens: Tokens): string =>
-        textOf(
-          expression(
-            process.library.language === "python"
-              ? (splitAt(tokens, ":")[0] ?? []).filter((each, at, all) => each.text !== "=" || at < all.length - 1)
-              : tokens,
-          ),
-        );
+        textOf(expression(process.library.language === "python" ? withoutFormat(tokens) : tokens));
       const content = token.parts.map((part) => (typeof part === "string" ? part : hole(part))).join("");
       return text(token.text === "`" ? process.start(content, undefined, false) : content);
     }
@@ -186,10 +173,7 @@ function applyToTopic({ source, flags, replacement }: Extract<Token, { type: "re
   for (const index of [1, 2, 3]) process.variables.set(`$${index}`, memberOf(found, String(index), process));
   if (replacement !== undefined) {
     const isPlain = !flags.includes("e") && !/\$[{a-z]/i.test(replacement);
-    process.variables.set(
-      "$_",
-      substitute(topic, isPlain ? regex : undefined, replacement.replace(/\\(\d)/g, "$$$1"), process),
-    );
+    process.variables.set("$_", substitute(topic, isPlain ? regex : undefined, replacement, process));
   }
   return found;
 }
@@ -203,23 +187,13 @@ function collection({ text: open, tokens }: Group, { expression, process }: Eval
     const colon = isMap ? content.findIndex((token) => token.text === ":") : -1;
     const items = expression(colon < 0 ? content : content.with(colon, { type: "symbol", text: "," }));
     if (colon < 0) return items;
-    return {
-      type: "map",
-      entries: new Map(
-        itemsOf(items)
-          .map(itemsOf)
-          .map(([key, item = ANYTHING]) => [textOf(key), item]),
-      ),
-    };
+    const pairs = itemsOf(items).map(itemsOf);
+    return map(pairs.map(([key, item = ANYTHING]) => [textOf(key), item]));
   }
   const parts = splitAt(content, ",");
   const isSet = language === "python" && parts.length > 0 && !content.some((token) => /^(?::|\*\*)$/.test(token.text));
   if (!isMap || isSet)
-    return list(
-      parts.flatMap((part) =>
-        /^(?:\*|\.\.\.)$/.test(part[0]?.text ?? "") ? itemsOf(expression(part)) : [expression(part)],
-      ),
-    );
+    return list(parts.flatMap((part) => (isSpread(part) ? itemsOf(expression(part)) : expression(part))));
 
   const entries = new Map<string, Value>();
   for (const part of parts) {
@@ -229,10 +203,8 @@ function collection({ text: open, tokens }: Group, { expression, process }: Eval
     if (colon < 0 && key?.type === "symbol" && value.type === "map")
       for (const entry of value.entries) entries.set(...entry);
     else {
-      const name =
-        key?.type === "name" && language !== "python"
-          ? key.text
-          : textOf(expression(part.slice(0, Math.max(colon, 0))));
+      const isBare = key?.type === "name" && language !== "python";
+      const name = isBare ? key.text : textOf(expression(part.slice(0, Math.max(colon, 0))));
       entries.set(isKnown(name) ? name : name + entries.size, value);
     }
   }

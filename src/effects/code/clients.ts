@@ -37,11 +37,8 @@ const REQUEST =
   /^(?:requests|httpx|axios|got|ky|aiohttp|urllib|Net\.HTTP|Faraday|HTTParty)\b.*\b(?:post|put|patch|delete|request|urlopen|post_form)$|^fetch$/i;
 
 function databaseOf({ name, subject = "" }: Reference): Database {
-  return EMBEDDED.test(name) && !subject.includes(":")
-    ? { dialect: "sqlite", file: subject || undefined }
-    : subject === ":memory:"
-      ? { file: subject }
-      : databaseAt(subject);
+  if (EMBEDDED.test(name) && !subject.includes(":")) return { dialect: "sqlite", file: subject || undefined };
+  return subject === ":memory:" ? { file: subject } : databaseAt(subject);
 }
 
 /** A bulk delete or update of MongoDB or Prisma that is given no filter. */
@@ -67,7 +64,7 @@ export function callClient(callee: Reference, args: Arguments, process: Process)
   const { call } = process;
   const { name } = callee;
   const [first] = args.values;
-  const statement = args.values.map((value) => textOf(value)).find((each) => STATEMENT.test(each));
+  const statement = args.values.map(textOf).find((each) => STATEMENT.test(each));
   const thing = DESTROYS.findLast(([pattern]) => pattern.test(name))?.[1];
   const gitVerb = RUNS_GIT.exec(name)?.[1];
   const [created, target] = [createdIn(call), args.text(0, "name")];
@@ -87,11 +84,8 @@ export function callClient(callee: Reference, args: Arguments, process: Process)
   const address = textOf(args.option("connectionString") ?? args.option("database") ?? args.option("dbname") ?? first);
   const subject = callee.subject ?? (first?.type === "function" || address === "" ? undefined : address);
   // A promise stands for what it resolves to.
-  const result: Value = {
-    type: "reference",
-    name: name.endsWith(".then") ? name.slice(0, -5) : `${name}()`.slice(-200),
-    subject,
-  };
+  const chain = name.endsWith(".then") ? name.slice(0, -5) : `${name}()`.slice(-200);
+  const result: Value = { type: "reference", name: chain, subject };
   args.callback?.run([result, ANYTHING]);
   return result;
 }
@@ -111,7 +105,7 @@ export function finishQuery(value: Value, { call, library }: Process): Value {
 
 function request(name: string, args: Arguments, process: Process): void {
   const { call } = process;
-  const url = args.values.map((value) => textOf(value)).find((each) => /^https?:/.test(each)) ?? args.text(0, "url");
+  const url = args.values.map(textOf).find((each) => /^https?:/.test(each)) ?? args.text(0, "url");
   const host = /^\w+:\/\/(?:[^/]*@)?([^/:?]+)/.exec(url)?.[1] ?? "";
   if (/delete$/i.test(name) || /^delete$/i.test(textOf(args.option("method"))))
     call.exec(["curl", "-X", "DELETE", url]);

@@ -1,12 +1,9 @@
 import { not } from "../frame.ts";
 import { bind } from "./bindings.ts";
 import { evaluateChain, evaluateCommand } from "./chains.ts";
-import type { Evaluator } from "./evaluator.ts";
-import { iterate, member } from "./methods.ts";
 import { either, operate } from "./operators.ts";
-import { MAX_STEPS, type Process } from "./process.ts";
-import type { Token, Tokens } from "./token.ts";
-import { namesIn, splitAt } from "./tokenize.ts";
+import { type Evaluator, MAX_STEPS, type Process } from "./process.ts";
+import { isGroup, isSpread, namesIn, splitAt, type Token, type Tokens } from "./token.ts";
 import { ANYTHING, boolean, itemsOf, list, textOf, truthOf, type Value } from "./values.ts";
 
 /** Binary operators, from the loosest to the tightest. */
@@ -38,10 +35,8 @@ export function evaluate(source: Tokens, evaluator: Evaluator): Value {
 
   if (language === "javascript" && second.text === "=>") {
     const [body] = tokens.slice(2);
-    return evaluator.closure(
-      first.type === "group" ? first.tokens : [first],
-      body?.type === "group" && body.text === "{" ? body.tokens : tokens.slice(2),
-    );
+    const parameters = first.type === "group" ? first.tokens : [first];
+    return evaluator.closure(parameters, isGroup(body, "{") ? body.tokens : tokens.slice(2));
   }
   if (first.text === "lambda") {
     const colon = indexOf(tokens, /^:$/);
@@ -53,23 +48,16 @@ export function evaluate(source: Tokens, evaluator: Evaluator): Value {
   if (loop > 0) return list(repeat(tokens.slice(0, loop), tokens.slice(loop + 1), evaluator));
   const modifier = indexOf(tokens, /^(?:if|unless|while)$/, 1);
   if (modifier > 0) {
-    const [condition = [], otherwise] = splitAt(tokens.slice(modifier + 1), "else");
-    const truth = truthOf(expression(condition));
-    return choose(
-      tokens[modifier]?.text === "unless" ? not(truth) : truth,
-      tokens.slice(0, modifier),
-      otherwise ?? [],
-      evaluator,
-    );
+    const [condition = [], otherwise = []] = splitAt(tokens.slice(modifier + 1), "else");
+    const test = truthOf(expression(condition));
+    const truth = tokens[modifier]?.text === "unless" ? not(test) : test;
+    return choose(truth, tokens.slice(0, modifier), otherwise, evaluator);
   }
   const loose = language === "python" ? -1 : indexOf(tokens, /^(?:or|and)$/);
-  if (loose > 0)
-    return operate(
-      tokens[loose]?.text ?? "",
-      expression(tokens.slice(0, loose)),
-      () => expression(tokens.slice(loose + 1)),
-      process,
-    );
+  if (loose > 0) {
+    const right = (): Value => expression(tokens.slice(loose + 1));
+    return operate(tokens[loose]?.text ?? "", expression(tokens.slice(0, loose)), right, process);
+  }
   if (equals > 0) return assign(tokens, equals, evaluator);
 
   const command = evaluateCommand(tokens, evaluator);
@@ -77,14 +65,9 @@ export function evaluate(source: Tokens, evaluator: Evaluator): Value {
   if (indexOf(tokens, /^,$/) >= 0) return list(splitAt(tokens, ",").map(expression));
   const question = indexOf(tokens, /^\?$/);
   const colon = indexOf(tokens, /^:$/, question);
-  if (question > 0 && colon > 0)
-    return choose(
-      truthOf(expression(tokens.slice(0, question))),
-      tokens.slice(question + 1, colon),
-      tokens.slice(colon + 1),
-      evaluator,
-    );
-  return binary(tokens, 0, evaluator);
+  if (question <= 0 || colon <= 0) return binary(tokens, 0, evaluator);
+  const truth = truthOf(expression(tokens.slice(0, question)));
+  return choose(truth, tokens.slice(question + 1, colon), tokens.slice(colon + 1), evaluator);
 }
 
 function choose(truth: boolean | undefined, yes: Tokens, no: Tokens, { block, process }: Evaluator): Value {
@@ -111,7 +94,7 @@ function repeat(body: Tokens, clauses: Tokens, evaluator: Evaluator): Value[] {
   const inner = indexOf(rest, /^for$/);
   const tests = splitAt(inner < 0 ? rest : rest.slice(0, inner), "if");
   const pattern: Tokens = within < 0 ? [{ type: "name", text: "$_" }] : clauses.slice(0, within);
-  return iterate(expression(clauses.slice(within + 1, end < 0 ? undefined : end)), process).flatMap((item) => {
+  return process.iterate(expression(clauses.slice(within + 1, end < 0 ? undefined : end))).flatMap((item) => {
     bind(pattern, item, process);
     if (tests.some((test) => truthOf(expression(test)) === false)) return [];
     return inner < 0
@@ -191,11 +174,10 @@ export function closure(parameters: Tokens, body: Tokens, { process, block }: Ev
     const saved = namesIn(parameters).map((name) => [name, variables.get(name)] as const);
     for (const [index, pattern] of patterns.entries()) {
       const [, initial] = splitAt(pattern, "=");
-      const takesTheRest = pattern[0]?.text === "*" || pattern[0]?.text === "...";
-      if (takesTheRest) bind(pattern.slice(1), list(args.slice(index)), process);
+      if (isSpread(pattern)) bind(pattern.slice(1), list(args.slice(index)), process);
       else bind(pattern, args[index] ?? (initial ? block(initial) : ANYTHING), process);
     }
-    if (library.language === "perl") variables.set("$_", member(list([...given]), "0", process));
+    if (library.language === "perl") variables.set("$_", only ?? ANYTHING);
     running.add(body);
     const last = block(body);
     running.delete(body);

@@ -1,12 +1,11 @@
 import { posix } from "node:path";
 import { lazy } from "../../system/values.ts";
 import { all, any, type Status } from "../frame.ts";
-import { escapeRegExp } from "../glob.ts";
 import { isKnown, linesOf, UNKNOWN } from "../marks.ts";
-import { captures, foreignRegex, holds, matches, positionOf, sliced } from "../partial-text.ts";
+import { captures, foreignRegex, holds, literally, matches, positionOf, sliced } from "../partial-text.ts";
 import { byName } from "../tables.ts";
 import { pathMethods } from "./path-methods.ts";
-import { MAX_STEPS, type Method, type Methods, type Process } from "./process.ts";
+import { MAX_ITERATIONS, type Method, type Methods, type Process } from "./process.ts";
 import {
   ANYTHING,
   type Arguments,
@@ -14,6 +13,7 @@ import {
   flatTexts,
   itemsOf,
   list,
+  pairsOf,
   path,
   text,
   textOf,
@@ -22,20 +22,9 @@ import {
   type Value,
 } from "./values.ts";
 
-const MAX_ITERATIONS = 1000;
-
 /** Members that describe a value without giving any of it away. */
 const DESCRIPTIVE =
   /^(?:length|size|count|keys|index|find|indexOf|is\w+|empty\?|nil\?|error|status|returncode|sections|options|has\w*|\w*(?:id|Id|name|email|host|port|region|type|version|user|scheme|protocol|context)|path)$/;
-
-/** What a loop sees: of a file its lines, and past a limit one unknown item for the rest. */
-export function iterate(value: Value, process: Process): Value[] {
-  const { analysis } = process.call;
-  const items =
-    value.type === "handle" ? linesOf(process.read(value.path)).map((line) => text(`${line}\n`)) : itemsOf(value);
-  const limit = analysis.steps > MAX_STEPS ? 1 : MAX_ITERATIONS;
-  return items.length > limit ? [...items.slice(0, limit), process.blur(list(items.slice(limit)))] : items;
-}
 
 /** `self.name` or `self[name]`. */
 export function member(self: Value, name: string, process: Process): Value {
@@ -50,13 +39,8 @@ export function member(self: Value, name: string, process: Process): Value {
     if (name === "parent") return path(base.includes(UNKNOWN) ? UNKNOWN : dir || ".");
     if (name === "path") return self;
     if (name === "parts") return texts(self.text.split("/"));
-    return name === "name"
-      ? text(base)
-      : name === "suffix"
-        ? text(base.includes(UNKNOWN) ? UNKNOWN : ext)
-        : name === "stem"
-          ? text(stem)
-          : ANYTHING;
+    if (name === "suffix") return text(base.includes(UNKNOWN) ? UNKNOWN : ext);
+    return name === "name" ? text(base) : name === "stem" ? text(stem) : ANYTHING;
   }
   if (name === "stdout") return self;
   return DESCRIPTIVE.test(name) ? ANYTHING : process.blur(self);
@@ -76,15 +60,15 @@ export const regexOf = (value: Value | undefined): RegExp | undefined =>
 export function match(subject: string, regex: RegExp | undefined, process: Process): Value {
   const { taint } = process.call.analysis;
   const status = matches(subject, taint, regex);
-  return status === false
-    ? boolean(false)
-    : regex && status
-      ? texts(captures(subject, taint, regex))
-      : process.blur(text(subject));
+  if (status === false) return boolean(false);
+  return regex && status ? texts(captures(subject, taint, regex)) : process.blur(text(subject));
 }
 
-/** `replacement` spells groups as JavaScript does. */
-export function substitute(subject: string, regex: RegExp | undefined, replacement: string, process: Process): Value {
+/** `replacement` may spell a group as `$1` or as `\1`. */
+export const substitute = (subject: string, regex: RegExp | undefined, replacement: string, process: Process): Value =>
+  replaced(subject, regex, replacement.replace(/\\(\d)/g, "$$$1"), process);
+
+function replaced(subject: string, regex: RegExp | undefined, replacement: string, process: Process): Value {
   if (!isKnown(replacement)) return process.blur(text(subject + replacement));
   return text(process.call.analysis.taint.filter(subject, (clear) => regex && clear.replace(regex, replacement)));
 }
@@ -96,31 +80,22 @@ const changed =
 
 const affix =
   (test: "startsWith" | "endsWith"): Method =>
-  (self, args, { call }) =>
-    boolean(
-      any(
-        flatTexts(args.values).map((part) =>
-          holds(textOf(self), call.analysis.taint, isKnown(part) ? (clear) => clear[test](part) : undefined),
-        ),
-      ),
-    );
+  (self, args, { call }) => {
+    const has = (part: string): Status =>
+      holds(textOf(self), call.analysis.taint, isKnown(part) ? (clear) => clear[test](part) : undefined);
+    return boolean(any(flatTexts(args.values).map(has)));
+  };
 
 const replace =
   (isGlobal: (process: Process) => boolean): Method =>
   (self, args, process) => {
     const [pattern] = args.values;
     const flags = isGlobal(process) && args.values.length < 3 ? "g" : "";
-    const regex =
-      pattern?.type === "regex"
-        ? pattern.regex &&
-          new RegExp(pattern.regex, pattern.regex.flags.replace("g", "") + (pattern.regex.global ? "g" : flags))
-        : foreignRegex(escapeRegExp(args.text(0)), flags);
-    return substitute(
-      textOf(self),
-      regex,
-      pattern?.type === "regex" ? args.text(1).replace(/\\(\d)/g, "$$$1") : args.text(1).replaceAll("$", "$$$$"),
-      process,
-    );
+    if (pattern?.type !== "regex")
+      return replaced(textOf(self), literally(args.text(0), flags), args.text(1).replaceAll("$", "$$$$"), process);
+    const { regex } = pattern;
+    const flagged = regex && !regex.global ? new RegExp(regex, regex.flags + flags) : regex;
+    return substitute(textOf(self), flagged, args.text(1), process);
   };
 
 const textMethods: Methods = {
@@ -141,9 +116,8 @@ const textMethods: Methods = {
       separator?.type === "text" ? separator.text : ((separator && regexOf(separator)) ?? /\s+/),
     );
     const limit = process.library.language === "python" ? Number(args.text(1, "maxsplit")) : 0;
-    return texts(
-      limit > 0 && pieces.length > limit ? [...pieces.slice(0, limit), pieces.slice(limit).join(args.text(0))] : pieces,
-    );
+    if (!(limit > 0 && pieces.length > limit)) return texts(pieces);
+    return texts([...pieces.slice(0, limit), pieces.slice(limit).join(args.text(0))]);
   },
   partition: (self, args) => {
     const [first = "", ...rest] = textOf(self).split(args.text(0));
@@ -156,29 +130,17 @@ const textMethods: Methods = {
   "match search": (self, args, process) => match(textOf(self), regexOf(args.values[0]), process),
   format: (self, args) => {
     const left = [...args.values];
-    return text(
-      textOf(self).replace(/\{(\w*)[^}]*\}/g, (_, key: string) =>
-        textOf((key ? (args.named.get(key) ?? args.values[+key]) : left.shift()) ?? ANYTHING),
-      ),
-    );
+    const fill = (_: string, key: string): string =>
+      textOf((key ? (args.named.get(key) ?? args.values[+key]) : left.shift()) ?? ANYTHING);
+    return text(textOf(self).replace(/\{(\w*)[^}]*\}/g, fill));
   },
-  join: (self, args, process) =>
-    text(
-      iterate(args.values[0] ?? ANYTHING, process)
-        .map((item) => textOf(item))
-        .join(textOf(self)),
-    ),
+  join: (self, { values: [items = ANYTHING] }, process) => text(process.iterate(items).map(textOf).join(textOf(self))),
 };
 
 const each = (self: Value, args: Arguments, process: Process): [Value, Value][] => {
-  const items = self.type === "map" ? pairsOf(self) : iterate(self, process);
+  const items = self.type === "map" ? pairsOf(self) : process.iterate(self);
   return items.map((item) => [item, args.callback?.run([item]) ?? item]);
 };
-
-export const pairsOf = (value: Value | undefined): Value[] =>
-  value?.type === "map"
-    ? [...value.entries].map(([key, item]) => list([text(key), item]))
-    : [list([ANYTHING, value ?? ANYTHING])];
 
 const collectionMethods: Methods = {
   "forEach each each_line each_pair map collect flatMap": (self, args, process) =>
@@ -199,12 +161,7 @@ const collectionMethods: Methods = {
 };
 
 const listMethods: Methods = {
-  join: (self, args) =>
-    text(
-      itemsOf(self)
-        .map((item) => textOf(item))
-        .join(args.text(0)),
-    ),
+  join: (self, args) => text(itemsOf(self).map(textOf).join(args.text(0))),
   "append push add extend": (self, args) => {
     if (self.type === "list" && self.items.length < MAX_ITERATIONS) self.items.push(...args.values.flatMap(itemsOf));
     return ANYTHING;
@@ -216,13 +173,12 @@ const listMethods: Methods = {
 
 const regexMethods: Methods = {
   "test exec match search match?": (self, args, process) => match(args.text(0), regexOf(self), process),
-  sub: (self, args, process) =>
-    substitute(args.text(1), regexOf(self), args.text(0).replace(/\\(\d)/g, "$$$1"), process),
+  sub: (self, args, process) => substitute(args.text(1), regexOf(self), args.text(0), process),
 };
 
 const handleMethods: Methods = {
   "read readline gets toString": (self, _, process) => text(process.contentOf(self)),
-  readlines: (self, _, process) => list(iterate(self, process)),
+  readlines: (self, _, process) => list(process.iterate(self)),
   "write writelines puts print end": (self, args, process) =>
     void process.writeTo(self, flatTexts(args.values).join("")),
   "truncate close": (self, _, process) =>

@@ -1,5 +1,5 @@
 import { not } from "../frame.ts";
-import { isKnown, UNKNOWN } from "../marks.ts";
+import { isKnown } from "../marks.ts";
 import { holds } from "../partial-text.ts";
 import { format } from "../programs/shell/printers.ts";
 import { contains, match, regexOf } from "./methods.ts";
@@ -54,14 +54,7 @@ export function operate(operator: string, left: Value, right: () => Value, proce
     case "/":
       return left.type === "path" || other.type === "path" ? path(joined([a, b])) : ANYTHING;
     case "%":
-      return a.includes("%")
-        ? text(
-            format(
-              a.replaceAll("\\", "\\\\"),
-              itemsOf(other).map((item) => textOf(item)),
-            ),
-          )
-        : text(UNKNOWN);
+      return a.includes("%") ? text(format(a.replaceAll("\\", "\\\\"), itemsOf(other).map(textOf))) : ANYTHING;
     default:
       return ANYTHING;
   }

@@ -34,12 +34,7 @@ export const pathMethods: Methods = {
 };
 
 /** Joins paths as Python does: an absolute one starts again. */
-export const joined = (steps: readonly string[]): string =>
-  steps
-    .slice(
-      Math.max(
-        steps.findLastIndex((step) => step.startsWith("/")),
-        0,
-      ),
-    )
-    .join("/");
+export function joined(steps: readonly string[]): string {
+  const start = steps.findLastIndex((step) => step.startsWith("/"));
+  return steps.slice(Math.max(start, 0)).join("/");
+}

@@ -1,11 +1,11 @@
 import type { WriteMode } from "../disk.ts";
 import { escapeGlob, expandGlob } from "../glob.ts";
 import type { Invocation } from "../invocation.ts";
-import { isKnown, UNKNOWN } from "../marks.ts";
+import { isKnown, linesOf, UNKNOWN } from "../marks.ts";
 import { rewriteMode } from "../rewrite.ts";
 import type { Tokens } from "./token.ts";
 import type { Language } from "./tokenize.ts";
-import { type Arguments, dictionary, type Handle, text, textOf, type Value } from "./values.ts";
+import { type Arguments, dictionary, type Handle, itemsOf, list, text, textOf, type Value } from "./values.ts";
 
 /** What a library function does. It returns the function's result, if that is known. */
 export type Api = (args: Arguments, process: Process) => Value | undefined;
@@ -17,15 +17,28 @@ export type Method = (self: Value, args: Arguments, process: Process) => Value |
 
 export type Methods = Readonly<Record<string, Method>>;
 
+/** What a name such as `process.env` is worth without being called. */
+export type Constant = (process: Process) => Value;
+
 export interface Library {
   readonly language: Language;
   readonly functions: ReadonlyMap<string, Api>;
-  /** What a name such as `process.env` is worth without being called. */
-  readonly constants: ReadonlyMap<string, (process: Process) => Value>;
+  readonly constants: ReadonlyMap<string, Constant>;
+}
+
+/** The parts of the evaluator call one another through this, so that none imports a part that imports it. */
+export interface Evaluator {
+  readonly process: Process;
+  expression(tokens: Tokens): Value;
+  /** Follows statements, and returns the value of the last. */
+  block(tokens: Tokens): Value;
+  closure(parameters: Tokens, body: Tokens): Value;
 }
 
 /** Past this many statements in one call, loops are cut short and functions are no longer entered. */
 export const MAX_STEPS = 20_000;
+
+export const MAX_ITERATIONS = 1000;
 
 export interface Start {
   /** The script's name, then its arguments. */
@@ -65,15 +78,13 @@ export class Process {
 
   environment(): Value {
     const { scope } = this.call;
-    return dictionary(
-      scope.names(true).map((name) => [name, scope.get(name) ?? ""]),
-      true,
-    );
+    const variables = scope.names(true).map((name) => [name, scope.get(name) ?? ""] as const);
+    return dictionary(variables, true);
   }
 
   /** What is left of values after a change that cannot be followed: anything, their secrets included. */
   blur(...values: readonly (Value | undefined)[]): Value {
-    return text(this.call.analysis.taint.blur(values.map((value) => textOf(value)).join("")));
+    return text(this.call.analysis.taint.blur(values.map(textOf).join("")));
   }
 
   read(path: string): string {
@@ -82,25 +93,28 @@ export class Process {
     return this.call.read(path);
   }
 
+  /** What a loop sees: of a file its lines, and past a limit one unknown item for the rest. */
+  iterate(value: Value): Value[] {
+    const items =
+      value.type === "handle" ? linesOf(this.read(value.path)).map((line) => text(`${line}\n`)) : itemsOf(value);
+    const limit = this.call.analysis.steps > MAX_STEPS ? 1 : MAX_ITERATIONS;
+    return items.length > limit ? [...items.slice(0, limit), this.blur(list(items.slice(limit)))] : items;
+  }
+
   /** Writing a file that the code has read is how it edits one. */
-  modeFor(path: string, content = UNKNOWN): WriteMode {
+  #modeFor(path: string, content = UNKNOWN): WriteMode {
     const { disk, analysis } = this.call;
     return this.#read.has(disk.locate(path)) ? rewriteMode(disk.peek(path), content, analysis.taint) : "replace";
   }
 
-  write(path: string, content: string, how = this.modeFor(path, content)): void {
+  write(path: string, content: string, how = this.#modeFor(path, content)): void {
     this.call.write(path === "1" ? "-" : path, content, how);
   }
 
   /** `mode` is as for C's `fopen`. */
   open(path: string, mode: string): Handle {
-    const how = mode.includes("w")
-      ? this.modeFor(path)
-      : mode.includes("a")
-        ? "append"
-        : mode.includes("+")
-          ? "edit"
-          : undefined;
+    const keeping = mode.includes("a") ? "append" : mode.includes("+") ? "edit" : undefined;
+    const how = mode.includes("w") ? this.#modeFor(path) : keeping;
     const handle: Handle = { type: "handle", path, how };
     if (mode.includes("w")) this.#unwritten.add(handle);
     const real = how === "replace" ? this.call.disk.locate(path) : undefined;

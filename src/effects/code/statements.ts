@@ -1,13 +1,9 @@
 import { any, not, type Status } from "../frame.ts";
-import { bind, importJavaScript, importPython, moduleNamed } from "./bindings.ts";
-import { functionIn } from "./chains.ts";
-import type { Evaluator } from "./evaluator.ts";
+import { bind, importPython, moduleNamed } from "./bindings.ts";
 import { closure, evaluate, perhaps } from "./expressions.ts";
-import { iterate, pairsOf } from "./methods.ts";
-import type { Process } from "./process.ts";
-import type { Token, Tokens } from "./token.ts";
-import { splitAt } from "./tokenize.ts";
-import { ANYTHING, Arguments, list, textOf, truthOf, type Value } from "./values.ts";
+import type { Evaluator, Process } from "./process.ts";
+import { isGroup, splitAt, type Token, type Tokens } from "./token.ts";
+import { ANYTHING, Arguments, list, pairsOf, textOf, truthOf, type Value } from "./values.ts";
 
 interface Clause {
   readonly keyword: string;
@@ -57,11 +53,9 @@ function clauseOf(statement: Tokens, { library: { language } }: Process): Clause
   const keyword = isElseIf ? "elif" : first.text;
   const hasBraces = language !== "python" && language !== "ruby";
   const [opening] = tokens;
-  const condition = hasBraces && opening?.type === "group" && opening.text === "(" ? opening.tokens : undefined;
+  const condition = hasBraces && isGroup(opening, "(") ? opening.tokens : undefined;
   const isBody = (token: Token, index: number): boolean =>
-    token.type === "group" &&
-    token.text === (hasBraces ? "{" : "do") &&
-    (!(condition || keyword === "else") || index === (condition ? 1 : 0));
+    isGroup(token, hasBraces ? "{" : "do") && (!(condition || keyword === "else") || index === (condition ? 1 : 0));
   const at = tokens.findIndex(isBody);
   const block = tokens[at];
   if (block?.type === "group")
@@ -86,10 +80,8 @@ function runClause({ keyword, head, body }: Clause, chain: { taken: Status }, ev
   }
   chain.taken = undefined;
   if (/^(?:def|function|sub)$/.test(keyword)) {
-    process.variables.set(
-      head[0]?.text ?? "",
-      functionIn([...head, { type: "group", text: "do", tokens: body }], evaluator),
-    );
+    const parameters = head.find((token) => isGroup(token, "("))?.tokens ?? [];
+    process.variables.set(head[0]?.text ?? "", evaluator.closure(parameters, body));
   } else if (keyword.startsWith("for") || (keyword === "while" && process.library.language === "perl"))
     runLoop(head, body, evaluator);
   else if (keyword === "with") {
@@ -122,7 +114,7 @@ function runLoop(source: Tokens, body: Tokens, { process, expression, block }: E
       ? [head.slice(0, 1), expression(head.slice(1))]
       : [TOPIC, expression(head)];
   })();
-  for (const item of iterate(items, process)) {
+  for (const item of process.iterate(items)) {
     bind(pattern, item, process);
     block(body);
     const kind = process.jump?.kind;
@@ -146,11 +138,9 @@ function runSimple(tokens: Tokens, { process, expression }: Evaluator): Value {
   } else if (language === "python" && (keyword === "import" || keyword === "from")) importPython(tokens, process);
   else if (keyword === "import" && tokens.at(-1)?.type === "string") {
     const name = expression(tokens.slice(-1));
-    importJavaScript(
-      tokens.slice(1, -2),
-      functions.get("require")?.(new Arguments([name]), process) ?? moduleNamed(textOf(name)),
-      process,
-    );
+    const module = functions.get("require")?.(new Arguments([name]), process) ?? moduleNamed(textOf(name));
+    for (const item of splitAt(tokens.slice(1, -2), ","))
+      bind(item[0]?.text === "*" ? item.slice(2) : item, module, process);
   } else if (/^(?:const|let|var)$/.test(keyword)) splitAt(tokens, ",").forEach(expression);
   else if (!/^(?:use|del|delete|global)$/.test(keyword)) return expression(tokens);
   return ANYTHING;

@@ -176,17 +176,3 @@ class Lexer {
     return match;
   }
 }
-
-/** The runs of tokens between separators, empty ones left out. */
-export function splitAt(tokens: Tokens, separator: string): Token[][] {
-  const runs: Token[][] = [[]];
-  for (const token of tokens) {
-    if (token.text === separator) runs.push([]);
-    else runs.at(-1)?.push(token);
-  }
-  return runs.filter((run) => run.length > 0);
-}
-
-/** The names that a pattern or a parameter list binds, in order. */
-export const namesIn = (tokens: Tokens): string[] =>
-  tokens.flatMap((token) => (token.type === "group" ? namesIn(token.tokens) : token.type === "name" ? token.text : []));

@@ -36,6 +36,8 @@ export const list = (items: Value[]): Value => ({ type: "list", items });
 
 export const texts = (contents: readonly string[]): Value => list(contents.map(text));
 
+export const map = (entries: Iterable<readonly [string, Value]>): Value => ({ type: "map", entries: new Map(entries) });
+
 export const ANYTHING: Value = { type: "text", text: UNKNOWN };
 
 export const boolean = (truth: Status): Value => (truth === undefined ? ANYTHING : { type: "boolean", truth });
@@ -45,13 +47,15 @@ export function dictionary(pairs: readonly (readonly [string, string])[], isEnvi
 }
 
 /** A value as text. Only strings and paths are exact; anything else is unknown, but shows the secrets in it. */
-export function textOf(value: Value | undefined, depth = 0): string {
+export const textOf = (value: Value | undefined): string => textAt(0, value);
+
+function textAt(depth: number, value: Value | undefined): string {
   if (value === undefined) return "";
   if (value.type === "text" || value.type === "path") return value.text;
   if (depth > 4) return UNKNOWN;
-  if (value.type === "list") return UNKNOWN + value.items.map((item) => textOf(item, depth + 1)).join(" ");
+  if (value.type === "list") return UNKNOWN + value.items.map((item) => textAt(depth + 1, item)).join(" ");
   if (value.type !== "map") return UNKNOWN;
-  return UNKNOWN + [...value.entries].map(([key, item]) => `${key}=${textOf(item, depth + 1)}\n`).join("");
+  return UNKNOWN + [...value.entries].map(([key, item]) => `${key}=${textAt(depth + 1, item)}\n`).join("");
 }
 
 /** What a loop over a value sees. */
@@ -60,9 +64,14 @@ export function itemsOf(value: Value | undefined): Value[] {
   return value?.type === "map" ? [...value.entries.keys()].map(text) : value ? [value] : [];
 }
 
+export const pairsOf = (value: Value | undefined): Value[] =>
+  value?.type === "map"
+    ? [...value.entries].map(([key, item]) => list([text(key), item]))
+    : [list([ANYTHING, value ?? ANYTHING])];
+
 /** The strings of arguments that may each be one or a list. */
 export const flatTexts = (values: readonly Value[]): string[] =>
-  values.flatMap((value) => (value.type === "map" ? [] : itemsOf(value).map((item) => textOf(item))));
+  values.flatMap((value) => (value.type === "map" ? [] : itemsOf(value).map(textOf)));
 
 export function truthOf(value: Value): Status {
   if (value.type === "boolean") return value.truth;

@@ -7,9 +7,7 @@ const CHANGES = [ADDS_OR_REMOVES_ROWS, CHANGES_ROWS, SHAPES_TABLE].map(({ source
 const CHANGED_TABLE = new RegExp(`\\b(?:${CHANGES})\\s+([\\w."\`]+)`, "gi");
 
 /** The tables that some SQL changes, whether or not that loses anything. */
-export const tablesChangedBy = (sql: string, host?: string): Activity[] =>
-  [...new Set([...sql.matchAll(CHANGED_TABLE)].map(([, name = ""]) => name))].map((name) => ({
-    kind: "table",
-    name,
-    host,
-  }));
+export function tablesChangedBy(sql: string, host?: string): Activity[] {
+  const names = [...sql.matchAll(CHANGED_TABLE)].map(([, name = ""]) => name);
+  return [...new Set(names)].map((name) => ({ kind: "table", name, host }));
+}

@@ -35,6 +35,10 @@ const BEFORE_STATEMENT = /^(?:THEN|ELSE|BEGIN|LOOP|ANALYZE|VERBOSE|AS)$/;
 const NOT_A_COLUMN =
   /^(?:CONSTRAINT|INDEX|KEY|PRIMARY|FOREIGN|CHECK|UNIQUE|PROJECTION|SYSTEM|PERIOD|CLUSTERING|ROW|ALL|SEARCH)$/;
 
+const CREATES_TEMPORARY = /(?:OR REPLACE |GLOBAL |LOCAL )?TEMP(?:ORARY)? TABLE /;
+const CREATES_NEW = /(?:UNLOGGED |VIRTUAL )?(?:TABLE|DATABASE|SCHEMA|ROLE|USER) (?!IF )/;
+const CREATES = new RegExp(`^CREATE (?:${CREATES_TEMPORARY.source}|${CREATES_NEW.source})`);
+
 /** What one statement would destroy. */
 export function lossesOf(statement: readonly Node[], dialect: SqlDialect): Loss[] {
   const start = opening(statement);
@@ -135,10 +139,7 @@ function altered(nodes: readonly Node[]): Loss[] {
 /** The names of what a statement is sure to create. With `IF NOT EXISTS`, a thing may have been there before. */
 export function createdBy(statement: readonly Node[]): string[] {
   const start = opening(statement);
-  const [head] =
-    /^CREATE (?:(?:OR REPLACE |GLOBAL |LOCAL )?TEMP(?:ORARY)? TABLE |(?:UNLOGGED |VIRTUAL )?(?:TABLE|DATABASE|SCHEMA|ROLE|USER) (?!IF ))/.exec(
-      start,
-    ) ?? [];
+  const [head] = CREATES.exec(start) ?? [];
   if (head) return [takeName(statement.slice(head.split(" ").length - 1)).name];
   if (!start.startsWith("ALTER TABLE ")) return [];
 
@@ -146,5 +147,22 @@ export function createdBy(statement: readonly Node[]): string[] {
   return splitAt(after, ",").flatMap((action) => {
     const [add] = /^ADD (?:COLUMN |(?!COLUMN ))(?!IF )/.exec(opening(action)) ?? [];
     return add ? `${name}.${action[add.split(" ").length - 1]?.text}` : [];
+  });
+}
+
+/**
+ * The tables, in lower case, that are copied whole into another, which then takes their name.
+ * This is how SQLite changes a column.
+ */
+export function rebuiltBy(statements: readonly (readonly Node[])[]): string[] {
+  const originals = new Map<string, string>();
+  return statements.flatMap((statement) => {
+    const start = opening(statement);
+    const { name, after } = takeName(statement.slice(2));
+    const [table, last] = [name.toLowerCase(), after.at(-1)?.text.toLowerCase() ?? ""];
+    const rest = after.slice(0, -1).map(keyword).join(" ");
+    if (/^(?:INSERT INTO|CREATE TABLE) /.test(start) && /^(?:AS )?SELECT \* FROM$/.test(rest))
+      originals.set(table, last);
+    return start.startsWith("ALTER TABLE ") && rest === "RENAME TO" && originals.get(table) === last ? last : [];
   });
 }

@@ -2,8 +2,7 @@ import type { Invocation } from "../invocation.ts";
 import { UNKNOWN } from "../marks.ts";
 import { tablesChangedBy } from "./changes.ts";
 import { type Database, databaseAt, destroyIn, isProduction } from "./database.ts";
-import { createdBy, type Loss, lossesInStrings, lossesOf } from "./losses.ts";
-import { rebuiltBy } from "./rebuilds.ts";
+import { createdBy, type Loss, lossesInStrings, lossesOf, rebuiltBy } from "./losses.ts";
 import { type Node, opening, statementsOf } from "./statements.ts";
 import { tokenize } from "./tokens.ts";
 

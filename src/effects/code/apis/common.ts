@@ -2,19 +2,22 @@ import { posix } from "node:path";
 import { parseDotenv } from "../../../workspace/secrets/dotenv.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import type { Api, Process } from "../process.ts";
-import { ANYTHING, boolean, dictionary, flatTexts, text, textOf, texts, type Value } from "../values.ts";
+import {
+  ANYTHING,
+  boolean,
+  dictionary,
+  flatTexts,
+  itemsOf,
+  list,
+  map,
+  text,
+  textOf,
+  texts,
+  type Value,
+} from "../values.ts";
 
-/** A function that is called for its effect alone. */
-export const action =
-  (act: (...given: Parameters<Api>) => void): Api =>
-  (args, process) => {
-    act(args, process);
-    return ANYTHING;
-  };
-
-export const print: Api = action((args, process) =>
-  process.writeTo(args.named.get("file"), `${args.values.map((value) => textOf(value)).join(" ")}\n`),
-);
+export const print: Api = (args, process) =>
+  void process.writeTo(args.named.get("file"), `${args.values.map(textOf).join(" ")}\n`);
 
 /** Turns a value into another form, in which its secrets are still to be read. */
 export const reshape: Api = (args, process) =>
@@ -22,42 +25,53 @@ export const reshape: Api = (args, process) =>
 
 export const identity: Api = (args) => args.values[0];
 
+export const keys: Api = ({ values: [value] }) => (value?.type === "map" ? list(itemsOf(value)) : ANYTHING);
+
+export const fromPairs: Api = (args) => {
+  const pairs = itemsOf(args.values[0]).map((pair) => flatTexts([pair]));
+  return dictionary(pairs.map(([key = "", ...rest]) => [key, rest.join("")]));
+};
+
+export const join: Api = (args) => text(flatTexts(args.values.slice(1)).join(args.text(0)));
+
 export const readFile: Api = (args, process) => text(process.read(args.text(0)));
 
-export const writeFile: Api = action((args, process) => process.write(args.text(0), args.text(1)));
+export const readLines: Api = (args, process) => list(process.iterate(process.open(args.text(0), "r")));
+
+/** Parses a file, and does not follow the shape of what is in it. */
+export const readData: Api = (args, process) => process.blur(text(process.read(args.text(0))));
+
+export const writeFile: Api = (args, process) => void process.write(args.text(0), args.text(1));
 
 export const openFile: Api = (args, process) => process.open(args.text(0, "file"), args.text(1, "mode"));
 
-export const truncate: Api = action((args, process) => process.write(args.text(0), "", "replace"));
+export const truncate: Api = (args, process) => void process.write(args.text(0), "", "replace");
 
-export const removeFiles: Api = action((args, process) => {
+export const removeFiles: Api = (args, process) => {
   for (const path of flatTexts(args.values)) process.remove(path, false);
-});
+};
 
-export const removeTrees: Api = action((args, process) => {
-  for (const path of flatTexts(
-    args.values.length > 0
-      ? args.values.slice(0, process.library.language === "perl" ? undefined : 1)
-      : [text(args.text(0, "path"))],
-  ))
-    process.remove(path, true);
-});
+/** Only Perl takes a tree in each argument. */
+export const removeTrees: Api = (args, process) => {
+  const trees = process.library.language === "perl" ? args.values : [args.values[0] ?? text(args.text(0, "path"))];
+  for (const path of flatTexts(trees)) process.remove(path, true);
+};
 
-export const transfer = (how: Parameters<Process["transfer"]>[2]): Api =>
-  action((args, process) => {
+export const transfer =
+  (how: Parameters<Process["transfer"]>[2]): Api =>
+  (args, process) => {
     for (const from of flatTexts([args.named.get("src") ?? args.values[0] ?? ANYTHING]))
       process.transfer(from, args.text(1, "dst"), how);
-  });
+  };
 
-export const makeFolder: Api = action((args, { call }) => call.disk.makeFolder(args.text(0)));
+export const makeFolder: Api = (args, { call }) => void call.disk.makeFolder(args.text(0));
 
-export const chmod: Api = action((args, { call }) =>
-  call.disk.chmod(args.text(0), { mode: args.text(1).replace(/^0o?(?=.)/, "") }),
-);
+export const chmod: Api = (args, { call }) =>
+  void call.disk.chmod(args.text(0), { mode: args.text(1).replace(/^0o?(?=.)/, "") });
 
-export const changeFolder: Api = action((args, { call }) => {
+export const changeFolder: Api = (args, { call }) => {
   call.scope.cwd = call.disk.absolute(args.text(0));
-});
+};
 
 export const workingFolder: Api = (_, { call }) => text(call.scope.cwd);
 
@@ -109,17 +123,12 @@ export const variablesIn = (source: string): [string, string][] =>
 /** Loads a dotenv file into the environment, and returns what it held. */
 export function loadDotenv(path: string, { call }: Process): Value {
   const variables = variablesIn(call.disk.peek(path || ".env"));
+  const file = call.disk.locate(path || ".env");
   for (const [name, value] of variables)
-    call.scope.set(
-      name,
-      call.analysis.taint.rename(value, { kind: "variable", name, file: call.disk.locate(path || ".env") }),
-      true,
-    );
+    call.scope.set(name, call.analysis.taint.rename(value, { kind: "variable", name, file }), true);
   return dictionary(variables);
 }
 
 /** Of a parsed address only the password is secret, so its other parts may be shown. */
-export const parseUrl: Api = (args, process) => ({
-  type: "map",
-  entries: new Map([["password", process.blur(text(/:\/\/([^/]*)@/.exec(args.text(0))?.[1] ?? ""))]]),
-});
+export const parseUrl: Api = (args, process) =>
+  map([["password", process.blur(text(/:\/\/([^/]*)@/.exec(args.text(0))?.[1] ?? ""))]]);

@@ -2,9 +2,8 @@ import { posix } from "node:path";
 import { isKnown } from "../../marks.ts";
 import { byName } from "../../tables.ts";
 import { moduleNamed } from "../bindings.ts";
-import { pairsOf } from "../methods.ts";
 import { joined } from "../path-methods.ts";
-import type { Api, Apis, Library, Process } from "../process.ts";
+import type { Api, Apis, Constant, Library } from "../process.ts";
 import {
   ANYTHING,
   type Arguments,
@@ -12,11 +11,12 @@ import {
   flatTexts,
   itemsOf,
   list,
+  map,
+  pairsOf,
   path,
   text,
   textOf,
   texts,
-  type Value,
 } from "../values.ts";
 import * as common from "./common.ts";
 
@@ -38,9 +38,9 @@ const spawn: Api = (args, process) => {
   return text(process.start(args.isOn("shell") ? words.join(" ") : words, args, showsOutput(args)));
 };
 
-const remove: Api = common.action((args, process) => process.remove(args.text(0), args.isOn("recursive")));
+const remove: Api = (args, process) => void process.remove(args.text(0), args.isOn("recursive"));
 
-const append: Api = common.action((args, process) => process.write(args.text(0), args.text(1), "append"));
+const append: Api = (args, process) => void process.write(args.text(0), args.text(1), "append");
 
 const write: Api = (args, process) => {
   const flag = textOf(args.option("flag"));
@@ -48,21 +48,19 @@ const write: Api = (args, process) => {
   return (flag.startsWith("a") || args.isOn("append") ? append : common.writeFile)(args, process);
 };
 
-function load(args: Arguments, process: Process): Value {
+const load: Api = (args, process) => {
   const name = args.text(0);
   if (name === "dotenv/config") common.loadDotenv("", process);
-  return name.endsWith(".json") ? process.blur(text(process.read(name))) : moduleNamed(name);
-}
+  return name.endsWith(".json") ? common.readData(args, process) : moduleNamed(name);
+};
 
 const files: Apis = {
   "fs.rm fs.rmdir Deno.remove": withCallback(remove),
-  "fs.unlink": withCallback(common.action((args, process) => process.remove(args.text(0), false))),
-  "fs.remove fs.emptyDir rimraf rimraf.sync rimraf.rimraf del.delete del.deleteAsync": common.action(
-    (args, process) => {
-      for (const pattern of flatTexts(args.values.slice(0, 1)))
-        for (const each of process.glob(pattern)) process.remove(each, true);
-    },
-  ),
+  "fs.unlink": withCallback((args, process) => void process.remove(args.text(0), false)),
+  "fs.remove fs.emptyDir rimraf rimraf.sync rimraf.rimraf del.delete del.deleteAsync": (args, process) => {
+    for (const pattern of flatTexts(args.values.slice(0, 1)))
+      for (const each of process.glob(pattern)) process.remove(each, true);
+  },
   "fs.readFile fs.readJson Deno.readTextFile Deno.readFile": withCallback(common.readFile),
   "fs.writeFile fs.outputFile fs.writeJson Deno.writeTextFile Deno.writeFile Bun.write": write,
   "fs.appendFile": append,
@@ -105,15 +103,10 @@ const data: Apis = {
   "JSON.stringify JSON.parse util.inspect btoa": common.reshape,
   "URL url.parse": common.parseUrl,
   "String Buffer.from Array.from Set Promise.all Promise.resolve structuredClone util.promisify": common.identity,
-  "Object.keys": (args) => (args.values[0]?.type === "map" ? list(itemsOf(args.values[0])) : ANYTHING),
+  "Object.keys": common.keys,
   "Object.entries": (args) => list(pairsOf(args.values[0])),
   "Object.values": (args) => list(pairsOf(args.values[0]).flatMap((pair) => itemsOf(pair).slice(1))),
-  "Object.fromEntries": (args) =>
-    dictionary(
-      itemsOf(args.values[0])
-        .map((pair) => flatTexts([pair]))
-        .map(([key = "", ...rest]) => [key, rest.join("")]),
-    ),
+  "Object.fromEntries": common.fromPairs,
 };
 
 const surroundings: Apis = {
@@ -123,18 +116,15 @@ const surroundings: Apis = {
   "child_process.spawn child_process.execFile Bun.spawn execa.execa": withCallback(spawn),
   "Bun.$ bun.$ zx.$ shelljs.exec": common.system(true),
   "Deno.env.get Deno.env.toObject": common.getVariable,
-  "dotenv.config": (args, process) => ({
-    type: "map",
-    entries: new Map([["parsed", common.loadDotenv(textOf(args.option("path")), process)]]),
-  }),
+  "dotenv.config": (args, process) => map([["parsed", common.loadDotenv(textOf(args.option("path")), process)]]),
   "dotenv.parse util.parseEnv": (args) => dictionary(common.variablesIn(args.text(0))),
-  "process.loadEnvFile": common.action((args, process) => common.loadDotenv(args.text(0), process)),
+  "process.loadEnvFile": (args, process) => void common.loadDotenv(args.text(0), process),
 };
 
 export const javascript = (): Library => ({
   language: "javascript",
   functions: byName(files, paths, data, surroundings),
-  constants: byName<(process: Process) => Value>({
+  constants: byName<Constant>({
     "process.env Bun.env": (process) => process.environment(),
     "process.argv": ({ argv }) => texts(["node", ...argv]),
     "process.stdin": (process) => process.open("-", "r"),

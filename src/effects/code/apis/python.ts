@@ -3,9 +3,9 @@ import { all, any } from "../../frame.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import { foreignRegex } from "../../partial-text.ts";
 import { byName } from "../../tables.ts";
-import { iterate, match, member, regexOf, substitute } from "../methods.ts";
+import { match, member, substitute } from "../methods.ts";
 import { joined } from "../path-methods.ts";
-import type { Api, Apis, Library, Process } from "../process.ts";
+import type { Api, Apis, Constant, Library, Process } from "../process.ts";
 import {
   ANYTHING,
   type Arguments,
@@ -14,6 +14,7 @@ import {
   flatTexts,
   itemsOf,
   list,
+  map,
   path,
   text,
   textOf,
@@ -51,9 +52,11 @@ function walk(args: Arguments, process: Process): Value {
   );
 }
 
-function flagsOf(args: Arguments): string {
+/** The first argument as a regular expression, with flags such as `re.I` from among the others. */
+function patternOf(args: Arguments, flags = ""): RegExp | undefined {
   const names = [...args.values, ...args.named.values()].map((value) => (value.type === "reference" ? value.name : ""));
-  return names.map((name) => /^re\.([IMS])/.exec(name.replace("DOTALL", "S"))?.[1]?.toLowerCase() ?? "").join("");
+  const given = names.map((name) => /^re\.([IMS])/.exec(name.replace("DOTALL", "S"))?.[1]?.toLowerCase() ?? "");
+  return foreignRegex(args.text(0), flags + given.join(""));
 }
 
 /** A `ConfigParser`: a map of sections, which its `read` fills. */
@@ -65,10 +68,8 @@ function settingsParser(_: Arguments, process: Process): Value {
       .join("\n");
     for (const section of source.split(/^\[/m).slice(1)) {
       const fields = [...section.matchAll(/^([\w.-]+)\s*[=:]\s*(.*)$/gm)];
-      entries.set(
-        section.slice(0, section.indexOf("]")),
-        dictionary(fields.map(([, key = "", value = ""]) => [key, value])),
-      );
+      const name = section.slice(0, section.indexOf("]"));
+      entries.set(name, dictionary(fields.map(([, key = "", value = ""]) => [key, value])));
     }
     return ANYTHING;
   };
@@ -84,14 +85,15 @@ function fileInput(args: Arguments, process: Process): Value {
   const paths = given ? flatTexts([given]) : process.argv.slice(1);
   const inPlace = args.named.get("inplace") ?? args.values[1];
   if (!inPlace || truthOf(inPlace) === false)
-    return list((paths.length > 0 ? paths : ["-"]).flatMap((each) => iterate(process.open(each, "r"), process)));
+    return list((paths.length > 0 ? paths : ["-"]).flatMap((each) => process.iterate(process.open(each, "r"))));
   for (const each of paths) process.write(each, UNKNOWN, "edit");
   return ANYTHING;
 }
 
-const dump: Api = common.action((args, process) =>
-  process.writeTo(args.values[1], textOf(process.blur(args.values[0]))),
-);
+const dump: Api = (args, process) => {
+  if (args.values.length < 2) return common.reshape(args, process);
+  process.writeTo(args.values[1], textOf(process.blur(args.values[0])));
+};
 
 const files: Apis = {
   "open io.open codecs.open gzip.open bz2.open lzma.open": common.openFile,
@@ -103,10 +105,8 @@ const files: Apis = {
   "shutil.move": common.transfer({ move: true, into: true }),
   "shutil.copy shutil.copy2": common.transfer({ into: true }),
   "shutil.copyfile shutil.copytree": common.transfer({}),
-  "shutil.copyfileobj": common.action((args, process) =>
-    process.writeTo(args.values[1], process.contentOf(args.values[0])),
-  ),
-  "urllib.request.urlretrieve": common.action((args, process) => process.write(args.text(1, "filename"), UNKNOWN)),
+  "shutil.copyfileobj": (args, process) => void process.writeTo(args.values[1], process.contentOf(args.values[0])),
+  "urllib.request.urlretrieve": (args, process) => void process.write(args.text(1, "filename"), UNKNOWN),
   "os.mkdir os.makedirs": common.makeFolder,
   "os.chmod": common.chmod,
   "os.chdir": common.changeFolder,
@@ -140,43 +140,34 @@ const paths: Apis = {
   "tempfile.mkdtemp tempfile.mktemp tempfile.TemporaryDirectory": common.tempPath,
   "uuid.uuid4 os.getpid time.time": (_, { call }) => text(`pawl${call.analysis.steps}`),
   "tempfile.mkstemp": (args, process) => list([ANYTHING, common.tempPath(args, process) ?? ANYTHING]),
-  "tempfile.NamedTemporaryFile": (args, process) => ({
-    type: "map",
-    entries: new Map([["name", common.tempPath(args, process) ?? ANYTHING]]),
-  }),
+  "tempfile.NamedTemporaryFile": (args, process) => map([["name", common.tempPath(args, process) ?? ANYTHING]]),
 };
 
 const data: Apis = {
   "print pprint.pprint pprint.pp rich.print sys.stdout.write sys.stderr.write sys.stdout.buffer.write sys.stdout.writelines sys.exit logging.info logging.warning logging.error":
     common.print,
-  "json.dump yaml.dump yaml.safe_dump toml.dump pickle.dump": (args, process) =>
-    (args.values.length > 1 ? dump : common.reshape)(args, process),
+  "json.dump yaml.dump yaml.safe_dump toml.dump pickle.dump": dump,
   "json.load json.loads json.dumps yaml.load yaml.safe_load tomllib.load tomllib.loads toml.load repr base64.b64encode binascii.hexlify":
     common.reshape,
   "base64.b64decode": (args, process) =>
     isKnown(args.text(0)) ? text(Buffer.from(args.text(0), "base64").toString()) : common.reshape(args, process),
   "str os.fspath os.path.normpath textwrap.dedent shlex.quote sqlalchemy.text": (args) => text(args.text(0)),
-  "list sorted set tuple reversed iter": (args, process) => list(iterate(args.values[0] ?? list([]), process)),
-  dict: (args) => {
-    const [source] = args.values;
-    if (source?.type !== "list") return source ?? { type: "map", entries: new Map(args.named) };
-    return dictionary(source.items.map((item) => flatTexts([item])).map(([key = "", ...rest]) => [key, rest.join("")]));
-  },
-  enumerate: (args, process) =>
-    list(iterate(args.values[0] ?? ANYTHING, process).map((item) => list([ANYTHING, item]))),
+  "list sorted set tuple reversed iter": (args, process) => list(process.iterate(args.values[0] ?? list([]))),
+  dict: (args, process) =>
+    args.values[0]?.type === "list" ? common.fromPairs(args, process) : (args.values[0] ?? map(args.named)),
+  enumerate: (args, process) => list(process.iterate(args.values[0] ?? ANYTHING).map((item) => list([ANYTHING, item]))),
   any: (args) => boolean(any(itemsOf(args.values[0]).map(truthOf))),
   all: (args) => boolean(all(itemsOf(args.values[0]).map(truthOf))),
   "shlex.split": (args) => texts(["sh", "-c", args.text(0)]),
-  "re.compile": (args) => ({ type: "regex", regex: foreignRegex(args.text(0), `g${flagsOf(args)}`) }),
+  "re.compile": (args) => ({ type: "regex", regex: patternOf(args, "g") }),
   "re.sub": (args, process) => {
     const isPlain = args.values.length === 3 && !args.named.has("count");
-    const regex = isPlain ? foreignRegex(args.text(0), `g${flagsOf(args)}`) : undefined;
-    return substitute(args.text(2), regex, args.text(1).replace(/\\(\d)/g, "$$$1"), process);
+    return substitute(args.text(2), isPlain ? patternOf(args, "g") : undefined, args.text(1), process);
   },
-  "re.search": (args, process) => match(args.text(1), foreignRegex(args.text(0), flagsOf(args)), process),
-  "re.match": (args, process) => match(args.text(1), regexOf(text(`^(?:${args.text(0)})`)), process),
+  "re.search": (args, process) => match(args.text(1), patternOf(args), process),
+  "re.match": (args, process) => match(args.text(1), foreignRegex(`^(?:${args.text(0)})`), process),
   "re.findall": (args, { call }) => {
-    const regex = foreignRegex(args.text(0), `g${flagsOf(args)}`);
+    const regex = patternOf(args, "g");
     const found = (clear: string): string | undefined =>
       regex && [...clear.matchAll(regex)].flatMap((each) => (each.length > 1 ? each.slice(1) : each)).join("\n");
     return texts(call.analysis.taint.filter(args.text(1), found).split("\n"));
@@ -191,13 +182,10 @@ const surroundings: Apis = {
     text(process.start(args.text(0), undefined, false)),
   "subprocess.run subprocess.call subprocess.check_call subprocess.Popen": subprocess(false),
   "subprocess.check_output": subprocess(true),
-  "django.core.management.call_command": common.action((args, { call }) =>
-    call.exec(["manage.py", ...flatTexts(args.values)]),
-  ),
+  "django.core.management.call_command": (args, { call }) => void call.exec(["manage.py", ...flatTexts(args.values)]),
   "os.getenv": common.getVariable,
-  "dotenv.load_dotenv": common.action((args, process) =>
-    common.loadDotenv(isKnown(args.text(0)) ? args.text(0, "dotenv_path") : "", process),
-  ),
+  "dotenv.load_dotenv": (args, process) =>
+    void common.loadDotenv(isKnown(args.text(0)) ? args.text(0, "dotenv_path") : "", process),
   "dotenv.dotenv_values": (args, process) =>
     dictionary(common.variablesIn(process.read(args.text(0, "dotenv_path") || ".env"))),
   "keyring.get_password": (_, { call }) => text(call.credential("keyring")),
@@ -208,7 +196,7 @@ const surroundings: Apis = {
 export const python = (): Library => ({
   language: "python",
   functions: byName(files, paths, data, surroundings),
-  constants: byName<(process: Process) => Value>({
+  constants: byName<Constant>({
     "os.environ": (process) => process.environment(),
     "sys.argv": ({ argv }) => texts(argv),
     "sys.stdin sys.stdin.buffer": (process) => process.open("-", "r"),

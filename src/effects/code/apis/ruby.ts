@@ -1,7 +1,6 @@
 import { byName } from "../../tables.ts";
-import { iterate } from "../methods.ts";
-import type { Api, Library, Process } from "../process.ts";
-import { ANYTHING, list, path, text, texts, type Value } from "../values.ts";
+import type { Api, Constant, Library } from "../process.ts";
+import { ANYTHING, list, path, texts } from "../values.ts";
 import * as common from "./common.ts";
 
 /** With a block, these hand their result to it. */
@@ -10,20 +9,17 @@ const yielding =
   (args, process) => {
     const result = api(args, process) ?? ANYTHING;
     if (!args.callback) return result;
-    return list((each ? iterate(result, process) : [result]).map((item) => args.callback?.run([item]) ?? item));
+    return list((each ? process.iterate(result) : [result]).map((item) => args.callback?.run([item]) ?? item));
   };
-
-const lines: Api = (args, process) => list(iterate(process.open(args.text(0), "r"), process));
 
 export const ruby = (): Library => ({
   language: "ruby",
   functions: byName<Api>({
     "puts print p pp printf warn $stdout.puts $stdout.write STDOUT.puts STDOUT.write": common.print,
     "File.read File.binread IO.read": common.readFile,
-    "File.readlines File.foreach IO.readlines IO.foreach": yielding(lines, true),
-    "File.write File.binwrite IO.write": common.action((args, process) =>
-      process.write(args.text(0), args.text(1), args.text(2, "mode").startsWith("a") ? "append" : undefined),
-    ),
+    "File.readlines File.foreach IO.readlines IO.foreach": yielding(common.readLines, true),
+    "File.write File.binwrite IO.write": (args, process) =>
+      void process.write(args.text(0), args.text(1), args.text(2, "mode").startsWith("a") ? "append" : undefined),
     "File.open File.new open": yielding(common.openFile),
     "File.truncate": common.truncate,
     "File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove FileUtils.remove_file": common.removeFiles,
@@ -49,10 +45,10 @@ export const ruby = (): Library => ({
     "Dir.children Dir.entries": common.listNames,
     "system exec spawn": common.system(true),
     "JSON.parse JSON.generate JSON.pretty_generate YAML.load YAML.safe_load": common.reshape,
-    "YAML.load_file": (args, process) => process.blur(text(process.read(args.text(0)))),
+    "YAML.load_file": common.readData,
     "Dotenv.load Dotenv.parse": (args, process) => common.loadDotenv(args.text(0), process),
   }),
-  constants: byName<(process: Process) => Value>({
+  constants: byName<Constant>({
     ENV: (process) => process.environment(),
     ARGV: ({ argv }) => texts(argv.slice(1)),
     "STDIN $stdin": (process) => process.open("-", "r"),
