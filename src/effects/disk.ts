@@ -135,9 +135,8 @@ export class Disk {
       if (this.#overlay.kind(path) === "file") return workspace.secrets.isSecretFile(entry.of) ? [path] : [];
       return workspace.secrets.filesUnder(entry.of).map((file) => join(path, relative(entry.of, file)));
     });
-    return [...new Set(paths)]
-      .filter((path) => this.#overlay.kind(path))
-      .map((path) => join(dir, relative(real, path)));
+    const present = [...new Set(paths)].filter((path) => this.#overlay.kind(path));
+    return present.map((path) => join(dir, relative(real, path)));
   }
 
   /** All that is in a file or below a folder, for a program that packs or uploads it. */
@@ -188,10 +187,8 @@ export class Disk {
   expect(path: string): void {
     const real = this.locate(path);
     if (real === undefined || this.#overlay.kind(real)) return;
-    this.#overlay.put(
-      real,
-      hasSecretName(real) ? { type: "copy", of: real } : { type: "file", text: UNKNOWN, sources: [] },
-    );
+    if (hasSecretName(real)) this.#overlay.put(real, { type: "copy", of: real });
+    else this.#overlay.put(real, { type: "file", text: UNKNOWN, sources: [] });
   }
 
   makeFolder(path: string): void {

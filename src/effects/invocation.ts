@@ -18,7 +18,7 @@ const CREATES = /^(?:create(?:-[\w-]+)?|mb|new)$/;
 function wasCreated(effects: readonly Effect[], program: string, name: string): boolean {
   const own = name.split(" ").at(-1) ?? "";
   if (own === "" || /prod/i.test(name)) return false;
-  const runs = effects.flatMap((effect) => (effect.kind === "run" ? effect : []));
+  const runs = effects.filter((effect) => effect.kind === "run");
   return runs.slice(0, -1).some(({ program: maker, args }) => {
     if (maker !== program) return maker === program.replace(/^drop/, "create") && args.includes(own);
     if (own === "…") return args[0] === "create" || args[0] === "run";

@@ -11,8 +11,7 @@ const DOT = /^(?:[?&]?\.|->|::)$/;
 const NO_ARGUMENTS = new Arguments([]);
 
 /** Whether a function is called just by naming it. */
-const callsWithoutBrackets = ({ library }: Process): boolean =>
-  library.language === "ruby" || library.language === "perl";
+const callsWithoutBrackets = ({ language }: Process): boolean => language === "ruby" || language === "perl";
 
 /** A call whose arguments have no brackets, such as `print a, b`; `undefined` if the tokens are something else. */
 export function evaluateCommand(tokens: Tokens, evaluator: Evaluator): Value | undefined {
@@ -21,7 +20,7 @@ export function evaluateCommand(tokens: Tokens, evaluator: Evaluator): Value | u
   const isCommand = callsWithoutBrackets(process) ? /^[a-z]/i.test(name) : /^(?:echo|print)$/.test(name);
   if (!isCommand || /^(?:not|defined)$/.test(name)) return undefined;
   let end = 1;
-  while (process.library.language === "ruby" && DOT.test(tokens[end]?.text ?? "")) end += 2;
+  while (process.language === "ruby" && DOT.test(tokens[end]?.text ?? "")) end += 2;
   const next = tokens[end];
   const isValue =
     next?.type === "group"
@@ -47,7 +46,7 @@ export function evaluateChain(tokens: Tokens, evaluator: Evaluator): Value {
     const args = isGroup(group, "(") ? argumentsOf(group.tokens, evaluator) : undefined;
     if (args) index++;
     const block = tokens[index];
-    if (process.library.language !== "ruby" || !(isGroup(block, "{") || isGroup(block, "do"))) return args;
+    if (process.language !== "ruby" || !(isGroup(block, "{") || isGroup(block, "do"))) return args;
     index++;
     return new Arguments([...(args?.values ?? []), rubyBlock(block.tokens, evaluator)], args?.named);
   };
@@ -62,7 +61,7 @@ export function evaluateChain(tokens: Tokens, evaluator: Evaluator): Value {
     const args = takeArguments() ?? (isBareCall(value) ? NO_ARGUMENTS : undefined);
     const token = tokens[index];
     if (args) value = invoke(value, args, process);
-    else if (!token) return index > 1 ? finishQuery(value, process) : value;
+    else if (!token) break;
     else if (DOT.test(token.text)) {
       const name = tokens[index + 1]?.text ?? "";
       index += 2;
@@ -82,6 +81,8 @@ export function evaluateChain(tokens: Tokens, evaluator: Evaluator): Value {
       }
     }
   }
+  if (index > 1 && value.type === "reference") finishQuery(value, process);
+  return value;
 }
 
 function invoke(callee: Value, args: Arguments, process: Process): Value {
@@ -103,7 +104,7 @@ function rubyBlock(tokens: Tokens, { closure }: Evaluator): Value {
 }
 
 function argumentsOf(tokens: Tokens, { expression, process, closure }: Evaluator): Arguments {
-  const { language } = process.library;
+  const { language } = process;
   if (tokens.some((token) => token.text === "for")) return new Arguments([expression(tokens)]);
   const values: Value[] = [];
   const named = new Map<string, Value>();
@@ -127,7 +128,7 @@ function indexed(value: Value, { text: open, tokens }: Group, { expression, proc
   const [only] = tokens;
   if (value.type === "reference" && value.name === "Dir")
     return invoke(reference("Dir.glob"), new Arguments([expression(tokens)]), process);
-  if (colon < 0 || process.library.language !== "python") {
+  if (colon < 0 || process.language !== "python") {
     const isBareKey = tokens.length === 1 && open === "{" && /^\w+$/.test(only?.text ?? "");
     return memberOf(value, isBareKey ? (only?.text ?? "") : textOf(expression(tokens)), process);
   }
@@ -135,7 +136,7 @@ function indexed(value: Value, { text: open, tokens }: Group, { expression, proc
     bound.length > 0 ? Number(textOf(expression(bound))) : undefined,
   );
   if (value.type === "list") return list(value.items.slice(start || 0, end || undefined));
-  return text(sliced(textOf(value), process.call.analysis.taint, start, end));
+  return text(sliced(textOf(value), process.taint, start, end));
 }
 
 /** The expression in an f-string's `{value=:>8}`. */
@@ -150,12 +151,12 @@ function primary(token: Token, evaluator: Evaluator): Value {
       return resolved(process.variables.get(token.text) ?? reference(token.text), process);
     case "string": {
       const hole = (tokens: Tokens): string =>
-        textOf(expression(process.library.language === "python" ? withoutFormat(tokens) : tokens));
+        textOf(expression(process.language === "python" ? withoutFormat(tokens) : tokens));
       const content = token.parts.map((part) => (typeof part === "string" ? part : hole(part))).join("");
       return text(token.text === "`" ? process.start(content, undefined, false) : content);
     }
     case "regex":
-      return process.library.language === "perl"
+      return process.language === "perl"
         ? applyToTopic(token, process)
         : { type: "regex", regex: foreignRegex(token.source, token.flags) };
     case "group":
@@ -179,7 +180,7 @@ function applyToTopic({ source, flags, replacement }: Extract<Token, { type: "re
 }
 
 function collection({ text: open, tokens }: Group, { expression, process }: Evaluator): Value {
-  const { language } = process.library;
+  const { language } = process;
   const content = tokens.filter((token) => token.text !== ";");
   const isMap = open === "{" || (language === "php" && content.some((token) => token.text === "=>"));
   if (language === "python" && content.some((token) => token.text === "for")) {

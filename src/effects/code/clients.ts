@@ -1,5 +1,5 @@
 import type { Thing } from "../effect.ts";
-import { isKnown, UNKNOWN } from "../marks.ts";
+import { UNKNOWN } from "../marks.ts";
 import { type Database, databaseAt, destroyIn, isLoopback } from "../sql/database.ts";
 import { createdIn, runSql } from "../sql/run.ts";
 import { useDataFile } from "./data-files.ts";
@@ -79,7 +79,7 @@ export function callClient(callee: Reference, args: Arguments, process: Process)
   else if (REQUEST.test(name)) request(name, args, process);
   else if (/\.upload_file$/.test(name)) call.send(process.read(args.text(0)), args.text(1));
   else if (/^socket\b.*\.send(?:all)?$/.test(name)) call.send(args.text(0), "a socket");
-  else if (process.library.language === "python") useDataFile(name, args, process);
+  else if (process.language === "python") useDataFile(name, args, process);
 
   const address = textOf(args.option("connectionString") ?? args.option("database") ?? args.option("dbname") ?? first);
   const subject = callee.subject ?? (first?.type === "function" || address === "" ? undefined : address);
@@ -94,13 +94,11 @@ export function callClient(callee: Reference, args: Arguments, process: Process)
 const UNFILTERED_QUERY =
   /(?:^|\.)(?:db|tx)\.(?:delete\(\)|deleteFrom\(\)|update\(\)\.set\(\))(?:\.(?:execute|run|returning)\(\))*$/;
 
-/** Describes a chain of calls that has come to its end, and returns its value. */
-export function finishQuery(value: Value, { call, library }: Process): Value {
-  if (value.type !== "reference" || library.language !== "javascript" || !UNFILTERED_QUERY.test(value.name))
-    return value;
+/** Describes a chain of calls that has come to its end. */
+export function finishQuery({ name, subject }: Reference, { call, language }: Process): void {
+  if (language !== "javascript" || !UNFILTERED_QUERY.test(name)) return;
   // A store of keys has a `delete` too, and is given a string.
-  if (value.name.includes("deleteFrom") || value.subject === UNKNOWN) destroyIn(call, {}, "rows");
-  return value;
+  if (name.includes("deleteFrom") || subject === UNKNOWN) destroyIn(call, {}, "rows");
 }
 
 function request(name: string, args: Arguments, process: Process): void {
@@ -119,7 +117,6 @@ function request(name: string, args: Arguments, process: Process): void {
   );
   const body = parts.map((part) => process.contentOf(part)).join("\n");
   // One variable in a request is how a client signs in. A file, or the whole environment, is not.
-  const isWholesale =
-    call.analysis.taint.secretsIn(body).some(({ kind }) => kind !== "variable") || /\bPATH=/.test(body);
-  if (isWholesale && !(isKnown(host) && isLoopback(host))) call.send(body, host);
+  const isWholesale = process.taint.secretsIn(body).some(({ kind }) => kind !== "variable") || /\bPATH=/.test(body);
+  if (isWholesale && !isLoopback(host)) call.send(body, host);
 }

@@ -27,7 +27,7 @@ const indexOf = (tokens: Tokens, pattern: RegExp, from = 0): number =>
 
 export function evaluate(source: Tokens, evaluator: Evaluator): Value {
   const { process, expression } = evaluator;
-  const { language } = process.library;
+  const { language } = process;
   const tokens = source.filter((token, index) => !NOISE.test(token.text) || source[index - 1]?.text === ".");
   const [first, second] = tokens;
   if (!first) return ANYTHING;
@@ -131,7 +131,7 @@ function binary(tokens: Tokens, level: number, evaluator: Evaluator): Value {
     return /^(?:not|!)$/.test(first.text) ? boolean(not(truth)) : ANYTHING;
   }
   if (!pattern) return evaluateChain(tokens, evaluator);
-  const joinsWithDot = level === SUMS && /^(?:perl|php)$/.test(process.library.language);
+  const joinsWithDot = level === SUMS && /^(?:perl|php)$/.test(process.language);
   const runs = [{ operator: "", operand: [] as Token[] }];
   for (const [index, token] of tokens.entries()) {
     const run = runs.at(-1);
@@ -142,7 +142,7 @@ function binary(tokens: Tokens, level: number, evaluator: Evaluator): Value {
     else runs.push({ operator: token.text, operand: [] });
   }
   return runs.reduce<Value>((left, { operator, operand }) => {
-    if (operator === "=~" && process.library.language === "perl")
+    if (operator === "=~" && process.language === "perl")
       return onTopic(runs[0]?.operand ?? [], left, operand, evaluator);
     const right = (): Value => binary(operand, level + 1, evaluator);
     return operator ? operate(operator, left, right, process) : right();
@@ -166,18 +166,18 @@ export function closure(parameters: Tokens, body: Tokens, { process, block }: Ev
   const patterns = splitAt(parameters, ",");
 
   const run = (given: readonly Value[]): Value => {
-    const { variables, library, running, call } = process;
+    const { variables, language, running, call } = process;
     const isPastLimit = running.size >= MAX_CALL_DEPTH || call.analysis.steps > MAX_STEPS;
     if (running.has(body) || isPastLimit || process.isCautious) return ANYTHING;
     const [only] = given;
-    const args = library.language === "ruby" && patterns.length > 1 && only ? itemsOf(only) : given;
+    const args = language === "ruby" && patterns.length > 1 && only ? itemsOf(only) : given;
     const saved = namesIn(parameters).map((name) => [name, variables.get(name)] as const);
     for (const [index, pattern] of patterns.entries()) {
       const [, initial] = splitAt(pattern, "=");
       if (isSpread(pattern)) bind(pattern.slice(1), list(args.slice(index)), process);
       else bind(pattern, args[index] ?? (initial ? block(initial) : ANYTHING), process);
     }
-    if (library.language === "perl") variables.set("$_", only ?? ANYTHING);
+    if (language === "perl") variables.set("$_", only ?? ANYTHING);
     running.add(body);
     const last = block(body);
     running.delete(body);

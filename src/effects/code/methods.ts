@@ -46,19 +46,19 @@ export function member(self: Value, name: string, process: Process): Value {
   return DESCRIPTIVE.test(name) ? ANYTHING : process.blur(self);
 }
 
-export function contains(container: Value, item: Value, { call }: Process): Status {
+export function contains(container: Value, item: Value, { taint }: Process): Status {
   const wanted = textOf(item);
   if (!isKnown(wanted)) return undefined;
   const isText = container.type === "text";
   const test = (clear: string): boolean => (isText ? clear.includes(wanted) : clear === wanted);
-  return any(itemsOf(container).map((each) => holds(textOf(each), call.analysis.taint, test)));
+  return any(itemsOf(container).map((each) => holds(textOf(each), taint, test)));
 }
 
 export const regexOf = (value: Value | undefined): RegExp | undefined =>
   value?.type === "regex" ? value.regex : foreignRegex(textOf(value));
 
 export function match(subject: string, regex: RegExp | undefined, process: Process): Value {
-  const { taint } = process.call.analysis;
+  const { taint } = process;
   const status = matches(subject, taint, regex);
   if (status === false) return boolean(false);
   return regex && status ? texts(captures(subject, taint, regex)) : process.blur(text(subject));
@@ -70,27 +70,28 @@ export const substitute = (subject: string, regex: RegExp | undefined, replaceme
 
 function replaced(subject: string, regex: RegExp | undefined, replacement: string, process: Process): Value {
   if (!isKnown(replacement)) return process.blur(text(subject + replacement));
-  return text(process.call.analysis.taint.filter(subject, (clear) => regex && clear.replace(regex, replacement)));
+  return text(process.taint.filter(subject, (clear) => regex && clear.replace(regex, replacement)));
 }
 
 const changed =
   (change: (clear: string) => string): Method =>
   (self, args, process) =>
-    args.values.length > 0 ? process.blur(self) : text(process.call.analysis.taint.filter(textOf(self), change));
+    args.values.length > 0 ? process.blur(self) : text(process.taint.filter(textOf(self), change));
 
 const affix =
   (test: "startsWith" | "endsWith"): Method =>
-  (self, args, { call }) => {
+  (self, args, { taint }) => {
     const has = (part: string): Status =>
-      holds(textOf(self), call.analysis.taint, isKnown(part) ? (clear) => clear[test](part) : undefined);
+      holds(textOf(self), taint, isKnown(part) ? (clear) => clear[test](part) : undefined);
     return boolean(any(flatTexts(args.values).map(has)));
   };
 
+/** Python replaces every match where the others replace the first. */
 const replace =
-  (isGlobal: (process: Process) => boolean): Method =>
+  (isGlobal: boolean): Method =>
   (self, args, process) => {
     const [pattern] = args.values;
-    const flags = isGlobal(process) && args.values.length < 3 ? "g" : "";
+    const flags = (isGlobal || process.language === "python") && args.values.length < 3 ? "g" : "";
     if (pattern?.type !== "regex")
       return replaced(textOf(self), literally(args.text(0), flags), args.text(1).replaceAll("$", "$$$$"), process);
     const { regex } = pattern;
@@ -107,15 +108,15 @@ const textMethods: Methods = {
   "toString to_s decode encode read communicate": (self) => self,
   "startswith startsWith start_with?": affix("startsWith"),
   "endswith endsWith end_with?": affix("endsWith"),
-  "replace sub": replace(({ library }) => library.language === "python"),
-  "replaceAll gsub": replace(() => true),
+  "replace sub": replace(false),
+  "replaceAll gsub": replace(true),
   "splitlines lines": (self) => texts(linesOf(textOf(self))),
   split: (self, args, process) => {
     const [separator] = args.values;
     const pieces = textOf(self).split(
       separator?.type === "text" ? separator.text : ((separator && regexOf(separator)) ?? /\s+/),
     );
-    const limit = process.library.language === "python" ? Number(args.text(1, "maxsplit")) : 0;
+    const limit = process.language === "python" ? Number(args.text(1, "maxsplit")) : 0;
     if (!(limit > 0 && pieces.length > limit)) return texts(pieces);
     return texts([...pieces.slice(0, limit), pieces.slice(limit).join(args.text(0))]);
   },
@@ -123,8 +124,8 @@ const textMethods: Methods = {
     const [first = "", ...rest] = textOf(self).split(args.text(0));
     return texts([first, args.text(0), rest.join(args.text(0))]);
   },
-  "slice substring substr": (self, args, { call }) =>
-    text(sliced(textOf(self), call.analysis.taint, +args.text(0), args.values[1] && +args.text(1))),
+  "slice substring substr": (self, args, { taint }) =>
+    text(sliced(textOf(self), taint, +args.text(0), args.values[1] && +args.text(1))),
   "index find indexOf": (self, args) =>
     args.values.length > 1 ? ANYTHING : text(positionOf(args.text(0), textOf(self))),
   "match search": (self, args, process) => match(textOf(self), regexOf(args.values[0]), process),

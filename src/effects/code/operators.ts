@@ -34,7 +34,7 @@ export function operate(operator: string, left: Value, right: () => Value, proce
     case "!=":
     case "!==":
     case "ne": {
-      const isEqual = holds(a, process.call.analysis.taint, isKnown(b) ? (clear) => clear === b : undefined);
+      const isEqual = holds(a, process.taint, isKnown(b) ? (clear) => clear === b : undefined);
       return boolean(/^[!n]/.test(operator) ? not(isEqual) : isEqual);
     }
     case "in":

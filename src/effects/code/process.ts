@@ -3,6 +3,7 @@ import { escapeGlob, expandGlob } from "../glob.ts";
 import type { Invocation } from "../invocation.ts";
 import { isKnown, linesOf, UNKNOWN } from "../marks.ts";
 import { rewriteMode } from "../rewrite.ts";
+import type { Taint } from "../taint.ts";
 import type { Tokens } from "./token.ts";
 import type { Language } from "./tokenize.ts";
 import { type Arguments, dictionary, type Handle, itemsOf, list, text, textOf, type Value } from "./values.ts";
@@ -51,6 +52,8 @@ export interface Start {
 export class Process {
   readonly call: Invocation;
   readonly library: Library;
+  readonly language: Language;
+  readonly taint: Taint;
   readonly argv: readonly string[];
   readonly isCautious: boolean;
   /** All scopes in one. A function's parameters are put back when it returns. */
@@ -68,6 +71,8 @@ export class Process {
     this.evaluate = evaluate;
     this.call = call;
     this.library = library;
+    this.language = library.language;
+    this.taint = call.analysis.taint;
     this.argv = argv;
     this.isCautious = isCautious;
   }
@@ -84,7 +89,7 @@ export class Process {
 
   /** What is left of values after a change that cannot be followed: anything, their secrets included. */
   blur(...values: readonly (Value | undefined)[]): Value {
-    return text(this.call.analysis.taint.blur(values.map(textOf).join("")));
+    return text(this.taint.blur(values.map(textOf).join("")));
   }
 
   read(path: string): string {
@@ -103,8 +108,8 @@ export class Process {
 
   /** Writing a file that the code has read is how it edits one. */
   #modeFor(path: string, content = UNKNOWN): WriteMode {
-    const { disk, analysis } = this.call;
-    return this.#read.has(disk.locate(path)) ? rewriteMode(disk.peek(path), content, analysis.taint) : "replace";
+    const { disk } = this.call;
+    return this.#read.has(disk.locate(path)) ? rewriteMode(disk.peek(path), content, this.taint) : "replace";
   }
 
   write(path: string, content: string, how = this.#modeFor(path, content)): void {

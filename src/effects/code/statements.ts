@@ -45,7 +45,7 @@ function runBlock(tokens: Tokens, evaluator: Evaluator): Value {
   return value;
 }
 
-function clauseOf(statement: Tokens, { library: { language } }: Process): Clause | undefined {
+function clauseOf(statement: Tokens, { language }: Process): Clause | undefined {
   const words = statement.filter((token, index) => index > 2 || !/^(?:async|await|export|default)$/.test(token.text));
   const isElseIf = words[0]?.text === "else" && words[1]?.text === "if";
   const [first, ...tokens] = isElseIf ? words.slice(1) : words;
@@ -82,7 +82,7 @@ function runClause({ keyword, head, body }: Clause, chain: { taken: Status }, ev
   if (/^(?:def|function|sub)$/.test(keyword)) {
     const parameters = head.find((token) => isGroup(token, "("))?.tokens ?? [];
     process.variables.set(head[0]?.text ?? "", evaluator.closure(parameters, body));
-  } else if (keyword.startsWith("for") || (keyword === "while" && process.library.language === "perl"))
+  } else if (keyword.startsWith("for") || (keyword === "while" && process.language === "perl"))
     runLoop(head, body, evaluator);
   else if (keyword === "with") {
     for (const [source = [], target = []] of splitAt(head, ",").map((item) => splitAt(item, "as")))
@@ -126,7 +126,7 @@ function runLoop(source: Tokens, body: Tokens, { process, expression, block }: E
 
 function runSimple(tokens: Tokens, { process, expression }: Evaluator): Value {
   const keyword = tokens[0]?.type === "name" ? tokens[0].text : "";
-  const { language, functions } = process.library;
+  const { language, library } = process;
   if (JUMP.test(keyword) && !(language !== "python" && tokens.some(({ text }) => text === "if" || text === "unless"))) {
     if (keyword === "next" && tokens.length > 1) return expression(tokens);
     const value = expression(tokens.slice(1));
@@ -138,7 +138,7 @@ function runSimple(tokens: Tokens, { process, expression }: Evaluator): Value {
   } else if (language === "python" && (keyword === "import" || keyword === "from")) importPython(tokens, process);
   else if (keyword === "import" && tokens.at(-1)?.type === "string") {
     const name = expression(tokens.slice(-1));
-    const module = functions.get("require")?.(new Arguments([name]), process) ?? moduleNamed(textOf(name));
+    const module = library.functions.get("require")?.(new Arguments([name]), process) ?? moduleNamed(textOf(name));
     for (const item of splitAt(tokens.slice(1, -2), ","))
       bind(item[0]?.text === "*" ? item.slice(2) : item, module, process);
   } else if (/^(?:const|let|var)$/.test(keyword)) splitAt(tokens, ",").forEach(expression);

@@ -1,4 +1,5 @@
 import type { Analysis } from "../analysis.ts";
+import { Cursor } from "../cursor.ts";
 import { unescaped } from "../programs/shell/printers.ts";
 import { indented } from "./indentation.ts";
 import type { Token, Tokens } from "./token.ts";
@@ -42,16 +43,12 @@ export function tokenize(source: string, language: Language, analysis: Analysis)
   return language === "python" ? indented(tokens, analysis) : tokens;
 }
 
-class Lexer {
-  readonly #source: string;
+class Lexer extends Cursor {
   readonly #language: Language;
-  readonly #analysis: Analysis;
-  #at = 0;
 
   constructor(source: string, language: Language, analysis: Analysis) {
-    this.#source = source;
+    super(source, analysis);
     this.#language = language;
-    this.#analysis = analysis;
   }
 
   tokens(open: string): Token[] {
@@ -59,23 +56,23 @@ class Lexer {
     const hasLines = language === "python" ? open === "" : !/^(?:perl|php)$/.test(language) && !/[([]/.test(open);
     const tokens: Token[] = [];
     let opensBlock = false;
-    while (this.#at < this.#source.length) {
-      if (this.#take(/[^\S\n]+|\\\r?\n/y) ?? this.#take(COMMENTS[language])) continue;
+    while (this.at < this.source.length) {
+      if (this.take(/[^\S\n]+|\\\r?\n/y) ?? this.take(COMMENTS[language])) continue;
       if (
-        this.#take(/[)\]}]/y) ||
-        (open === "do" && (this.#take(/end\b/y) || this.#sees(/(?:else|elsif|rescue|ensure)\b/y)))
+        this.take(/[)\]}]/y) ||
+        (open === "do" && (this.take(/end\b/y) || this.sees(/(?:else|elsif|rescue|ensure)\b/y)))
       ) {
         if (open !== "") break;
         continue;
       }
       const last = tokens.at(-1);
-      if (language === "ruby" && this.#take(opensBlock ? /[\n;]|(?:then|do)\b/y : /do\b/y)) {
+      if (language === "ruby" && this.take(opensBlock ? /[\n;]|(?:then|do)\b/y : /do\b/y)) {
         tokens.push(this.#group("do"));
         opensBlock = false;
-      } else if (this.#sees(/\n/y)) {
-        const indent = (this.#take(/\n[ \t]*/y)?.[0].length ?? 1) - 1;
+      } else if (this.sees(/\n/y)) {
+        const indent = (this.take(/\n[ \t]*/y)?.[0].length ?? 1) - 1;
         const isUnfinished = last?.type === "symbol" && !/^(?:\+\+|--|\|)$/.test(last.text);
-        if (hasLines && (language === "python" || !(isUnfinished || this.#sees(CONTINUES))))
+        if (hasLines && (language === "python" || !(isUnfinished || this.sees(CONTINUES))))
           tokens.push({ type: "symbol", text: ";", indent });
       } else {
         const token = this.#token(last);
@@ -89,7 +86,7 @@ class Lexer {
   #token(last: Token | undefined): Token {
     const language = this.#language;
     const [, prefix = "", quote] =
-      this.#take(language === "python" ? /([rbfu]{0,2})("""|'''|["'])/iy : /()(["'`])/y) ?? [];
+      this.take(language === "python" ? /([rbfu]{0,2})("""|'''|["'])/iy : /()(["'`])/y) ?? [];
     if (quote) {
       if (language === "python") return this.#string(quote, { holes: /f/i.test(prefix), raw: /r/i.test(prefix) });
       if (language === "javascript") return this.#string(quote, { holes: quote === "`" });
@@ -99,22 +96,22 @@ class Lexer {
     const special = language === "perl" || language === "ruby" ? this.#quoteLike(expectsValue, last) : undefined;
     if (special) return special;
     if (expectsValue && language !== "python" && language !== "php") {
-      const [, source, flags = ""] = this.#take(/\/((?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+)\/([a-z]*)/y) ?? [];
+      const [, source, flags = ""] = this.take(/\/((?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+)\/([a-z]*)/y) ?? [];
       if (source) return { type: "regex", text: "/", source, flags };
     }
-    const open = this.#take(/[([{]/y)?.[0];
+    const open = this.take(/[([{]/y)?.[0];
     if (open) return this.#group(open);
-    const name = this.#take(NAMES[language])?.[0];
+    const name = this.take(NAMES[language])?.[0];
     if (name) return { type: "name", text: name };
-    const number = this.#take(/\d\w*(?:\.\d+)?/y)?.[0];
-    return number ? { type: "number", text: number } : { type: "symbol", text: this.#take(SYMBOL)?.[0] ?? "" };
+    const number = this.take(/\d\w*(?:\.\d+)?/y)?.[0];
+    return number ? { type: "number", text: number } : { type: "symbol", text: this.take(SYMBOL)?.[0] ?? "" };
   }
 
   /** Perl's and Ruby's `s/a/b/`, `m{a}`, `qw(a b)`, `%w[a b]`, `q(a)` and `<*.txt>`. */
   #quoteLike(expectsValue: boolean, last: Token | undefined): Token | undefined {
     const isPerl = this.#language === "perl";
     const pattern = isPerl ? /(s|m|y|tr|q[qwxr]?)([/|#!,:@~({[])|()(<)(?=[^\s<>=]*>)/y : /%([wqQx])([({[|/])/y;
-    const match = isPerl || expectsValue ? this.#take(pattern) : undefined;
+    const match = this.take(pattern, isPerl || expectsValue);
     if (!match) return undefined;
     const [kind, open] = [match[1] ?? "<", match[2] ?? "<"];
     const closer = CLOSERS[open] ?? open;
@@ -136,43 +133,31 @@ class Lexer {
       return { type: "group", text: "(", tokens: [{ type: "name", text: isHandle ? "readline" : "glob" }, argument] };
     }
     const hasReplacement = /^(?:s|y|tr)$/.test(kind);
-    if (hasReplacement && closer !== open) this.#take(/\s*[({[]/y);
+    if (hasReplacement && closer !== open) this.take(/\s*[({[]/y);
     const replacement = hasReplacement ? this.#string(closer, { raw: true }).parts.join("") : undefined;
     // Transliteration is no regular expression; `x` marks it as one that cannot be followed.
-    const flags = (this.#take(/[a-z]+/y)?.[0] ?? "") + (/^(?:y|tr)$/.test(kind) ? "x" : "");
+    const flags = (this.take(/[a-z]+/y)?.[0] ?? "") + (/^(?:y|tr)$/.test(kind) ? "x" : "");
     return { type: "regex", text: "/", source: text, flags, replacement };
   }
 
   #string(quote: string, { holes = false, raw = false }): Extract<Token, { type: "string" }> {
     const parts: (string | Token[])[] = [];
-    while (this.#at < this.#source.length && !this.#source.startsWith(quote, this.#at)) {
-      const hole = holes ? this.#take(HOLES[this.#language])?.[0] : undefined;
+    while (this.at < this.source.length && !this.source.startsWith(quote, this.at)) {
+      const hole = this.take(HOLES[this.#language], holes)?.[0];
       if (hole === undefined) {
         const text =
-          this.#take(holes ? /\\(?:x[\da-f]{2}|.)|\{\{|[\w ]+|./isy : /\\(?:x[\da-f]{2}|.)|[\w ]+|./isy)?.[0] ?? "";
+          this.take(holes ? /\\(?:x[\da-f]{2}|.)|\{\{|[\w ]+|./isy : /\\(?:x[\da-f]{2}|.)|[\w ]+|./isy)?.[0] ?? "";
         parts.push(raw || !text.startsWith("\\") ? text : unescaped(text.replace(/^\\(?=["'`$@/])/, "")));
       } else {
-        const lexer = hole.endsWith("{") ? this : new Lexer(hole, this.#language, this.#analysis);
-        parts.push(this.#analysis.nested(() => lexer.tokens("(")));
+        const lexer = hole.endsWith("{") ? this : new Lexer(hole, this.#language, this.analysis);
+        parts.push(this.analysis.nested(() => lexer.tokens("(")));
       }
     }
-    this.#at += quote.length;
+    this.at += quote.length;
     return { type: "string", text: '"', parts };
   }
 
   #group(open: string): Token {
-    return { type: "group", text: open, tokens: this.#analysis.nested(() => this.tokens(open)) };
-  }
-
-  #sees(pattern: RegExp): boolean {
-    pattern.lastIndex = this.#at;
-    return pattern.test(this.#source);
-  }
-
-  #take(pattern: RegExp): RegExpExecArray | undefined {
-    pattern.lastIndex = this.#at;
-    const match = pattern.exec(this.#source) ?? undefined;
-    if (match) this.#at = pattern.lastIndex;
-    return match;
+    return { type: "group", text: open, tokens: this.analysis.nested(() => this.tokens(open)) };
   }
 }

@@ -40,8 +40,7 @@ function untilExit(frame: Frame, body: () => Status): Status {
 
 const subshell = (frame: Frame): Frame => ({ ...frame, scope: frame.scope.fork() });
 
-const wordsIn = (frame: Frame): Words =>
-  new Words(frame, (script, inner) => untilExit(inner, () => runList(script, inner)));
+const runUntilExit = (list: List, frame: Frame): Status => untilExit(frame, () => runList(list, frame));
 
 const runList = (list: List, frame: Frame): Status => runStatements(list, frame, runPipelineNode, false);
 
@@ -79,7 +78,7 @@ const isViewer = (node: CommandNode): boolean =>
   node.redirects.every(({ descriptor }) => descriptor);
 
 function runNode(node: CommandNode | CompoundList, frame: Frame): Status {
-  const words = wordsIn(frame);
+  const words = new Words(frame, runUntilExit);
   return node.type === "Command"
     ? runCommand(node, frame, words, runNode)
     : frame.analysis.nested(() => runCompound(node, frame, words));
@@ -91,10 +90,8 @@ function runCompound(node: Compound, frame: Frame, words: Words): Status {
       return runList(node, frame);
     case "BraceGroup":
       return runList(node.body, frame);
-    case "Subshell": {
-      const inner = subshell(frame);
-      return untilExit(inner, () => runList(node.body, inner));
-    }
+    case "Subshell":
+      return runUntilExit(node.body, subshell(frame));
     case "Redirected":
       frame.analysis.source = node.redirects
         .map((each) => `… ${each.operator} ${(each.type === "HereDoc" ? each.delimiter : each.target)?.text}`)

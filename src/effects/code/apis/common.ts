@@ -53,7 +53,7 @@ export const removeFiles: Api = (args, process) => {
 
 /** Only Perl takes a tree in each argument. */
 export const removeTrees: Api = (args, process) => {
-  const trees = process.library.language === "perl" ? args.values : [args.values[0] ?? text(args.text(0, "path"))];
+  const trees = process.language === "perl" ? args.values : [args.values[0] ?? text(args.text(0, "path"))];
   for (const path of flatTexts(trees)) process.remove(path, true);
 };
 
@@ -121,11 +121,11 @@ export const variablesIn = (source: string): [string, string][] =>
   parseDotenv(source).flatMap((entry) => ("name" in entry ? [[entry.name, entry.value]] : []));
 
 /** Loads a dotenv file into the environment, and returns what it held. */
-export function loadDotenv(path: string, { call }: Process): Value {
+export function loadDotenv(path: string, { call, taint }: Process): Value {
   const variables = variablesIn(call.disk.peek(path || ".env"));
   const file = call.disk.locate(path || ".env");
   for (const [name, value] of variables)
-    call.scope.set(name, call.analysis.taint.rename(value, { kind: "variable", name, file }), true);
+    call.scope.set(name, taint.rename(value, { kind: "variable", name, file }), true);
   return dictionary(variables);
 }
 

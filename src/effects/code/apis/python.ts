@@ -166,11 +166,11 @@ const data: Apis = {
   },
   "re.search": (args, process) => match(args.text(1), patternOf(args), process),
   "re.match": (args, process) => match(args.text(1), foreignRegex(`^(?:${args.text(0)})`), process),
-  "re.findall": (args, { call }) => {
+  "re.findall": (args, { taint }) => {
     const regex = patternOf(args, "g");
     const found = (clear: string): string | undefined =>
       regex && [...clear.matchAll(regex)].flatMap((each) => (each.length > 1 ? each.slice(1) : each)).join("\n");
-    return texts(call.analysis.taint.filter(args.text(1), found).split("\n"));
+    return texts(taint.filter(args.text(1), found).split("\n"));
   },
   "urllib.parse.urlparse urllib.parse.urlsplit": common.parseUrl,
   "configparser.ConfigParser configparser.RawConfigParser": settingsParser,

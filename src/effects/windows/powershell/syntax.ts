@@ -1,4 +1,5 @@
 import type { Analysis } from "../../analysis.ts";
+import { Cursor } from "../../cursor.ts";
 
 export type Piece =
   /** `text` is bare, so it may be a parameter or an operator. `literal` was quoted or escaped. */
@@ -41,73 +42,67 @@ export const bare = (word: Word | undefined): string | undefined =>
   word?.length === 1 && word[0]?.type === "text" ? word[0].text : undefined;
 
 /** Any text parses as something: what is left open ends with the input. */
-export const parsePowerShell = (source: string, analysis: Analysis): Script => new Parser(source, analysis).script();
+export function parsePowerShell(source: string, analysis: Analysis): Script {
+  // PowerShell takes typographic quotes and dashes for plain ones.
+  const plain = source
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/(?<=\s)[–—](?=\w)/g, "-");
+  return new Parser(plain, analysis).script();
+}
 
-class Parser {
-  readonly #source: string;
-  readonly #analysis: Analysis;
-  #at = 0;
-
-  constructor(source: string, analysis: Analysis) {
-    // PowerShell takes typographic quotes and dashes for plain ones.
-    this.#source = source
-      .replace(/[‘’]/g, "'")
-      .replace(/[“”]/g, '"')
-      .replace(/(?<=\s)[–—](?=\w)/g, "-");
-    this.#analysis = analysis;
-  }
-
+class Parser extends Cursor {
   script(open = ""): Script {
     const statements: Statement[] = [];
-    for (let joint: string | undefined; ; joint = this.#take(/&&|\|\|/y)?.[0]) {
-      while (this.#take(BLANK) ?? this.#take(/[\n;]|#.*/y));
-      const next = this.#source[this.#at];
+    for (let joint: string | undefined; ; joint = this.take(/&&|\|\|/y)?.[0]) {
+      while (this.take(BLANK) ?? this.take(/[\n;]|#.*/y));
+      const next = this.source[this.at];
       if (next === undefined) return statements;
       if (")}]".includes(next)) {
-        this.#at++;
+        this.at++;
         if (open !== "") return statements;
       } else statements.push(this.#statement(open, joint));
     }
   }
 
   #statement(open: string, joint: string | undefined): Statement {
-    const start = this.#at;
+    const start = this.at;
     const statement: Statement = { source: "", joint, pipeline: [] };
-    const key = open === "@{" ? this.#take(/["']?([\w.-]+)["']?\s*=\s*/y)?.[1] : undefined;
+    const key = open === "@{" ? this.take(/["']?([\w.-]+)["']?\s*=\s*/y)?.[1] : undefined;
     if (key) statement.assigns = { target: [{ type: "variable", text: key }], operator: "=" };
     for (;;) {
       const command = this.#command(open);
-      const operator = command.isExpression && this.#take(/([-+]?=|in\b)\s*/iy)?.[1];
+      const operator = command.isExpression && this.take(/([-+]?=|in\b)\s*/iy)?.[1];
       if (operator) statement.assigns = { target: command.words.at(-1) ?? [], operator };
       else {
         statement.pipeline.push(command);
-        if (!this.#take(/\s*\|(?!\|)\s*/y)) break;
+        if (!this.take(/\s*\|(?!\|)\s*/y)) break;
       }
     }
-    if (this.#at === start) this.#at++;
-    statement.source = this.#source.slice(start, this.#at).trim();
+    if (this.at === start) this.at++;
+    statement.source = this.source.slice(start, this.at).trim();
     return statement;
   }
 
   #command(open: string): Command {
-    const command: Command = { words: [], redirects: [], isExpression: this.#sees(STARTS_EXPRESSION) };
+    const command: Command = { words: [], redirects: [], isExpression: this.sees(STARTS_EXPRESSION) };
     const { words, isExpression } = command;
     for (;;) {
-      this.#take(BLANK);
-      this.#take(/#.*/y);
-      if (this.#sees(/[\n;|)}]|&&|$/y) || (open === "[" && this.#sees(/\]/y))) return command;
-      if (isExpression && this.#sees(/[-+]?=|in\b/iy)) return command;
-      const operator = this.#take(/[\d*]?>(?:&\d|>)?/y)?.[0];
+      this.take(BLANK);
+      this.take(/#.*/y);
+      if (this.sees(/[\n;|)}]|&&|$/y) || (open === "[" && this.sees(/\]/y))) return command;
+      if (isExpression && this.sees(/[-+]?=|in\b/iy)) return command;
+      const operator = this.take(/[\d*]?>(?:&\d|>)?/y)?.[0];
       if (operator) {
-        this.#take(BLANK);
+        this.take(BLANK);
         command.redirects.push({ operator, target: operator.includes("&") ? [] : this.#word(false) });
         continue;
       }
-      const sign = this.#take(/([,&])\s*/y)?.[1];
+      const sign = this.take(/([,&])\s*/y)?.[1];
       const word: Word = sign ? [{ type: "text", text: sign }] : this.#word(isExpression);
-      if (word.length === 0) this.#at++;
+      if (word.length === 0) this.at++;
       else words.push(word);
-      if (isExpression && /^(?:\+|-[a-z]+)$/i.test(bare(word) ?? "")) this.#take(/\s*/y);
+      if (isExpression && /^(?:\+|-[a-z]+)$/i.test(bare(word) ?? "")) this.take(/\s*/y);
       // Each clause of `if … else …` or `try … catch …` is a statement of its own.
       if (word[0]?.type === "group" && word[0].text === "{" && KEYWORD.test(bare(words[0]) ?? "")) return command;
     }
@@ -125,61 +120,49 @@ class Parser {
   #piece(word: Word, isExpression: boolean): Piece | undefined {
     const last = word.at(-1);
     if (last && word.every(({ type }) => type !== "text")) {
-      const member = this.#take(/(?:\??\.|::)([A-Za-z_]\w*)/y)?.[1];
+      const member = this.take(/(?:\??\.|::)([A-Za-z_]\w*)/y)?.[1];
       if (member) return { type: "member", text: member };
-      const open = this.#take(last.type === "member" ? /[([{]/y : /\[/y, last.type !== "type")?.[0];
+      const open = this.take(last.type === "member" ? /[([{]/y : /\[/y, last.type !== "type")?.[0];
       if (open) return this.#group(open);
       if (isExpression && last.type !== "type") return undefined;
     }
-    const type = this.#take(/\[([\w.+]+(?:\[[\w.,]*\])?)(?:\([^\]]*\))?\]/y, isExpression)?.[1];
+    const type = this.take(/\[([\w.+]+(?:\[[\w.,]*\])?)(?:\([^\]]*\))?\]/y, isExpression)?.[1];
     if (type) return { type: "type", text: type };
-    const open = this.#take(last && !isExpression ? /\$\(/y : /[$@]?\(|@?\{/y)?.[0];
+    const open = this.take(last && !isExpression ? /\$\(/y : /[$@]?\(|@?\{/y)?.[0];
     if (open) return this.#group(open);
 
-    const literal = this.#take(/@'\r?\n(.*?)(?:\r?\n'@|$)/sy)?.[1] ?? this.#quoted();
+    const literal = this.take(/@'\r?\n(.*?)(?:\r?\n'@|$)/sy)?.[1] ?? this.#quoted();
     if (literal !== undefined) return { type: "literal", text: literal };
-    if (this.#take(/@"\r?\n/y)) return this.#string(/\r?\n"@/y);
-    if (this.#take(/"/y)) return this.#string(/"(?!")/y);
+    if (this.take(/@"\r?\n/y)) return this.#string(/\r?\n"@/y);
+    if (this.take(/"/y)) return this.#string(/"(?!")/y);
     const special = this.#special();
     if (special) return special;
-    const text = this.#take(/-\w+:/y, !last && !isExpression) ?? this.#take(isExpression ? OPERATOR : BARE);
+    const text = this.take(/-\w+:/y, !last && !isExpression) ?? this.take(isExpression ? OPERATOR : BARE);
     return text && { type: "text", text: text[0] };
   }
 
   #quoted(): string | undefined {
-    return this.#take(/'((?:[^']+|'')*)'?/y)?.[1]?.replaceAll("''", "'");
+    return this.take(/'((?:[^']+|'')*)'?/y)?.[1]?.replaceAll("''", "'");
   }
 
   /** A variable or an escaped character: what means the same in and out of double quotes. */
   #special(): Piece | undefined {
-    const variable = this.#take(VARIABLE);
+    const variable = this.take(VARIABLE);
     if (variable) return { type: "variable", text: variable[1] ?? variable[2] ?? "" };
-    const escaped = this.#take(/`([^\r\n])/y)?.[1];
+    const escaped = this.take(/`([^\r\n])/y)?.[1];
     return escaped === undefined ? undefined : { type: "literal", text: ESCAPES[escaped] ?? escaped };
   }
 
   #string(end: RegExp): Piece {
     const parts: Piece[] = [];
-    while (this.#at < this.#source.length && !this.#take(end)) {
-      const part = this.#take(/\$\(/y) ? this.#group("$(") : this.#special();
-      parts.push(part ?? { type: "literal", text: this.#take(/""|[^"`$\r\n]+|./sy)?.[0].replace('""', '"') ?? "" });
+    while (this.at < this.source.length && !this.take(end)) {
+      const part = this.take(/\$\(/y) ? this.#group("$(") : this.#special();
+      parts.push(part ?? { type: "literal", text: this.take(/""|[^"`$\r\n]+|./sy)?.[0].replace('""', '"') ?? "" });
     }
     return { type: "string", text: '"', parts };
   }
 
   #group(open: string): Piece {
-    return { type: "group", text: open, script: this.#analysis.nested(() => this.script(open)) };
-  }
-
-  #sees(pattern: RegExp): boolean {
-    pattern.lastIndex = this.#at;
-    return pattern.test(this.#source);
-  }
-
-  #take(pattern: RegExp, isAllowed = true): RegExpExecArray | undefined {
-    pattern.lastIndex = this.#at;
-    const match = (isAllowed && pattern.exec(this.#source)) || undefined;
-    if (match) this.#at = pattern.lastIndex;
-    return match;
+    return { type: "group", text: open, script: this.analysis.nested(() => this.script(open)) };
   }
 }
