@@ -5,8 +5,7 @@ import type { Explanation } from "../protocol/explanation.ts";
 import type { Verdict } from "../system/config/schema.ts";
 import { lazy } from "../system/values.ts";
 import { findingsOn } from "./judge.ts";
-import type { ProposedCall } from "./proposed-call.ts";
-import { proposeCall } from "./proposed-call.ts";
+import { type ProposedCall, proposeCall } from "./proposed-call.ts";
 import type { Finding } from "./rule.ts";
 
 /** All that Pawl makes of one call. Making it costs nothing, and asking it changes nothing. */

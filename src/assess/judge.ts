@@ -1,10 +1,8 @@
-import type { Ask, Deny } from "../engine/decisions.ts";
-import { ask, deny } from "../engine/decisions.ts";
+import { type Ask, ask, type Deny, deny } from "../engine/decisions.ts";
 import type { InterceptorContext } from "../engine/types.ts";
 import type { Caller } from "../protocol/caller.ts";
 import { facts } from "../records/journal/facts.ts";
-import type { Config, Verdict } from "../system/config/schema.ts";
-import { stricter } from "../system/config/schema.ts";
+import { type Config, stricter, type Verdict } from "../system/config/schema.ts";
 import { reasonFor } from "./message.ts";
 import type { ProposedCall } from "./proposed-call.ts";
 import type { Finding, Objection, Rule, Stop } from "./rule.ts";

@@ -1,6 +1,5 @@
 import type { Caller } from "../protocol/caller.ts";
-import type { PersonSpoke, Version, Written } from "../records/ledger.ts";
-import { ledgerOf } from "../records/ledger.ts";
+import { ledgerOf, type PersonSpoke, type Version, type Written } from "../records/ledger.ts";
 import { recordingFailure } from "../system/failures.ts";
 import { readRecords } from "../system/store.ts";
 import { digestOf, sha256 } from "../workspace/digest.ts";

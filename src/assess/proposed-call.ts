@@ -1,5 +1,4 @@
-import type { Action } from "../effects/action.ts";
-import { MALFORMED_CALL } from "../effects/action.ts";
+import { type Action, MALFORMED_CALL } from "../effects/action.ts";
 import { analyse } from "../effects/analyse.ts";
 import type { Effect, EffectOf } from "../effects/effect.ts";
 import type { ToolCall } from "../engine/points.ts";
@@ -7,11 +6,9 @@ import type { Caller } from "../protocol/caller.ts";
 import { expecting } from "../system/expected.ts";
 import { displayPath } from "../system/paths.ts";
 import { lazy } from "../system/values.ts";
-import type { Loss } from "./losses.ts";
-import { findLosses } from "./losses.ts";
+import { findLosses, type Loss } from "./losses.ts";
 import { Ownership } from "./ownership.ts";
-import type { SnapshotPlan } from "./snapshot-plan.ts";
-import { planSnapshot } from "./snapshot-plan.ts";
+import { planSnapshot, type SnapshotPlan } from "./snapshot-plan.ts";
 import { summarise } from "./summary.ts";
 
 /** A call that an agent wants to make, and the facts about it. Each is worked out when first asked for, and only once. */

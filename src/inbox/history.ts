@@ -3,8 +3,7 @@
 import { basename, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { isGoAhead } from "../assess/explain/asker.ts";
-import type { KnownFacts } from "../records/journal/facts.ts";
-import { factsNamed } from "../records/journal/facts.ts";
+import { factsNamed, type KnownFacts } from "../records/journal/facts.ts";
 import { JournalReader } from "../records/journal/reader.ts";
 import { type JournalRecord, MACHINE_PROMPT, rulesOf } from "../records/journal/record.ts";
 import { type Card, isNotice } from "../records/requests/request.ts";

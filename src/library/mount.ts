@@ -3,8 +3,7 @@
 import os from "node:os";
 import { RULE_IDS } from "../assess/rules/index.ts";
 import { ANYTHING, checkOptions, TEXT } from "../engine/checks.ts";
-import type { LoopState } from "../engine/engine.ts";
-import { type Engine, engineOf } from "../engine/engine.ts";
+import { type Engine, engineOf, type LoopState } from "../engine/engine.ts";
 import type { EventOf, Point } from "../engine/points.ts";
 import { randomId } from "../engine/session.ts";
 import type { Hooks, Plugin } from "../engine/types.ts";

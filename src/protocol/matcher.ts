@@ -3,8 +3,7 @@ import vm from "node:vm";
 import { regexOf } from "../system/expected.ts";
 import { errorCode } from "../system/files.ts";
 import { oneLine } from "../system/text.ts";
-import type { Payload } from "./events.ts";
-import { specOf } from "./events.ts";
+import { type Payload, specOf } from "./events.ts";
 
 export type Matcher =
   | { readonly kind: "all" }

@@ -1,5 +1,4 @@
-import type { Assessment, EventContext } from "../assess/assessment.ts";
-import { assess } from "../assess/assessment.ts";
+import { type Assessment, assess, type EventContext } from "../assess/assessment.ts";
 import { RULE_IDS } from "../assess/rules/index.ts";
 import type { Action } from "../effects/action.ts";
 import type { ToolCall } from "../engine/points.ts";

@@ -2,8 +2,7 @@ import type { Point } from "../engine/points.ts";
 import type { Interceptor, Plugin } from "../engine/types.ts";
 import { wrapHooks } from "../engine/wrap.ts";
 import type { SpecificOutput } from "../protocol/hook-output.ts";
-import type { Extras, HostHooks, HostInterceptor, HostPlugin } from "../protocol/reply.ts";
-import { isForHost } from "../protocol/reply.ts";
+import { type Extras, type HostHooks, type HostInterceptor, type HostPlugin, isForHost } from "../protocol/reply.ts";
 
 /** Of two hooks' wishes, the later in this list holds. */
 const PERMISSIONS = ["allow", "ask", "defer"] as const;

@@ -1,6 +1,5 @@
 // An explanation as text.
 
-import type { Translations } from "../../protocol/explanation.ts";
 import {
   type Asker,
   type Concern,
@@ -8,6 +7,7 @@ import {
   type Explanation,
   gravest,
   type Touch,
+  type Translations,
   weightOf,
 } from "../../protocol/explanation.ts";
 import type { Card } from "../../records/requests/request.ts";

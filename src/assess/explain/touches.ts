@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import type { Effect, EffectOf } from "../../effects/effect.ts";
-import { hasTrait } from "../../effects/effect.ts";
+import { type Effect, type EffectOf, hasTrait } from "../../effects/effect.ts";
 import { tablesChangedBy } from "../../effects/sql/changes.ts";
 import type { Caller } from "../../protocol/caller.ts";
 import { type Touch, type Weight, weightOf } from "../../protocol/explanation.ts";

@@ -1,15 +1,13 @@
 import { join } from "node:path";
 import type { EffectOf } from "../../effects/effect.ts";
 import type { Caller } from "../../protocol/caller.ts";
-import type { HookEntry } from "../../protocol/host-settings.ts";
-import { isPawls } from "../../protocol/host-settings.ts";
+import { type HookEntry, isPawls } from "../../protocol/host-settings.ts";
 import { lstat, realPath } from "../../system/files.ts";
 import { displayPath, isWithin } from "../../system/paths.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import type { ProposedCall } from "../proposed-call.ts";
 import type { Objection, Rule } from "../rule.ts";
-import type { SettingsFile } from "./hook-files.ts";
-import { hookFiles } from "./hook-files.ts";
+import { hookFiles, type SettingsFile } from "./hook-files.ts";
 
 export type Alteration = EffectOf<"write" | "delete" | "chmod">;
 

@@ -5,8 +5,6 @@ import { isKnown, shown } from "../marks.ts";
 import type { TestExpression } from "./syntax.ts";
 import type { Words } from "./words.ts";
 
-export { all, any, not };
-
 const KINDS: Readonly<Record<string, string>> = { "-f": "file", "-d": "folder", "-L": "link", "-h": "link" };
 
 /** An empty file is never taken to stay so, since an unknown program may have filled it. */

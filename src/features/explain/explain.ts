@@ -1,10 +1,8 @@
 // The part of the explanations that is always loaded. It only decides whether the rest is needed.
 
 import type { EventContext } from "../../assess/assessment.ts";
-import type { Effect } from "../../effects/effect.ts";
-import { isOutcome } from "../../effects/effect.ts";
-import type { HookEvent, HostInterceptor, HostPlugin } from "../../protocol/reply.ts";
-import { forHost } from "../../protocol/reply.ts";
+import { type Effect, isOutcome } from "../../effects/effect.ts";
+import { forHost, type HookEvent, type HostInterceptor, type HostPlugin } from "../../protocol/reply.ts";
 
 const mayChange = (effect: Effect): boolean =>
   effect.kind === "run" ? effect.activities.length > 0 : isOutcome(effect) || effect.kind === "bypass";

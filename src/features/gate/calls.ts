@@ -1,8 +1,7 @@
 // What a tool call means to the gates: where it could write.
 
 import { resolve } from "node:path";
-import type { Effect, EffectOf } from "../../effects/effect.ts";
-import { hasTrait } from "../../effects/effect.ts";
+import { type Effect, type EffectOf, hasTrait } from "../../effects/effect.ts";
 import { realPath } from "../../system/files.ts";
 import { currentWorkTree, workTreeAt } from "../../workspace/work-trees.ts";
 import type { Workspace } from "../../workspace/workspace.ts";

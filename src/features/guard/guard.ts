@@ -7,8 +7,7 @@ import type { Point } from "../../engine/points.ts";
 import type { Plugin } from "../../engine/types.ts";
 import { withOptions } from "../../engine/wrap.ts";
 import { toolIn } from "../../protocol/events.ts";
-import type { HookEvent, HostInterceptor, HostPlugin } from "../../protocol/reply.ts";
-import { forHost } from "../../protocol/reply.ts";
+import { forHost, type HookEvent, type HostInterceptor, type HostPlugin } from "../../protocol/reply.ts";
 import { facts } from "../../records/journal/facts.ts";
 
 /** Stops calls that would destroy work, disclose a secret or switch hooks off. */

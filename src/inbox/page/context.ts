@@ -1,7 +1,6 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import type { Language } from "../../assess/explain/languages/en.ts";
-import { en } from "../../assess/explain/languages/en.ts";
+import { en, type Language } from "../../assess/explain/languages/en.ts";
 
 interface Shared {
   readonly language: Language;

@@ -1,6 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Result } from "../../assess/explain/languages/index.ts";
-import { isSuccess } from "../../assess/explain/languages/index.ts";
+import { isSuccess, type Result } from "../../assess/explain/languages/index.ts";
 import type { Choice } from "../../features/approvals/respond.ts";
 import { type Card, isAnswerable, isNotice } from "../../records/requests/request.ts";
 import { CardView } from "./card.tsx";

@@ -1,6 +1,5 @@
 // To add a language, translate en.ts into a file beside it and list it here and in `Translations`.
-import type { Language } from "./en.ts";
-import { en } from "./en.ts";
+import { en, type Language } from "./en.ts";
 import { zh } from "./zh.ts";
 
 export const LANGUAGES: readonly Language[] = [en, zh];

@@ -1,10 +1,9 @@
 import { basename, dirname } from "node:path";
 import { wordSet } from "../../../system/values.ts";
-import type { Status } from "../../frame.ts";
+import { all, any, not, type Status } from "../../frame.ts";
 import { globMatcher } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
-import { all, any, not } from "../../shell/conditions.ts";
 import type { Programs } from "../program.ts";
 import { forEachItem } from "../shell/wrappers.ts";
 import { toRegExp } from "../text/lines.ts";

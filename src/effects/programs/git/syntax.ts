@@ -1,5 +1,4 @@
-import type { Syntax } from "../../args.ts";
-import { Args } from "../../args.ts";
+import { Args, type Syntax } from "../../args.ts";
 
 export const GIT_SYNTAX: Syntax = {
   valued: "-C -c --git-dir --work-tree --namespace --config-env",
