@@ -21,6 +21,7 @@ const ENTRIES = {
   program: "src/cli/program.ts",
   start: "src/runtime/start.ts",
   worker: "src/runtime/worker.ts",
+  watcher: "src/runtime/watcher.ts",
   background: "src/runtime/background.ts",
 };
 

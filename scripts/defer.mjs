@@ -12,12 +12,14 @@ const DEFERRED = [
   "effects/windows/cmd/interpret.ts",
   "effects/windows/powershell/interpret.ts",
   "features/gate/background.ts",
-  "features/gate/calls.ts",
   "features/gate/start.ts",
   "features/gate/stop.ts",
+  "features/undo/recording.ts",
+  "features/undo/tidy.ts",
+  "features/undo/waiting.ts",
   "features/user-hooks/project-code.ts",
   "system/toml.ts",
-  "workspace/snapshots/checkpoint.ts",
+  "workspace/recorder/look.ts",
   "workspace/unsaved.ts",
 ];
 

@@ -4,6 +4,7 @@ import type { Caller } from "../protocol/caller.ts";
 import type { Explanation } from "../protocol/explanation.ts";
 import type { Verdict } from "../system/config/schema.ts";
 import { lazy } from "../system/values.ts";
+import type { StoredMoment } from "../workspace/recorder/moment.ts";
 import { findingsOn } from "./judge.ts";
 import { type ProposedCall, proposeCall } from "./proposed-call.ts";
 import type { Finding } from "./rule.ts";
@@ -32,4 +33,6 @@ export function assess(caller: Caller, tool: ToolCall, readActions: () => readon
 export interface EventContext extends Caller {
   /** The same assessment for the same call, however many features ask. `actions` are for a call that no host has made. */
   assess(tool: ToolCall, actions?: readonly Action[]): Assessment;
+  /** The work tree at this moment, recorded once however many features ask. Throws if Pawl's store cannot be written. */
+  look(root: string): StoredMoment;
 }

@@ -29,6 +29,8 @@ type Keep = EffectOf<"keep">;
 const LOCK_FILE =
   /[\\/](?:package-lock\.json|pnpm-lock\.yaml|(?:yarn|bun|Cargo|poetry|uv|Gemfile|composer)\.lockb?|go\.sum)$/;
 
+export const isLockFile = (path: string): boolean => LOCK_FILE.test(path);
+
 /** Whether all that is at a path has been moved or copied. */
 export const isWhollyKept = (path: string, keeps: readonly Keep[]): boolean =>
   keeps.some((keep) => !keep.states && keep.except.length === 0 && isWithin(path, keep.path));
@@ -80,7 +82,7 @@ export function findLosses(caller: Caller, effects: readonly Effect[], ownership
 }
 
 function holdsWork({ path, stats, states }: UnsavedFile): boolean {
-  if (!stats.isFile() || stats.size === 0 || (states.includes("untracked") && LOCK_FILE.test(path))) return false;
+  if (!stats.isFile() || stats.size === 0 || (states.includes("untracked") && isLockFile(path))) return false;
   // Until somebody resolves a conflict, the file holds only what the two commits do.
   return !states.includes("conflicted") || !/^<{7} /m.test(peekText(path) ?? "<<<<<<< binary");
 }
@@ -94,19 +96,26 @@ function covers({ path, states, except }: Keep, file: UnsavedFile): boolean {
 
 const trimmedLines = (text: string): string[] => text.split("\n").map((line) => line.trim());
 
-/** Compares words and not lines, so that reformatting or extending a line loses nothing. */
-function keepsTheWork(effect: Destruction, file: UnsavedFile, { workspace }: Caller): boolean {
-  if (effect.kind !== "write" || effect.text === undefined || effect.path !== file.path) return false;
-  const current = peekText(file.path);
-  if (current === undefined || current.includes("\0")) return false;
-  const committed = new Set(trimmedLines(workspace.repositoryAt(file.path)?.committed(file.path)?.toString() ?? ""));
-  const newWords = (text: string): Set<string> =>
+/**
+ * The share of a text's uncommitted words that a later text still has; 1 if it had none.
+ * It compares words and not lines, so that reformatting or extending a line loses nothing.
+ */
+export function keptShare(text: string, later: string, committedText: string): number {
+  const committed = new Set(trimmedLines(committedText));
+  const newWords = (whole: string): Set<string> =>
     new Set(
-      trimmedLines(text).flatMap((line) =>
+      trimmedLines(whole).flatMap((line) =>
         committed.has(line) ? [] : (line.match(/[\p{L}\p{N}_]+(?:[.-][\p{L}\p{N}_]+)*/gu) ?? [line]),
       ),
     );
-  const [before, after] = [newWords(current), newWords(effect.text)];
-  const share = workspace.secrets.isSecretFile(file.path) ? 1 : KEPT_SHARE;
-  return [...before].filter((word) => after.has(word)).length >= before.size * share;
+  const [before, after] = [newWords(text), newWords(later)];
+  return before.size === 0 ? 1 : [...before].filter((word) => after.has(word)).length / before.size;
+}
+
+function keepsTheWork(effect: Destruction, { path }: UnsavedFile, { workspace }: Caller): boolean {
+  if (effect.kind !== "write" || effect.text === undefined || effect.path !== path) return false;
+  const current = peekText(path);
+  if (current === undefined || current.includes("\0")) return false;
+  const committed = workspace.repositoryAt(path)?.committed(path)?.toString() ?? "";
+  return keptShare(current, effect.text, committed) >= (workspace.secrets.isSecretFile(path) ? 1 : KEPT_SHARE);
 }

@@ -1,16 +1,22 @@
 import type { Caller } from "../protocol/caller.ts";
-import { ledgerOf, type PersonSpoke, type Version, type Written } from "../records/ledger.ts";
+import { type Content, ledgerOf, type PersonSpoke, type Written } from "../records/ledger.ts";
 import { recordingFailure } from "../system/failures.ts";
+import { lstat } from "../system/files.ts";
+import type { AgentSession } from "../system/session.ts";
 import { readRecords } from "../system/store.ts";
-import { digestOf, sha256 } from "../workspace/digest.ts";
+import { digestOf, markOfFile, sha256 } from "../workspace/digest.ts";
+
+type Viewpoint = Pick<Caller, "place" | "workspace"> & {
+  readonly session: Pick<AgentSession, "host" | "id" | "agent">;
+};
 
 /** Whose work a file holds, from the point of view of the agent that is calling. */
 export class Ownership {
-  readonly #caller: Caller;
+  readonly #caller: Viewpoint;
   readonly #written = new Map<string, { readonly record: Written; readonly index: number }[]>();
   #turnStart = 0;
 
-  constructor(caller: Caller) {
+  constructor(caller: Viewpoint) {
     this.#caller = caller;
     // Without a ledger everything is the person's, which is the safe answer.
     const records =
@@ -24,16 +30,28 @@ export class Ownership {
     }
   }
 
-  /** The agent's only if its calls wrote the present bytes, and nobody else's uncommitted work lay beneath. */
-  of(path: string): "person" | "agent" | "handed-over" {
-    const digest = this.#written.has(path) ? digestOf(path) : undefined;
+  /** The agent's only if its calls wrote these bytes, by default the present ones, and nobody else's uncommitted work lay beneath. */
+  of(path: string, digest = this.#presentDigest(path)): "person" | "agent" | "handed-over" {
     const began = digest === undefined ? undefined : this.#beganAt({ path, digest }, Infinity);
     if (began === undefined) return "person";
     return began < this.#turnStart ? "handed-over" : "agent";
   }
 
+  /** Whether one of the agent's programs made all of this content. */
+  isGenerated(path: string, digest: string): boolean {
+    const writes = this.#written.get(path) ?? [];
+    return this.of(path, digest) !== "person" && writes.every(({ record }) => record.generated);
+  }
+
+  /** A file that was too large to copy is on record by its mark. */
+  #presentDigest(path: string): string | undefined {
+    const last = this.#written.get(path)?.at(-1)?.record.digest;
+    const stats = last === undefined ? undefined : lstat(path);
+    return stats && (last === markOfFile(stats) ? last : digestOf(path));
+  }
+
   /** Where in the ledger the agent's uncommitted work on this version began; `undefined` if it is not all the agent's. */
-  #beganAt({ path, digest }: Version, before: number): number | undefined {
+  #beganAt({ path, digest }: Content, before: number): number | undefined {
     const found = this.#written.get(path)?.findLast(({ record, index }) => index < before && record.digest === digest);
     if (!found) return undefined;
     let began = found.index;
@@ -47,7 +65,7 @@ export class Ownership {
 
   readonly #committed = new Map<string, readonly string[]>();
 
-  #isCommitted({ path, digest }: Version): boolean {
+  #isCommitted({ path, digest }: Content): boolean {
     if (!this.#committed.has(path)) {
       const bytes = this.#caller.workspace.repositoryAt(path)?.committed(path);
       // Git may check a text file out with other line endings than it stores.

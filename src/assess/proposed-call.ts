@@ -23,7 +23,7 @@ export interface ProposedCall extends Caller {
   ownership(): Ownership;
   /** What it would destroy that is the person's and has no other copy. */
   losses(): readonly Loss[];
-  /** Which files a snapshot would have to hold for it to be undone. */
+  /** Which files are to be copied before it runs. */
   snapshotPlan(): SnapshotPlan;
   /** What it asks for in one text, without the content of any file. It is not yet masked. */
   summary(): string;

@@ -17,7 +17,8 @@ import { displayPath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { pawlCommand } from "../system/self.ts";
 import { count, nearest, oneLine, shellQuote, visible } from "../system/text.ts";
-import { Tree } from "../workspace/snapshots/tree.ts";
+import { look } from "../workspace/recorder/look.ts";
+import { Tree } from "../workspace/recorder/tree.ts";
 import { currentWorkTree, projectFolderIn } from "../workspace/work-trees.ts";
 import { confirm, currentPlace, print, printJson, type Register, UserError } from "./command.ts";
 import { commandContext } from "./context.ts";
@@ -125,7 +126,8 @@ async function runByHand(names: readonly string[], { json }: { json?: boolean })
     rows.push({ ...gate, status: status === "unfinished" ? "unverified" : status, ending, ms, log, failures, tail });
     if (!json) report(gate, run);
     try {
-      new Results(gate, folder, workspace).noteByHand(Tree.read(root, place).key(), run);
+      const left = new Tree(look(root, workspace.afresh(), config.undo), place);
+      new Results(gate, folder, workspace).noteByHand(left.key(), run);
     } catch (error) {
       process.stderr.write(`pawl: this result was not remembered: ${oneLine(messageOf(error), 300)}\n`);
     }

@@ -43,6 +43,7 @@ const POINT_NAMES: Readonly<Partial<Record<JournalRecord["point"], string>>> = {
 const REMARKS: Partial<Record<keyof KnownFacts, string>> = {
   wouldHave: "watch-only, would",
   snapshot: "snapshot",
+  lost: "lost",
   gate: "gate",
   redacted: "redacted",
   exposed: "not redacted:",

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { thisBuild } from "../runtime/install/build.ts";
 import { errorCode } from "../system/files.ts";
 import { visible } from "../system/text.ts";
+import { changes } from "./changes.ts";
 import { check } from "./check.ts";
 import type { Register } from "./command.ts";
 import { demo } from "./demo.ts";
@@ -20,6 +21,7 @@ import { pause, resume } from "./pause.ts";
 import { peek } from "./peek.ts";
 import { approve, deny, pending } from "./pending.ts";
 import { replay } from "./replay.ts";
+import { rewind } from "./rewind.ts";
 import { rules } from "./rules.ts";
 import { trust } from "./trust.ts";
 import { undo } from "./undo.ts";
@@ -39,6 +41,8 @@ const COMMANDS: readonly Register[] = [
   hooks,
   trust,
   undo,
+  changes,
+  rewind,
   gate,
   handoff,
   memory,

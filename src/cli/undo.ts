@@ -1,154 +1,89 @@
-import { dirname } from "node:path";
-import { messageOf } from "../engine/errors.ts";
-import { neverHappened, planRestore, type Step } from "../features/undo/plan.ts";
-import { restore } from "../features/undo/restore.ts";
-import { recordNote } from "../records/journal/write.ts";
-import { DEFAULTS } from "../system/config/schema.ts";
-import { errorCode, lstat } from "../system/files.ts";
-import { displayPath, homePath, isWithin } from "../system/paths.ts";
+import { basename, dirname, join, resolve } from "node:path";
+import { type History, pathsIn } from "../features/undo/history.ts";
+import { lostIn } from "../features/undo/notices.ts";
+import { latestLoss, undoOf, unfinishedRestore } from "../features/undo/requests.ts";
+import { lstat, realPath } from "../system/files.ts";
+import { homePath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { pawlCommand } from "../system/self.ts";
 import { count, oneLine } from "../system/text.ts";
-import type { Snapshot } from "../workspace/snapshots/snapshot.ts";
-import { SnapshotStore } from "../workspace/snapshots/store.ts";
-import { Workspace } from "../workspace/workspace.ts";
-import { confirm, currentPlace, print, printJson, type Register, UserError } from "./command.ts";
-import { describeError } from "./errors.ts";
-import { paint } from "./style.ts";
+import type { Snapshot } from "../workspace/recorder/snapshot.ts";
+import { print, printJson, type Register, UserError } from "./command.ts";
+import { heading, offer, type RestoreOptions, show, snapshotNamed, withHistory } from "./restoring.ts";
 
-interface Options {
-  readonly list?: boolean;
-  readonly yes?: boolean;
-  readonly json?: boolean;
-}
-
-const MAX_LISTED_STEPS = 40;
-
-const filesIn = ({ entries }: Snapshot): string[] =>
-  entries.flatMap(({ type, path }) => (type === "folder" ? [] : path));
-
-function belongsHere(snapshot: Snapshot, { project, cwd }: Place): boolean {
-  if (snapshot.project === project || snapshot.base?.root === project) return true;
-  const reachesHere = (): boolean => snapshot.entries.some(({ path }) => isWithin(path, project));
-  if (lstat(`${project}/.git`)) return reachesHere();
-  if (isWithin(cwd, snapshot.project)) return true;
-  if (!isWithin(snapshot.project, cwd)) return reachesHere();
-  // A folder of projects does not answer for them all, but it stands in for one that has been deleted.
-  return snapshot.kind === "call" && dirname(snapshot.project) === cwd && !lstat(snapshot.project);
-}
-
-function* snapshotsHere(store: SnapshotStore, place: Place): Generator<Snapshot> {
-  for (const snapshot of store.all()) if (belongsHere(snapshot, place)) yield snapshot;
-}
-
-/** Points to the latest call's snapshot if that is another project's, since the person may be in the wrong folder. */
-function hintOfElsewhere(store: SnapshotStore, place: Place): string {
-  for (const snapshot of store.all()) {
-    if (snapshot.kind !== "call") continue;
-    if (belongsHere(snapshot, place)) break;
-    return ` The latest of any project is ${snapshot.id}, in ${oneLine(homePath(snapshot.project, place), 200)}.`;
+function list(snapshots: readonly Snapshot[], { json }: RestoreOptions): void {
+  const rowOf = (snapshot: Snapshot) => {
+    const { id, at, kind, label } = snapshot;
+    return { id, at, kind, label, files: pathsIn(snapshot), lost: lostIn(snapshot).map(({ path }) => path) };
+  };
+  if (json) return printJson(snapshots.map(rowOf));
+  for (const row of snapshots.map(rowOf)) {
+    const files =
+      row.lost.length > 0 ? `${row.lost.length} lost` : row.files.length > 0 ? count(row.files.length, "file") : "";
+    print(heading(row, `${row.kind.padEnd(10)}  ${files.padEnd(9)}  ${row.label}`));
   }
-  return "";
+  if (snapshots.length === 0) print("There are no snapshots of this project.");
 }
 
-function heading(snapshot: Snapshot): string {
-  const when = new Date(snapshot.at).toLocaleString();
-  return `${paint("bold", snapshot.id)}  ${when}  ${snapshot.kind.padEnd(10)}  ${count(filesIn(snapshot).length, "file").padEnd(9)}  ${oneLine(snapshot.label, 80)}`;
-}
-
-function list(snapshots: readonly Snapshot[], { json }: Options): void {
-  if (json)
-    printJson(
-      snapshots.map((each) => ({ id: each.id, at: each.at, kind: each.kind, label: each.label, files: filesIn(each) })),
-    );
-  else print(snapshots.length > 0 ? snapshots.map(heading).join("\n") : "There are no snapshots of this project.");
-}
-
-function named(store: SnapshotStore, id: string): Snapshot {
-  const [snapshot, ...others] = id === "" ? [] : store.find(id);
-  if (!snapshot)
-    throw new UserError(`There is no snapshot "${oneLine(id)}". \`pawl undo --list\` shows the ones that are kept.`);
-  if (others.length > 0) throw new UserError(`"${oneLine(id)}" starts ${others.length + 1} ids. Give more of it.`);
-  return snapshot;
-}
-
-function preview(snapshot: Snapshot, steps: readonly Step[], place: Place): void {
-  print(heading(snapshot));
-  for (const { action, entry } of steps.slice(0, MAX_LISTED_STEPS)) {
-    const path = oneLine(displayPath(entry.path, place), 200) + (entry.type === "folder" ? "/" : "");
-    print(`  ${paint(action === "restore" ? "green" : "yellow", action.padEnd(9))}  ${path}`);
-  }
-  if (steps.length > MAX_LISTED_STEPS) print(`  and ${steps.length - MAX_LISTED_STEPS} more`);
-  for (const path of snapshot.skipped?.slice(0, 5) ?? [])
-    print(`  not kept   ${oneLine(displayPath(path, place), 200)} (too large, or no time)`);
-}
-
-/** Says which snapshots were passed over, since one of them may be the one that the person wants. */
-function warnOfUnreadable({ unreadable }: SnapshotStore, place: Place): void {
-  const [latest] = unreadable;
-  if (latest === undefined) return;
-  const where = oneLine(displayPath(latest, place), 200);
-  process.stderr.write(
-    `pawl: Skipped ${count(unreadable.size, "snapshot")} that cannot be read. The latest is ${where}.\n`,
+/** The person may be in the wrong folder, or may have lost something outside any call. */
+function nothingToUndo(paths: readonly string[], history: History, place: Place): UserError {
+  const what = paths.length > 0 ? paths.map((path) => show(path, place)).join(" or ") : "anything in this project";
+  const latest = history.everywhere().find(({ kind }) => kind === "call");
+  const checkpoint = history.snapshots().find(({ kind }) => kind === "checkpoint");
+  const hints = [
+    latest &&
+      !history.snapshots().includes(latest) &&
+      `The latest of any project is ${latest.id}, in ${oneLine(homePath(latest.project, place), 200)}.`,
+    checkpoint && `\`${pawlCommand(place)} undo ${checkpoint.id}\` brings files back as they were at your last prompt.`,
+  ];
+  return new UserError(
+    [`There is nothing to undo: no call has lost ${what} that is still missing.`, ...hints.filter(Boolean)].join(" "),
   );
-  unreadable.clear();
 }
 
-async function run(id: string | undefined, options: Options): Promise<void> {
-  const place = currentPlace();
-  const store = new SnapshotStore(place.state);
-  try {
-    if (options.list) list([...snapshotsHere(store, place)], options);
-    else await restoreOne(id, store, place, options);
-  } finally {
-    warnOfUnreadable(store, place);
-  }
-}
+async function restore(
+  words: readonly string[],
+  options: RestoreOptions,
+  history: History,
+  place: Place,
+): Promise<void> {
+  const [first] = words;
+  const pathOf = (word: string): string =>
+    join(realPath(dirname(resolve(place.cwd, word))), basename(resolve(place.cwd, word)));
+  const isPath = (word: string): boolean =>
+    !history.everywhere().some(({ id }) => word !== "" && id.startsWith(word)) &&
+    word !== "" &&
+    (/[./\\]/.test(word) ||
+      lstat(pathOf(word)) !== undefined ||
+      history.snapshots().some((each) => each.changes.some(({ path }) => path.startsWith(pathOf(word)))));
+  const id = first === undefined || isPath(first) ? undefined : first;
+  const paths = words.slice(id === undefined ? 0 : 1).map(pathOf);
 
-async function restoreOne(id: string | undefined, store: SnapshotStore, place: Place, options: Options): Promise<void> {
-  // Undo has to work when the config does not.
-  const workspace = new Workspace(place, DEFAULTS.rules);
-  for (const snapshot of id === undefined ? snapshotsHere(store, place) : [named(store, id)]) {
-    const steps = planRestore(snapshot, store, workspace);
-    if (steps.length === 0 || (id === undefined && neverHappened(snapshot, workspace))) continue;
-    warnOfUnreadable(store, place);
-    if (!options.json) preview(snapshot, steps, place);
-    if (!(await confirm("Restore these?", options))) return print("Nothing was changed.");
-    let inverse: Snapshot;
-    try {
-      inverse = restore(steps, snapshot, store);
-    } catch (error) {
-      throw new UserError(
-        `Snapshot ${snapshot.id} could not be restored${errorCode(error) ? ` in full. ${describeError(error)}` : `: ${messageOf(error)}.`}`,
-      );
-    }
-    recordNote(place, `Restored snapshot ${snapshot.id} (${count(steps.length, "path")})`);
-    if (options.json)
-      return printJson({
-        id: snapshot.id,
-        undo: inverse.id,
-        changes: steps.map(({ action, entry }) => ({ action, path: entry.path })),
-      });
-    const again = `${pawlCommand(place)} undo`;
-    return print(
-      `${snapshot.kind === "undo" ? "The earlier undo is taken back" : "Restored"}. \`${again}\` takes this back, and \`${again} --list\` shows older snapshots.`,
-    );
-  }
-  if (id === undefined)
+  const named = id === undefined ? undefined : snapshotNamed(id, history);
+  const chosen =
+    unfinishedRestore(named?.id, history) ?? (named ? undoOf(named, paths, history) : latestLoss(paths, history));
+  if (!chosen) throw nothingToUndo(paths, history, place);
+  if (paths.length > 0 && chosen.paths.length === 0)
     throw new UserError(
-      `There is nothing to undo: no snapshot of this project differs from what is on disk.${hintOfElsewhere(store, place)}`,
+      `Snapshot ${chosen.id} has no change to ${paths.map((path) => show(path, place)).join(" or ")}.`,
     );
-  if (options.json) printJson({ id, changes: [] });
-  else print("Everything in that snapshot is already as it was.");
+  await offer(chosen, "Everything in that snapshot is already as it was.", place, options);
 }
 
 export const undo: Register = (program) => {
   program
     .command("undo")
-    .description("bring back what a call destroyed, or the uncommitted work as it was at a prompt")
-    .argument("[id]", "a snapshot; by default the latest one that would change something")
+    .description("bring back what a call destroyed, and change nothing else")
+    .argument("[id]", "a snapshot; by default that of the latest call that lost something")
+    .argument("[path...]", "only these files or folders")
     .option("--list", "list this project's snapshots, newest first")
     .option("-y, --yes", "restore without asking")
     .option("--json", "print JSON")
-    .action(run);
+    .action((id: string | undefined, paths: string[], options: RestoreOptions & { list?: boolean }) =>
+      withHistory((history, place) =>
+        options.list
+          ? list(history.snapshots(), options)
+          : restore(id === undefined ? [] : [id, ...paths], options, history, place),
+      ),
+    );
 };

@@ -20,8 +20,15 @@ export type FileAction =
 
 /** What a tool call asks for, in words that no host owns. Paths may be relative to the working folder. */
 export type Action =
-  /** With `folderUnknown`, the host may run it somewhere other than the working folder, and does not say. */
-  | { readonly kind: "shell"; readonly command: string; readonly dialect: Dialect; readonly folderUnknown?: boolean }
+  | {
+      readonly kind: "shell";
+      readonly command: string;
+      readonly dialect: Dialect;
+      /** The host may run it somewhere other than the working folder, and does not say. */
+      readonly folderUnknown?: boolean;
+      /** The host does not wait for it to end. */
+      readonly inBackground?: boolean;
+    }
   | { readonly kind: "read"; readonly path: string }
   | FileAction
   /** Prints the lines that match a regular expression, in a file or below a folder. Skips what git ignores. */

@@ -65,6 +65,7 @@ function perform(action: Action, frame: Frame): void {
     case "shell":
       if (action.folderUnknown) frame.scope.guessedFolder = cwd;
       runner.script(unmarked(action.command), action.dialect, frame);
+      if (action.inBackground) analysis.emit({ kind: "background" });
       break;
     case "read":
       call.print(call.disk.read(path));

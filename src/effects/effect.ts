@@ -156,6 +156,8 @@ export type Change =
       readonly traits: readonly Trait[];
       readonly activities: readonly Activity[];
     }
+  /** What came just before goes on after the call has returned. */
+  | { readonly kind: "background" }
   /** The agent gives its work back unchecked. */
   | { readonly kind: "handoff"; readonly reason: string }
   /** A secret is printed, or with `to` sent there. */
@@ -182,4 +184,5 @@ export const hasTrait = (effect: Effect, ...traits: Trait[]): boolean =>
   effect.kind === "run" && traits.some((trait) => effect.traits.includes(trait));
 
 /** Whether an effect is something that comes of a call, and not only a note on how it goes about it. */
-export const isOutcome = ({ kind }: Effect): boolean => !/^(?:run|read|keep|unknown|bypass|handoff)$/.test(kind);
+export const isOutcome = ({ kind }: Effect): boolean =>
+  !/^(?:run|read|keep|unknown|bypass|handoff|background)$/.test(kind);

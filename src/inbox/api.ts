@@ -90,5 +90,5 @@ export interface UndoPlan {
   /** Stands for these very steps. Restoring needs it. */
   readonly stamp: string;
   readonly total: number;
-  readonly steps: readonly { action: "restore" | "overwrite" | "remove"; path: string }[];
+  readonly steps: readonly { action: "restore" | "overwrite" | "remove" | "merge" | "leave"; path: string }[];
 }

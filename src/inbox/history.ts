@@ -151,7 +151,7 @@ export class History {
     if (row) this.#rows.push(row);
     const key = keyOf(record);
     if (!key || !host || !session) return;
-    if (point === "afterToolCall" && record.failed) this.#markFailed(key, record);
+    if (point === "afterToolCall") this.#addResult(key, record);
     const earlier = this.#agents.get(key);
     const isTask = row?.kind === "prompt" && !row.verdict && (!earlier?.task || !isGoAhead(summary));
     const task = isTask ? summary : earlier?.task;
@@ -159,10 +159,13 @@ export class History {
     this.#agents.set(key, { key, host, session, project: basename(project), at, task, state });
   }
 
-  #markFailed(agent: string, record: JournalRecord): void {
+  /** Puts what became of a call into that call's row. */
+  #addResult(agent: string, record: JournalRecord): void {
+    const snapshot = factIn(record, "snapshot");
+    if (!record.failed && !snapshot) return;
     const { tool, summary } = rowOf({ ...record, point: "beforeToolCall" }, 0) ?? {};
     const recent = this.#rows.slice(-PAGE_ROWS * 2);
     const row = recent.findLast((each) => each.agent === agent && each.tool === tool && each.summary === summary);
-    if (row) Object.assign(row, { failed: true });
+    if (row) Object.assign(row, record.failed && { failed: true }, snapshot && { snapshot });
   }
 }

@@ -1,34 +1,39 @@
-import { planRestore } from "../features/undo/plan.ts";
-import { restore } from "../features/undo/restore.ts";
-import { recordNote } from "../records/journal/write.ts";
-import { DEFAULTS } from "../system/config/schema.ts";
+import { RULE_IDS } from "../assess/rules/index.ts";
+import { History } from "../features/undo/history.ts";
+import { observerAt } from "../features/undo/observe.ts";
+import { isIdle, rewindOf, undoOf } from "../features/undo/requests.ts";
+import { carryOut } from "../features/undo/restore.ts";
+import { loadConfig } from "../system/config/load.ts";
 import { displayPath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
-import { count } from "../system/text.ts";
 import { sha256 } from "../workspace/digest.ts";
-import { SnapshotStore } from "../workspace/snapshots/store.ts";
-import { Workspace } from "../workspace/workspace.ts";
+import { Snapshots } from "../workspace/recorder/snapshots.ts";
+import { contentIdOf } from "../workspace/recorder/version.ts";
 import type { UndoPlan } from "./api.ts";
 
 const MAX_LISTED = 200;
 
-/** What restoring a snapshot would change now, and the way to do it; `undefined` if it is no longer kept. */
+/** What undoing a call or rewinding to a prompt would change now, and the way to do it; `undefined` if it is no longer kept. */
 export function undoing(anywhere: Place, id: string): { plan: UndoPlan; carryOut(): void } | undefined {
-  const store = new SnapshotStore(anywhere.state);
-  const snapshot = store.find(id).find((each) => each.id === id);
+  const snapshot = new Snapshots(anywhere.state).find(id).find((each) => each.id === id);
   if (!snapshot) return undefined;
   const place = { ...anywhere, project: snapshot.project, cwd: snapshot.project };
-  const steps = planRestore(snapshot, store, new Workspace(place, DEFAULTS.rules));
-  const listed = steps.map(({ action, entry }) => ({
-    action,
-    path: displayPath(entry.path, place) + (entry.type === "folder" ? "/" : ""),
-  }));
+  const history = new History(observerAt(place, loadConfig(place, RULE_IDS).config));
+  const restore = snapshot.moment ? rewindOf(snapshot, history) : undoOf(snapshot, [], history);
+  const { steps, left } = restore.plan;
+  const listed: UndoPlan["steps"] = [
+    ...left.map(({ path }) => ({ action: "leave" as const, path: displayPath(path, place) })),
+    ...steps.map(({ action, path, to }) => ({
+      action,
+      path: displayPath(path, place) + (to.type === "folder" ? "/" : ""),
+    })),
+  ];
+  const stamp = sha256(JSON.stringify([listed, steps.map(({ from }) => contentIdOf(from))]));
   return {
-    plan: { stamp: sha256(JSON.stringify(listed)), total: steps.length, steps: listed.slice(0, MAX_LISTED) },
+    plan: { stamp, total: listed.length, steps: listed.slice(0, MAX_LISTED) },
     carryOut() {
-      if (steps.length === 0) return;
-      restore(steps, snapshot, store);
-      recordNote(place, `Restored snapshot ${id} (${count(steps.length, "path")})`);
+      const [failure] = isIdle(restore) ? [] : carryOut(restore, place).failed;
+      if (failure) throw new Error(`${failure.path} was not restored: ${failure.reason}`);
     },
   };
 }

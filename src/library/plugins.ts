@@ -5,9 +5,8 @@ import { gates as gatesFor } from "../features/gate/gate.ts";
 import { guard as guardFor } from "../features/guard/guard.ts";
 import { journal as journalFor } from "../features/journal/journal.ts";
 import { memory as memoryFor } from "../features/memory/memory.ts";
-import { ownershipTracking } from "../features/ownership/tracking.ts";
 import { redaction as redactionFor } from "../features/redaction/redaction.ts";
-import { undo } from "../features/undo/undo.ts";
+import { tidying, undo } from "../features/undo/undo.ts";
 import { sourcesInForce } from "../features/user-hooks/user-hooks.ts";
 import { assemble } from "../runtime/assemble.ts";
 import { memoryRuntime } from "../runtime/memory.ts";
@@ -21,18 +20,17 @@ import { transcript } from "./transcript.ts";
 
 export type { HooksBlock, PluginOptions, ToolRole, Tools } from "./options.ts";
 
-/** Stops calls that would destroy work or disclose a secret, and keeps snapshots for `pawl undo`. */
+/** Stops calls that would destroy work or disclose a secret, and records what calls change for `pawl undo`. */
 export function guard(options: PluginOptions & { readonly rules?: Rules }): Plugin {
   return mounted({
     name: "guard",
     options: options ?? {},
     keys: ["rules"],
-    points: ["onSessionStart", "beforePrompt", "beforeToolCall", "afterToolCall"],
+    points: ["onSessionStart", "beforePrompt", "beforeToolCall", "afterToolCall", "onSessionEnd"],
     make: ({ ctx }) =>
       createHooks()
         .use(guardFor(ctx))
-        .use(undo(ctx, { mayAsk: true }))
-        .use(ownershipTracking(ctx)),
+        .use(undo(ctx, { mayAsk: true })),
   });
 }
 
@@ -59,7 +57,7 @@ export function gates(
     keys: ["gates", "gateAttempts"],
     points: ["beforePrompt", "beforeToolCall", "afterToolCall", "shouldStopAfterTurn"],
     failsOpen: true,
-    make: ({ ctx }) => createHooks().use(gatesFor(ctx)),
+    make: ({ ctx }) => createHooks().use(gatesFor(ctx)).use(tidying(ctx)),
   });
 }
 

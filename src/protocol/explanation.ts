@@ -35,7 +35,7 @@ export type Touch =
 export type TouchOf<K extends Touch["kind"]> = Touch & { readonly kind: K };
 
 /**
- * What `pawl undo` could do about the call. `checkpoint` and `git` are for edits, of which no snapshot is taken.
+ * What `pawl undo` could do about the call. `checkpoint` and `git` occur only in requests that 0.1.0 stored.
  * `harmless` is a change that it does not take back and that loses nothing, such as a commit.
  */
 export type Undo = "yes" | "partly" | "no" | "checkpoint" | "git" | "unknown" | "harmless" | "needless";

@@ -1,19 +1,21 @@
-// What each of a session's calls wrote, from which `Ownership` tells the agent's work from the person's.
+// What the recorder saw each of a session's calls write, from which `Ownership` tells the agent's work from the person's.
 import { join } from "node:path";
-import type { Caller } from "../protocol/caller.ts";
-import { sessionDir } from "../system/session.ts";
+import type { Place } from "../system/place.ts";
+import { type AgentSession, sessionDir } from "../system/session.ts";
 
-export interface Version {
+export interface Content {
   readonly path: string;
   readonly digest: string;
 }
 
 /** A call left these bytes at this path. `bases` are what it overwrote, built on or moved there. */
-export interface Written extends Version {
+export interface Written extends Content {
   readonly v: 1;
   readonly type: "written";
   readonly agent?: string;
-  readonly bases: readonly Version[];
+  readonly bases: readonly Content[];
+  /** A program made it, and no effect of the call had named it. */
+  readonly generated?: true;
 }
 
 /** The person spoke, so whatever was written before has been handed over. */
@@ -22,5 +24,5 @@ export interface PersonSpoke {
   readonly type: "turn";
 }
 
-export const ledgerOf = ({ place, session }: Caller): string =>
+export const ledgerOf = ({ place, session }: { place: Place; session: Pick<AgentSession, "host" | "id"> }): string =>
   join(sessionDir(place.state, session), "ownership.jsonl");

@@ -27,6 +27,9 @@ function isStale(file: string): boolean {
   return silentMs > STALE_MS || (holder !== undefined && !isAlive(holder.pid));
 }
 
+/** Whether a living process has a lock. */
+export const isHeld = (file: string): boolean => lstat(file) !== undefined && !isStale(file);
+
 /** That takes a lock of its own. Of two that found it stale, the slower would otherwise remove the faster one's new lock. */
 function removeIfStale(file: string): void {
   const removal = isStale(file) && tryLock(`${file}.stale`);
@@ -49,16 +52,16 @@ export function tryLock(file: string): Lock | undefined {
     throw error;
   }
   const loss = new AbortController();
-  const isHeld = (): boolean => readDocument<Holder>(file, 1)?.pid === process.pid;
+  const isOurs = (): boolean => readDocument<Holder>(file, 1)?.pid === process.pid;
   const renewal = setInterval(() => {
-    if (isHeld()) expecting(MISSING, () => fs.utimesSync(file, new Date(), new Date()));
+    if (isOurs()) expecting(MISSING, () => fs.utimesSync(file, new Date(), new Date()));
     else loss.abort(new Error("its lock was taken away"));
   }, RENEW_MS).unref();
   return {
     lost: loss.signal,
     release() {
       clearInterval(renewal);
-      if (isHeld()) fs.rmSync(file, { force: true });
+      if (isOurs()) fs.rmSync(file, { force: true });
     },
   };
 }

@@ -8,9 +8,8 @@ import { gates } from "../features/gate/gate.ts";
 import { guard } from "../features/guard/guard.ts";
 import { journal } from "../features/journal/journal.ts";
 import { memory } from "../features/memory/memory.ts";
-import { ownershipTracking } from "../features/ownership/tracking.ts";
 import { redaction } from "../features/redaction/redaction.ts";
-import { undo } from "../features/undo/undo.ts";
+import { undo, whileHeld } from "../features/undo/undo.ts";
 import type { HostRequest } from "../hosts/host.ts";
 import { recordFailure } from "../system/failures.ts";
 import { pausedUntil } from "../system/pause.ts";
@@ -29,10 +28,9 @@ export function assemble(ctx: LoadedContext, ownHooks?: Plugin): Hooks {
   hooks.use(health(ctx, pauseEnd));
   if (ownHooks) hooks.use(ownHooks); // ahead of the guard, which judges the input as they leave it
   if (!paused) hooks.use(guard(ctx)).use(redaction(ctx));
-  hooks.use(undo(ctx, { mayAsk: !paused }));
   if (!paused) hooks.use(formatOnEdit(ctx));
+  hooks.use(undo(ctx, { mayAsk: !paused }));
   hooks.use(gates(ctx, { paused }));
-  hooks.use(ownershipTracking(ctx));
   hooks.use(memory(ctx, memoryRuntime(ctx), { paused }));
   hooks.use(journal(ctx));
   return hooks;
@@ -50,5 +48,5 @@ export async function assembleForHost(
   const hooks = assemble(ctx, own && collect(own));
   if (!paused) hooks.use(collect(explanations(ctx, event)));
   const { plugin, answerer } = approvals(ctx, event, { paused }); // last, so that no deny follows it
-  return { hooks: hooks.use(collect(plugin)), answerer };
+  return { hooks: hooks.use(whileHeld(ctx, event, collect(plugin))), answerer };
 }

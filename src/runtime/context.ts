@@ -7,7 +7,9 @@ import type { Caller, HostServices } from "../protocol/caller.ts";
 import { type ConfigProblem, loadConfig } from "../system/config/load.ts";
 import type { Config } from "../system/config/schema.ts";
 import type { Place } from "../system/place.ts";
+import { remembered } from "../system/remembered.ts";
 import type { AgentSession } from "../system/session.ts";
+import { look } from "../workspace/recorder/look.ts";
 import { Workspace } from "../workspace/workspace.ts";
 
 export interface ContextOptions {
@@ -38,5 +40,10 @@ export function openContext(options: ContextOptions): LoadedContext {
     assessments.set(tool, assessment);
     return assessment;
   };
-  return { ...caller, problems, assess: assessOnce };
+  return {
+    ...caller,
+    problems,
+    assess: assessOnce,
+    look: remembered(Infinity, (root) => look(root, workspace, config.undo)),
+  };
 }

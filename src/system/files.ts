@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { expecting, isOneOf, MISSING, UNREADABLE } from "./expected.ts";
+import { decodeNames, onDisk } from "./raw-names.ts";
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
@@ -20,17 +21,28 @@ export function readText(path: string): string | undefined {
 
 /** What is at a path, without following a final symlink; `undefined` if nothing can be seen there. */
 export function lstat(path: string): fs.Stats | undefined {
-  return expecting(UNREADABLE, () => fs.lstatSync(path, { throwIfNoEntry: false }));
+  return expecting(UNREADABLE, () => fs.lstatSync(onDisk(path), { throwIfNoEntry: false }));
 }
 
 /** The names in a folder; none if it cannot be listed. */
 export function listNames(dir: string): string[] {
-  return (fs.existsSync(dir) && expecting(UNREADABLE, () => fs.readdirSync(dir))) || [];
+  const folder = onDisk(dir);
+  const names = (fs.existsSync(folder) && expecting(UNREADABLE, () => fs.readdirSync(folder))) || [];
+  return names.some(isGarbled) ? fs.readdirSync(folder, "buffer").map(decodeNames) : names;
 }
+
+const isGarbled = (name: string): boolean => name.includes("\uFFFD");
 
 /** Like `listNames`, with each name's type, which the listing gives for far less than asking about every name. */
 export function listEntries(dir: string): fs.Dirent[] {
-  return (fs.existsSync(dir) && expecting(UNREADABLE, () => fs.readdirSync(dir, { withFileTypes: true }))) || [];
+  const folder = onDisk(dir);
+  const entries =
+    (fs.existsSync(folder) && expecting(UNREADABLE, () => fs.readdirSync(folder, { withFileTypes: true }))) || [];
+  if (!entries.some(({ name }) => isGarbled(name))) return entries;
+  const raw = fs.readdirSync(folder, { withFileTypes: true, encoding: "buffer" });
+  return raw.map((entry) =>
+    Object.assign(entry as unknown as fs.Dirent, { name: decodeNames(Buffer.from(entry.name)) }),
+  );
 }
 
 /** Resolves symlinks as far as the path exists, dangling ones included. */
@@ -87,7 +99,7 @@ export function readRange(file: string, from: number, to: number): Buffer {
   if (bytes.length === 0) return bytes;
   let descriptor: number | undefined;
   try {
-    descriptor = fs.openSync(file, "r");
+    descriptor = fs.openSync(onDisk(file), "r");
     return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, from));
   } catch (error) {
     if (isMissing(error)) return Buffer.alloc(0);

@@ -33,15 +33,19 @@ function newLine({ text, length }: Pick<LinePatch, "text" | "length">): Buffer {
  * The patches that `change` asks for in a file of records. It returns the record itself to keep it, a smaller one in its
  * place, or nothing. Lines that a killed writer left half done are wiped too.
  */
-export function patchesFor<T extends Versioned>(file: string, change: (record: T) => T | undefined): LinePatch[] {
+export function patchesFor<T extends Versioned>(
+  file: string,
+  change: (record: T) => T | undefined,
+  version = 1,
+): LinePatch[] {
   const bytes = expecting(MISSING, () => fs.readFileSync(file)) ?? Buffer.alloc(0);
   const patches: LinePatch[] = [];
   for (let start = 0, end = bytes.indexOf(NEWLINE); end >= 0; start = end + 1, end = bytes.indexOf(NEWLINE, start)) {
     const old = bytes.subarray(start, end);
     const line = old.toString().trim();
-    const [record] = parseRecords<T>(line, 1);
+    const [record] = parseRecords<T>(line, version);
     const changed = record && change(record);
-    const isOfAnotherVersion = !record && /^\{"v":(?!1,).*\}$/.test(line);
+    const isOfAnotherVersion = !record && /^\{"v":.*\}$/.test(line) && !line.startsWith(`{"v":${version},`);
     if (line === "" || isOfAnotherVersion || (record && changed === record)) continue;
     const patch = { file, start, length: old.length, text: changed ? JSON.stringify(changed) : "", was: hashOf(old) };
     const differsAt = newLine(patch).findIndex((byte, index) => byte !== old[index]);

@@ -17,7 +17,7 @@ export function remembered<T>(limit: number, compute: (key: string) => T): (key:
 }
 
 /** Two changes within one tick of a file system's clock get the same time. Some clocks tick every two seconds. */
-const isSettled = ({ ctimeMs }: fs.Stats): boolean => Date.now() - ctimeMs > (ctimeMs % 1000 === 0 ? 2500 : 100);
+export const isSettled = ({ ctimeMs }: fs.Stats): boolean => Date.now() - ctimeMs > (ctimeMs % 1000 === 0 ? 2500 : 100);
 
 const isSame = (a: fs.Stats, b: fs.Stats): boolean =>
   a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs && a.ino === b.ino && a.size === b.size && a.dev === b.dev;

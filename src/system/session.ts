@@ -11,6 +11,8 @@ export interface AgentSession {
   readonly attended: boolean;
   /** Whether the host can replace the output of the call at hand. If absent, it can unless the call failed. */
   readonly replacesOutput?: boolean;
+  /** How long the call at hand ran, without any wait for permission, if the host says. */
+  readonly callMs?: number;
   readonly transcript?: string;
   /** The host's process, if it says which that is. */
   readonly pid?: number;

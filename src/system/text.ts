@@ -1,5 +1,5 @@
 /** Control characters, and the invisible ones that reorder or hide text. Line breaks and tabs are not among them. */
-const INVISIBLE = /(?![\n\t])[\p{Cc}\u061C\u200B\u200E\u200F\u2028-\u202E\u2066-\u2069\uFEFF]/gu;
+const INVISIBLE = /(?![\n\t])[\p{Cc}\p{Cs}\u061C\u200B\u200E\u200F\u2028-\u202E\u2066-\u2069\uFEFF]/gu;
 
 /** Makes text from a user or an agent safe to show: nothing in it can move a cursor or change what is around it. */
 export function visible(text: string): string {

@@ -53,6 +53,10 @@ const WITHOUT_GIT =
 
 export const isLikelyDisposableName = (name: string): boolean => isAlwaysDisposableName(name) || WITHOUT_GIT.test(name);
 
+/** False for a name that no rule here takes for disposable, which spares asking git. */
+export const mayBeDisposableName = (name: string): boolean =>
+  isLikelyDisposableName(name) || isDisposableNameWhenIgnored(name);
+
 /** The best guess for a path that cannot be looked at, such as one on another machine. */
 export const looksDisposable = (path: string): boolean =>
   !path.split("/").includes("..") && (isScratch(path) || path.split("/").some(isLikelyDisposableName));

@@ -95,8 +95,6 @@ class Search implements Unsaved {
   #walk(path: string, states: readonly FileState[], gitFailed = false): void {
     if (++this.#entries > MAX_ENTRIES) this.complete = false;
     const stats = this.complete ? lstat(path) : undefined;
-    // A name that is not UTF-8 does not survive as a string.
-    if (!stats && basename(path).includes("\uFFFD")) this.complete = false;
     // A tracked file is the person's whatever its folder is called.
     const isTracked = states.includes("modified") || states.includes("staged");
     if (!stats || (!isTracked && this.#workspace.isDisposable(path))) return;
@@ -112,9 +110,11 @@ class Search implements Unsaved {
 
 const EXECUTABLE_HEADERS = new Set(["7f454c46", "cffaedfe", "cafebabe"]); // ELF, Mach-O, universal Mach-O
 
+export const isExecutableHeader = (header: Buffer): boolean => EXECUTABLE_HEADERS.has(header.toString("hex", 0, 4));
+
 /** A native program that a repository does not track is build output, whatever it is called. */
 function isCompiled(path: string, stats: fs.Stats): boolean {
   if (!stats.isFile() || (stats.mode & 0o100) === 0) return false;
   const header = expecting(UNREADABLE, () => readRange(path, 0, 4));
-  return header !== undefined && EXECUTABLE_HEADERS.has(header.toString("hex"));
+  return header !== undefined && isExecutableHeader(header);
 }

@@ -11,7 +11,7 @@ export interface Found {
 
 export interface Below {
   readonly entries: readonly Found[];
-  /** False if there are more names than the limit, or one that is not UTF-8. */
+  /** False if there are more names than the limit. */
   readonly complete: boolean;
 }
 
@@ -42,10 +42,9 @@ export function filesBelow(root: string, workspace: Workspace, limit = 20_000): 
       return stats && !workspace.isDisposable(path) ? { path, stats } : [];
     }),
   );
-  const isLostInDecoding = (path: string): boolean => path.includes("\uFFFD") && !lstat(path);
   return {
     files: paths.length - folders.length,
-    complete: paths.length <= limit && !paths.some(isLostInDecoding),
+    complete: paths.length <= limit,
     get entries() {
       return entries();
     },

@@ -11,23 +11,37 @@ import {
   isLikelyDisposableName,
   isScratch,
 } from "./disposable.ts";
+import { holdsDocument } from "./documents.ts";
 import { Repository } from "./git/repository.ts";
 import { pathMatcher } from "./patterns.ts";
 import { hasSecretName, Secrets } from "./secrets/secrets.ts";
 
 const stepsBetween = (dir: string, path: string): string[] => relative(dir, path).split(sep).filter(Boolean);
 
+/** Whether one of the last `steps` of a path is named like output, and no document belies that. */
+function isOutput(path: string, steps: readonly string[], isNamedSo: (name: string) => boolean): boolean {
+  const first = steps.findIndex(isNamedSo);
+  return first >= 0 && !holdsDocument(path, steps.slice(first));
+}
+
 /** What is true of the disk and of git, around one place and at one moment. It changes nothing. */
 export class Workspace {
   readonly place: Place;
   readonly secrets: Secrets;
+  readonly #rules: Config["rules"];
   readonly #isReleased: (path: string) => boolean;
   readonly #repositories = new Map<string, Repository | undefined>();
 
   constructor(place: Place, rules: Config["rules"]) {
     this.place = place;
+    this.#rules = rules;
     this.secrets = new Secrets(place, rules);
     this.#isReleased = pathMatcher(rules.release, place);
+  }
+
+  /** The same place at a later moment. */
+  afresh(): Workspace {
+    return new Workspace(this.place, this.#rules);
   }
 
   /** The innermost work tree that holds a path. */
@@ -68,7 +82,7 @@ export class Workspace {
     if (stepsBetween(root ?? base, path).some(isAlwaysDisposableName)) return true;
     const steps = stepsBetween(base, path);
     // Without git, a folder called `build` is only taken at its word inside the project.
-    if (!repository) return root !== undefined && root !== home && steps.some(isLikelyDisposableName);
+    if (!repository) return root !== undefined && root !== home && isOutput(path, steps, isLikelyDisposableName);
     if (!steps.some(isDisposableNameWhenIgnored)) return this.#isInDisposableParent(repository);
 
     const ignored = repository.entryFor(path);
@@ -77,7 +91,8 @@ export class Workspace {
     const named = steps.slice(stepsBetween(base, ignored.path).length - 1);
     const parent = steps.at(-named.length - 1) ?? "";
     if (named[0] === "env") return lstat(join(ignored.path, "pyvenv.cfg")) !== undefined;
-    return named.some(isDisposableNameWhenIgnored) || /^(?:logs?|\.?te?mp|\.?cache|dist|build)$/.test(parent);
+    const isInOutput = /^(?:logs?|\.?te?mp|\.?cache|dist|build)$/.test(parent);
+    return isOutput(path, isInOutput ? [parent, ...named] : named, isDisposableNameWhenIgnored);
   }
 
   /** Whether there is anything at or below a path that git could not bring back, ignored files apart. */

@@ -11,11 +11,11 @@ export const powershell = (command) => ({ kind: "shell", command, dialect: "powe
 
 export function contextOf(
   { home, project, env },
-  { cwd = project, session = "test", agent = undefined, config = undefined } = {},
+  { cwd = project, session = "test", agent = undefined, config = undefined, callMs = undefined } = {},
 ) {
   return openContext({
     place: placeAt({ cwd, env, home, projectDir: project }),
-    session: { host: "test", id: session, agent, attended: true },
+    session: { host: "test", id: session, agent, attended: true, callMs },
     config,
     actionsOf: ({ input }) => [input],
   });

@@ -23,7 +23,8 @@ const wholesale = (before: string, after: string): string[] => [
   ...linesIn(after).map((line) => `+${line}`),
 ];
 
-function unified(before: string, after: string): string[] {
+/** The hunks of a unified diff. */
+export function unified(before: string, after: string): string[] {
   const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: MAX_EDITS });
   if (!patch) return wholesale(before, after);
   return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [

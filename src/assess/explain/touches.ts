@@ -90,6 +90,7 @@ function touchOf(effect: Effect, caller: Caller): Touch | undefined {
     case "run":
     case "keep":
     case "handoff":
+    case "background":
     case "unknown":
       return undefined;
   }

@@ -35,6 +35,7 @@ export function runStatements({ commands }: List, frame: Frame, run: RunPipeline
     copies.doubtful = undefined;
     const here = background ? { ...frame, scope: scope.fork() } : frame;
     status = command.type === "AndOr" ? runAndOr(command, here, run, isCondition) : run(command, here);
+    if (background) frame.analysis.emit({ kind: "background" });
     if (scope.options.has("errexit") && command.type !== "AndOr") scope.fallbackCwd = undefined;
     else if (!isCondition) afterFailure(frame);
   }

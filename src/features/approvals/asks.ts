@@ -8,6 +8,7 @@ import { findingsFrom } from "../../assess/judge.ts";
 import { reasonFor } from "../../assess/message.ts";
 import type { Finding } from "../../assess/rule.ts";
 import { noSnapshotRule, withoutSnapshot } from "../../assess/rules/undo.ts";
+import { isWithinStakes, stakesOf } from "../../assess/stakes.ts";
 import { type Ask, ask, type Decision, deny, PASS } from "../../engine/decisions.ts";
 import type { TraceEntry } from "../../engine/types.ts";
 import type { Concern } from "../../protocol/explanation.ts";
@@ -17,7 +18,7 @@ import { runningInboxes } from "../../records/requests/presence.ts";
 import type { Request } from "../../records/requests/request.ts";
 import { ANSWER_LIFE_MS, RequestStore } from "../../records/requests/store.ts";
 import { pawlCommand } from "../../system/self.ts";
-import { canonical } from "../../system/values.ts";
+import { canonical, lazy } from "../../system/values.ts";
 import { sha256 } from "../../workspace/digest.ts";
 import type { Asking } from "./asking.ts";
 import { addRemarks, explanationFor, fileRequest, keyOf } from "./filing.ts";
@@ -69,7 +70,13 @@ export async function onAsk(
   const { place, session, config } = ctx;
   const store = new RequestStore(place.state);
   const [key, effects, call] = [keyOf(assessment), effectsKey(assessment), assessment.tool.id || undefined];
-  const earlier = earlierRequests(store, key, effects, ctx);
+  const stakes = lazy(() => stakesOf(assessment));
+  const earlier = earlierRequests(store, key, effects, ctx).filter((request) => {
+    // A yes covers the loss that was shown, and no more. A no covers a larger one too.
+    const stands = store.answerTo(request.id)?.decision === "deny" || isWithinStakes(stakes(), request.stakes);
+    if (!stands) store.end(request.id, "retired");
+    return stands;
+  });
 
   for (const { id } of earlier) {
     const answer = store.answerTo(id);
@@ -87,7 +94,14 @@ export async function onAsk(
     const isOpen = ({ id }: Request): boolean => !store.answerTo(id);
     let request = earlier.find(isOpen);
     if (!request) {
-      const filed = fileRequest(ctx, { kind: "parked", key, call, effects, explanation: await explained() });
+      const filed = fileRequest(ctx, {
+        kind: "parked",
+        key,
+        call,
+        effects,
+        stakes: stakes(),
+        explanation: await explained(),
+      });
       // Identical calls that come at once have each filed one, and the oldest stands for all.
       const [oldest = filed, ...twins] = earlierRequests(store, key, effects, ctx).filter(isOpen);
       for (const { id } of twins) store.end(id, "retired");

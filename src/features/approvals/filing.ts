@@ -80,7 +80,7 @@ export async function explanationFor(
 export const safeText = ({ workspace }: EventContext, text: string): string =>
   visible(clip(workspace.secrets.mask(text.trim()), MAX_TEXT));
 
-export type Details = Pick<Request, "kind" | "key" | "call" | "effects" | "explanation" | "text" | "holder">;
+export type Details = Pick<Request, "kind" | "key" | "call" | "effects" | "stakes" | "explanation" | "text" | "holder">;
 
 export function fileRequest(ctx: EventContext, details: Details): Request {
   const { place, session } = ctx;

@@ -1,7 +1,8 @@
 // A host's permission request. Whatever goes wrong in here leaves it without a decision, so the host's own prompt stands.
 
-import type { Assessment, EventContext } from "../../assess/assessment.ts";
+import { type Assessment, assess, type EventContext } from "../../assess/assessment.ts";
 import { reasonFor } from "../../assess/message.ts";
+import { isWithinStakes, stakesOf } from "../../assess/stakes.ts";
 import { type Deny, deny } from "../../engine/decisions.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import { withHeartbeat } from "../../protocol/caller.ts";
@@ -85,6 +86,9 @@ async function waitForAnswer(
   return undefined;
 }
 
+const OUTGROWN =
+  "The person approved this call, but it would now destroy more than they were shown. Make it again, and they will be asked anew.";
+
 const APPROVAL = forHost({ approval: { behavior: "allow" } });
 
 export async function onPermissionRequest(assessment: Assessment, asking: Asking): Promise<Deny | ForHost | undefined> {
@@ -122,6 +126,7 @@ export async function onPermissionRequest(assessment: Assessment, asking: Asking
     return void afterwards((signal) => addRemarks(ctx, request, explainers, signal));
   }
 
+  const shown = stakesOf(assessment);
   const request = fileRequest(ctx, { kind: "held", holder: process.pid, ...details });
   const answered = new AbortController();
   const remarks = addRemarks(ctx, request, explainers, answered.signal);
@@ -129,5 +134,9 @@ export async function onPermissionRequest(assessment: Assessment, asking: Asking
   const answer = await withHeartbeat(ctx, () => waitForAnswer(request, asking)).finally(() => answered.abort());
   hook.record(facts({ request: request.id, answer: answer?.decision }));
   if (answer?.decision === "deny") return deny(denialBy(answer.message));
-  return answer && APPROVAL;
+  if (!answer) return undefined;
+  const now = assess({ ...ctx, workspace: ctx.workspace.afresh() }, tool, assessment.actions);
+  return now.verdict() === "pass" || config.rules.watchOnly || isWithinStakes(stakesOf(now), shown)
+    ? APPROVAL
+    : deny(OUTGROWN);
 }

@@ -66,7 +66,7 @@ async function formatFile(path: string, ctx: EventContext, signal: AbortSignal, 
   return news;
 }
 
-/** Runs the configured formatters on each file that the agent edits. Register it before anything that hashes the file. */
+/** Runs the configured formatters on each file that the agent edits. Register it before undo, which records the result. */
 export function formatOnEdit(ctx: EventContext): Plugin {
   return (hooks) => {
     if (ctx.config.format.length === 0) return;

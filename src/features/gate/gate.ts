@@ -1,11 +1,11 @@
 import type { EventContext } from "../../assess/assessment.ts";
+import { reachOf } from "../../effects/reach.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import type { InterceptorContext, Plugin } from "../../engine/types.ts";
 import { withOptions } from "../../engine/wrap.ts";
 import { oneLine } from "../../system/text.ts";
 import { leaveRunning } from "./background.ts";
-import { workTreesWritten } from "./calls.ts";
 import { pinGates, readPin } from "./pin.ts";
 import { noteStart } from "./start.ts";
 import { judgeStop, STOP_BUDGET_MS } from "./stop.ts";
@@ -15,7 +15,7 @@ import { UncheckedWork } from "./unchecked-work.ts";
 const STOP_TIMEOUT_MS = STOP_BUDGET_MS + 100_000;
 
 /**
- * Refuses a stop until the project's checks pass. Register it after the plugin that takes checkpoints.
+ * Refuses a stop until the project's checks pass. Register it after the plugin that records each turn's start.
  * While `paused` it only follows the calls, so that their changes count afterwards.
  */
 export function gates(ctx: EventContext, { paused = false } = {}): Plugin {
@@ -24,7 +24,7 @@ export function gates(ctx: EventContext, { paused = false } = {}): Plugin {
   const follow = (tool: ToolCall, hasRun: boolean, { notify }: InterceptorContext): void => {
     try {
       const call = ctx.assess(tool);
-      const roots = workTreesWritten(call.effects(), workspace);
+      const { roots } = reachOf(call.effects(), workspace);
       if (roots.length > 0 && !readPin(ctx)) pinGates(ctx); // no prompt has been seen
       for (const root of roots) noteStart(ctx, root, { hasRun });
       for (const { reason } of call.effectsOfKind("handoff"))

@@ -4,7 +4,9 @@ import type { Failure } from "../../effects/output/reader.ts";
 import type { Gate } from "../../system/config/schema.ts";
 import { lstat } from "../../system/files.ts";
 import { pathMatcher } from "../../workspace/patterns.ts";
-import { Tree } from "../../workspace/snapshots/tree.ts";
+import { look } from "../../workspace/recorder/look.ts";
+import { loadMoment } from "../../workspace/recorder/moment.ts";
+import { Tree } from "../../workspace/recorder/tree.ts";
 import { projectFolderIn } from "../../workspace/work-trees.ts";
 import { newFailures } from "./novelty.ts";
 import { type CheckOptions, Results } from "./results.ts";
@@ -37,12 +39,14 @@ export interface Check {
 export function workSince(
   start: Start,
   { failed }: Progress,
-  { place, workspace, heartbeat }: EventContext,
+  { place, workspace, heartbeat, look: lookAt }: EventContext,
 ): Work | undefined {
   if (!lstat(start.root)) return undefined;
   if ("problem" in start) throw new Error(start.problem);
+  const moment = loadMoment(place.state, start.moment);
+  if (!moment) throw new Error("the record of how this turn began is no longer kept");
   heartbeat();
-  const [earlier, now] = [new Tree(start.tree, place), Tree.read(start.root, place)];
+  const [earlier, now] = [new Tree(moment, place), new Tree(lookAt(start.root), place)];
   heartbeat();
   const changed = now.changedSince(earlier);
   return changed.length > 0 || failed.some(({ root }) => root === start.root)
@@ -55,10 +59,10 @@ export async function checkWork(
   { start, now, changed, folder }: Work,
   gates: readonly Gate[],
   progress: Progress,
-  { place, workspace, heartbeat }: EventContext,
+  { place, workspace, config, heartbeat }: EventContext,
   options: Omit<CheckOptions, "isRetry">,
 ): Promise<Check[]> {
-  const { root } = now.state;
+  const { root } = now;
   const covers = ({ name, paths }: Gate): boolean => {
     if (progress.failed.some((last) => last.gate === name && last.root === root)) return true;
     const matches = paths && pathMatcher(paths, { project: folder, home: place.home });
@@ -77,7 +81,8 @@ export async function checkWork(
   }
 
   heartbeat();
-  const left = done.some(({ check }) => check.run.status === "failed") ? Tree.read(root, place).key() : now.key();
+  const hasFailed = done.some(({ check }) => check.run.status === "failed");
+  const left = (hasFailed ? new Tree(look(root, workspace.afresh(), config.undo), place) : now).key();
   if (left !== now.key()) for (const { results, check } of done) results.noteLeft(left, check.run);
   return done.map(({ check }) => ({ ...check, left }));
 }

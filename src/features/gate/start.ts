@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import type { EventContext } from "../../assess/assessment.ts";
-import { isWatched } from "../../effects/checks/tampering/index.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
-import { latestCheckpoint } from "../../workspace/snapshots/checkpoint.ts";
-import { Tree, type TreeState } from "../../workspace/snapshots/tree.ts";
+import { loadMoment, type MomentId, pin, saveMoment } from "../../workspace/recorder/moment.ts";
+import { turnStartOf } from "../../workspace/recorder/turn.ts";
 import { gatesDir, type Start, UncheckedWork } from "./unchecked-work.ts";
 
 interface Spent {
@@ -16,19 +15,23 @@ interface Spent {
  * The checkpoint of the person's prompt serves the first agent to write after it. Any later start is the tree as it is
  * now, since the checkpoint would charge that agent with what others did in between. So is one where there is none.
  */
-function startingTree(ctx: EventContext, root: string, hasRun: boolean): TreeState {
-  const { place, session, workspace } = ctx;
-  const checkpoint = latestCheckpoint(place, session);
+function startingMoment(ctx: EventContext, root: string, hasRun: boolean): MomentId {
+  const { state } = ctx.place;
+  const turn = turnStartOf(state, ctx.session);
   const spent = join(gatesDir(ctx), "spent.json");
-  const isWhole = checkpoint?.base?.root === root && !checkpoint.skipped?.includes(root);
-  if (isWhole && readDocument<Spent>(spent, 1)?.checkpoint !== checkpoint.id) {
-    const { state } = Tree.atCheckpoint(checkpoint, workspace, isWatched);
-    writeDocument<Spent>(spent, { v: 1, checkpoint: checkpoint.id });
-    return state;
+  if (
+    turn?.moment &&
+    readDocument<Spent>(spent, 1)?.checkpoint !== turn.id &&
+    loadMoment(state, turn.moment)?.root === root
+  ) {
+    writeDocument<Spent>(spent, { v: 1, checkpoint: turn.id });
+    return turn.moment;
   }
-  const { state } = Tree.read(root, place, isWatched);
+  const now = ctx.look(root);
   // After the call, its changes cannot be told from earlier ones, so all that is uncommitted counts.
-  return hasRun ? { ...state, differences: [] } : state;
+  const { id } = hasRun ? saveMoment(state, { ...now, entries: new Map() }) : now;
+  pin(state, id);
+  return id;
 }
 
 /** Records how a work tree stood before this agent's first write in it. A subagent's parent answers for that too. */
@@ -39,7 +42,7 @@ export function noteStart(ctx: EventContext, root: string, { hasRun }: { hasRun:
   let start: Start;
   try {
     ctx.heartbeat();
-    start = { v: 1, root, tree: startingTree(ctx, root, hasRun) };
+    start = { v: 1, root, moment: startingMoment(ctx, root, hasRun) };
   } catch (error) {
     start = { v: 1, root, problem: messageOf(error) };
   }

@@ -5,13 +5,13 @@ import { listNames, lstat, makePrivateDir, removeTree } from "../../system/files
 import { fileNameFor } from "../../system/paths.ts";
 import { sessionDir } from "../../system/session.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
-import type { TreeState } from "../../workspace/snapshots/tree.ts";
+import type { MomentId } from "../../workspace/recorder/moment.ts";
 import { currentWorkTree } from "../../workspace/work-trees.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 /** A work tree before an agent could have changed it, or why that could not be recorded. */
 export type Start = { readonly v: 1; readonly root: string } & (
-  | { readonly tree: TreeState }
+  | { readonly moment: MomentId }
   | { readonly problem: string }
 );
 

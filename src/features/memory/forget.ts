@@ -9,8 +9,8 @@ import { listNames } from "../../system/files.ts";
 import { type LinePatch, patchesFor } from "../../system/line-patches.ts";
 import type { Place } from "../../system/place.ts";
 import { sessionDir } from "../../system/session.ts";
+import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
 import { Secrets } from "../../workspace/secrets/secrets.ts";
-import type { Snapshot } from "../../workspace/snapshots/snapshot.ts";
 import { carryOut, type Forgetting } from "./forgetting.ts";
 import { memoriesFile, type Scope } from "./scope.ts";
 import { type Eraser, eraserOf, type Origin } from "./source-words.ts";
@@ -56,7 +56,9 @@ function inJournalAndCheckpoints(state: string, erase: Eraser): LinePatch[] {
   const snapshots = listNames(join(state, "snapshots")).filter((name) => name.endsWith(".json"));
   return [
     ...journalFiles(state).flatMap((name) => patchesFor(join(journalDir(state), name), inRecord)),
-    ...snapshots.flatMap((name) => patchesFor(join(state, "snapshots", name), inSnapshot)),
+    ...snapshots.flatMap((name) =>
+      [1, 2].flatMap((version) => patchesFor(join(state, "snapshots", name), inSnapshot, version)),
+    ),
   ];
 }
 

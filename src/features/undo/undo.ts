@@ -1,94 +1,119 @@
-import { join } from "node:path";
-import type { Assessment, EventContext } from "../../assess/assessment.ts";
+import type { EventContext } from "../../assess/assessment.ts";
 import { decide, findingsFrom } from "../../assess/judge.ts";
 import { noSnapshotRule, withoutSnapshot } from "../../assess/rules/undo.ts";
+import { reachOf } from "../../effects/reach.ts";
 import { messageOf } from "../../engine/errors.ts";
-import type { Plugin } from "../../engine/types.ts";
+import type { Addition, ToolCall } from "../../engine/points.ts";
+import type { InterceptorContext, Plugin } from "../../engine/types.ts";
 import { withOptions } from "../../engine/wrap.ts";
-import { facts, factsNamed, type KnownFacts } from "../../records/journal/facts.ts";
-import type { Config } from "../../system/config/schema.ts";
-import { listNames, lstat, removeTree, writeAtomically } from "../../system/files.ts";
-import type { Place } from "../../system/place.ts";
+import type { HookEvent } from "../../protocol/reply.ts";
+import { facts, factsNamed } from "../../records/journal/facts.ts";
 import { oneLine } from "../../system/text.ts";
-import { takeCheckpoint } from "../../workspace/snapshots/checkpoint.ts";
-import { MEGABYTE, SnapshotStore } from "../../workspace/snapshots/store.ts";
+import { callAt, callFile, callsOfAgent, callsOfSession, type Found, removeCall } from "./open-calls.ts";
+import { beginTurn, closeUnfinished, endCall, openCall } from "./recording.ts";
+import { tidy } from "./tidy.ts";
+import { sight, startWaiting } from "./waiting.ts";
 
-const INTERVAL_MS = 5 * 60 * 1000;
-const SESSION_LIFE_MS = 30 * 24 * 60 * 60 * 1000;
+const name = "undo";
 
-const ageOf = (path: string): number => Date.now() - (lstat(path)?.mtimeMs ?? 0);
-
-/** Holds the snapshots to their limits and forgets long-idle sessions. It reads every manifest, so it runs seldom. */
-function tidy({ state }: Place, limits: Config["undo"], { now = false } = {}): void {
-  const marker = join(state, "snapshots", ".tidied");
-  if (!now && ageOf(marker) < INTERVAL_MS) return;
-  writeAtomically(marker, "");
-  new SnapshotStore(state).prune(limits);
-
-  for (const name of listNames(join(state, "sessions"))) {
-    const dir = join(state, "sessions", name);
-    const isIdle = [dir, ...listNames(dir).map((file) => join(dir, file))].every(
-      (path) => ageOf(path) > SESSION_LIFE_MS,
-    );
-    if (isIdle) removeTree(dir);
-  }
-}
-
-/** Copies what a call would destroy. */
-function snapshotCall(
-  { place, snapshotPlan }: Assessment,
-  label: () => string,
-): Partial<Pick<KnownFacts, "snapshot" | "noSnapshot">> {
-  const { files, signs, failure, failing } = snapshotPlan();
-  if (files.length === 0) return { noSnapshot: failure };
+/** Whatever goes wrong in `work`, the person hears that the record has a gap. */
+function recording(what: string, { notify }: InterceptorContext, work: () => string[]): Addition | undefined {
   try {
-    const store = new SnapshotStore(place.state);
-    const entries = files.flatMap(({ path }) => store.capture(path) ?? []);
-    return { snapshot: store.save({ kind: "call", project: place.project, label: label(), entries, ...signs }).id };
+    const news = work();
+    return news.length > 0 ? { context: news.join("\n") } : undefined;
   } catch (error) {
-    return { noSnapshot: failing(messageOf(error)) };
+    notify(`Pawl could not record ${what}: ${oneLine(messageOf(error), 300)}.`);
+    return undefined;
   }
 }
 
-/** Keeps a copy of what a call is about to destroy, and of all uncommitted work whenever the person speaks. */
+/** Keeps the recorder's store within its limits. */
+export const tidying =
+  ({ place, config }: EventContext): Plugin =>
+  (hooks) => {
+    const tidyIfDue = (): void => tidy(place.state, config.undo);
+    hooks.subscribe("onSessionStart", () => tidy(place.state, config.undo, { isDue: true }), { name });
+    hooks.subscribe("beforePrompt", tidyIfDue, { name });
+    hooks.subscribe("afterToolCall", (_event, done) => factsNamed(done, "snapshot").length > 0 && tidyIfDue(), {
+      name,
+    });
+  };
+
+/** Records what each call changes and who wrote it, and tells of work that was destroyed. Register it after the guard. */
 export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin {
   const { place, session, config, workspace } = ctx;
-  const labelled = (text: string): string => oneLine(workspace.secrets.mask(text.slice(0, 4000)), 200);
+  const fileOf = (tool: ToolCall): string =>
+    callFile(place.state, session, tool.id || `${tool.name} ${ctx.assess(tool).summary()}`);
+  const closing = (calls: readonly Found[], isStillRunning: boolean, hook: InterceptorContext): string[] =>
+    calls.length > 0 ? closeUnfinished(calls, isStillRunning, ctx, hook) : [];
 
-  return withOptions({ name: "undo" }, (hooks) => {
+  return withOptions({ name }, (hooks) => {
+    let opened: string | undefined;
     hooks.intercept(
       "beforeToolCall",
       ({ tool }, hook) => {
         const call = ctx.assess(tool);
-        const { snapshot, noSnapshot } = snapshotCall(call, () => labelled(`${tool.name}: ${call.summary()}`));
-        if (snapshot) hook.record(facts({ snapshot }));
-        if (!noSnapshot || !mayAsk) return undefined;
-        hook.record(facts({ noSnapshot }));
-        return decide(findingsFrom(noSnapshotRule, withoutSnapshot(noSnapshot), config), ctx, hook);
+        const reach = reachOf(call.effects(), workspace);
+        if (reach.onlyReads) return undefined;
+        opened = fileOf(tool);
+        const noSnapshot = openCall(opened, call, reach, ctx, hook);
+        if (noSnapshot && mayAsk) hook.record(facts({ noSnapshot }));
+        const objections =
+          noSnapshot && mayAsk ? findingsFrom(noSnapshotRule, withoutSnapshot(noSnapshot), config) : [];
+        const decision = decide(objections, ctx, hook);
+        if (session.attended && (decision ?? hook.outcome.decision).kind === "ask") startWaiting(opened, place);
+        return decision;
       },
       { failClosed: mayAsk && !config.rules.watchOnly },
     );
+    hooks.subscribe("beforeToolCall", (_event, { outcome: { decision } }) => {
+      if (opened && (decision.kind === "deny" || (decision.kind === "ask" && !session.attended))) removeCall(opened);
+    });
 
-    hooks.intercept(
-      "beforePrompt",
-      ({ text, byPerson }, { record, notify }) => {
-        const repository = workspace.repositoryAt(workspace.projectRoots()[0] ?? place.project);
-        if (!byPerson || !repository || repository.root === place.home) return;
-        try {
-          const maxBytes = config.undo.snapshotMegabytes * MEGABYTE;
-          record(
-            facts({ snapshot: takeCheckpoint({ workspace, repository, session, label: labelled(text), maxBytes }).id }),
-          );
-        } catch (error) {
-          notify(`Pawl took no checkpoint for this prompt: ${oneLine(messageOf(error), 300)}.`);
-        }
-      },
-      { name: "checkpoint" },
+    hooks.intercept("afterToolCall", ({ tool }, hook) =>
+      recording("what this call changed", hook, () => {
+        const found = callAt(fileOf(tool));
+        return found ? endCall(found, ctx, hook) : [];
+      }),
     );
 
-    hooks.subscribe("onSessionStart", () => tidy(place, config.undo, { now: true }));
-    for (const point of ["beforePrompt", "beforeToolCall"] as const) {
-      hooks.subscribe(point, (_event, done) => factsNamed(done, "snapshot").length > 0 && tidy(place, config.undo));
-    }
+    hooks.intercept("beforePrompt", ({ text, byPerson }, hook) =>
+      recording("the start of this turn", hook, () => {
+        if (!byPerson) return [];
+        // This event comes between calls, even for a prompt that was typed during one.
+        const news = closing(callsOfAgent(place.state, session), true, hook);
+        beginTurn(text, ctx, hook);
+        return news;
+      }),
+    );
+    hooks.intercept("shouldStopAfterTurn", ({ backgroundTasks }, hook) => {
+      recording("the end of this turn", hook, () =>
+        closing(callsOfAgent(place.state, session), backgroundTasks > 0, hook),
+      );
+    });
+    hooks.intercept("onSessionEnd", (_event, hook) => {
+      recording("the end of this session", hook, () => closing(callsOfSession(place.state, session), false, hook));
+    });
+    hooks.use(tidying(ctx));
   });
+}
+
+/** Follows a call while the host's own dialog or the inbox holds it. Register it around the plugin that may answer. */
+export function whileHeld(
+  { place, session, config }: EventContext,
+  { payload, extras }: HookEvent,
+  answering: Plugin,
+): Plugin {
+  if (payload.hook_event_name !== "PermissionRequest") return answering;
+  // The request has no id, and is about the call that was proposed last.
+  const held = callsOfAgent(place.state, session).at(-1);
+  const options = { name, failClosed: false };
+  return (hooks) => {
+    if (held) hooks.intercept("onHostEvent", () => startWaiting(held.file, place), options);
+    hooks.use(answering);
+    const lookAgain = (): void => {
+      if (held && extras().approval) sight([held], place, config);
+    };
+    hooks.intercept("onHostEvent", lookAgain, options);
+  };
 }

@@ -20,6 +20,7 @@ export function decode(payload: Fields, env: Env): HostRequest {
     session: {
       ...sessionIn("claude-code", payload),
       attended: asksThePerson(payload, env),
+      callMs: typeof payload.duration_ms === "number" ? payload.duration_ms : undefined,
       pid: pid > 0 ? pid : undefined,
     },
     payload: { ...payload, hook_event_name: name },

@@ -1,4 +1,4 @@
-import type { Action } from "../../effects/action.ts";
+import type { Action, Dialect } from "../../effects/action.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import { isRecord } from "../../system/values.ts";
 import { fieldsOf, optionalText, requiredText } from "../fields.ts";
@@ -7,15 +7,22 @@ export function actionsOf({ name, input }: ToolCall): readonly Action[] {
   const fields = fieldsOf(input);
   const text = (key: string): string => requiredText(fields, key, `the ${name} call`);
   const maybe = (key: string): string | undefined => optionalText(fields, key);
+  const inBackground = name === "Monitor" || fields.run_in_background === true;
+  const shell = (dialect: Dialect): Action => ({
+    kind: "shell",
+    command: text("command"),
+    dialect,
+    ...(inBackground && { inBackground }),
+  });
 
   switch (name) {
     case "Bash":
     case "Monitor": {
       const watchesSocket = name === "Monitor" && "ws" in fields && !("command" in fields);
-      return watchesSocket ? [] : [{ kind: "shell", command: text("command"), dialect: "bash" }];
+      return watchesSocket ? [] : [shell("bash")];
     }
     case "PowerShell":
-      return [{ kind: "shell", command: text("command"), dialect: "powershell" }];
+      return [shell("powershell")];
     case "Read":
       return [{ kind: "read", path: text("file_path") }];
     case "Write":

@@ -12,10 +12,12 @@ export interface KnownFacts {
   /** What would have been decided, but for watch-only mode. */
   readonly wouldHave: "ask" | "deny";
   readonly paused: true;
-  /** The id of the snapshot or checkpoint that was taken. */
+  /** The id of a prompt's checkpoint, or of the snapshot of what a call changed. */
   readonly snapshot: string;
   /** Why no snapshot could be taken of what the command `source` destroys. */
   readonly noSnapshot: { readonly source: string; readonly cause: string };
+  /** The files whose uncommitted work the call destroyed. */
+  readonly lost: readonly string[];
   /** The files that the call wrote. */
   readonly written: readonly string[];
   /** The kinds of secret that were hidden from the model, and those that could not be. */

@@ -29,6 +29,8 @@ export interface Request {
   readonly call?: string;
   /** Of a parked request: stands for the effects that the person was shown. */
   readonly effects?: string;
+  /** Of a parked request: stands for each thing that would have been lost then. */
+  readonly stakes?: readonly string[];
   readonly asker: Asker;
   readonly task?: string;
   /** Absent where there is no call to explain. */

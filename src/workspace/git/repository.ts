@@ -1,6 +1,7 @@
 import { join, relative, resolve } from "node:path";
 import { isWithin } from "../../system/paths.ts";
 import { ancestors, type Place } from "../../system/place.ts";
+import { decodeNames } from "../../system/raw-names.ts";
 import { lazy } from "../../system/values.ts";
 import { peekText } from "../peek-text.ts";
 import { askGit, type GitOptions, type Settings } from "./run.ts";
@@ -68,12 +69,12 @@ export class Repository {
   }
 
   /** Every path that is not as committed, at least those that bear on `near`. `undefined` if git cannot say. */
-  status(near = this.root, timeoutMs?: number): ReadonlyMap<string, StatusEntry> | undefined {
+  status(near = this.root): ReadonlyMap<string, StatusEntry> | undefined {
     // One listing serves every question, except where the work tree is a whole home folder.
     const scope = isWithin(this.#place.home, this.root) ? near : this.root;
     if (!this.#statuses.has(scope)) {
-      const output = this.bytes([...STATUS_ARGS, "--", scope], { settings: this.#withoutFilters(), timeoutMs });
-      const entries = output && parseStatus(output.toString(), this.root);
+      const output = this.bytes([...STATUS_ARGS, "--", scope], { settings: this.#withoutFilters() });
+      const entries = output && parseStatus(decodeNames(output), this.root);
       this.#statuses.set(scope, entries && new Map(entries.map((entry) => [entry.path, entry])));
     }
     return this.#statuses.get(scope);

@@ -109,11 +109,11 @@ const touch: Phrases = {
 
 const undo: Record<Undo, string> = {
   yes: "`pawl undo` can take it back",
-  partly: "`pawl undo` brings back the files that Pawl copies first, and nothing else",
+  partly: "`pawl undo` brings back files, and nothing else",
   no: "`pawl undo` cannot take it back",
   checkpoint: "`pawl undo` can go back only to your last prompt",
   git: "git has the present version; `pawl undo` keeps no copy",
-  unknown: "unknown; `pawl undo` cannot take back what Pawl cannot see",
+  unknown: "`pawl undo` covers the project's files, and nothing else that it may do",
   harmless: "not by `pawl undo`, but nothing is lost",
   needless: "not needed; nothing of value is lost",
 };
@@ -262,7 +262,13 @@ export const en = {
       toHere: "Back to here",
       title: "Restore the files as they were before this?",
       confirm: "Restore",
-      actions: { restore: "bring back", overwrite: "overwrite", remove: "remove" },
+      actions: {
+        restore: "bring back",
+        overwrite: "overwrite",
+        remove: "remove",
+        merge: "merge",
+        leave: "leave as it is",
+      },
       note: "What is there now is copied first, so `pawl undo` takes this back.",
       nothing: "Everything in this snapshot is already as it was.",
       changed: "The files changed while you were looking. Check the list again.",

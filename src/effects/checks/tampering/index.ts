@@ -1,7 +1,7 @@
 import { join, relative, sep } from "node:path";
 import type { Gate } from "../../../system/config/schema.ts";
 import { peekText } from "../../../workspace/peek-text.ts";
-import type { KeepsText, Tree } from "../../../workspace/snapshots/tree.ts";
+import type { Tree } from "../../../workspace/recorder/tree.ts";
 import { isOtherTest, languageOf } from "./languages.ts";
 import { changedRunners, mayDefineChecks } from "./runners.ts";
 import { weakenedTests } from "./tests.ts";
@@ -9,12 +9,12 @@ import { weakenedTests } from "./tests.ts";
 const DEFINITIONS = ["package.json", "Makefile", "makefile", "GNUmakefile", "justfile"];
 
 /** The files whose earlier text `tamperingIn` compares. */
-export const isWatched: KeepsText = (name) =>
+const isWatched = (name: string): boolean =>
   languageOf(name) !== undefined || isOtherTest(name) || mayDefineChecks(name);
 
 /** The changes since `start` that weaken what the gates prove. It judges the files, whatever wrote them. */
 export function tamperingIn(start: Tree, changed: readonly string[], gates: readonly Gate[], folder: string): string[] {
-  const { root } = start.state;
+  const { root } = start;
   const names = changed.filter(isWatched);
   if (names.length === 0) return [];
   const before = start.textsOf(names);

@@ -23,6 +23,13 @@ function overwriteUntracked(git: Git, pathspecs: readonly string[], source: stri
   }
 }
 
+function recursesIntoSubmodules({ words, settings, repository }: Git): boolean {
+  const flag = words.findLast((word) => /^--(?:no-)?recurse-submodules/.test(word));
+  const isSet = (): boolean =>
+    settings.includes("submodule.recurse=true") || repository?.config().get("submodule.recurse") === "true";
+  return flag ? !/^--no-|=no$/.test(flag) : (repository?.submodules().length ?? 0) > 0 && isSet();
+}
+
 /** Resets the index and every tracked file. What this call had only staged is tracked by now, and goes too. */
 function discardAll(git: Git, source?: string): void {
   const { copies } = git.call.analysis;
@@ -32,6 +39,8 @@ function discardAll(git: Git, source?: string): void {
   }
   git.discard([], ALL_CHANGES);
   overwriteUntracked(git, [], source);
+  for (const path of recursesIntoSubmodules(git) ? (git.repository?.submodules() ?? []) : [])
+    git.call.emit({ kind: "delete", path, states: ALL_CHANGES, sweeping: true });
   const { undoneTo } = git.session;
   if (undoneTo !== undefined && git.branch) git.dropRef(`refs/heads/${git.branch}`, undoneTo);
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { agentIn } from "../support/agent.ts";
-import { createFixture } from "../support/fixture.ts";
+import { agentIn } from "../../support/agent.ts";
+import { createFixture } from "../../support/fixture.ts";
 
 function setUp(state = "clean") {
   const fixture = createFixture(state);
@@ -14,6 +14,16 @@ test("an agent may discard what it wrote, by name or in a sweep", async () => {
   for (const command of ["rm probe.txt", "rm -r work", "git checkout README.md", "git reset --hard && git clean -fd"]) {
     expect(await agent.verdict(command), command).toBe("pass");
   }
+});
+
+test("files that its programs made are its own, and what appeared between its calls is the person's", async () => {
+  const { agent, fixture } = setUp("dirty");
+  await agent.runUnknown("mkdir gen; echo one > gen/a.txt; echo more >> notes/draft.md; mv src/app.ts app.ts");
+  fixture.write({ "between.txt": "The person's\n" });
+  await agent.runUnknown("echo two >> gen/a.txt");
+  expect(await agent.verdict("rm -r gen")).toBe("pass");
+  for (const name of ["between.txt", "notes/draft.md", "app.ts"])
+    expect(await agent.verdict(`rm ${name}`), name).toBe("ask");
 });
 
 test("once the person has spoken it may still remove them by name, but a sweep asks", async () => {

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { workTreesWritten } from "../../../src/features/gate/calls.ts";
-import { createFixture } from "../../support/fixture.ts";
-import { callOf, contextOf, effectsOf } from "../../support/guard.ts";
+import { reachOf } from "../../src/effects/reach.ts";
+import { createFixture } from "../support/fixture.ts";
+import { callOf, contextOf, effectsOf } from "../support/guard.ts";
 
 const fixture = createFixture();
 const linked = path.join(fixture.home, "linked");
@@ -10,7 +10,7 @@ fixture.git("worktree", "add", "-q", linked, "feature/done");
 
 function written(what, cwd = fixture.project) {
   const ctx = contextOf(fixture, { cwd });
-  return workTreesWritten(ctx.assess(callOf(fixture, what)).effects(), ctx.workspace);
+  return reachOf(ctx.assess(callOf(fixture, what)).effects(), ctx.workspace).roots;
 }
 
 test.each([

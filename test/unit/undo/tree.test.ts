@@ -1,18 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { takeCheckpoint } from "../../src/workspace/snapshots/checkpoint.ts";
-import { Tree } from "../../src/workspace/snapshots/tree.ts";
-import { createFixture, emptyHome } from "../support/fixture.ts";
-import { contextOf } from "../support/guard.ts";
+import { Tree } from "../../../src/workspace/recorder/tree.ts";
+import { createFixture, emptyHome } from "../../support/fixture.ts";
+import { contextOf } from "../../support/guard.ts";
 
-const everything = () => true;
-const read = (fixture) => Tree.read(fixture.project, contextOf(fixture).place, everything);
-
-function checkpointOf(fixture) {
-  const { workspace, session } = contextOf(fixture);
-  const repository = workspace.repositoryAt(fixture.project);
-  return takeCheckpoint({ workspace, repository, session, label: "Go", maxBytes: 1e6 });
+function read(fixture) {
+  const { look, place } = contextOf(fixture);
+  return new Tree(look(fixture.project), place);
 }
 
 test.each(["sha1", "sha256"])("staging and committing leave the key as it was (%s)", (format) => {
@@ -31,16 +26,14 @@ test.each(["sha1", "sha256"])("staging and committing leave the key as it was (%
   expect(read(fixture).key()).toBe(key);
 });
 
-test("changes since a checkpoint are found through a commit, with each file's earlier text", () => {
+test("changes since a moment are found through a commit, with each file's earlier text", () => {
   const fixture = createFixture();
-  const checkpoint = checkpointOf(fixture);
-  const start = () => Tree.atCheckpoint(checkpoint, contextOf(fixture).workspace, everything);
-  expect(start().key()).toBe(read(fixture).key());
+  const start = read(fixture);
 
   fixture.commit({ "README.md": "# Store\n", "notes/draft.md": "Gone\n", "new.ts": "", ".env": "", "dist/a.js": "" });
-  const changed = read(fixture).changedSince(start());
+  const changed = read(fixture).changedSince(start);
   expect(changed).toEqual(["README.md", "new.ts", "notes/draft.md"]);
-  expect(Object.fromEntries(start().textsOf(changed))).toEqual({
+  expect(Object.fromEntries(start.textsOf(changed))).toEqual({
     "README.md": "# Shop\n",
     "notes/draft.md": "# A morning of notes\n",
   });
@@ -68,12 +61,12 @@ test("a change is seen in a file that git was told to overlook, and in a submodu
     "vendored",
   );
   fixture.git("commit", "-qm", "Add a submodule");
-  const start = Tree.atCheckpoint(checkpointOf(fixture), contextOf(fixture).workspace, everything);
+  const start = read(fixture);
   fixture.git("update-index", "--assume-unchanged", "README.md");
   fixture.git("worktree", "add", "-q", "trees/other", "feature/wip");
   expect(read(fixture).changedSince(start)).toEqual([]);
   fixture.write({ "README.md": "Hidden\n", "vendored/README.md": "Patched\n" });
-  expect(read(fixture).changedSince(start)).toEqual(["README.md", "vendored"]);
+  expect(read(fixture).changedSince(start)).toEqual(["README.md", "vendored/README.md"]);
 });
 
 test.each(["outside git", "before the first commit"])("%s, every file counts but dependencies", (when) => {

@@ -1,0 +1,73 @@
+import { unified } from "../assess/explain/diffs.ts";
+import { DOUBTS } from "../features/undo/notices.ts";
+import { changesIn, type FileChange } from "../features/undo/turn-changes.ts";
+import { count, visible } from "../system/text.ts";
+import { nameIn } from "../workspace/git/files.ts";
+import { Objects } from "../workspace/recorder/objects.ts";
+import type { Version } from "../workspace/recorder/version.ts";
+import { hasSecretName } from "../workspace/secrets/names.ts";
+import { projectFolderIn, workTreeAt } from "../workspace/work-trees.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { print, printJson, type Register } from "./command.ts";
+import { heading, hintOfEarlier, show, turnNamed, withHistory } from "./restoring.ts";
+import { paint } from "./style.ts";
+
+const COLOURS = { added: "green", modified: "yellow", deleted: "red" } as const;
+
+/** An agent may run this too, so secrets are masked, and a secret file shows no line. */
+function diffOf({ path, spans }: FileChange, { place, secrets }: Workspace): string[] {
+  if (hasSecretName(path) || secrets.isSecretFile(path)) return ["(a file with secrets; its lines are not shown)"];
+  const objects = new Objects(place.state);
+  const textOf = (version: Version): string | undefined => {
+    if (version.type === "link") return `a link to ${version.target}\n`;
+    return version.type === "absent" || version.type === "folder" ? "" : objects.textOf(version);
+  };
+  return spans.flatMap(({ before, after }) => {
+    const [old, fresh] = [before, after].map(textOf).map((text) => text && secrets.mask(text).replaceAll("\r\n", "\n"));
+    if (old === undefined || fresh === undefined) return ["(no text to compare: it is binary, or too large)"];
+    return old === fresh ? ["(only its mode or its line ends changed)"] : unified(old, fresh).map(visible);
+  });
+}
+
+/** From the project's folder, or from its like in the linked work tree that holds the path. */
+function projectPath(path: string, workspace: Workspace): string {
+  const root = workTreeAt(path, workspace);
+  return nameIn(root ? projectFolderIn(root, workspace) : workspace.place.project, path);
+}
+
+export const changes: Register = (program) => {
+  program
+    .command("changes")
+    .description("show which files a turn changed")
+    .argument("[id]", "a turn's checkpoint, or one of its calls; by default the latest turn")
+    .option("--diff", "show the lines too")
+    .option("--json", "print one array")
+    .action((id: string | undefined, { diff, json }: { diff?: boolean; json?: boolean }) =>
+      withHistory((history, place) => {
+        const { workspace } = history.observer;
+        if (json && id === undefined && history.turnsOf(history.snapshots()).length === 0) return printJson([]);
+        const turn = turnNamed(id, history);
+        const files = changesIn(turn, workspace);
+        const rowOf = (file: FileChange): object => ({
+          path: projectPath(file.path, workspace),
+          change: file.change,
+          ...(file.doubt && { uncertain: true }),
+          ...(diff && { diff: diffOf(file, workspace).join("\n") }),
+        });
+        if (json) return printJson(files.map(rowOf));
+
+        print(heading(turn, turn.label));
+        for (const file of files) {
+          const doubt = file.doubt ? ` (the author is not certain, since ${DOUBTS[file.doubt]})` : "";
+          print(`  ${paint(COLOURS[file.change], file.change.padEnd(8))}  ${show(file.path, place)}${doubt}`);
+          for (const line of diff ? diffOf(file, workspace) : [])
+            print(line[0] === "+" ? paint("green", line) : line[0] === "-" ? paint("red", line) : line);
+        }
+        print(
+          files.length > 0
+            ? `${count(files.length, "file")} changed.`
+            : `This turn changed no file.${hintOfEarlier(turn, "changes", history)}`,
+        );
+      }),
+    );
+};

@@ -1,0 +1,24 @@
+import { rewindOf, unfinishedRestore } from "../features/undo/requests.ts";
+import type { Register } from "./command.ts";
+import { hintOfEarlier, offer, type RestoreOptions, turnNamed, withHistory } from "./restoring.ts";
+
+export const rewind: Register = (program) => {
+  program
+    .command("rewind")
+    .description("take back what a turn and those after it did to the files, and keep what you wrote")
+    .argument("[id]", "a turn's checkpoint, or one of its calls; by default the latest turn")
+    .option("-y, --yes", "rewind without asking")
+    .option("--json", "print JSON")
+    .action((id: string | undefined, options: RestoreOptions) =>
+      withHistory((history, place) => {
+        const turn = turnNamed(id, history);
+        const restore = unfinishedRestore(turn.id, history) ?? rewindOf(turn, history);
+        return offer(
+          restore,
+          `Turn ${turn.id} has left nothing to take back.${hintOfEarlier(turn, "rewind", history)}`,
+          place,
+          options,
+        );
+      }),
+    );
+};

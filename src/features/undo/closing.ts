@@ -1,0 +1,40 @@
+// Turns an open call into a snapshot.
+import { Ownership } from "../../assess/ownership.ts";
+import { ledgerOf, type Written } from "../../records/ledger.ts";
+import { appendRecords } from "../../system/store.ts";
+import { lazy } from "../../system/values.ts";
+import { Objects } from "../../workspace/recorder/objects.ts";
+import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
+import { Snapshots } from "../../workspace/recorder/snapshots.ts";
+import { writtenBy } from "./authorship.ts";
+import { Harm } from "./harm.ts";
+import { changesOf, type Ending, momentsOf, type Observer } from "./observe.ts";
+import type { Found } from "./open-calls.ts";
+
+/** What an open call has come to by now; `undefined` if nothing has changed. It stores no snapshot. */
+export function snapshotOf(found: Found, ending: Ending, observer: Observer): Snapshot | undefined {
+  const { call } = found;
+  const moments = momentsOf(call, observer.place.state);
+  const ownership = lazy(() => new Ownership({ ...observer, session: call.session }));
+  const changes = new Harm(call, moments, changesOf(found, moments, ending, observer), observer, ownership).marked();
+  if (changes.length === 0) return undefined;
+  // History is in the order in which calls ended. One that never did has its place where it began.
+  const at = new Date(ending.kind === "ended" ? Date.now() : call.at).toISOString();
+  return { v: 2, id: call.id, at, kind: "call", project: call.project, label: call.label, turn: call.turn, changes };
+}
+
+export interface Closed {
+  readonly snapshot: Snapshot;
+  readonly written: readonly Written[];
+}
+
+/** Puts what an open call changed on record, with who wrote it. The caller removes the open call afterwards. */
+export function recordCall(found: Found, ending: Ending, observer: Observer): Closed | undefined {
+  const { place } = observer;
+  const snapshot = snapshotOf(found, ending, observer);
+  if (!snapshot) return undefined;
+  new Snapshots(place.state).save(snapshot);
+  const written = writtenBy(found.call, snapshot.changes, new Objects(place.state));
+  if (written.length > 0) appendRecords(ledgerOf({ place, session: found.call.session }), ...written);
+  return { snapshot, written };
+}

@@ -1,0 +1,176 @@
+// Which of a call's changes destroyed something. An ordinary edit, a move and a commit destroy nothing.
+import { basename, relative, sep } from "node:path";
+import { isLockFile, keptShare } from "../../assess/losses.ts";
+import type { Ownership } from "../../assess/ownership.ts";
+import { lstat } from "../../system/files.ts";
+import { isWithin } from "../../system/paths.ts";
+import { isLikelyDisposableName } from "../../workspace/disposable.ts";
+import { isDocument } from "../../workspace/documents.ts";
+import { repositoryOf } from "../../workspace/recorder/compare.ts";
+import { isDatabaseHeader, mainFileOf } from "../../workspace/recorder/databases.ts";
+import type { Moment } from "../../workspace/recorder/moment.ts";
+import { Objects } from "../../workspace/recorder/objects.ts";
+import {
+  ABSENT,
+  type Change,
+  contentIdOf,
+  isNothing,
+  isSameVersion,
+  sizeOf,
+  type Version,
+} from "../../workspace/recorder/version.ts";
+import { hasSecretName } from "../../workspace/secrets/names.ts";
+import { isExecutableHeader } from "../../workspace/unsaved.ts";
+import { originsOf } from "./moves.ts";
+import type { Observer } from "./observe.ts";
+import type { OpenCall } from "./open-calls.ts";
+import { SavedInGit } from "./saved-in-git.ts";
+
+/** A file that keeps less than this share of its work has been replaced, and not edited. */
+const KEPT_SHARE = 0.5;
+
+const GENERATED = /@generated|\bDO NOT EDIT\b|\bauto-?generated\b/i;
+
+const linesIn = (text: string): number => text.split("\n").filter((line) => line.trim() !== "").length;
+
+export class Harm {
+  readonly #call: OpenCall;
+  readonly #moments: readonly Moment[];
+  readonly #changes: readonly Change[];
+  readonly #observer: Observer;
+  readonly #ownership: () => Ownership;
+  readonly #objects: Objects;
+  readonly #copied: ReadonlyMap<string, Version>;
+  readonly #git: SavedInGit;
+
+  constructor(
+    call: OpenCall,
+    moments: readonly Moment[],
+    changes: readonly Change[],
+    observer: Observer,
+    ownership: () => Ownership,
+  ) {
+    this.#call = call;
+    this.#moments = moments;
+    this.#changes = changes;
+    this.#observer = observer;
+    this.#ownership = ownership;
+    this.#objects = new Objects(observer.place.state);
+    this.#git = new SavedInGit(call.at, moments, changes, observer.workspace);
+    this.#copied = new Map(call.copies);
+  }
+
+  /** The changes with their `harm`, and one more for each staged version that is gone. */
+  marked(): Change[] {
+    const origins = originsOf(this.#changes, this.#objects);
+    const moved = new Set([...origins.values()].flat());
+    const marked = this.#changes.map((change): Change => {
+      const { earlier, doubt, ...rest } = change;
+      const isReplaced = earlier && this.#destroys({ ...change, before: earlier, after: change.before });
+      return {
+        ...rest,
+        ...(isReplaced && { earlier }),
+        doubt: doubt === "older" && origins.has(change) ? undefined : doubt,
+        harm: moved.has(change)
+          ? undefined
+          : (this.#harmOf(change) ?? (isReplaced ? this.#harmOf({ ...change, before: earlier }) : undefined)),
+      };
+    });
+    return [...marked, ...this.#moments.flatMap((moment) => this.#lostFromIndex(moment))];
+  }
+
+  #harmOf(change: Change): Change["harm"] {
+    const { path, before, after } = change;
+    if (before.type === "folder" || before.type === "absent" || isSameVersion(before, after) || !this.#destroys(change))
+      return undefined;
+    if (isNothing(before) && after.type !== "absent") return undefined;
+    if (this.#call.keeps.some((keep) => isWithin(path, keep.path) && lstat(keep.holder))) return undefined;
+    const isCommitted = this.#wasCommitted(change);
+    // A checkout takes committed files away, and nobody has lost them.
+    if (isCommitted) return isNothing(after) && !this.#git.hasMovedHead(path) ? "removed" : undefined;
+    if (before.type === "file" && this.#git.isInNewCommit(before, path)) return undefined;
+    return this.#isWork(change) ? "lost" : isNothing(after) ? "removed" : undefined;
+  }
+
+  #destroys({ path, before, after, doubt }: Change): boolean {
+    // SQLite removes a side file once its content is in the main one.
+    const main = mainFileOf(path);
+    if (main !== path && this.#changes.some((each) => each.path === main && this.#isWrittenTo(each))) return false;
+    if (this.#call.isEditTool && this.#call.edited.includes(path)) return false;
+    if (isNothing(after) || after.type === "link" || after.type === "folder") return true;
+    if (before.type === "link" || before.type === "committed" || contentIdOf(before) === contentIdOf(after))
+      return false;
+    // A call that may never have run has only done what the person would not do by typing.
+    if (doubt === "unfinished" && after.type !== "committed" && !this.#git.isAsCommitted(after, path)) return false;
+
+    const [text, later] = [before, after].map((version) => this.#objects.textOf(version));
+    if (text === undefined || later === undefined) return this.#replacesBytes(before, after, path);
+    if (this.#call.edited.includes(path)) return linesIn(later) <= linesIn(text) * KEPT_SHARE;
+    if (keptShare(text, later, "") === 1 && !this.#git.isAsCommitted(after, path)) return false;
+    return keptShare(text, later, this.#git.committedText(path)) < (hasSecretName(basename(path)) ? 1 : KEPT_SHARE);
+  }
+
+  #isWrittenTo({ before, after }: Change): boolean {
+    return !isNothing(after) && before !== after;
+  }
+
+  /** A database is written to all the time. Other content is replaced if most of its blocks are gone. */
+  #replacesBytes(before: Version, after: Version, path: string): boolean {
+    if (after.type === "committed") return true;
+    const hasShrunk = (sizeOf(after) ?? 0) < (sizeOf(before) ?? 0) * KEPT_SHARE;
+    if (before.type !== "file" || after.type !== "file" || this.#call.edited.includes(path)) return hasShrunk;
+    if (mainFileOf(path) !== path) return false;
+    if (isDatabaseHeader(this.#objects.headerOf(before)))
+      return hasShrunk || !isDatabaseHeader(this.#objects.headerOf(after));
+    const [old, kept] = [this.#objects.filesFor(before), new Map(this.#objects.filesFor(after))];
+    const hasGrown = before.size < after.size && this.#objects.headerOf(after).includes(this.#objects.headerOf(before));
+    return !hasGrown && old.filter(([name]) => kept.has(name)).length < old.length * KEPT_SHARE;
+  }
+
+  #isWork({ path, before }: Change): boolean {
+    const { workspace, place } = this.#observer;
+    const digest = contentIdOf(before);
+    if (before.type === "link" || isNothing(before) || workspace.isDisposable(path)) return false;
+    if (!this.#git.wasTracked(path)) {
+      const steps = isWithin(path, place.project) ? relative(place.project, path).split(sep) : [];
+      const output = steps.findIndex(isLikelyDisposableName);
+      // What the guard would have asked about is work, whatever its folder is called.
+      const isOutput =
+        output >= 0 && !this.#copied.has(path) && !isDocument(steps.slice(output)) && !hasSecretName(path);
+      const header = before.type === "file" ? this.#objects.headerOf(before) : Buffer.alloc(0);
+      if (isOutput || isLockFile(path) || isExecutableHeader(header) || GENERATED.test(header.toString())) return false;
+    }
+    if (digest === undefined || this.#ownership().of(path, digest) === "person") return true;
+    // The agent may throw its own work away, as long as it does that knowingly.
+    return !this.#copied.has(path) && !this.#ownership().isGenerated(path, digest);
+  }
+
+  #lostFromIndex(before: Moment): Change[] {
+    if (before.staged.size === 0) return [];
+    const after = this.#observer.look(before.root);
+    return [...before.staged].flatMap(([path, version]): Change[] => {
+      const isStillStaged = this.#observer.workspace.repositoryAt(path)?.entryFor(path)?.states.includes("staged");
+      const isKept = isStillStaged || this.#git.isInNewCommit(version, path);
+      const isSuperseded = this.#git.hasMovedHead(path) && !this.#changes.some((change) => change.path === path);
+      const isOnDisk = contentIdOf(after.entries.get(path)?.version ?? ABSENT) === version.hash;
+      if (isKept || isSuperseded || isOnDisk || this.#ownership().of(path, version.hash) !== "person") return [];
+      return [{ path: `${path}.staged`, before: version, after: ABSENT, harm: "lost", isStaged: true }];
+    });
+  }
+
+  #wasCommitted({ path, before }: Change): boolean {
+    if (before.type === "committed") return true;
+    const moment = this.#moments.find((each) => repositoryOf(each, path));
+    const isTracked = this.#git.wasTracked(path);
+    const entry = moment?.entries.get(path);
+    const isClean =
+      moment !== undefined && (!entry || entry.standing === "converted") && !this.#wasSighted(path, before);
+    return isTracked && (isClean || this.#git.isAsCommitted(before, path));
+  }
+
+  /** Whether a version is not the one that the call was proposed on, but was saved while it waited. */
+  #wasSighted(path: string, version: Version): boolean {
+    const proposedOn = this.#copied.get(path);
+    return !proposedOn || !isSameVersion(proposedOn, version);
+  }
+}

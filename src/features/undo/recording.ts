@@ -1,0 +1,215 @@
+// The looks before and after a call, and at the start and the end of a turn.
+import type { Assessment, EventContext } from "../../assess/assessment.ts";
+import { outlastsCall, type Reach } from "../../effects/reach.ts";
+import { messageOf } from "../../engine/errors.ts";
+import type { InterceptorContext } from "../../engine/types.ts";
+import { facts, type KnownFacts } from "../../records/journal/facts.ts";
+import { ledgerOf, type PersonSpoke } from "../../records/ledger.ts";
+import { lstat } from "../../system/files.ts";
+import { appendRecords } from "../../system/store.ts";
+import { oneLine } from "../../system/text.ts";
+import { sha256 } from "../../workspace/digest.ts";
+import { captureAll } from "../../workspace/recorder/capture.ts";
+import { dataFilesOf, mainFileOf } from "../../workspace/recorder/databases.ts";
+import { type Moment, pin } from "../../workspace/recorder/moment.ts";
+import { MEGABYTE, Objects } from "../../workspace/recorder/objects.ts";
+import { newSnapshotId, Snapshots } from "../../workspace/recorder/snapshots.ts";
+import { startTurn, turnStartOf } from "../../workspace/recorder/turn.ts";
+import { whyUnkept } from "../../workspace/recorder/unkept.ts";
+import type { Version } from "../../workspace/recorder/version.ts";
+import { currentWorkTree } from "../../workspace/work-trees.ts";
+import { type Closed, recordCall } from "./closing.ts";
+import { lossNotice, lostIn, unkeptNotice } from "./notices.ts";
+import { COPY_MS, type Ending, type Observer } from "./observe.ts";
+import {
+  BACKGROUND,
+  callAt,
+  callFile,
+  type Foreseen,
+  type Found,
+  type OpenCall,
+  removeCall,
+  saveCall,
+} from "./open-calls.ts";
+
+type Hook = Pick<InterceptorContext, "notify" | "record">;
+
+const NOTHING_FORESEEN: Foreseen = { named: [], copies: [], edited: [], keeps: [], isEditTool: false };
+
+const labelOf = (text: string, { workspace }: EventContext): string =>
+  oneLine(workspace.secrets.mask(text.slice(0, 4000)), 200);
+
+const versionsIn = ({ entries }: Moment): [string, Version][] =>
+  [...entries].map(([path, { version }]) => [path, version]);
+
+function nameUnkept(versions: Iterable<readonly [string, Version]>, ctx: EventContext, { notify }: Hook): void {
+  const notice = unkeptNotice(versions, ctx);
+  if (notice) notify(notice);
+}
+
+/** Tells the person of any loss, and returns what the model should hear. */
+function report(closed: readonly (Closed | undefined)[], ctx: EventContext, { notify, record }: Hook): string[] {
+  return closed.flatMap((each) => {
+    const notice = each && lossNotice(each.snapshot, ctx);
+    if (!notice) return [];
+    record(facts({ lost: lostIn(each.snapshot).map(({ path }) => path) }));
+    notify(notice.forPerson);
+    return notice.forModel;
+  });
+}
+
+function close(found: Found, ending: Ending, observer: Observer): Closed | undefined {
+  const closed = recordCall(found, ending, observer);
+  removeCall(found.file);
+  return closed;
+}
+
+/** Copies the files that a call names. Where room is short, those that git does not have come first. */
+function foresee(call: Assessment, moments: readonly Moment[]): Foreseen {
+  const { place, config, workspace, effectsOfKind } = call;
+  const plan = call.snapshotPlan();
+  const sideFiles = plan.named.flatMap((path) => dataFilesOf(mainFileOf(path))).filter((path) => lstat(path)?.isFile());
+  const entryAt = (path: string) => moments.map(({ entries }) => entries.get(path)).find(Boolean);
+  const copies = captureAll(
+    [...plan.named, ...plan.files.map(({ path }) => path), ...sideFiles],
+    new Objects(place.state),
+    {
+      bytes: config.undo.snapshotMegabytes * MEGABYTE,
+      deadline: Date.now() + COPY_MS,
+      known: (path) => entryAt(path)?.version,
+      rank: (path) => (entryAt(path) ? 0 : 1),
+    },
+  );
+  const replaced = new Set(effectsOfKind("write").flatMap(({ path, how }) => (how === "replace" ? path : [])));
+  return {
+    named: plan.named,
+    copies: [...copies],
+    edited: effectsOfKind("write").flatMap(({ path }) => (replaced.has(path) ? [] : path)),
+    keeps: effectsOfKind("keep").flatMap(({ path, holder, states }) =>
+      states || workspace.isDisposable(holder) ? [] : { path, holder },
+    ),
+    isEditTool: call.actions().some(({ kind }) => kind === "edit"),
+  };
+}
+
+/** Looks before a call. Returns why something that it is foreseen to destroy could not be copied, if that is so. */
+export function openCall(
+  file: string,
+  call: Assessment,
+  reach: Reach,
+  ctx: EventContext,
+  hook: Hook,
+): KnownFacts["noSnapshot"] | undefined {
+  const { place, session, look, heartbeat } = ctx;
+  const plan = call.snapshotPlan();
+  try {
+    const at = Date.now();
+    // A host may give the same id to a call that it makes again.
+    const stale = callAt(file);
+    if (stale) report([close(stale, { kind: "unfinished" }, ctx)], ctx, hook);
+    const isLookNeeded = reach.isOpenEnded || lstat(callFile(place.state, session, BACKGROUND));
+    const moments = isLookNeeded ? reach.roots.map(look) : [];
+    heartbeat();
+    const foreseen = foresee(call, moments);
+    const { host, id, agent, pid } = session;
+    saveCall(file, {
+      v: 1,
+      id: newSnapshotId(),
+      at,
+      project: place.project,
+      turn: turnStartOf(place.state, session)?.id ?? sha256(`${host} ${id}`).slice(0, 8),
+      label: labelOf(`${call.tool.name}: ${call.summary()}`, ctx),
+      session: { host, id, agent, pid },
+      roots: reach.roots,
+      moments: moments.map((moment) => moment.id),
+      outlasts: outlastsCall(call.effects()),
+      ...foreseen,
+    });
+    const isSafeInGit = (path: string): boolean =>
+      moments.some(({ entries, repositories }) => repositories.length > 0 && !entries.has(path)) &&
+      !!ctx.workspace.repositoryAt(path);
+    const missed = foreseen.copies.filter(([path, version]) => version.type === "unkept" && !isSafeInGit(path));
+    nameUnkept([...moments.flatMap(versionsIn), ...missed], ctx, hook);
+    const [[path, version] = []] = missed;
+    const cause = path && version?.type === "unkept" && `${call.show(path)} was not copied (${whyUnkept(version)})`;
+    return (
+      plan.failure() ??
+      (cause
+        ? plan.failing(
+            cause,
+            missed.map(([each]) => each),
+          )
+        : undefined)
+    );
+  } catch (error) {
+    const failure = plan.failing(messageOf(error));
+    if (!failure)
+      hook.notify(`Pawl could not record this call, so undo cannot take it back: ${oneLine(messageOf(error), 300)}.`);
+    return failure;
+  }
+}
+
+/** From now on, what changes between the agent's calls may be the doing of what it has left running. */
+function followBackground({ label, ...call }: OpenCall, ctx: EventContext): void {
+  const moments = call.roots.map((root) => ctx.look(root).id);
+  const turn = turnStartOf(ctx.place.state, ctx.session)?.id ?? call.turn;
+  const next = { ...call, ...NOTHING_FORESEEN, id: newSnapshotId(), at: Date.now(), label, turn, moments };
+  saveCall(callFile(ctx.place.state, call.session, BACKGROUND), next);
+}
+
+/** Looks after a call, and returns what the model should hear. */
+export function endCall(found: Found, ctx: EventContext, hook: Hook): string[] {
+  const { place, session } = ctx;
+  const background = callAt(callFile(place.state, session, BACKGROUND));
+  const closed = close(found, { kind: "ended", ms: session.callMs }, ctx);
+  // This leaves out what the call's own snapshot has just put on record.
+  const meanwhile = background && recordCall(background, { kind: "ended" }, ctx);
+  const running = found.call.outlasts ? found.call : background?.call;
+  if (running) followBackground(running, ctx);
+  if (closed) {
+    const written = closed.written.flatMap(({ path, generated }) => (generated ? [] : path));
+    hook.record(facts({ snapshot: closed.snapshot.id, ...(written.length > 0 && { written }) }));
+  }
+  return report([meanwhile, closed], ctx, hook);
+}
+
+/** Closes calls whose end will never be reported, and returns what the model should hear. */
+export function closeUnfinished(
+  calls: readonly Found[],
+  isStillRunning: boolean,
+  ctx: EventContext,
+  hook: Hook,
+): string[] {
+  const closed = calls.map((found) => {
+    if (found.file !== callFile(ctx.place.state, found.call.session, BACKGROUND))
+      return close(found, { kind: "unfinished" }, ctx);
+    const meanwhile = close(found, { kind: "ended" }, ctx);
+    if (isStillRunning) followBackground(found.call, ctx);
+    return meanwhile;
+  });
+  return report(closed, ctx, hook);
+}
+
+/** The person has spoken: a turn begins, and whatever the agent has written so far is handed over. */
+export function beginTurn(prompt: string, ctx: EventContext, hook: Hook): void {
+  const { place, session, workspace } = ctx;
+  const id = newSnapshotId();
+  appendRecords<PersonSpoke>(ledgerOf(ctx), { v: 1, type: "turn" });
+  const moment = ctx.look(currentWorkTree(workspace));
+  pin(place.state, moment.id);
+  const at = new Date().toISOString();
+  const label = labelOf(prompt, ctx);
+  new Snapshots(place.state).save({
+    v: 2,
+    id,
+    at,
+    kind: "checkpoint",
+    project: place.project,
+    label,
+    moment: moment.id,
+    changes: [],
+  });
+  startTurn(place.state, session, { id, moment: moment.id });
+  hook.record(facts({ snapshot: id }));
+  nameUnkept(versionsIn(moment), ctx, hook);
+}

@@ -1,0 +1,45 @@
+// No hook runs between the person's yes and the call. So while a call waits, a watcher keeps what they save meanwhile.
+import { spawn } from "node:child_process";
+import fs from "node:fs";
+import { join } from "node:path";
+import { isHeld } from "../../records/lock.ts";
+import type { Config } from "../../system/config/schema.ts";
+import { expecting, MISSING } from "../../system/expected.ts";
+import { recordFailure } from "../../system/failures.ts";
+import { lstat } from "../../system/files.ts";
+import type { Place } from "../../system/place.ts";
+import { appendRecords, readRecords } from "../../system/store.ts";
+import { isSameVersion } from "../../workspace/recorder/version.ts";
+import { differences, momentsOf, observerAt, type Sighting } from "./observe.ts";
+import { callsFolder, type Found, isWaiting, waitingFile } from "./open-calls.ts";
+
+/** One watcher serves all of a user's calls. */
+export const watcherLock = (state: string): string => join(callsFolder(state), "watcher.lock");
+
+export function startWaiting(file: string, { state, home }: Place): void {
+  if (!lstat(file)) return;
+  expecting(MISSING, () => fs.appendFileSync(waitingFile(file), "", { mode: 0o600 }));
+  if (isHeld(watcherLock(state))) return;
+  spawn(process.execPath, [join(__dirname, "watcher.cjs"), home], {
+    cwd: home,
+    env: {},
+    detached: true,
+    stdio: "ignore",
+    windowsHide: true,
+  })
+    .on("error", ({ message }) => recordFailure(state, "undo", `the watcher could not start: ${message}`))
+    .unref();
+}
+
+/** Copies whatever has been saved since some calls of one project were proposed. */
+export function sight(calls: readonly Found[], place: Place, config: Config): void {
+  const observer = observerAt(place, config);
+  for (const { file, call } of calls) {
+    const known = new Map(readRecords<Sighting>(waitingFile(file), 1).map(({ path, version }) => [path, version]));
+    const fresh = differences(call, momentsOf(call, place.state), observer).flatMap(({ path, after }): Sighting[] => {
+      const isKnown = isSameVersion(after, known.get(path) ?? { type: "absent" });
+      return after.type === "file" && after.size > 0 && !isKnown ? [{ v: 1, path, version: after }] : [];
+    });
+    if (fresh.length > 0 && isWaiting(file)) appendRecords(waitingFile(file), ...fresh);
+  }
+}

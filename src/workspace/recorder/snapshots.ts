@@ -1,0 +1,59 @@
+import crypto from "node:crypto";
+import { join } from "node:path";
+import { listNames, lstat, readText } from "../../system/files.ts";
+import { parseJson } from "../../system/json.ts";
+import { writeDocument } from "../../system/store.ts";
+import { fromVersion1 } from "./migration.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+export const newSnapshotId = (): string => crypto.randomBytes(4).toString("hex");
+
+/** The snapshots of all projects. A file's name gives its time and its id, so few need to be read. */
+export class Snapshots {
+  /** The files that this store has passed over so far: damaged ones, and those of a later release. */
+  readonly unreadable = new Set<string>();
+  readonly #folder: string;
+
+  constructor(state: string) {
+    this.#folder = join(state, "snapshots");
+  }
+
+  /** Saving one again replaces it. */
+  save(snapshot: Snapshot): Snapshot {
+    writeDocument(join(this.#folder, `${Date.parse(snapshot.at)}-${snapshot.id}.json`), snapshot);
+    return snapshot;
+  }
+
+  /** Newest first, each read only when it is reached. */
+  *all(since = 0): Generator<Snapshot> {
+    for (const { file } of this.files().filter(({ time }) => time >= since)) {
+      const snapshot = this.read(file);
+      if (snapshot) yield snapshot;
+    }
+  }
+
+  /** The snapshots whose id starts with some text. */
+  find(start: string): Snapshot[] {
+    return this.files().flatMap(({ file, id }) => (id.startsWith(start) && this.read(file)) || []);
+  }
+
+  /** Newest first. */
+  files(): { file: string; time: number; id: string }[] {
+    const names = listNames(this.#folder).filter((name) => name.endsWith(".json"));
+    return names
+      .sort()
+      .reverse()
+      .map((name) => ({
+        file: join(this.#folder, name),
+        time: Number.parseInt(name, 10),
+        id: name.slice(name.indexOf("-") + 1),
+      }));
+  }
+
+  read(file: string): Snapshot | undefined {
+    const stored = lstat(file)?.isFile() ? (parseJson(readText(file) ?? "") as Snapshot | undefined) : undefined;
+    const snapshot = stored?.v === 2 && Array.isArray(stored.changes) ? stored : fromVersion1(stored);
+    if (!snapshot && lstat(file)) this.unreadable.add(file);
+    return snapshot;
+  }
+}
