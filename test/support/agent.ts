@@ -13,7 +13,11 @@ export function agentIn(fixture, options = {}) {
     return done;
   };
   const bash = (script) =>
-    execFileSync("bash", ["-ec", script], { cwd: options.cwd ?? fixture.project, env: fixture.env, stdio: "pipe" });
+    execFileSync("bash", ["-ec", script], {
+      cwd: options.cwd ?? fixture.project,
+      env: { ...fixture.env, GIT_CEILING_DIRECTORIES: fixture.home },
+      stdio: "pipe",
+    });
 
   /** Proposes a call. `end` reports that it has run, and gives all that the person and the model were told. */
   async function begin(what) {
@@ -28,6 +32,7 @@ export function agentIn(fixture, options = {}) {
 
   return {
     begin,
+    bash,
     propose: async (command) => (await begin(command)).decision,
     verdict: async (command) => (await begin(command)).decision.kind,
     hear: (text = "Go on.", byPerson = true) => dispatch("beforePrompt", { text, byPerson }),

@@ -9,7 +9,7 @@ import { mainFileOf } from "../../workspace/recorder/databases.ts";
 import { loadMoment, type Moment } from "../../workspace/recorder/moment.ts";
 import { Objects } from "../../workspace/recorder/objects.ts";
 import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
-import { ABSENT, type Change, isNothing, isSameVersion, type Version } from "../../workspace/recorder/version.ts";
+import { ABSENT, type Change, isNothing, isSameVersion } from "../../workspace/recorder/version.ts";
 import type { History, Turn } from "./history.ts";
 import { originsOf } from "./moves.ts";
 import { type Plan, planRestore, type Reversal } from "./plan.ts";

@@ -1,3 +1,5 @@
+import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { configure, SILENCE, startEndpoint } from "../../support/endpoint.ts";
 import { createFixture } from "../../support/fixture.ts";
@@ -21,6 +23,33 @@ test("each answer from the terminal reaches its own request", async () => {
   expect(pawl(fixture, ["approve", idOf("one")]).stdout).toContain("has your answer");
   expect(await first.decision).toEqual({ behavior: "allow" });
   expect(pawl(fixture, ["approve", idOf("two")]).status).toBe(1);
+});
+
+test("a yes to a held request does not cover work that was saved while it waited", async () => {
+  const fixture = withInbox();
+  const held = request(fixture, "rm -r notes");
+  const [{ id }] = await shown(fixture);
+  fixture.write({ "notes/thesis.md": "Chapter one\n" });
+  pawl(fixture, ["approve", id]);
+  expect(await held.decision).toEqual({
+    behavior: "deny",
+    message: expect.stringContaining("more than they were shown"),
+  });
+});
+
+test("where a held call's loss cannot be foreseen, what was saved while it waited comes back", async () => {
+  const fixture = withInbox();
+  hook(fixture, bashCall(fixture, "frobnicate"));
+  const held = request(fixture, "frobnicate");
+  const [{ id }] = await shown(fixture);
+  const thesis = path.join(fixture.project, "thesis.md");
+  fs.writeFileSync(thesis, "Chapter one\n");
+  pawl(fixture, ["approve", id]);
+  expect(await held.decision).toEqual({ behavior: "allow" });
+  fs.rmSync(thesis);
+  hook(fixture, { ...bashCall(fixture, "frobnicate"), hook_event_name: "PostToolUse", tool_response: {} });
+  pawl(fixture, ["undo", "--yes"]);
+  expect(fs.readFileSync(thesis, "utf8")).toBe("Chapter one\n");
 });
 
 test("the card has the reason of the ask that led to it, and the agent's claim without Pawl's summary", async () => {

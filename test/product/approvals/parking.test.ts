@@ -35,6 +35,42 @@ test("an ask that can reach nobody is blocked and parked once, and the agent doe
   expect(pawl(fixture, ["pending", "--lang", "zh"]).stdout).toMatch(new RegExp(`${items[0].id}.*尚未提交`, "s"));
 });
 
+test.each([
+  ["a new file", "rm -r notes", (fixture) => fixture.write({ "notes/thesis.md": "Chapter one\n" })],
+  [
+    "more in the same file",
+    "rm -r notes",
+    (fixture) => fs.appendFileSync(path.join(fixture.project, "notes/draft.md"), "More\n"),
+  ],
+  ["a new stash entry", "git stash drop", (fixture) => fixture.git("stash", "-q")],
+  [
+    "a new commit",
+    "git branch -D feature/wip",
+    ({ git }) =>
+      git(
+        "update-ref",
+        "refs/heads/feature/wip",
+        git("commit-tree", "-m", "More", "-p", "feature/wip", "feature/wip^{tree}").trim(),
+      ),
+  ],
+])("an approval does not cover %s, and the larger loss asks again", (_, command, grow) => {
+  const fixture = approved(command);
+  grow(fixture);
+  expect(attempt(fixture, command).verdict).toBe("deny");
+  const [request, ...others] = pending(fixture);
+  expect([request.id === fixture.id, others]).toEqual([false, []]);
+  pawl(fixture, ["approve", request.id]);
+  expect(attempt(fixture, command).verdict).toBe("allow");
+});
+
+test("an approval covers a loss that has become smaller", () => {
+  const fixture = createFixture();
+  fixture.write({ "notes/second.md": "Another\n" });
+  approved("rm -r notes", fixture);
+  fs.rmSync(path.join(fixture.project, "notes/second.md"));
+  expect(attempt(fixture, "rm -r notes").verdict).toBe("allow");
+});
+
 test("the journal has each ask as an ask, and what became of it", () => {
   const fixture = approved();
   attempt(fixture);

@@ -1,0 +1,145 @@
+import crypto from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import fc from "fast-check";
+import { expect, test, vi } from "vitest";
+import { agentIn } from "../../support/agent.ts";
+import { emptyHome } from "../../support/fixture.ts";
+import { treeOf } from "../../support/tree.ts";
+import { carry, historyOf, planRewind, planUndo, textIn } from "../../support/undo.ts";
+
+const NAMES = ["a.txt", "src/b.txt", "src/深/c d.txt", "notes/e.md", "local/f.cfg"];
+const name = fc.constantFrom(...NAMES);
+const quoted = name.map((each) => `'${each}'`);
+const word = fc.nat(999).map((n) => `agent${n}`);
+
+const script = fc.oneof(
+  quoted.map((file) => `rm -f ${file}`),
+  fc.constantFrom("src", "notes", "local").map((folder) => `rm -rf ${folder}`),
+  fc.tuple(word, fc.constantFrom(">", ">>"), quoted).map(([text, how, file]) => `echo ${text} ${how} ${file}`),
+  fc.tuple(fc.constantFrom("mv", "cp"), quoted, quoted).map((words) => words.join(" ")),
+  quoted.map((file) => `sed -i '2,$d' ${file}`),
+  fc.constantFrom("git reset -q --hard", "git clean -qfdx", "git add -A", "git commit -qam Work", "git stash -qu"),
+);
+
+const event = fc.oneof(
+  { weight: 4, arbitrary: fc.record({ type: fc.constantFrom("append", "rewrite"), name }) },
+  { weight: 6, arbitrary: fc.record({ type: fc.constantFrom("foreseen", "unknown", "killed", "refused"), script }) },
+  { weight: 1, arbitrary: fc.record({ type: fc.constant("prompt") }) },
+  {
+    weight: 3,
+    arbitrary: fc.record({
+      type: fc.constantFrom("undo", "rewind", "take back"),
+      diesAfter: fc.option(fc.nat(6), { freq: 2 }),
+    }),
+  },
+);
+
+/** As if the process were killed: from some change to the disk on, none happens any more. */
+function dyingAfter(changes, fixture, work) {
+  let left = changes;
+  const spies = ["renameSync", "unlinkSync", "rmdirSync", "rmSync"].map((method) => {
+    const real = fs[method];
+    return vi.spyOn(fs, method).mockImplementation((...args) => {
+      if (left < 0 || (method !== "rmSync" && left-- === 0)) throw new Error("killed");
+      return real(...args);
+    });
+  });
+  try {
+    work();
+  } catch (error) {
+    if (left >= 0) throw error;
+  } finally {
+    for (const spy of spies) spy.mockRestore();
+  }
+  fs.rmSync(path.join(fixture.state, "snapshots/restore.lock"), { force: true });
+  return left < 0;
+}
+
+/** Whether some snapshot gives a text back, in its place or set aside. */
+function canGetBack(fixture, file, text) {
+  const hash = crypto.hash("sha256", text);
+  const holds = (change) => change.before.hash === hash && change.path === path.join(fixture.project, file);
+  const snapshot = historyOf(fixture)
+    .snapshots()
+    .find(({ changes }) => changes.some(holds));
+  if (!snapshot) return false;
+  fs.rmSync(path.join(fixture.project, file), { force: true });
+  carry(fixture, planUndo(fixture, snapshot.id, [file]));
+  return [file, `../.pawl/recovered/${snapshot.id}/${file}`].some((each) => textIn(fixture, each) === text);
+}
+
+async function play(events, inGit) {
+  const fixture = emptyHome();
+  const agent = agentIn(fixture);
+  const committed = { ".gitignore": "local/\n", "a.txt": "one\ntwo\nthree\n", "src/b.txt": "four\nfive\n" };
+  if (inGit) fixture.git("init", "-q");
+  (inGit ? fixture.commit : fixture.write)(committed);
+  await agent.hear();
+
+  /** By file, the text that the person has saved there and that nothing has touched since. */
+  const standing = new Map();
+  /** Those of their texts that a call or a restore has replaced. */
+  const replaced = [];
+  let lastRestore = "";
+  const tolerant = (command) => `${command} 2>/dev/null || true`;
+
+  function restore(plan, diesAfter) {
+    if (!plan) return;
+    const [before, git] = [treeOf(fixture.project), inGit && treeOf(path.join(fixture.project, ".git"))];
+    const shown = new Set(plan.plan.steps.map((step) => path.relative(fixture.project, step.path)));
+    const finish = (rest) => {
+      lastRestore = carry(fixture, rest).id;
+    };
+    if (diesAfter === null) finish(plan);
+    else if (dyingAfter(diesAfter, fixture, () => finish(plan))) {
+      const rest = planUndo(fixture);
+      finish(rest?.resumes ? rest : plan);
+    }
+    const after = treeOf(fixture.project);
+    const touched = Object.keys({ ...before, ...after }).filter((each) => before[each] !== after[each]);
+    expect(touched.sort()).toEqual([...shown].sort());
+    if (inGit) expect(treeOf(path.join(fixture.project, ".git"))).toEqual(git);
+  }
+
+  for (const [index, { type, name, script, diesAfter }] of events.entries()) {
+    if (type === "append" || type === "rewrite") {
+      const text = `${(type === "append" && textIn(fixture, name)) || ""}person${index}\n`;
+      fixture.write({ [name]: text });
+      standing.set(name, text);
+    } else if (type === "prompt") await agent.hear();
+    else if (type === "foreseen") await agent.run(tolerant(script));
+    else if (type === "unknown") await agent.runUnknown(tolerant(script));
+    else if (type === "refused") await agent.begin(script);
+    else if (type === "killed") {
+      await agent.begin("frobnicate");
+      agent.bash(tolerant(script));
+      await agent.stop();
+    } else if (type === "take back") restore(lastRestore && planUndo(fixture, lastRestore), diesAfter);
+    else restore(type === "undo" ? planUndo(fixture) : planRewind(fixture), diesAfter);
+
+    for (const [file, text] of standing) {
+      if (textIn(fixture, file) === text) continue;
+      // A restore may take a call's lines out of the person's file, and never the line that they wrote last.
+      if (/undo|rewind|take back/.test(type)) expect(textIn(fixture, file)).toContain(text.split("\n").at(-2));
+      replaced.push([file, text]);
+      standing.delete(file);
+    }
+  }
+
+  await agent.stop();
+  const isInGit = (text) =>
+    inGit &&
+    fixture.git("rev-list", "--all", "--objects").includes(crypto.hash("sha1", `blob ${text.length}\0${text}`));
+  for (const [file, text] of replaced)
+    expect(isInGit(text) || canGetBack(fixture, file, text), `${file}: ${text}`).toBe(true);
+}
+
+test("whatever calls, kills and restores do, all that the person wrote can be got back, and a restore does what it shows", () =>
+  fc.assert(
+    fc.asyncProperty(fc.array(event, { minLength: 8, maxLength: 16 }), fc.constantFrom(true, true, false), play),
+    {
+      seed: Number(process.env.PAWL_TEST_SEED ?? 1),
+      numRuns: Number(process.env.PAWL_TEST_RUNS ?? 30),
+    },
+  ));
