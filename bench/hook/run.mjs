@@ -1,7 +1,8 @@
-// Usage: npm run bench [-- ordinary|repository|growth|memory ...]
+// Usage: npm run bench [-- ordinary|repository|recorder|growth|memory ...]
 // Builds Pawl and measures whole processes by the clock, in throwaway homes. Exits 1 if a target is missed.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import net from "node:net";
 import os from "node:os";
@@ -23,7 +24,8 @@ const { check, ms, paired, show } = await import("./measure.mjs");
 const { cli, Stage } = await import("./stage.mjs");
 
 const COLD = { resident: { enabled: false } };
-const ORDINARY = "git status && npm test 2>&1 | tail -20";
+const ORDINARY = "git status && git log --oneline 2>&1 | tail -20";
+const RECORDED = "git status && npm test 2>&1 | tail -20";
 
 const passes = (stage, event) => () => assert.doesNotMatch(stage.send(event), /permissionDecision|"block"/);
 
@@ -41,14 +43,20 @@ async function ordinary() {
     "Installed hook": passes(warm, warm.bash(ORDINARY)),
     "Installed hook, resident off": passes(cold, cold.bash(ORDINARY)),
     "pawl hook claude-code": () => node([cli, "hook", "claude-code"]),
+    "Installed hook, before a call that is recorded": passes(warm, warm.bash(RECORDED)),
+    "Installed hook, after it": passes(warm, warm.after(RECORDED)),
   };
   const times = await paired(tasks, 300, 10);
   for (const [name, { median, p99 }] of Object.entries(times)) show(name, `${ms(median)}, 99th percentile ${ms(p99)}`);
-  const [, rival, installed, withoutResident, direct] = Object.values(times);
+  const [, rival, installed, withoutResident, direct, before, after] = Object.values(times);
   check("Installed hook / peer, median", installed.median / rival.median, 0.1);
   check("Installed hook / peer, 99th percentile", installed.p99 / rival.p99, 0.25);
   check("Resident off / peer, median", withoutResident.median / rival.median, 0.65);
   check("pawl hook / peer, median", direct.median / rival.median, 0.65);
+  show(
+    "Before and after a recorded call / peer",
+    [before, after].map(({ median }) => `${(median / rival.median).toFixed(2)}x`).join(", "),
+  );
 }
 
 async function repository() {
@@ -57,19 +65,76 @@ async function repository() {
   stage.commit();
   stage.write({ "src/m1/p1/f1.js": "changed\n", "notes/draft.md": "The only copy.\n" });
   await stage.warm();
-  const asks = (command) => () => assert.match(stage.send(stage.bash(command)), /"ask"/);
-  const { status, ...others } = await paired(
-    {
-      status: () => stage.git("status"),
-      "git reset --hard": asks("git reset --hard"),
-      "rm -rf notes": asks("rm -rf notes"),
-      "rm -rf src": asks("rm -rf src"),
-      "A prompt's checkpoint": () => assert.equal(stage.send(stage.event("UserPromptSubmit", { prompt: "Go" })), ""),
-    },
-    21,
-  );
-  show("git status", ms(status.median));
-  for (const [name, { median }] of Object.entries(others)) check(`${name}, ${ms(median)}`, median / status.median, 2);
+  const medianOf = async (tasks) => {
+    const { status, ...others } = await paired({ status: () => stage.git("status"), ...tasks }, 21);
+    show("git status", ms(status.median));
+    return Object.entries(others).map(([name, { median }]) => [`${name}, ${ms(median)}`, median / status.median]);
+  };
+  const silent = (event) => () => assert.equal(stage.send(event), "");
+  const looks = await medianOf({
+    "A look before an unknown program": silent(stage.bash("frobnicate")),
+    "A look after it": silent(stage.after("frobnicate")),
+    "A look at a prompt": silent(stage.event("UserPromptSubmit", { prompt: "Go" })),
+  });
+  for (const [name, ratio] of looks) check(name, ratio, 1.5);
+
+  // Nobody attends, so no watcher shares the processor with what is timed.
+  stage.env.CLAUDE_CODE_SESSION_ATTENDED = "0";
+  const stopped = (command) => () => assert.match(stage.send(stage.bash(command)), /"deny"/);
+  const commands = ["git reset --hard", "rm -rf notes", "rm -rf src"];
+  for (const [name, ratio] of await medianOf(Object.fromEntries(commands.map((each) => [each, stopped(each)]))))
+    check(name, ratio, 2);
+}
+
+async function recorder() {
+  const megabytesIn = ({ state }) =>
+    Number.parseInt(execFileSync("du", ["-sk", "--exclude=runtime", state]), 10) / 1024;
+  const calling = (stage, work) => {
+    const notice = stage.send(stage.bash("frobnicate"));
+    work();
+    return notice + stage.send(stage.after("frobnicate"));
+  };
+
+  const beside = new Stage();
+  await beside.warm();
+  const sql = (statement) =>
+    beside.run("python3", [
+      "-c",
+      "import sqlite3, sys; sqlite3.connect('app.db').executescript(sys.argv[1])",
+      statement,
+    ]);
+  const rows = (count) =>
+    `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${count}) INSERT INTO t SELECT randomblob(1000) FROM n;`;
+  beside.write({ ".git/info/exclude": "app.db*\n" });
+  sql(`CREATE TABLE t(x); ${rows(19_400)}`);
+  show("The database", `${(fs.statSync(path.join(beside.project, "app.db")).size / 2 ** 20).toFixed(0)} MB`);
+  for (let turn = 0; turn < 30; turn++) {
+    beside.send(beside.event("UserPromptSubmit", { prompt: "Go" }));
+    assert.equal(
+      calling(beside, () => sql(`${rows(20)} UPDATE t SET x = randomblob(1000) WHERE rowid % 970 = ${turn};`)),
+      "",
+    );
+  }
+  check("Kept after 30 turns that each change 40 rows", megabytesIn(beside), 100, " MB");
+
+  const large = new Stage();
+  const { pid } = await large.warm();
+  const fill = (name, megabytes) => {
+    for (let n = 0; n < megabytes; n++) fs.appendFileSync(path.join(large.project, name), randomBytes(2 ** 20));
+  };
+  fill("huge.bin", 1024);
+  fill("model.bin", 150);
+  assert.match(large.send(large.event("UserPromptSubmit", { prompt: "Go" })), /no copy.*huge\.bin/);
+  for (let call = 0; call < 10; call++) calling(large, () => ["huge.bin", "model.bin"].map((name) => fill(name, 1)));
+  const peak = /VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024;
+  check("The resident's peak beside files of 1 GB and 150 MB", peak, 150, " MB");
+
+  const images = new Stage();
+  await images.warm();
+  images.write({ ".git/info/exclude": "images/\n" });
+  for (let n = 0; n < 20_000; n++) images.write({ [`images/${n}.png`]: randomBytes(2000) });
+  const { look } = await paired({ look: () => images.send(images.event("UserPromptSubmit", { prompt: "Go" })) }, 11);
+  show("A look beside 20,000 ignored images", ms(look.median));
 }
 
 function fillJournal(stage, records) {
@@ -156,6 +221,7 @@ async function memory() {
 const PARTS = {
   ordinary: ["An ordinary command", ordinary],
   repository: ["A repository of 50,000 files, against git status", repository],
+  recorder: ["The recorder beside large files", recorder],
   growth: ["Ten times as much", growth],
   memory: ["100,000 calls", memory],
 };

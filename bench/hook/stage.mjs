@@ -83,6 +83,8 @@ export class Stage {
   bash = (command) =>
     this.event("PreToolUse", { tool_name: "Bash", tool_input: { command, description: "Check" }, tool_use_id: "t" });
 
+  after = (command) => ({ ...this.bash(command), hook_event_name: "PostToolUse", tool_response: { stdout: "" } });
+
   /** Sends an event to the command that `init` registered, as Claude Code does. */
   send = (event) =>
     this.run("/bin/sh", ["-c", this.hooks[event.hook_event_name][0].hooks[0].command], JSON.stringify(event));

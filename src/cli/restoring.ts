@@ -127,7 +127,9 @@ export async function offer(restore: Restore, idleText: string, place: Place, op
   if (options.json)
     return printJson({ id, undo, changes: done.map(({ action, path }) => ({ action, path })), ...rest });
   const stays = new Set(left.flatMap(({ path, why }) => (why === "replaced" ? [] : path))).size + failed.length;
-  const changed = done.length > 0 ? `Changed ${count(done.length, "path")}` : "Changed nothing in the project";
-  const back = done.length > 0 ? ` \`${pawlCommand(place)} undo ${undo}\` takes this back.` : "";
-  print(`${changed}${stays > 0 ? `, and left ${stays} as shown above` : ""}.${back}`);
+  const outcome =
+    done.length > 0
+      ? `Restored. \`${pawlCommand(place)} undo ${undo}\` takes this back.`
+      : "Nothing in the project was changed.";
+  print(stays > 0 ? `${outcome} As shown above, ${count(stays, "path")} could not be put back.` : outcome);
 }

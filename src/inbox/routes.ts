@@ -34,7 +34,8 @@ export function dataRoutes(place: Place, feed: Feed): Hono {
   const { history } = feed;
   const undoOf = (id: string) => {
     const found = undoing(place, id);
-    if (!found) throw new HTTPException(404, { message: "That snapshot is no longer kept." });
+    if (!found)
+      throw new HTTPException(404, { message: "That call changed nothing, or its snapshot is no longer kept." });
     return found;
   };
 

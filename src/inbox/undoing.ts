@@ -1,6 +1,7 @@
 import { RULE_IDS } from "../assess/rules/index.ts";
 import { History } from "../features/undo/history.ts";
 import { observerAt } from "../features/undo/observe.ts";
+import { openCalls } from "../features/undo/open-calls.ts";
 import { isIdle, rewindOf, undoOf } from "../features/undo/requests.ts";
 import { carryOut } from "../features/undo/restore.ts";
 import { loadConfig } from "../system/config/load.ts";
@@ -15,10 +16,14 @@ const MAX_LISTED = 200;
 
 /** What undoing a call or rewinding to a prompt would change now, and the way to do it; `undefined` if it is no longer kept. */
 export function undoing(anywhere: Place, id: string): { plan: UndoPlan; carryOut(): void } | undefined {
-  const snapshot = new Snapshots(anywhere.state).find(id).find((each) => each.id === id);
-  if (!snapshot) return undefined;
-  const place = { ...anywhere, project: snapshot.project, cwd: snapshot.project };
+  const { state } = anywhere;
+  const known = [...new Snapshots(state).find(id), ...openCalls(state).map(({ call }) => call)];
+  const project = known.find((each) => each.id === id)?.project;
+  if (project === undefined) return undefined;
+  const place = { ...anywhere, project, cwd: project };
   const history = new History(observerAt(place, loadConfig(place, RULE_IDS).config));
+  const snapshot = history.everywhere().find((each) => each.id === id);
+  if (!snapshot) return undefined;
   const restore = snapshot.moment ? rewindOf(snapshot, history) : undoOf(snapshot, [], history);
   const { steps, left } = restore.plan;
   const listed: UndoPlan["steps"] = [

@@ -33,9 +33,12 @@ test("an agent's state and timeline follow it live, and a row's undo restores wh
   await dialog.getByText("notes/draft.md").waitFor();
   fixture.write({ "notes/draft.md": "Newer work\n" });
   await dialog.getByRole("button", { name: "Restore" }).click();
-  await dialog.getByText("overwrite").waitFor();
+  await dialog.getByText("leave as it is").waitFor();
   const draft = () => fs.readFileSync(path.join(fixture.project, "notes/draft.md"), "utf8");
   expect(draft()).toBe("Newer work\n");
+  fs.rmSync(path.join(fixture.project, "notes/draft.md"));
+  await dialog.getByRole("button", { name: "Restore" }).click();
+  await dialog.getByText("bring back").waitFor();
   await dialog.getByRole("button", { name: "Restore" }).click();
   await page.getByText("Restored.").waitFor();
   expect(draft()).toBe("# A morning of notes\n");

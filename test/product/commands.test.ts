@@ -124,9 +124,49 @@ describe("undo", () => {
     expect(pawl(fixture, ["undo", "nonesuch"]).stderr).toContain('no snapshot "nonesuch"');
   });
 
+  test("changes and rewind go by turns, and show no secret", () => {
+    const fixture = createFixture();
+    const ran = (files) => {
+      hook(fixture, bashCall(fixture, "frobnicate"));
+      fixture.write(files);
+      hook(fixture, { ...bashCall(fixture, "frobnicate"), hook_event_name: "PostToolUse", tool_response: {} });
+    };
+    expect(json(fixture, "changes")).toEqual([]);
+    hook(fixture, event(fixture, "UserPromptSubmit", { prompt: "Add a setting" }));
+    ran({
+      "src/new.ts": `key("${FAKE_SECRET}");\n`,
+      "README.md": "# Store\n",
+      ".env": `API_KEY=${FAKE_SECRET}\nPIN=4321\n`,
+      "dist/a.js": "x",
+    });
+    expect(JSON.parse(pawl(fixture, ["changes", "--json"], { cwd: path.join(fixture.project, "src") }).stdout)).toEqual(
+      [
+        { path: ".env", change: "modified" },
+        { path: "README.md", change: "modified" },
+        { path: "src/new.ts", change: "added" },
+      ],
+    );
+    const { stdout } = pawl(fixture, ["changes", "--diff"]);
+    expect(stdout).toMatch(/Add a setting.*-# Shop\n\+# Store.*\+key\("\[pawl:redacted/s);
+    expect(stdout).not.toMatch(new RegExp(`${FAKE_SECRET}|4321`));
+
+    hook(fixture, event(fixture, "UserPromptSubmit", { prompt: "What did you do?" }));
+    const [, id] = /nothing to take back.* rewind (\w+)`/.exec(pawl(fixture, ["rewind", "--yes"]).stdout);
+    expect(pawl(fixture, ["rewind", id])).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/remove +src\/new\.ts/),
+    });
+    expect(json(fixture, "rewind", id, "--yes").changes).toHaveLength(3);
+    expect(pawl(fixture, ["rewind", "nonesuch"]).stderr).toContain('no turn "nonesuch"');
+    expect(
+      ["pawl rewind --yes", "pawl changes --diff"].map((each) => hook(fixture, bashCall(fixture, each)).verdict),
+    ).toEqual(["deny", "pass"]);
+  });
+
   test("names a snapshot that it cannot read, and goes on to the others", () => {
     const fixture = createFixture();
     hook(fixture, bashCall(fixture, "rm -r notes"));
+    fs.rmSync(path.join(fixture.project, "notes"), { recursive: true });
     const damaged = { "9000000000001-aaaa0001.json": '{"v":1,"id', "9000000000002-aaaa0002.json": '{"v":1}' };
     writeFiles(path.join(fixture.state, "snapshots"), damaged);
     const { stdout, stderr } = pawl(fixture, ["undo", "--list", "--json"]);
@@ -170,6 +210,7 @@ describe("undo", () => {
   test("lists only the project that it is run in", () => {
     const fixture = createFixture();
     hook(fixture, bashCall(fixture, "rm -r notes"));
+    fs.rmSync(path.join(fixture.project, "notes"), { recursive: true });
     expect(
       pawl(fixture, ["undo", "--list", "--json"], { cwd: path.join(fixture.home, "other-project") }).stdout.trim(),
     ).toBe("[]");

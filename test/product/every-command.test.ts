@@ -36,8 +36,12 @@ test("every command works as a process", () => {
   says(/Handing off: no database/, "handoff", "no database");
   says(/Denied/, "deny", parked("git reset --hard"));
   says(/once/, "approve", parked("rm -r notes"));
+  spawnHook(fixture, bashCall(fixture, "rm -r notes"), UNATTENDED);
   fs.rmSync(path.join(fixture.project, "notes"), { recursive: true });
+  spawnHook(fixture, { ...bashCall(fixture, "rm -r notes"), hook_event_name: "PostToolUse", tool_response: {} });
+  says(/deleted +notes\/draft\.md/, "changes");
   says(/restore +notes\/draft\.md/, "undo", "--yes");
+  says(/nothing to take back/, "rewind", "--yes");
   says(/Prices are in cents/, "memory", "add", "Prices are in cents");
   says(/no transcript/i, "replay", "README.md");
   says(/paused/i, "pause", "1m");

@@ -63,6 +63,16 @@ describe.each(fs.readdirSync(samples))("what %s stored", (sample) => {
     expect(["rm mine.txt", "rm -r notes"].map(fixture.verdict)).toEqual(["pass", "ask"]);
   });
 
+  test("a checkpoint is listed and restores, and a bare undo finds what is missing", () => {
+    const draft = (fixture) => fs.readFileSync(path.join(fixture.project, "notes/草稿.md"), "utf8");
+    for (const isNamed of [true, false]) {
+      const fixture = restored();
+      const { id } = fixture.json("undo", "--list").find(({ kind }) => kind === "checkpoint");
+      expect(pawl(fixture, ["undo", ...(isNamed ? [id] : []), "--yes"]).status).toBe(0);
+      expect(draft(fixture)).toBe("The only copy.\n");
+    }
+  });
+
   test("memories, the working set and past failures come back", () => {
     const fixture = restored();
     const texts = fixture.json("memory", "list").map(({ text }) => text);

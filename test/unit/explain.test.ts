@@ -45,7 +45,7 @@ test.each([
   ["npm install left-pad", "npm install left-pad", "软件包", "no"],
   ["npm run clean", "Deletes dist/", "删除 dist/", "needless"],
   ["kill 4242", "Effects unknown", "影响未知", "unknown"],
-  ['rm -rf "$(./pick)"', "unknown until it runs", "运行时才能确定", "partly"],
+  ['rm -rf "$(./pick)"', "unknown until it runs", "运行时才能确定", "unknown"],
   ["rm src/app.ts", "Deletes src/app.ts, which holds work that is in no commit", "其中有尚未提交的内容", "yes"],
   ["git commit --amend --no-edit", "Replaces the last commit on main", "改写 main 上的最近一次提交", "no"],
   ["git checkout -b fix", "Creates the branch fix", "新建并切换到分支 fix", "harmless"],
@@ -82,8 +82,8 @@ test.each([
   [`awk '$1 > 2 { print $1 "|" $2 }' src/app.ts`, "Reads src/app.ts", "读取 src/app.ts", "needless"],
   ["date -s 2020-01-01", "Effects unknown", "影响未知", "unknown"],
   ["git status && ls", "Changes nothing", "不会改动任何内容", "needless"],
-  [edit("src/util.ts", "n * 2", "n + n"), "Edits src/util.ts (+1 −1)", "修改 src/util.ts", "git"],
-  [edit("src/app.ts", "250", "500"), "+const backoffMs = 500;", "-const backoffMs = 250;", "no"],
+  [edit("src/util.ts", "n * 2", "n + n"), "Edits src/util.ts (+1 −1)", "修改 src/util.ts", "yes"],
+  [edit("src/app.ts", "250", "500"), "+const backoffMs = 500;", "-const backoffMs = 250;", "yes"],
   [{ kind: "write", path: "new.md", content: "a\nb\n" }, "Creates new.md (+2 −0)", "新建 new.md", "needless"],
   [mcp("postgres__query", { sql: "DROP TABLE orders" }), "table: orders", "数据表：orders", "no"],
   [mcp("crm__frobnicate", { id: 7 }), "Effects unknown", "影响未知", "unknown"],
@@ -140,7 +140,7 @@ test("the safe way on is given in each language, as far as it is a command", () 
   expect([advice("psql -c 'DROP TABLE users'", zh), advice("ls", en)]).toEqual([[], []]);
 });
 
-test("the task is the person's last real request, and a prompt's checkpoint covers an edit", async () => {
+test("the task is the person's last real request", async () => {
   const fixture = createFixture();
   const agent = agentIn(fixture);
   await agent.hear("Rename the billing module");
@@ -152,7 +152,6 @@ test("the task is the person's last real request, and a prompt's checkpoint cove
   expect(explained(edit("src/app.ts", "250", "500"), fixture)).toMatchObject({
     task: "Fix it",
     asker: { project: "project", branch: "main" },
-    undo: "checkpoint",
   });
 });
 

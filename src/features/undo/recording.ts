@@ -112,9 +112,10 @@ export function openCall(
     heartbeat();
     const foreseen = foresee(call, moments);
     const { host, id, agent, pid } = session;
+    const snapshot = newSnapshotId();
     saveCall(file, {
       v: 1,
-      id: newSnapshotId(),
+      id: snapshot,
       at,
       project: place.project,
       turn: turnStartOf(place.state, session)?.id ?? sha256(`${host} ${id}`).slice(0, 8),
@@ -125,6 +126,7 @@ export function openCall(
       outlasts: outlastsCall(call.effects()),
       ...foreseen,
     });
+    if (plan.files.length > 0) hook.record(facts({ snapshot }));
     const isSafeInGit = (path: string): boolean =>
       moments.some(({ entries, repositories }) => repositories.length > 0 && !entries.has(path)) &&
       !!ctx.workspace.repositoryAt(path);

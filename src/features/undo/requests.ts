@@ -58,15 +58,18 @@ function withDependents(chosen: readonly Change[], { changes }: Snapshot, histor
   const moved = chosen.flatMap((change) => origins.get(change) ?? []).filter(({ after }) => after.type === "absent");
   const paths = new Set([...chosen, ...moved].map(({ path }) => mainFileOf(path)));
   const parents = new Set([...paths].flatMap((path) => ancestors(path).slice(1)));
-  const goneFolders = changes.filter(
-    ({ path, before, after }) => parents.has(path) && before.type === "folder" && after.type !== "folder",
-  );
-  const isEmptyFolder = ({ path, before }: Change): boolean =>
-    before.type === "folder" && goneFolders.some((each) => isWithin(path, each.path));
-  const isNeeded = (change: Change): boolean =>
-    ancestors(mainFileOf(change.path)).some((each) => paths.has(each)) ||
-    (parents.has(change.path) && change.after.type !== "folder") ||
-    isEmptyFolder(change);
+  // A folder that held nothing has no file to bring it back.
+  const filled = new Set(changes.flatMap(({ path, before }) => (before.type === "folder" ? [] : ancestors(path))));
+  const isNeeded = ({ path, before, after }: Change): boolean => {
+    if (ancestors(mainFileOf(path)).some((each) => paths.has(each))) return true;
+    if (parents.has(path)) return before.type === "folder" || after.type !== "folder";
+    return (
+      before.type === "folder" &&
+      after.type === "absent" &&
+      !filled.has(path) &&
+      ancestors(path).some((each) => parents.has(each))
+    );
+  };
   return changes.filter(isNeeded).map((change) => ({ ...change, doubt: undefined }));
 }
 

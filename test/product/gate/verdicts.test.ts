@@ -237,13 +237,17 @@ describe("a turn ends unverified", () => {
     expect(agent.stops()).toMatchObject(unverified(/would have been refused.*adds prices/));
   });
 
-  test.each([
-    ["git fails", ({ project }) => fs.writeFileSync(path.join(project, ".git/index"), "damaged")],
-    ["no log can be written", ({ state }) => fs.writeFileSync(path.join(state, "gates"), "")],
-  ])("once, when %s", (_what, sabotage) => {
+  test("not when git fails, since the files are then compared without it", () => {
     const { fixture, agent } = newTurn();
     agent.writes("cart.js", BUGGY);
-    sabotage(fixture);
+    fs.writeFileSync(path.join(fixture.project, ".git/index"), "damaged");
+    expect(agent.stops().verdict).toBe("deny");
+  });
+
+  test("once, when no log can be written", () => {
+    const { fixture, agent } = newTurn();
+    agent.writes("cart.js", BUGGY);
+    fs.writeFileSync(path.join(fixture.state, "gates"), "");
     expect(agent.stops()).toMatchObject(unverified(/Pawl could not run the gates: /));
     expect(agent.stops()).toMatchObject(silent);
   });
