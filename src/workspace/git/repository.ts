@@ -58,6 +58,12 @@ export class Repository {
       .filter((path) => path !== this.root && isWithin(path, this.root));
   });
 
+  /** The commit that is checked out. A branch with a file of its own spares asking git. */
+  readonly head = lazy((): string | undefined => {
+    const loose = this.branch() && peekText(join(this.gitDir(), "refs/heads", this.branch() ?? ""))?.trim();
+    return loose && /^[\da-f]{40,64}$/.test(loose) ? loose : this.commitOf("HEAD");
+  });
+
   /** The commit that a name stands for. */
   commitOf(name: string): string | undefined {
     return this.ask("rev-parse", "-q", "--verify", "--end-of-options", `${name}^{commit}`);

@@ -2,7 +2,16 @@ import type { Config } from "../../system/config/schema.ts";
 import { filesInIndex, readBlobs } from "../git/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { captureAll } from "./capture.ts";
-import { type Entry, loadMoment, pin, pinned, type Standing, type StoredMoment, saveMoment } from "./moment.ts";
+import {
+  type Entry,
+  loadMoment,
+  type Moment,
+  pin,
+  pinned,
+  type Standing,
+  type StoredMoment,
+  saveMoment,
+} from "./moment.ts";
 import { MEGABYTE, Objects } from "./objects.ts";
 import { Survey } from "./survey.ts";
 import { ABSENT, type FileVersion, sizeOf } from "./version.ts";
@@ -37,6 +46,15 @@ function stagedVersions(
   return versions;
 }
 
+/** Far quicker than storing it again only to find that it is there. A file that was not read again has the very same version. */
+function isUnchanged(earlier: Moment, { repositories, staged, entries }: Moment): boolean {
+  const isSame = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
+  if (!isSame([earlier.repositories, ...earlier.staged], [repositories, ...staged])) return false;
+  const isAsBefore = ([path, { standing, version }]: [string, Entry]): boolean =>
+    earlier.entries.get(path)?.standing === standing && isSame(earlier.entries.get(path)?.version, version);
+  return earlier.entries.size === entries.size && [...entries].every(isAsBefore);
+}
+
 /**
  * Records a work tree as it is now. It reads only the files that have changed since the last look, and never writes to
  * a repository. What it cannot keep has an `unkept` entry. Throws if the store cannot be written.
@@ -64,7 +82,9 @@ export function look(root: string, workspace: Workspace, limits: Config["undo"])
   const isSmall = (path: string): boolean => (sizeOf(versions.get(path) ?? ABSENT) ?? 0) <= MAX_STAGED_BYTES;
   const staged = stagedVersions(survey, objects, isSmall);
 
-  const moment = saveMoment(state, { root, at, repositories: survey.repositories, entries, staged });
-  pin(state, moment.id, root);
-  return moment;
+  const moment = { root, at, repositories: survey.repositories, entries, staged };
+  const stored =
+    earlier && isUnchanged(earlier, moment) ? { ...moment, id: { ...earlier.id, at } } : saveMoment(state, moment);
+  pin(state, stored.id, root);
+  return stored;
 }

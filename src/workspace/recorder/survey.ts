@@ -41,7 +41,7 @@ export class Survey {
 
     const isIgnored = outer === "ignored";
     const index = indexNotes(repository, this.#earlier.find((each) => each.root === root)?.index);
-    this.repositories.push({ root, head: repository.commitOf("HEAD"), isIgnored, index });
+    this.repositories.push({ root, head: repository.head(), isIgnored, index });
     for (const path of index?.converted ?? []) this.paths.set(path, "converted");
     for (const path of index?.overlooked ?? []) this.paths.set(path, isIgnored ? outer : "tracked");
 
