@@ -4,7 +4,7 @@ export const FEATURES = {
   guard: "Block a call",
   ask: "Ask in the host's dialog",
   failClosed: "Block when Pawl is broken",
-  undo: "Undo and checkpoints",
+  undo: "Undo and rewind",
   redaction: "Redact output",
   prompt: "Stop a prompt that holds a secret",
   gates: "Refuse a stop",

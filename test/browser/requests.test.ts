@@ -26,7 +26,7 @@ async function open(options) {
 }
 
 test("three agents wait at once with the same command, and each answer reaches its own", async () => {
-  const { fixture, page, cards, ask } = await open();
+  const { fixture, page, cards, ask, settled } = await open();
   const agents = {};
   for (const name of ["alpha", "beta", "gamma"]) {
     say(fixture, `Prepare the ${name} release build`, { session_id: name });
@@ -41,10 +41,15 @@ test("three agents wait at once with the same command, and each answer reaches i
     behavior: "deny",
     message: expect.stringContaining("改用别的名字 <b>"),
   });
+  // A click in the moment that a card goes is ignored, and an agent can have its answer before then.
+  await countOf(cards, 2);
+  await settled();
   await cardOf("gamma").getByRole("button", { name: "Approve", exact: true }).click();
   expect(await agents.gamma.decision).toEqual({ behavior: "allow" });
   await page.getByRole("status").getByText("Approved. The agent has your answer.").waitFor();
   expect(pending(fixture)).toMatchObject([{ session: "alpha", kind: "held" }]);
+  await countOf(cards, 1);
+  await settled();
   await cardOf("alpha").getByRole("button", { name: "Deny" }).click();
   expect(await agents.alpha.decision).toEqual({ behavior: "deny", message: expect.not.stringContaining("改用") });
   await page.getByText("All clear").waitFor();

@@ -88,7 +88,7 @@ export const configFileSchema = v.strictObject({
     v.strictObject({
       days: described(positive, "How long snapshots are kept. 14 unless given."),
       megabytes: described(positive, "The largest size of all snapshots together. 2000 unless given."),
-      snapshotMegabytes: described(positive, "The largest single snapshot. 200 unless given."),
+      snapshotMegabytes: described(positive, "The most that is copied of a project at one time. 200 unless given."),
     }),
   ),
 });
