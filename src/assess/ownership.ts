@@ -2,13 +2,19 @@ import type { Caller } from "../protocol/caller.ts";
 import { type Content, ledgerOf, type PersonSpoke, type Written } from "../records/ledger.ts";
 import { recordingFailure } from "../system/failures.ts";
 import { lstat } from "../system/files.ts";
+import { remembered } from "../system/remembered.ts";
 import type { AgentSession } from "../system/session.ts";
 import { readRecords } from "../system/store.ts";
 import { digestOf, markOfFile, sha256 } from "../workspace/digest.ts";
+import { filesAt, readBlobs } from "../workspace/git/files.ts";
 
 type Viewpoint = Pick<Caller, "place" | "workspace"> & {
   readonly session: Pick<AgentSession, "host" | "id" | "agent">;
 };
+
+/** Git may check a text file out with other line endings than it stores. */
+const formsOf = (bytes: Buffer | undefined): Buffer[] =>
+  bytes ? [bytes, Buffer.from(bytes.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1")] : [];
 
 /** Whose work a file holds, from the point of view of the agent that is calling. */
 export class Ownership {
@@ -43,9 +49,14 @@ export class Ownership {
     return this.of(path, digest) !== "person" && writes.every(({ record }) => record.generated);
   }
 
+  /** The digest of what the agent last wrote to a path. */
+  lastWritten(path: string): string | undefined {
+    return this.#written.get(path)?.at(-1)?.record.digest;
+  }
+
   /** A file that was too large to copy is on record by its mark. */
   #presentDigest(path: string): string | undefined {
-    const last = this.#written.get(path)?.at(-1)?.record.digest;
+    const last = this.lastWritten(path);
     const stats = last === undefined ? undefined : lstat(path);
     return stats && (last === markOfFile(stats) ? last : digestOf(path));
   }
@@ -63,15 +74,26 @@ export class Ownership {
     return began;
   }
 
-  readonly #committed = new Map<string, readonly string[]>();
+  /** For each file of a repository that something was written over, the digests that its committed content goes by. */
+  readonly #committedIn = remembered(Infinity, (root): ReadonlyMap<string, readonly string[]> => {
+    const repository = this.#caller.workspace.repositoryAt(root);
+    const bases = [...this.#written.values()].flat().flatMap(({ record }) => record.bases.map(({ path }) => path));
+    const paths = new Set(bases.filter((path) => this.#caller.workspace.repositoryAt(path) === repository));
+    const head = repository?.commitOf("HEAD");
+    const files = repository ? [...filesAt(repository, head, [...paths])].filter(([path]) => paths.has(path)) : [];
+    const blobs =
+      repository &&
+      readBlobs(
+        repository,
+        files.map(([, { blob }]) => blob),
+      );
+    return new Map(files.map(([path, { blob }]) => [path, [blob, ...formsOf(blobs?.get(blob)).map(sha256)]]));
+  });
 
   #isCommitted({ path, digest }: Content): boolean {
-    if (!this.#committed.has(path)) {
-      const bytes = this.#caller.workspace.repositoryAt(path)?.committed(path);
-      // Git may check a text file out with other line endings than it stores.
-      const forms = bytes ? [bytes, Buffer.from(bytes.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1")] : [];
-      this.#committed.set(path, [...forms, ""].map(sha256));
-    }
-    return this.#committed.get(path)?.includes(digest) ?? false;
+    const root = this.#caller.workspace.repositoryAt(path)?.root;
+    return (
+      digest === sha256("") || (root !== undefined && this.#committedIn(root).get(path)?.includes(digest) === true)
+    );
   }
 }

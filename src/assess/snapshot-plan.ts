@@ -10,11 +10,11 @@ import { findUnsaved } from "../workspace/unsaved.ts";
 import { type Found, filesBelow } from "../workspace/walk.ts";
 import { destructions, isBeyondWalking, isWhollyKept } from "./losses.ts";
 
-/** A path that a call would change: all that is there, or only the files that git sees in one of the `states`. */
+/** A path that a call would change: all that is there, or only the files that git sees in one of the `states` or could not bring back. */
 interface Target {
   readonly source: string;
   readonly path: string;
-  readonly states?: readonly FileState[];
+  readonly states?: readonly FileState[] | "unsaved";
   /** Its content would go, and the call keeps no copy of its own. */
   readonly isDestroyed: boolean;
 }
@@ -34,17 +34,14 @@ function targetsOf(effects: readonly Effect[], { place, workspace }: Caller): Ta
   for (const effect of effects) {
     const { source } = effect;
     if (effect.kind === "delete-unknown")
-      targets.push({ source, path: effect.path ?? place.project, states: UNSAVED, isDestroyed: true });
+      targets.push({ source, path: effect.path ?? place.project, states: "unsaved", isDestroyed: true });
     // An edit keeps the old content, unless it is a database's and the call drops something from it.
     else if (effect.kind === "write" && effect.how !== "replace")
       targets.push({ source, path: effect.path, isDestroyed: dropsData && effect.how === "edit" });
     else if (effect.kind === "make-folder") targets.push({ source, path: effect.path, isDestroyed: false });
   }
-  return targets.filter(({ path, states }) => (states && states !== UNSAVED) || !workspace.isDisposable(path));
+  return targets.filter(({ path, states }) => (states && states !== "unsaved") || !workspace.isDisposable(path));
 }
-
-/** Stands for every file that git could not bring back, outside git too. */
-const UNSAVED: readonly FileState[] = [];
 
 /** Set only when something that git does not have would go without a copy. */
 type Failure = KnownFacts["noSnapshot"] | undefined;
@@ -63,7 +60,8 @@ export interface SnapshotPlan {
 /** A folder of too many files gives only those that git does not have. */
 export function planSnapshot(caller: Caller, effects: readonly Effect[]): SnapshotPlan {
   const { workspace, config } = caller;
-  const unsavedIn = ({ path, states }: Target) => findUnsaved(workspace, path, states === UNSAVED ? undefined : states);
+  const unsavedIn = ({ path, states }: Target) =>
+    findUnsaved(workspace, path, states === "unsaved" ? undefined : states);
   const targets = targetsOf(effects, caller).map((target) => {
     const whole = target.states ? undefined : filesBelow(target.path, workspace, MAX_FILES);
     if (whole?.complete) return { ...target, files: whole.entries, isComplete: true };

@@ -14,7 +14,7 @@ import { paint } from "./style.ts";
 
 const COLOURS = { added: "green", modified: "yellow", deleted: "red" } as const;
 
-/** An agent may run this too, so secrets are masked, and a secret file shows no line. */
+/** Secrets are masked, and a secret file shows no line. */
 function diffOf({ path, spans }: FileChange, { place, secrets }: Workspace): string[] {
   if (hasSecretName(path) || secrets.isSecretFile(path)) return ["(a file with secrets; its lines are not shown)"];
   const objects = new Objects(place.state);
@@ -24,7 +24,8 @@ function diffOf({ path, spans }: FileChange, { place, secrets }: Workspace): str
   };
   return spans.flatMap(({ before, after }) => {
     const [old, fresh] = [before, after].map(textOf).map((text) => text && secrets.mask(text).replaceAll("\r\n", "\n"));
-    if (old === undefined || fresh === undefined) return ["(no text to compare: it is binary, or too large)"];
+    if (old === undefined || fresh === undefined)
+      return ["(no text to compare: it is binary, too large or no longer kept)"];
     return old === fresh ? ["(only its mode or its line ends changed)"] : unified(old, fresh).map(visible);
   });
 }

@@ -66,12 +66,12 @@ export function turnNamed(id: string | undefined, history: History): Turn {
   return turns[0];
 }
 
-/** Points to the last turn before this one in which a call changed something. */
+/** Points to the last turn before this one whose changes have not been taken back. */
 export function hintOfEarlier(turn: Turn, verb: string, history: History): string {
-  const earlier = history.turnsOf(history.snapshots()).find(({ at, calls }) => at < turn.at && calls.length > 0);
-  return earlier
-    ? ` For the last turn before it that changed files, run \`${pawlCommand(history.observer.place)} ${verb} ${earlier.id}\`.`
-    : "";
+  const hasChanges = ({ calls }: Turn): boolean => calls.some((call) => history.standingChanges(call).length > 0);
+  const earlier = history.turnsOf(history.snapshots()).find((each) => each.at < turn.at && hasChanges(each));
+  const command = `${pawlCommand(history.observer.place)} ${verb} ${earlier?.id}`;
+  return earlier ? ` For the last turn before it that changed files, run \`${command}\`.` : "";
 }
 
 const LEFT: Readonly<Record<Left["why"], string>> = {
@@ -81,12 +81,16 @@ const LEFT: Readonly<Record<Left["why"], string>> = {
   replaced: "also kept",
 };
 
+const LINKS = { shared: " (and its other hard links)", cut: " (its other hard links stay as they are)" } as const;
+
 function preview(restore: Restore, place: Place): void {
   const { steps, left } = restore.plan;
   print(heading(restore, restore.subject));
-  for (const { action, path, from, to } of steps) {
+  for (const { action, path, from, to, links } of steps) {
     const slash = (to.type === "absent" ? from : to).type === "folder" ? "/" : "";
-    print(`  ${paint(action === "restore" ? "green" : "yellow", action.padEnd(9))}  ${show(path, place)}${slash}`);
+    print(
+      `  ${paint(action === "restore" ? "green" : "yellow", action.padEnd(9))}  ${show(path, place)}${slash}${links ? LINKS[links] : ""}`,
+    );
   }
   for (const { path, why, reason, copy } of left) {
     const aside = copy
@@ -115,7 +119,7 @@ export async function offer(restore: Restore, idleText: string, place: Place, op
     ...(copy && { copy: asideFor(path, restore, place) }),
   }));
   const rest = left.length > 0 && { left };
-  if (left.some(({ why }) => why === "no-copy")) process.exitCode = 1;
+  if (left.some(({ why }) => why === "no-copy" || why === "conflict")) process.exitCode = 1;
   if (!options.json && (plan.steps.length > 0 || rest)) preview(restore, place);
   if (isIdle(restore) && !resumes)
     return options.json ? printJson({ id, changes: [], ...rest }) : print(rest ? "Nothing was changed." : idleText);

@@ -6,7 +6,7 @@ import { lstat, realPath } from "../system/files.ts";
 import { homePath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { pawlCommand } from "../system/self.ts";
-import { count, oneLine } from "../system/text.ts";
+import { count, oneLine, shellQuote } from "../system/text.ts";
 import type { Snapshot } from "../workspace/recorder/snapshot.ts";
 import { print, printJson, type Register, UserError } from "./command.ts";
 import { heading, offer, type RestoreOptions, show, snapshotNamed, withHistory } from "./restoring.ts";
@@ -27,18 +27,18 @@ function list(snapshots: readonly Snapshot[], { json }: RestoreOptions): void {
 
 /** The person may be in the wrong folder, or may have lost something outside any call. */
 function nothingToUndo(paths: readonly string[], history: History, place: Place): UserError {
-  const what = paths.length > 0 ? paths.map((path) => show(path, place)).join(" or ") : "anything in this project";
+  const names = paths.map((path) => show(path, place));
   const latest = history.everywhere().find(({ kind }) => kind === "call");
   const checkpoint = history.snapshots().find(({ kind }) => kind === "checkpoint");
-  const hints = [
+  const command = [pawlCommand(place), "undo", checkpoint?.id, ...names.map(shellQuote)].join(" ");
+  const sentences = [
+    `There is nothing to undo: no loss ${names.length > 0 ? `of ${names.join(" or ")}` : "in this project"} is waiting to be brought back.`,
     latest &&
       !history.snapshots().includes(latest) &&
       `The latest of any project is ${latest.id}, in ${oneLine(homePath(latest.project, place), 200)}.`,
-    checkpoint && `\`${pawlCommand(place)} undo ${checkpoint.id}\` brings files back as they were at your last prompt.`,
+    checkpoint && `If it happened outside a call, \`${command}\` goes back to your last prompt.`,
   ];
-  return new UserError(
-    [`There is nothing to undo: no call has lost ${what} that is still missing.`, ...hints.filter(Boolean)].join(" "),
-  );
+  return new UserError(sentences.filter(Boolean).join(" "));
 }
 
 async function restore(

@@ -56,8 +56,8 @@ export function reachOf(effects: readonly Effect[], workspace: Workspace): Reach
 }
 
 /** Whether a call leaves something at work in the background. A server is taken to leave the project's files alone. */
-export function outlastsCall(effects: readonly Effect[]): boolean {
+export function outlastsCall(effects: readonly Effect[], isLeftByHost = false): boolean {
   const isWait = (effect: Effect): boolean => effect.kind === "run" && effect.program === "wait";
   const isLeft = effects.findLastIndex(({ kind }) => kind === "background") > effects.findLastIndex(isWait);
-  return isLeft && !effects.some((effect) => hasTrait(effect, "server"));
+  return (isLeft || isLeftByHost) && !effects.some((effect) => hasTrait(effect, "server"));
 }

@@ -5,6 +5,7 @@ import { type AgentSession, sessionDir } from "../system/session.ts";
 
 export interface Content {
   readonly path: string;
+  /** Its SHA-256, or git's id for what was committed. */
   readonly digest: string;
 }
 

@@ -9,7 +9,7 @@ import { guard } from "../features/guard/guard.ts";
 import { journal } from "../features/journal/journal.ts";
 import { memory } from "../features/memory/memory.ts";
 import { redaction } from "../features/redaction/redaction.ts";
-import { undo, whileHeld } from "../features/undo/undo.ts";
+import { throughHostEvents, undo } from "../features/undo/undo.ts";
 import type { HostRequest } from "../hosts/host.ts";
 import { recordFailure } from "../system/failures.ts";
 import { pausedUntil } from "../system/pause.ts";
@@ -48,5 +48,5 @@ export async function assembleForHost(
   const hooks = assemble(ctx, own && collect(own));
   if (!paused) hooks.use(collect(explanations(ctx, event)));
   const { plugin, answerer } = approvals(ctx, event, { paused }); // last, so that no deny follows it
-  return { hooks: hooks.use(whileHeld(ctx, event, collect(plugin))), answerer };
+  return { hooks: hooks.use(throughHostEvents(ctx, event, collect(plugin))), answerer };
 }

@@ -13,6 +13,8 @@ export interface AgentSession {
   readonly replacesOutput?: boolean;
   /** How long the call at hand ran, without any wait for permission, if the host says. */
   readonly callMs?: number;
+  /** The host has reported the call at hand as ended, and let it run on in the background. */
+  readonly callGoesOn?: boolean;
   readonly transcript?: string;
   /** The host's process, if it says which that is. */
   readonly pid?: number;

@@ -10,19 +10,28 @@ const WEIGHTS = "pth?|ckpt|safetensors|gguf|onnx|h5|keras";
 const DOCUMENT = new RegExp(`\\.(?:${OFFICE}|${ARTWORK}|${WEIGHTS})$|^pytorch_model.*\\.bin$`, "i");
 
 /** Builds make these too, so they count only in a folder that people choose for their results. */
-const RESULT = /\.(?:pdf|ipynb|sqlite3?|db)$/i;
+const RESULT = /\.(?:pdf|ipynb|sqlite3?|db|txt|[ct]sv)$/i;
 const FOR_RESULTS = wordSet("output reports");
+
+/** And these wherever people leave things. */
+const PROSE = /\.(?:md|markdown|tex|rst|org)$/i;
+const FOR_ANYTHING = wordSet("output reports tmp temp");
 
 /** Below the top of a build's own folder, a document is a copy of one of its sources. */
 const SEARCHED_THROUGHOUT = wordSet("output out reports tmp temp log logs");
 
 const MAX_NAMES = 2000;
 
+/** Whether a name is that of an office document, a piece of artwork or model weights. */
+export const isIrreplaceable = (name: string): boolean => DOCUMENT.test(name);
+
 /** `steps` lead from the folder with the disposable name down to a file. */
 export function isDocument(steps: readonly string[]): boolean {
   const [top = "", name = ""] = [steps[0], steps.at(-1)];
   if (steps.some(isAlwaysDisposableName) || (steps.length > 2 && !SEARCHED_THROUGHOUT.has(top))) return false;
-  return DOCUMENT.test(name) || (FOR_RESULTS.has(top) && RESULT.test(name));
+  return (
+    isIrreplaceable(name) || (FOR_RESULTS.has(top) && RESULT.test(name)) || (FOR_ANYTHING.has(top) && PROSE.test(name))
+  );
 }
 
 /** Whether a path is a document or a folder with one in it. It looks at the names nearest the top. */

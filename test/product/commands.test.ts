@@ -159,8 +159,28 @@ describe("undo", () => {
     expect(json(fixture, "rewind", id, "--yes").changes).toHaveLength(3);
     expect(pawl(fixture, ["rewind", "nonesuch"]).stderr).toContain('no turn "nonesuch"');
     expect(
-      ["pawl rewind --yes", "pawl changes --diff"].map((each) => hook(fixture, bashCall(fixture, each)).verdict),
-    ).toEqual(["deny", "pass"]);
+      ["pawl rewind --yes", "pawl changes --diff", "pawl changes"].map(
+        (each) => hook(fixture, bashCall(fixture, each)).verdict,
+      ),
+    ).toEqual(["deny", "deny", "pass"]);
+  });
+
+  test("a command that the host moves to the background is followed, and a batch's end closes a call that never reported", () => {
+    const fixture = createFixture();
+    const lose = (name, next) => {
+      fs.rmSync(path.join(fixture.project, name));
+      expect(hook(fixture, event(fixture, next)).reply.systemMessage).toContain(name);
+    };
+    hook(fixture, bashCall(fixture, "frobnicate"));
+    hook(fixture, {
+      ...bashCall(fixture, "frobnicate"),
+      hook_event_name: "PostToolUse",
+      tool_response: { backgroundTaskId: "b1" },
+    });
+    lose(".env", "Stop");
+    hook(fixture, bashCall(fixture, "frobnicate"));
+    hook(fixture, event(fixture, "PermissionRequest", { tool_name: "Bash", tool_input: { command: "frobnicate" } }));
+    lose("notes/draft.md", "PostToolBatch");
   });
 
   test("names a snapshot that it cannot read, and goes on to the others", () => {

@@ -18,6 +18,9 @@ function pawl(call: Invocation): void {
   const words = call.args.slice(call.args.indexOf(verb) + 1).filter((word) => word !== "--");
   const reason = shown(words.join(" ")).trim();
   if (verb === "handoff" && reason) call.emit({ kind: "handoff", reason });
+  // It can show a secret whose file has gone, and which is therefore no longer masked.
+  if (verb === "changes" && (args.has("--diff") || !call.args.every(isKnown)))
+    call.emit({ kind: "bypass", what: "pawl", how: "changes --diff" });
   const guarded = SUBCOMMANDS_FOR_THE_PERSON.get(verb);
   if (FOR_THE_PERSON.has(verb) || !isKnown(verb)) call.emit({ kind: "bypass", what: "pawl", how: shown(verb) });
   else if (guarded && (guarded.has(subcommand) || !isKnown(subcommand)))

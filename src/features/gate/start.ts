@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { EventContext } from "../../assess/assessment.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
-import { loadMoment, type MomentId, pin, saveMoment } from "../../workspace/recorder/moment.ts";
+import { loadMoment, type MomentId, pinForCheck, saveMoment } from "../../workspace/recorder/moment.ts";
 import { turnStartOf } from "../../workspace/recorder/turn.ts";
 import { gatesDir, type Start, UncheckedWork } from "./unchecked-work.ts";
 
@@ -29,9 +29,7 @@ function startingMoment(ctx: EventContext, root: string, hasRun: boolean): Momen
   }
   const now = ctx.look(root);
   // After the call, its changes cannot be told from earlier ones, so all that is uncommitted counts.
-  const { id } = hasRun ? saveMoment(state, { ...now, entries: new Map() }) : now;
-  pin(state, id);
-  return id;
+  return (hasRun ? saveMoment(state, { ...now, entries: new Map() }) : now).id;
 }
 
 /** Records how a work tree stood before this agent's first write in it. A subagent's parent answers for that too. */
@@ -42,7 +40,9 @@ export function noteStart(ctx: EventContext, root: string, { hasRun }: { hasRun:
   let start: Start;
   try {
     ctx.heartbeat();
-    start = { v: 1, root, moment: startingMoment(ctx, root, hasRun) };
+    const moment = startingMoment(ctx, root, hasRun);
+    pinForCheck(ctx.place.state, moment);
+    start = { v: 1, root, moment };
   } catch (error) {
     start = { v: 1, root, problem: messageOf(error) };
   }

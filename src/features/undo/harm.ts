@@ -1,11 +1,10 @@
 // Which of a call's changes destroyed something. An ordinary edit, a move and a commit destroy nothing.
-import { basename, relative, sep } from "node:path";
-import { isLockFile, keptShare } from "../../assess/losses.ts";
+import { basename } from "node:path";
+import { keptShare } from "../../assess/losses.ts";
 import type { Ownership } from "../../assess/ownership.ts";
-import { lstat } from "../../system/files.ts";
+import { expecting, UNREADABLE } from "../../system/expected.ts";
+import { lstat, readRange } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
-import { isLikelyDisposableName } from "../../workspace/disposable.ts";
-import { isDocument } from "../../workspace/documents.ts";
 import { repositoryOf } from "../../workspace/recorder/compare.ts";
 import { isDatabaseHeader, mainFileOf } from "../../workspace/recorder/databases.ts";
 import type { Moment } from "../../workspace/recorder/moment.ts";
@@ -14,13 +13,14 @@ import {
   ABSENT,
   type Change,
   contentIdOf,
+  type FileVersion,
   isNothing,
   isSameVersion,
   sizeOf,
   type Version,
 } from "../../workspace/recorder/version.ts";
 import { hasSecretName } from "../../workspace/secrets/names.ts";
-import { isExecutableHeader } from "../../workspace/unsaved.ts";
+import { looksGenerated } from "./generated.ts";
 import { originsOf } from "./moves.ts";
 import type { Observer } from "./observe.ts";
 import type { OpenCall } from "./open-calls.ts";
@@ -28,8 +28,6 @@ import { SavedInGit } from "./saved-in-git.ts";
 
 /** A file that keeps less than this share of its work has been replaced, and not edited. */
 const KEPT_SHARE = 0.5;
-
-const GENERATED = /@generated|\bDO NOT EDIT\b|\bauto-?generated\b/i;
 
 const linesIn = (text: string): number => text.split("\n").filter((line) => line.trim() !== "").length;
 
@@ -63,7 +61,7 @@ export class Harm {
   /** The changes with their `harm`, and one more for each staged version that is gone. */
   marked(): Change[] {
     const origins = originsOf(this.#changes, this.#objects);
-    const moved = new Set([...origins.values()].flat());
+    const moved = new Set(origins.values());
     const marked = this.#changes.map((change): Change => {
       const { earlier, doubt, ...rest } = change;
       const isReplaced = earlier && this.#destroys({ ...change, before: earlier, after: change.before });
@@ -106,8 +104,16 @@ export class Harm {
     const [text, later] = [before, after].map((version) => this.#objects.textOf(version));
     if (text === undefined || later === undefined) return this.#replacesBytes(before, after, path);
     if (this.#call.edited.includes(path)) return linesIn(later) <= linesIn(text) * KEPT_SHARE;
-    if (keptShare(text, later, "") === 1 && !this.#git.isAsCommitted(after, path)) return false;
-    return keptShare(text, later, this.#git.committedText(path)) < (hasSecretName(basename(path)) ? 1 : KEPT_SHARE);
+    // The person's few lines would not weigh much among the many that the agent wrote before them.
+    const agents = this.#ownership().lastWritten(path);
+    const agentsText =
+      agents && agents !== contentIdOf(before)
+        ? this.#objects.textOf({ type: "file", mode: 0, size: 0, hash: agents })
+        : undefined;
+    const baselines = [this.#git.committedText(path), ...(agentsText === undefined ? [] : [agentsText])];
+    return baselines.some(
+      (baseline) => keptShare(text, later, baseline) < (hasSecretName(basename(path)) ? 1 : KEPT_SHARE),
+    );
   }
 
   #isWrittenTo({ before, after }: Change): boolean {
@@ -118,7 +124,9 @@ export class Harm {
   #replacesBytes(before: Version, after: Version, path: string): boolean {
     if (after.type === "committed") return true;
     const hasShrunk = (sizeOf(after) ?? 0) < (sizeOf(before) ?? 0) * KEPT_SHARE;
-    if (before.type !== "file" || after.type !== "file" || this.#call.edited.includes(path)) return hasShrunk;
+    if (before.type !== "file" || this.#call.edited.includes(path)) return hasShrunk;
+    // What has grown past the limit begins as it did, and a database's first bytes count its pages.
+    if (after.type !== "file") return hasShrunk || !this.#beginsAsBefore(before, path);
     if (mainFileOf(path) !== path) return false;
     if (isDatabaseHeader(this.#objects.headerOf(before)))
       return hasShrunk || !isDatabaseHeader(this.#objects.headerOf(after));
@@ -127,19 +135,19 @@ export class Harm {
     return !hasGrown && old.filter(([name]) => kept.has(name)).length < old.length * KEPT_SHARE;
   }
 
-  #isWork({ path, before }: Change): boolean {
+  #beginsAsBefore(before: FileVersion, path: string): boolean {
+    const [old, now] = [this.#objects.headerOf(before), expecting(UNREADABLE, () => readRange(path, 0, 512))];
+    return !now || isDatabaseHeader(now) || now.subarray(0, old.length).equals(old);
+  }
+
+  #isWork(change: Change): boolean {
+    const { path, before } = change;
     const { workspace, place } = this.#observer;
     const digest = contentIdOf(before);
     if (before.type === "link" || isNothing(before) || workspace.isDisposable(path)) return false;
-    if (!this.#git.wasTracked(path)) {
-      const steps = isWithin(path, place.project) ? relative(place.project, path).split(sep) : [];
-      const output = steps.findIndex(isLikelyDisposableName);
-      // What the guard would have asked about is work, whatever its folder is called.
-      const isOutput =
-        output >= 0 && !this.#copied.has(path) && !isDocument(steps.slice(output)) && !hasSecretName(path);
-      const header = before.type === "file" ? this.#objects.headerOf(before) : Buffer.alloc(0);
-      if (isOutput || isLockFile(path) || isExecutableHeader(header) || GENERATED.test(header.toString())) return false;
-    }
+    // What the guard would have asked about is work, whatever it looks like.
+    const mayBeOutput = !this.#git.wasTracked(path) && !this.#copied.has(path);
+    if (mayBeOutput && looksGenerated(change, place.project, this.#objects)) return false;
     if (digest === undefined || this.#ownership().of(path, digest) === "person") return true;
     // The agent may throw its own work away, as long as it does that knowingly.
     return !this.#copied.has(path) && !this.#ownership().isGenerated(path, digest);

@@ -6,6 +6,7 @@ import type { Place } from "../../system/place.ts";
 import { lazy } from "../../system/values.ts";
 import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
 import { Snapshots } from "../../workspace/recorder/snapshots.ts";
+import { type Change, isFile } from "../../workspace/recorder/version.ts";
 import { snapshotOf } from "./closing.ts";
 import type { Observer } from "./observe.ts";
 import { openCalls } from "./open-calls.ts";
@@ -24,9 +25,7 @@ export interface Turn {
 }
 
 export const pathsIn = ({ changes, copies = [] }: Snapshot): string[] => [
-  ...changes.flatMap(({ path, before, after }) =>
-    [before, after].every(({ type }) => /^(?:folder|absent)$/.test(type)) ? [] : path,
-  ),
+  ...changes.flatMap(({ path, before, after }) => (isFile(before) || isFile(after) ? path : [])),
   ...copies.flatMap(([path, { type }]) => (type === "folder" ? [] : path)),
 ];
 
@@ -65,6 +64,25 @@ export class History {
 
   /** This project's, newest first. */
   readonly snapshots = lazy((): Snapshot[] => this.everywhere().filter((each) => belongsTo(each, this.observer.place)));
+
+  /** The restores that have not been taken back themselves, newest first. */
+  readonly restores = lazy((): Snapshot[] => {
+    const standing: Snapshot[] = [];
+    for (const each of this.snapshots().filter(({ restored }) => restored))
+      if (!standing.some(({ restored }) => restored?.id === each.id)) standing.push(each);
+    return standing;
+  });
+
+  restoresOf(call: Snapshot): Snapshot[] {
+    return this.restores().filter(({ restored }) => restored?.calls.includes(call.id));
+  }
+
+  /** Those of a call's changes that no restore has taken back. */
+  standingChanges(call: Snapshot): Change[] {
+    const restores = this.restoresOf(call);
+    const changed = new Set(restores.flatMap(({ changes }) => changes.map(({ path }) => path)));
+    return call.changes.filter(({ path }) => !changed.has(path));
+  }
 
   /** A project's turns, the one that began last first. */
   turnsOf(snapshots: readonly Snapshot[]): Turn[] {

@@ -52,8 +52,11 @@ export function lossNotice(snapshot: Snapshot, caller: Caller): { forPerson: str
   if (unkept.length === lost.length)
     return { forPerson: `Pawl: ${facts}`, forModel: `Pawl: ${facts} Tell the person now.` };
   const it = unkept.length > 0 ? "the rest" : "it";
+  const others = snapshot.changes.filter(({ harm }) => harm === "removed").length;
+  const besides =
+    others > 0 ? `along with ${count(others, "other file")} that the call deleted` : "and changes nothing else";
   return {
-    forPerson: `Pawl: ${facts} ${undo} brings ${it} back, and changes nothing else.`,
+    forPerson: `Pawl: ${facts} ${undo} brings ${it} back, ${besides}.`,
     forModel: `Pawl: ${facts} The person can bring ${it} back with ${undo}. Tell them, and do not write these files again from memory.`,
   };
 }

@@ -32,6 +32,7 @@ import {
   callFile,
   type Found,
   isWaiting,
+  LIVE_MS,
   type OpenCall,
   openCalls,
   waitingFile,
@@ -57,9 +58,6 @@ export interface Sighting {
 
 /** The time for copying the files that a call names. */
 export const COPY_MS = 4000;
-
-/** No host lets a call run this long, so one that is open for longer was refused or killed. */
-const LIVE_MS = 15 * 60 * 1000;
 
 /** How long after a call's end its hook may start. */
 const LATENCY_MS = 1000;
@@ -136,7 +134,8 @@ function lessRecorded(changes: readonly Change[], call: OpenCall, state: string,
     if (!hasEnded && isSameVersion(change.before, last.after)) return [];
     if (!isSameVersion(rest.before, rest.after)) return rest;
     // Whichever call ended first has it on record, and the agent that really did it must hear of it too.
-    const isSettled = !hasEnded || (!last.doubt && isSameVersion(first.before, change.before));
+    const isSettled =
+      !hasEnded || ((!last.doubt || last.doubt === "background") && isSameVersion(first.before, change.before));
     return isSettled ? [] : { ...change, doubt: last.doubt ?? "other-agent" };
   });
 }
@@ -144,16 +143,18 @@ function lessRecorded(changes: readonly Change[], call: OpenCall, state: string,
 /** Adds the unchanged files of each database that changed, since it is restored whole or not at all. */
 function withWholeDatabases(changes: readonly Change[], objects: Objects): Change[] {
   const changed = new Set(changes.map(({ path }) => path));
-  const rest = new Set(
-    changes.flatMap(({ path }) => dataFilesOf(mainFileOf(path))).filter((path) => !changed.has(path)),
-  );
+  const rest = new Set(changes.flatMap(({ path }) => dataFilesOf(path)).filter((path) => !changed.has(path)));
   const present = [...rest].filter((path) => lstat(path)?.isFile());
   const versions = captureAll(present, objects, { bytes: 1024 * MEGABYTE, deadline: Date.now() + COPY_MS });
   return [...changes, ...[...versions].map(([path, version]) => ({ path, before: version, after: version }))];
 }
 
-/** How a call came to be closed. `ms` is how long it ran, if the host says. */
-export type Ending = { readonly kind: "ended"; readonly ms?: number } | { readonly kind: "unfinished" };
+/** How a call came to be closed. */
+export type Ending =
+  /** `ms` is how long it ran, if the host says. */
+  | { readonly kind: "ended"; readonly ms?: number }
+  /** It never reported: it was refused or killed. That is known either the moment that it happens, or only later. */
+  | { readonly kind: "cut-short" | "unfinished" };
 
 /** The changes that go on a call's record, each with any doubt about its author. */
 export function changesOf(found: Found, moments: readonly Moment[], ending: Ending, observer: Observer): Change[] {
@@ -171,9 +172,10 @@ export function changesOf(found: Found, moments: readonly Moment[], ending: Endi
   const shared = hasEnded ? company(found, state) : "unfinished";
   const doubtAbout = ({ path, after, doubt }: Change): Doubt | undefined => {
     if (!hasEnded) return "unfinished";
-    if (ancestors(path).some((each) => named.has(each))) return undefined;
+    const isBelowNamed = ancestors(path).some((each) => named.has(each));
+    if (named.has(path) || (isBelowNamed && after.type === "absent")) return undefined;
     const mayBeEarlier = startedBy === Infinity || (changeTimeOf(after) ?? Infinity) < startedBy - LATENCY_MS;
-    return shared ?? (hasWaited && mayBeEarlier ? "dialog" : doubt);
+    return shared ?? (hasWaited && mayBeEarlier ? "dialog" : isBelowNamed ? undefined : doubt);
   };
   const changes = lessRecorded(seen, call, state, hasEnded).map((change) => ({ ...change, doubt: doubtAbout(change) }));
   return withWholeDatabases(changes, objects);

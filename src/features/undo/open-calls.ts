@@ -48,6 +48,9 @@ export interface Found {
 /** Stands in for a call's id, for what a session has left running in the background. */
 export const BACKGROUND = "background";
 
+/** No host lets a call run this long, so one that is open for longer was refused or killed. */
+export const LIVE_MS = 15 * 60 * 1000;
+
 export const callsFolder = (state: string): string => join(state, "calls");
 
 const sessionPart = ({ host, id }: OpenCall["session"]): string => `${fileNameFor(`${host}-${id}`)}.`;
@@ -84,5 +87,8 @@ export const callsOfAgent = (state: string, session: OpenCall["session"]): Found
 
 export const callsOfSession = (state: string, session: OpenCall["session"]): Found[] =>
   openCalls(state, (name) => name.startsWith(sessionPart(session)));
+
+export const isBackground = (state: string, { file, call }: Found): boolean =>
+  file === callFile(state, call.session, BACKGROUND);
 
 export const isWaiting = (file: string): boolean => lstat(waitingFile(file)) !== undefined;

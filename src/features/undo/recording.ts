@@ -10,7 +10,7 @@ import { appendRecords } from "../../system/store.ts";
 import { oneLine } from "../../system/text.ts";
 import { sha256 } from "../../workspace/digest.ts";
 import { captureAll } from "../../workspace/recorder/capture.ts";
-import { dataFilesOf, mainFileOf } from "../../workspace/recorder/databases.ts";
+import { dataFilesOf } from "../../workspace/recorder/databases.ts";
 import { type Moment, pin } from "../../workspace/recorder/moment.ts";
 import { MEGABYTE, Objects } from "../../workspace/recorder/objects.ts";
 import { newSnapshotId, Snapshots } from "../../workspace/recorder/snapshots.ts";
@@ -27,6 +27,7 @@ import {
   callFile,
   type Foreseen,
   type Found,
+  isBackground,
   type OpenCall,
   removeCall,
   saveCall,
@@ -68,7 +69,7 @@ function close(found: Found, ending: Ending, observer: Observer): Closed | undef
 function foresee(call: Assessment, moments: readonly Moment[]): Foreseen {
   const { place, config, workspace, effectsOfKind } = call;
   const plan = call.snapshotPlan();
-  const sideFiles = plan.named.flatMap((path) => dataFilesOf(mainFileOf(path))).filter((path) => lstat(path)?.isFile());
+  const sideFiles = plan.named.flatMap((path) => dataFilesOf(path)).filter((path) => lstat(path)?.isFile());
   const entryAt = (path: string) => moments.map(({ entries }) => entries.get(path)).find(Boolean);
   const copies = captureAll(
     [...plan.named, ...plan.files.map(({ path }) => path), ...sideFiles],
@@ -160,13 +161,14 @@ function followBackground({ label, ...call }: OpenCall, ctx: EventContext): void
 }
 
 /** Looks after a call, and returns what the model should hear. */
-export function endCall(found: Found, ctx: EventContext, hook: Hook): string[] {
+export function endCall(found: Found, call: Assessment, ctx: EventContext, hook: Hook): string[] {
   const { place, session } = ctx;
   const background = callAt(callFile(place.state, session, BACKGROUND));
   const closed = close(found, { kind: "ended", ms: session.callMs }, ctx);
   // This leaves out what the call's own snapshot has just put on record.
   const meanwhile = background && recordCall(background, { kind: "ended" }, ctx);
-  const running = found.call.outlasts ? found.call : background?.call;
+  const running =
+    found.call.outlasts || (session.callGoesOn && outlastsCall(call.effects(), true)) ? found.call : background?.call;
   if (running) followBackground(running, ctx);
   if (closed) {
     const written = closed.written.flatMap(({ path, generated }) => (generated ? [] : path));
@@ -178,13 +180,13 @@ export function endCall(found: Found, ctx: EventContext, hook: Hook): string[] {
 /** Closes calls whose end will never be reported, and returns what the model should hear. */
 export function closeUnfinished(
   calls: readonly Found[],
-  isStillRunning: boolean,
+  { isCutShort = false, isStillRunning = false },
   ctx: EventContext,
   hook: Hook,
 ): string[] {
   const closed = calls.map((found) => {
-    if (found.file !== callFile(ctx.place.state, found.call.session, BACKGROUND))
-      return close(found, { kind: "unfinished" }, ctx);
+    if (!isBackground(ctx.place.state, found))
+      return close(found, { kind: isCutShort ? "cut-short" : "unfinished" }, ctx);
     const meanwhile = close(found, { kind: "ended" }, ctx);
     if (isStillRunning) followBackground(found.call, ctx);
     return meanwhile;

@@ -24,6 +24,8 @@ export interface Restore {
   readonly subject: string;
   /** For the restore's own snapshot. */
   readonly label: string;
+  /** The ids of the calls that it takes back. */
+  readonly calls: readonly string[];
   /** All that it deals with, changed or not. */
   readonly paths: readonly string[];
   readonly plan: Plan;
@@ -36,6 +38,7 @@ export const isIdle = ({ plan }: Restore): boolean => plan.steps.length === 0 &&
 function restoreOf(
   verb: string,
   { id, at, project, label }: Omit<Turn, "calls">,
+  calls: readonly Snapshot[],
   layers: readonly (readonly Reversal[])[],
   history: History,
 ): Restore {
@@ -46,6 +49,7 @@ function restoreOf(
     project,
     subject: label,
     label: `${verb} ${id}`,
+    calls: calls.map((call) => call.id),
     paths,
     plan: planRestore(layers, history.observer.place),
   };
@@ -115,44 +119,43 @@ function layersOf(snapshot: Snapshot, paths: readonly string[], history: History
 
 /** Brings back what a call destroyed, or if it destroyed nothing takes all of it back. With `paths`, only those. */
 export const undoOf = (snapshot: Snapshot, paths: readonly string[], history: History): Restore =>
-  restoreOf("undo", snapshot, layersOf(snapshot, paths, history), history);
+  restoreOf("undo", snapshot, [snapshot], layersOf(snapshot, paths, history), history);
 
 /** Takes back a turn and those after it. */
-export const rewindOf = (turn: Omit<Turn, "calls">, history: History): Restore =>
-  restoreOf(
+export function rewindOf(turn: Omit<Turn, "calls">, history: History): Restore {
+  const calls = callsFrom(turn, history);
+  return restoreOf(
     "rewind",
     turn,
-    callsFrom(turn, history).map(({ changes }) => changes),
+    calls,
+    calls.map((call) => history.standingChanges(call)),
     history,
   );
-
-/** The restores that have not been taken back, newest first. */
-function standingRestores(history: History): Snapshot[] {
-  const standing: Snapshot[] = [];
-  for (const each of history.snapshots())
-    if (each.restored && !standing.some(({ restored }) => restored?.id === each.id)) standing.push(each);
-  return standing;
 }
+
+/** Format 1 does not say whether its call ran, so only what is missing now counts as lost. */
+const missingSince = ({ copies = [] }: Snapshot): Change[] =>
+  copies.flatMap(([path, before]): Change[] =>
+    before.type === "absent" || lstat(path)?.size ? [] : [{ path, before, after: ABSENT, harm: "lost" }],
+  );
 
 /** The latest loss that has not been brought back. Only if there is none does a committed or generated file count. */
 export function latestLoss(paths: readonly string[], history: History): Restore | undefined {
-  const restores = standingRestores(history);
   const isNamed = (path: string): boolean => paths.length === 0 || paths.some((each) => isWithin(path, each));
   for (const grade of ["lost", "removed"]) {
-    for (const snapshot of history.snapshots().filter(({ kind }) => kind === "call")) {
-      const { id, turn, copies = [], changes } = snapshot;
-      const settled = new Set(
-        restores.flatMap(({ restored }) => (restored && [id, turn].includes(restored.id) ? restored.paths : [])),
+    for (const call of history.snapshots().filter(({ kind }) => kind === "call")) {
+      const settled = new Set(history.restoresOf(call).flatMap(({ restored }) => restored?.paths ?? []));
+      const harmed = [...call.changes, ...missingSince(call)].filter(
+        ({ path, harm }) => harm && isNamed(path) && !settled.has(path),
       );
-      const isOpen = ({ path }: Pick<Change, "path">): boolean => !settled.has(path) && isNamed(path);
-      // Format 1 does not say whether the call ran, so only what is missing now counts.
-      const missing = copies.flatMap(([path, before]): Change[] =>
-        before.type === "absent" || lstat(path)?.size ? [] : [{ path, before, after: ABSENT, harm: "lost" }],
-      );
-      const harmed = [...changes, ...missing].filter((change) => change.harm && isOpen(change));
       if (!harmed.some(({ harm, before }) => harm === grade && before.type !== "unkept")) continue;
-      const layer = copies.length > 0 ? harmed : withDependents(harmed, snapshot, history);
-      const restore = restoreOf("undo", snapshot, [layer], history);
+      const restore = restoreOf(
+        "undo",
+        call,
+        [call],
+        [call.copies ? harmed : withDependents(harmed, call, history)],
+        history,
+      );
       if (!isIdle(restore) || restore.plan.left.length > 0) return restore;
     }
   }
@@ -161,7 +164,7 @@ export function latestLoss(paths: readonly string[], history: History): Restore 
 
 /** The rest of a restore that was cut short, if there is one. With an `id`, only if it went by that. */
 export function unfinishedRestore(id: string | undefined, history: History): Restore | undefined {
-  const begun = standingRestores(history).find(({ isUnfinished }) => isUnfinished);
+  const begun = history.restores().find(({ isUnfinished }) => isUnfinished);
   if (!begun?.restored?.id.startsWith(id ?? "")) return undefined;
   const { place } = history.observer;
   const objects = new Objects(place.state);
@@ -189,6 +192,7 @@ export function unfinishedRestore(id: string | undefined, history: History): Res
     project,
     subject: `${label}, which was cut short`,
     label,
+    calls: restored.calls,
     paths: restored.paths,
     plan,
     resumes: begun,

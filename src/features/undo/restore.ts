@@ -13,7 +13,7 @@ import { capture } from "../../workspace/recorder/capture.ts";
 import { Objects } from "../../workspace/recorder/objects.ts";
 import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
 import { newSnapshotId, Snapshots } from "../../workspace/recorder/snapshots.ts";
-import { ABSENT, type FileVersion, isSameVersion } from "../../workspace/recorder/version.ts";
+import { type FileVersion, isSameVersion } from "../../workspace/recorder/version.ts";
 import type { Restore } from "./requests.ts";
 import { isRealFolder, type Step } from "./steps.ts";
 
@@ -56,9 +56,11 @@ function putFile(path: string, version: FileVersion, objects: Objects): void {
   }
 }
 
-function take({ path, from, to, inPlace }: Step, objects: Objects): void {
+function take({ path, from, to, links }: Step, objects: Objects): void {
   const isReachable = isRealFolder(dirname(path));
-  const present = isReachable ? capture(path, objects, from) : ABSENT;
+  // The person may have taken so long to agree that the plan's own copies have been swept away.
+  const present = capture(path, objects);
+  if (to.type === "file" && !objects.isIntact(to)) throw new Error("its copy is gone; run the command again");
   if (isSameVersion(present, to)) return; // as for the second name of a file that was written in place
   if (!isReachable || !isSameVersion(present, from)) throw new Error("it changed while the restore was waiting");
 
@@ -67,7 +69,7 @@ function take({ path, from, to, inPlace }: Step, objects: Objects): void {
   else if (from.type === "link" || (from.type === "file" && to.type !== "file")) fs.unlinkSync(file);
   if (to.type === "folder" && from.type !== "folder") fs.mkdirSync(file, { mode: to.mode | 0o700 });
   else if (to.type === "link") fs.symlinkSync(onDisk(to.target), file);
-  else if (to.type === "file" && inPlace) writeInto(path, "w", to, objects);
+  else if (to.type === "file" && links === "shared") writeInto(path, "w", to, objects);
   else if (to.type === "file") putFile(path, to, objects);
 }
 
@@ -96,7 +98,7 @@ export function carryOut(restore: Restore, place: Place): Restored {
   const lock = tryLock(join(place.state, "snapshots", "restore.lock"));
   if (!lock) throw new Busy("Another restore is under way. Nothing was changed.");
   try {
-    const { plan, resumes, project, label, id, paths } = restore;
+    const { plan, resumes, project, label, id, calls, paths } = restore;
     const [snapshots, objects] = [new Snapshots(place.state), new Objects(place.state)];
     const begun: Snapshot = resumes ?? {
       v: 2,
@@ -105,7 +107,7 @@ export function carryOut(restore: Restore, place: Place): Restored {
       kind: "undo",
       project,
       label,
-      restored: { id, paths },
+      restored: { id, calls, paths },
       changes: plan.steps.map(({ path, from, to }) => ({ path, before: from, after: to })),
     };
     for (const { path, copy } of plan.left) {

@@ -1,7 +1,7 @@
 import { isWithin } from "../../system/paths.ts";
 import { remembered } from "../../system/remembered.ts";
 import { lazy } from "../../system/values.ts";
-import { blobId, filesAt, type GitFile, objectsSince } from "../../workspace/git/files.ts";
+import { blobId, blobSizes, filesAt, type GitFile, objectsSince, readBlobs } from "../../workspace/git/files.ts";
 import type { Repository } from "../../workspace/git/repository.ts";
 import type { Moment } from "../../workspace/recorder/moment.ts";
 import { MEGABYTE, Objects } from "../../workspace/recorder/objects.ts";
@@ -15,6 +15,8 @@ interface History {
   /** The commit that the call began on. */
   readonly head: string | undefined;
   files(): ReadonlyMap<string, GitFile>;
+  /** The committed bytes of the files that have changed and are still there. */
+  blobs(): ReadonlyMap<string, Buffer>;
   newObjects(): ReadonlySet<string>;
 }
 
@@ -31,7 +33,16 @@ export class SavedInGit {
       const head = state && !state.head ? undefined : repository.commitOf(state?.head ?? "HEAD");
       const paths = changes.map(({ path }) => path).filter((path) => path !== root && isWithin(path, root));
       const files = lazy(() => filesAt(repository, head, paths));
-      return { repository, head, files, newObjects: lazy(() => objectsSince(repository, began, head)) };
+      const edited = changes.filter(
+        ({ before, after }) => before.type === "file" && before.size <= MAX_TEXT_BYTES && after.type !== "absent",
+      );
+      const blobs = lazy(() =>
+        readBlobs(
+          repository,
+          edited.flatMap(({ path }) => files().get(path)?.blob ?? []),
+        ),
+      );
+      return { repository, head, files, blobs, newObjects: lazy(() => objectsSince(repository, began, head)) };
     });
     this.#historyAt = (path) => {
       const root = workspace.repositoryAt(path)?.root;
@@ -45,8 +56,13 @@ export class SavedInGit {
 
   /** Empty for a file that was in no commit. */
   committedText(path: string): string {
-    const history = this.wasTracked(path) ? this.#historyAt(path) : undefined;
-    return history?.repository.committed(path, history.head)?.toString() ?? "";
+    const history = this.#historyAt(path);
+    return (
+      history
+        ?.blobs()
+        .get(history.files().get(path)?.blob ?? "")
+        ?.toString() ?? ""
+    );
   }
 
   isAsCommitted(version: Version, path: string): boolean {
@@ -59,6 +75,25 @@ export class SavedInGit {
     return this.#isAmong(this.#historyAt(path)?.newObjects() ?? new Set(), version);
   }
 
+  /** Those of the changes whose result git had stored already, so that a stash or a checkout may have brought it. */
+  broughtByGit(changes: readonly Change[]): Set<Change> {
+    const asked = changes.flatMap((change) => {
+      const history = this.#historyAt(change.path);
+      return history?.head
+        ? this.#blobIdsOf(change.after, history.head).map((blob) => ({ change, history, blob }))
+        : [];
+    });
+    const brought = [...new Set(asked.map(({ history }) => history))].flatMap((history) => {
+      const own = asked.filter((each) => each.history === history);
+      const sizes = blobSizes(
+        history.repository,
+        own.map(({ blob }) => blob),
+      );
+      return own.flatMap(({ change }, index) => ((sizes[index] ?? 0) > 0 ? change : []));
+    });
+    return new Set(brought);
+  }
+
   hasMovedHead(path: string): boolean {
     const history = this.#historyAt(path);
     return history !== undefined && history.repository.commitOf("HEAD") !== history.head;
@@ -66,11 +101,17 @@ export class SavedInGit {
 
   #isAmong(blobs: ReadonlySet<string>, version: Version): boolean {
     const [like] = blobs;
-    if (like === undefined || version.type !== "file") return false;
-    if (blobs.has(this.#objects.blobIdOf(version, like))) return true;
-    if (version.size > MAX_TEXT_BYTES) return false;
-    // Git may store a text with other line ends than it has on disk.
-    const withLf = Buffer.from(this.#objects.bytesOf(version).toString("latin1").replaceAll("\r\n", "\n"), "latin1");
-    return blobs.has(blobId(withLf.length, [withLf], like));
+    return like !== undefined && this.#blobIdsOf(version, like).some((blob) => blobs.has(blob));
+  }
+
+  /** Git may store a text with other line ends than it has on disk. */
+  #blobIdsOf(version: Version, like: string): string[] {
+    if (version.type !== "file") return [];
+    if (version.size > MAX_TEXT_BYTES) return [this.#objects.blobIdOf(version, like)];
+    const bytes = this.#objects.bytesOf(version);
+    const withLf = bytes.includes("\r\n")
+      ? [Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1")]
+      : [];
+    return [bytes, ...withLf].map((form) => blobId(form.length, [form], like));
   }
 }

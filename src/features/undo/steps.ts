@@ -9,8 +9,8 @@ export interface Step {
   readonly action: "restore" | "overwrite" | "merge" | "remove";
   readonly from: Version;
   readonly to: Version;
-  /** The file has other names, which must get the same content. */
-  readonly inPlace?: boolean;
+  /** For a file with other hard links: whether they get the same content, or are cut off from it. */
+  readonly links?: "shared" | "cut";
 }
 
 /** Whether a path is a folder, and the way there leads through no link. */

@@ -66,10 +66,15 @@ function itemsIn(state: string, snapshots: Snapshots, now: number): Item[] {
     .map((file) => ({ file, time: lstat(file)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.time - a.time)
     .map(({ file, time }, index): Item => {
-      const id = readDocument<Pin>(file, 1)?.moment;
-      const value = now - time < HOUR_MS && index < MAX_PINS / 5 ? "in use" : "routine";
-      const contents = (): Content[] => (id ? contentsOfMoment(state, id) : []);
-      return { value, time: index < MAX_PINS ? time : 0, contents, remove: removing(file) };
+      const { moment, isAwaited } = readDocument<Pin>(file, 1) ?? {};
+      const isInUse = isAwaited ? now - time < DAY_MS : now - time < HOUR_MS && index < MAX_PINS / 5;
+      const contents = (): Content[] => (moment ? contentsOfMoment(state, moment) : []);
+      return {
+        value: isInUse ? "in use" : "routine",
+        time: isInUse || index < MAX_PINS ? time : 0,
+        contents,
+        remove: removing(file),
+      };
     });
   const calls = openCalls(state).map(({ file, call }): Item => {
     const copied = (): Version[] => [

@@ -1,8 +1,7 @@
 // What a turn changed, for `pawl changes`.
 import type { Place } from "../../system/place.ts";
 import { fetchCommitted } from "../../workspace/recorder/committed.ts";
-import { Objects } from "../../workspace/recorder/objects.ts";
-import { type Change, isSameVersion, type Version } from "../../workspace/recorder/version.ts";
+import { type Change, isFile, isSameVersion } from "../../workspace/recorder/version.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Turn } from "./history.ts";
 
@@ -15,14 +14,9 @@ export interface FileChange {
   readonly spans: readonly Pick<Change, "before" | "after">[];
 }
 
-const isFile = ({ type }: Version): boolean => type !== "absent" && type !== "folder";
-
 /** The same, with what git has of them in the object store. */
 function withContents(changes: readonly Change[], place: Place): Change[] {
-  const committed = changes.flatMap(({ path, before, after }) =>
-    [before, after].flatMap((version) => (version.type === "committed" ? [[path, version] as const] : [])),
-  );
-  const fetched = fetchCommitted(committed, new Objects(place.state), place, { runsFilters: false });
+  const fetched = fetchCommitted(changes, place, { runsFilters: false });
   return changes.map((change) => ({
     ...change,
     before: fetched.get(change.before) ?? change.before,

@@ -9,7 +9,16 @@ import { withOptions } from "../../engine/wrap.ts";
 import type { HookEvent } from "../../protocol/reply.ts";
 import { facts, factsNamed } from "../../records/journal/facts.ts";
 import { oneLine } from "../../system/text.ts";
-import { callAt, callFile, callsOfAgent, callsOfSession, type Found, removeCall } from "./open-calls.ts";
+import {
+  callAt,
+  callFile,
+  callsOfAgent,
+  callsOfSession,
+  type Found,
+  isBackground,
+  LIVE_MS,
+  removeCall,
+} from "./open-calls.ts";
 import { beginTurn, closeUnfinished, endCall, openCall } from "./recording.ts";
 import { tidy } from "./tidy.ts";
 import { sight, startWaiting } from "./waiting.ts";
@@ -45,7 +54,7 @@ export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin
   const fileOf = (tool: ToolCall): string =>
     callFile(place.state, session, tool.id || `${tool.name} ${ctx.assess(tool).summary()}`);
   const closing = (calls: readonly Found[], isStillRunning: boolean, hook: InterceptorContext): string[] =>
-    calls.length > 0 ? closeUnfinished(calls, isStillRunning, ctx, hook) : [];
+    calls.length > 0 ? closeUnfinished(calls, { isStillRunning }, ctx, hook) : [];
 
   return withOptions({ name }, (hooks) => {
     let opened: string | undefined;
@@ -73,18 +82,23 @@ export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin
     hooks.intercept("afterToolCall", ({ tool }, hook) =>
       recording("what this call changed", hook, () => {
         const found = callAt(fileOf(tool));
-        return found ? endCall(found, ctx, hook) : [];
+        return found ? endCall(found, ctx.assess(tool), ctx, hook) : [];
       }),
     );
 
-    hooks.intercept("beforePrompt", ({ text, byPerson }, hook) =>
-      recording("the start of this turn", hook, () => {
-        if (!byPerson) return [];
-        // This event comes between calls, even for a prompt that was typed during one.
-        const news = closing(callsOfAgent(place.state, session), true, hook);
-        beginTurn(text, ctx, hook);
-        return news;
-      }),
+    const onPrompt = (text: string, hook: InterceptorContext): string[] => {
+      // The person may type while a call runs, so a young one stays open.
+      const isOver = (found: Found): boolean =>
+        isBackground(place.state, found) || Date.now() - found.call.at > LIVE_MS;
+      const news = closing(callsOfAgent(place.state, session).filter(isOver), true, hook);
+      beginTurn(text, ctx, hook);
+      return news;
+    };
+    hooks.intercept(
+      "beforePrompt",
+      ({ text, byPerson }, hook) =>
+        byPerson ? recording("the start of this turn", hook, () => onPrompt(text, hook)) : undefined,
+      { name: "checkpoint" },
     );
     hooks.intercept("shouldStopAfterTurn", ({ backgroundTasks }, hook) => {
       recording("the end of this turn", hook, () =>
@@ -98,22 +112,28 @@ export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin
   });
 }
 
-/** Follows a call while the host's own dialog or the inbox holds it. Register it around the plugin that may answer. */
-export function whileHeld(
-  { place, session, config }: EventContext,
-  { payload, extras }: HookEvent,
-  answering: Plugin,
-): Plugin {
-  if (payload.hook_event_name !== "PermissionRequest") return answering;
-  // The request has no id, and is about the call that was proposed last.
-  const held = callsOfAgent(place.state, session).at(-1);
+/**
+ * Follows calls through the events that only a host has: a dialog that holds one, and the end of a batch or an interruption,
+ * after which none is running. `answering` is the plugin that may answer a permission request.
+ */
+export function throughHostEvents(ctx: EventContext, { payload, extras }: HookEvent, answering: Plugin): Plugin {
+  const { place, session, config } = ctx;
+  const event = payload.hook_event_name;
+  if (!["PermissionRequest", "PostToolBatch", "Interrupt"].includes(event)) return answering;
+  const calls = callsOfAgent(place.state, session).filter((found) => !isBackground(place.state, found));
+  if (calls.length === 0) return answering;
   const options = { name, failClosed: false };
+
   return (hooks) => {
-    if (held) hooks.intercept("onHostEvent", () => startWaiting(held.file, place), options);
+    if (event !== "PermissionRequest") {
+      const close = (hook: InterceptorContext): string[] => closeUnfinished(calls, { isCutShort: true }, ctx, hook);
+      hooks.intercept("onHostEvent", (_event, hook) => recording("a call's end", hook, () => close(hook)), options);
+      return void hooks.use(answering);
+    }
+    // The request has no id, and is about the call that was proposed last.
+    const held = calls.slice(-1);
+    hooks.intercept("onHostEvent", () => startWaiting(held[0]?.file ?? "", place), options);
     hooks.use(answering);
-    const lookAgain = (): void => {
-      if (held && extras().approval) sight([held], place, config);
-    };
-    hooks.intercept("onHostEvent", lookAgain, options);
+    hooks.intercept("onHostEvent", () => (extras().approval ? sight(held, place, config) : undefined), options);
   };
 }

@@ -1,5 +1,6 @@
 import { BEFORE_TOOL_EVENTS } from "../../protocol/events.ts";
 import type { Env } from "../../system/place.ts";
+import { valueAt } from "../../system/values.ts";
 import { callIn, type Fields, mayPrecedeTool, optionalText, requiredText, sessionIn } from "../fields.ts";
 import type { HostRequest, Occurrence } from "../host.ts";
 import { asksThePerson } from "./asking.ts";
@@ -21,6 +22,7 @@ export function decode(payload: Fields, env: Env): HostRequest {
       ...sessionIn("claude-code", payload),
       attended: asksThePerson(payload, env),
       callMs: typeof payload.duration_ms === "number" ? payload.duration_ms : undefined,
+      callGoesOn: valueAt(payload, "tool_response", "backgroundTaskId") !== undefined,
       pid: pid > 0 ? pid : undefined,
     },
     payload: { ...payload, hook_event_name: name },

@@ -4,9 +4,18 @@ import { dirname, extname } from "node:path";
 import { expecting, isOneOf, UNREADABLE } from "../../system/expected.ts";
 import { lstat } from "../../system/files.ts";
 import { decodeNames, onDisk } from "../../system/raw-names.ts";
-import { isSettled } from "../../system/remembered.ts";
+import { isSettled, remembered } from "../../system/remembered.ts";
 import type { Objects } from "./objects.ts";
 import { ABSENT, stampOf, type Version } from "./version.ts";
+
+/** Gives an `lstat` to which whatever lies behind a link is not there. It remembers folders, so it serves one moment. */
+export function directLstat(): (path: string) => fs.Stats | undefined {
+  const isRealFolder: (dir: string) => boolean = remembered(
+    Infinity,
+    (dir) => dirname(dir) === dir || (isRealFolder(dirname(dir)) && lstat(dir)?.isDirectory() === true),
+  );
+  return (path) => (isRealFolder(dirname(path)) ? lstat(path) : undefined);
+}
 
 const isCurrent = (known: Version | undefined, stats: fs.Stats): known is Version & { type: "file" } =>
   known?.type === "file" && !known.isFresh && known.stamp === stampOf(stats);
@@ -25,7 +34,8 @@ function copyOf(path: string, stats: fs.Stats, objects: Objects): Version {
 }
 
 /** What is at a path. A file is read unless `known` is still true of it. A pipe or a socket holds nothing, and is absent. */
-export function capture(path: string, objects: Objects, known?: Version, stats = lstat(path)): Version {
+export function capture(path: string, objects: Objects, known?: Version, lstatOf = directLstat()): Version {
+  const stats = lstatOf(path);
   if (stats?.isDirectory()) return { type: "folder", mode: stats.mode & 0o7777 };
   if (stats?.isFile()) return isCurrent(known, stats) ? known : copyOf(path, stats, objects);
   const target = stats?.isSymbolicLink() && expecting(UNREADABLE, () => fs.readlinkSync(onDisk(path), "buffer"));
@@ -49,9 +59,14 @@ export function captureAll(paths: Iterable<string>, objects: Objects, budget: Bu
   const versions = new Map<string, Version>();
   const files: { path: string; stats: fs.Stats; rank: number; group: { bytes: number } }[] = [];
   const groups = new Map<string, { bytes: number }>();
+  const lstatOf = directLstat();
   for (const path of new Set(paths)) {
-    const stats = lstat(path);
-    if (!stats?.isFile()) versions.set(path, stats ? capture(path, objects, undefined, stats) : ABSENT);
+    const stats = lstatOf(path);
+    if (!stats?.isFile())
+      versions.set(
+        path,
+        capture(path, objects, undefined, () => stats),
+      );
     else if (stats.size > budget.bytes) versions.set(path, { type: "unkept", why: "size", stamp: stampOf(stats) });
     else {
       const kind = `${dirname(path)}/*${extname(path)}`;
@@ -67,7 +82,10 @@ export function captureAll(paths: Iterable<string>, objects: Objects, budget: Bu
     const known = budget.known?.(path);
     const isLate = !isCurrent(known, stats) && Date.now() > budget.deadline;
     const why = stats.size > room ? "size" : isLate ? "time" : undefined;
-    versions.set(path, why ? { type: "unkept", why, stamp: stampOf(stats) } : capture(path, objects, known, stats));
+    versions.set(
+      path,
+      why ? { type: "unkept", why, stamp: stampOf(stats) } : capture(path, objects, known, () => stats),
+    );
     if (!why) room -= stats.size;
   }
   return versions;

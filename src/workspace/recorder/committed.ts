@@ -2,7 +2,7 @@
 import type { Place } from "../../system/place.ts";
 import { nameIn, readBlobs } from "../git/files.ts";
 import { Repository } from "../git/repository.ts";
-import type { Objects } from "./objects.ts";
+import { Objects } from "./objects.ts";
 import type { CommittedVersion, Version } from "./version.ts";
 
 const BATCH = 200;
@@ -28,15 +28,18 @@ function bytesOnDisk(
 }
 
 /**
- * Copies committed versions into the object store. One that git can no longer give is `unkept`.
+ * Copies the committed versions among some changes into the object store. One that git can no longer give is `unkept`.
  * Only a restore, which only the person can ask for, runs filters: they are any program that the repository likes.
  */
 export function fetchCommitted(
-  wanted: readonly (readonly [path: string, CommittedVersion])[],
-  objects: Objects,
+  changes: readonly { readonly path: string; readonly before: Version; readonly after?: Version }[],
   place: Place,
   { runsFilters = true } = {},
 ): Map<Version, Version> {
+  const objects = new Objects(place.state);
+  const wanted = changes.flatMap(({ path, before, after }) =>
+    [before, after].flatMap((version) => (version?.type === "committed" ? [[path, version] as const] : [])),
+  );
   const fetched = new Map<Version, Version>();
   for (const root of new Set(wanted.map(([, version]) => version.repository))) {
     const repository = new Repository(root, place);

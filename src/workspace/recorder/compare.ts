@@ -6,7 +6,7 @@ import { ancestors } from "../../system/place.ts";
 import { filesAt, filesInIndex, pathsBetween } from "../git/files.ts";
 import { Repository } from "../git/repository.ts";
 import type { Workspace } from "../workspace.ts";
-import { capture } from "./capture.ts";
+import { capture, directLstat } from "./capture.ts";
 import type { Moment, RepositoryState } from "./moment.ts";
 import { Objects } from "./objects.ts";
 import {
@@ -14,6 +14,7 @@ import {
   type Change,
   type CommittedVersion,
   changeTimeOf,
+  inodeOf,
   isSameInode,
   isSameVersion,
   stampOf,
@@ -76,6 +77,7 @@ const lostHistories = ({ repositories }: Moment): Change[] =>
 /** `after` must be how the tree is now. */
 export function changesBetween(before: Moment, after: Moment, workspace: Workspace): Change[] {
   const objects = new Objects(workspace.place.state);
+  const lstatOf = directLstat();
   const paths = [...candidates(before, after, workspace)];
   const unrecorded = paths.filter((path) => !before.entries.has(path));
   const wasCommitted = committedAt(before, unrecorded, workspace);
@@ -91,11 +93,11 @@ export function changesBetween(before: Moment, after: Moment, workspace: Workspa
 
   function changeAt(path: string): Change | undefined {
     const was = before.entries.get(path)?.version ?? wasCommitted.get(path);
-    const stats = lstat(path);
+    const stats = lstatOf(path);
     if (was?.type === "unkept" && stats && (was.stamp ? was.stamp === stampOf(stats) : stats.isDirectory()))
       return undefined;
     const now =
-      after.entries.get(path)?.version ?? (stats && isCommitted.get(path)) ?? capture(path, objects, was, stats);
+      after.entries.get(path)?.version ?? (stats && isCommitted.get(path)) ?? capture(path, objects, was, lstatOf);
     if (was?.type === "committed") return isStillCommitted(was, now) ? undefined : { path, before: was, after: now };
     if (was) return isSameVersion(was, now) ? undefined : { path, before: was, after: now };
     if (!stats) return undefined;
@@ -114,8 +116,7 @@ export function changesBetween(before: Moment, after: Moment, workspace: Workspa
   /** A reset, or a new rule for line ends, gives a file an entry without touching it. */
   function isStillCommitted(was: CommittedVersion, now: Version): boolean {
     if (now.type !== "file") return isSameVersion(was, now);
-    const inode = Number.parseInt(now.stamp ?? "", 10);
-    if (isBefore(changeTimeOf(now) ?? Infinity, before) && (!was.inode || isSameInode(was, inode))) return true;
+    if (isBefore(changeTimeOf(now) ?? Infinity, before) && (!was.inode || isSameInode(was, inodeOf(now)))) return true;
     return was.mode === (now.mode & 0o100 ? "100755" : "100644") && objects.blobIdOf(now, was.blob) === was.blob;
   }
 

@@ -75,6 +75,8 @@ export function loadMoment(state: string, id: MomentId | undefined): StoredMomen
 export interface Pin {
   readonly v: 1;
   readonly moment: MomentId;
+  /** Work that has not been checked yet is compared with it, so it is no routine state. */
+  readonly isAwaited?: boolean;
 }
 
 export const pinsFolder = (state: string): string => join(state, "moments");
@@ -84,6 +86,9 @@ const pinFile = (state: string, name: string): string => join(pinsFolder(state),
 /** A pin takes the place of an earlier one of the same name. */
 export const pin = (state: string, moment: MomentId, name = moment.hash): void =>
   writeDocument<Pin>(pinFile(state, name), { v: 1, moment });
+
+export const pinForCheck = (state: string, moment: MomentId): void =>
+  writeDocument<Pin>(pinFile(state, `check ${moment.hash}`), { v: 1, moment, isAwaited: true });
 
 export const pinned = (state: string, name: string): MomentId | undefined =>
   readDocument<Pin>(pinFile(state, name), 1)?.moment;

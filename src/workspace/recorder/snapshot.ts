@@ -16,8 +16,8 @@ export interface Snapshot {
   readonly turn?: string;
   /** Of a checkpoint: the work tree when the person spoke. */
   readonly moment?: MomentId;
-  /** Of a restore: the id that it went by, and the paths that it dealt with, changed or not. */
-  readonly restored?: { readonly id: string; readonly paths: readonly string[] };
+  /** Of a restore: the id that it went by, the calls that it took back, and the paths that it dealt with, changed or not. */
+  readonly restored?: { readonly id: string; readonly calls: readonly string[]; readonly paths: readonly string[] };
   /** Of a restore: it was begun, and not all of its changes may have been made. */
   readonly isUnfinished?: boolean;
   /** Of a snapshot of format 1: how some paths were, with no word of what became of them. */

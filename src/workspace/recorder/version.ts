@@ -44,9 +44,14 @@ export const stampOf = (stats: fs.Stats): string => `${markOfFile(stats)}:${stat
 
 const stampParts = (version: Version): number[] => ("stamp" in version && version.stamp?.split(":").map(Number)) || [];
 
+export const inodeOf = (version: Version): number =>
+  (version.type === "committed" ? version.inode : stampParts(version)[0]) ?? Number.NaN;
+
 /** Git's index keeps only the low half of an inode's number. */
-export const isSameInode = (version: Version, inode: number): boolean =>
-  (version.type === "committed" ? version.inode : (stampParts(version)[0] ?? Number.NaN) % 2 ** 32) === inode % 2 ** 32;
+export const isSameInode = (version: Version, inode: number): boolean => inodeOf(version) % 2 ** 32 === inode % 2 ** 32;
+
+/** A file or a link, kept or not. */
+export const isFile = ({ type }: Version): boolean => type !== "absent" && type !== "folder";
 
 export const sizeOf = (version: Version): number | undefined =>
   "size" in version ? version.size : stampParts(version)[1];

@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
+import { ledgerOf } from "../../../src/records/ledger.ts";
+import { readRecords } from "../../../src/system/store.ts";
 import { agentIn } from "../../support/agent.ts";
 import { createFixture } from "../../support/fixture.ts";
+import { contextOf } from "../../support/guard.ts";
 
 function setUp(state = "clean") {
   const fixture = createFixture(state);
@@ -24,6 +27,40 @@ test("files that its programs made are its own, and what appeared between its ca
   expect(await agent.verdict("rm -r gen")).toBe("pass");
   for (const name of ["between.txt", "notes/draft.md", "app.ts"])
     expect(await agent.verdict(`rm ${name}`), name).toBe("ask");
+});
+
+test.each([
+  [["git stash -qu", "git stash pop -q"], "git reset --hard"],
+  [["git stash -qu", "git stash pop -q"], "rm notes/draft.md"],
+  [["git commit -qam wip", "echo '// more' | tee -a src/app.ts", "git reset -q HEAD~1"], "git checkout src/app.ts"],
+  [
+    ["mv notes ideas && echo 'Something quite different' > ideas/more && cat ideas/more >> ideas/draft.md"],
+    "rm ideas/draft.md",
+  ],
+  [["sed -i s/db.example/db2.example/ .env"], "rm .env"],
+])("after %j the person's work is still theirs, so %s asks", async (commands, command) => {
+  for (const how of ["run", "runUnknown"]) {
+    const { agent } = setUp("dirty");
+    for (const each of commands) await agent[how](each);
+    expect(await agent.verdict(command), how).toBe("ask");
+  }
+});
+
+test("nor does it own what the person saves into its new folder while the call waits for them", async () => {
+  const { agent, fixture } = setUp("dirty");
+  const call = await agent.begin("mkdir -p fresh && rm notes/draft.md");
+  fixture.write({ "fresh/thesis.md": "Chapter one\n" });
+  await call.end();
+  expect(await agent.verdict("rm fresh/thesis.md")).toBe("ask");
+});
+
+test("identical files that move together each have one origin", async () => {
+  const { agent, fixture } = setUp();
+  fixture.write(Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`pkg/${n}/index.js`, n % 2 ? "" : "same\n"])));
+  await agent.runUnknown("mv pkg lib");
+  const ledger = readRecords(ledgerOf(contextOf(fixture)), 1);
+  expect([ledger.length, Math.max(...ledger.map(({ bases }) => bases.length))]).toEqual([60, 1]);
+  expect(await agent.verdict("rm -r lib")).toBe("ask");
 });
 
 test("once the person has spoken it may still remove them by name, but a sweep asks", async () => {

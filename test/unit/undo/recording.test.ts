@@ -37,6 +37,7 @@ test.each([
   "rm README.md; echo other > src/util.ts",
   "mv notes ideas; mv src lib",
   "git stash -qu",
+  "mv notes/draft.md plan.md; echo more >> plan.md",
   "git add -A; git commit -qm Work; git switch -q feature/done",
   "git switch -q feature/wip",
 ])("%s raises nothing", async (script) => {
@@ -49,6 +50,31 @@ test.each([
   "tar cf notes.tar notes && rm -r notes",
 ])("nor does %s, which Pawl foresees", async (command) => {
   expect(await agentIn(createFixture()).run(command)).toMatchObject(SILENT);
+});
+
+test.each([
+  ["src/cache/lru.py", "rm src/cache/lru.py", true],
+  ["todo.md", "rm todo.md", true],
+  ["test-shm", "rm test-shm", true],
+  ["notes-journal", "rm notes-journal", true],
+  ["target/debug/app.d", "rm -r target", false],
+  ["schema.gen.ts", "echo other > schema.gen.ts", false],
+  ["client.ts", "echo other > client.ts", false],
+])("with an untracked %s from before the session, is %s a loss? %s", async (name, script, isLoss) => {
+  const fixture = createFixture();
+  const text = "// An auto-generated client\nwith some words\n";
+  fixture.write({ [name]: text });
+  expect((await agentIn(fixture).runUnknown(script)).person.includes(name)).toBe(isLoss);
+  rewind(fixture);
+  expect(textIn(fixture, name)).toBe(text);
+});
+
+test("one line of the person's is missed among many that a program made", async () => {
+  const fixture = createFixture();
+  const generate = "seq -f 'made word%g' 1 40 > list.md";
+  await agentIn(fixture).runUnknown(generate);
+  fs.appendFileSync(path.join(fixture.project, "list.md"), "A sentence of my own\n");
+  expect((await agentIn(fixture).runUnknown(generate)).person).toContain("list.md");
 });
 
 test("an edit tool may replace the person's own line", async () => {
@@ -109,7 +135,7 @@ describe("none of these is lost for good", () => {
   };
 
   describe.each(["run", "runUnknown"])("by %s", (how) => {
-    test.each(["output/thesis.docx", "output/run 3/best.ckpt", "build/model.safetensors"])(
+    test.each(["output/thesis.docx", "output/notes.md", "output/run 3/best.ckpt", "build/model.safetensors"])(
       "%s in an ignored folder",
       async (name) => {
         const fixture = createFixture();
@@ -192,7 +218,8 @@ describe("none of these is lost for good", () => {
 test.each([
   ["rm -rf output", "output/thesis.docx", "ask"],
   ["rm -rf output/plots", "output/thesis.docx", "pass"],
-  ["rm -rf output", "output/table.csv", "pass"],
+  ["rm -rf output", "output/table.csv", "ask"],
+  ["rm -rf output", "output/trace.json", "pass"],
   ["rm -rf build", "build/resources/main/template.docx", "pass"],
   ["rm -rf dist", "dist/manual.pdf", "pass"],
 ])("%s beside %s: %s", async (command, name, verdict) => {
@@ -223,6 +250,14 @@ describe("what cannot be kept", () => {
       /no copy of huge\.csv.*brings the rest back/,
     );
     expect(undo(fixture).shown).toEqual(["restore .env", "restore data/model.bin", "no-copy huge.csv"]);
+  });
+
+  test("does not keep the file that it replaced from coming back", async () => {
+    const fixture = limited(0.01);
+    expect((await agentIn(fixture).runUnknown("head -c 20000 /dev/zero > notes/draft.md")).person).toContain(
+      "draft.md",
+    );
+    expect(undo(fixture).shown).toEqual(["overwrite notes/draft.md"]);
   });
 
   test("makes a delete that would have passed ask, and say why", async () => {

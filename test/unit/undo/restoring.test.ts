@@ -4,10 +4,12 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { evict } from "../../../src/features/undo/tidy.ts";
+import { DEFAULTS } from "../../../src/system/config/schema.ts";
 import { agentIn } from "../../support/agent.ts";
 import { createFixture, emptyHome, writeFiles } from "../../support/fixture.ts";
 import { treeOf } from "../../support/tree.ts";
-import { carry, changes, historyOf, planUndo, rewind, textIn, undo } from "../../support/undo.ts";
+import { carry, changes, historyOf, planRewind, planUndo, rewind, textIn, undo } from "../../support/undo.ts";
 
 test("undoing a delete gives back the same tree, and undoing that gives back the other", async () => {
   const name = fc.constantFrom("a", "b c", "笔记", "-x", ".hidden", "new\nline");
@@ -98,6 +100,16 @@ test("it passes over a call that was refused, whatever the person has typed sinc
     if (isTurnOver) expect((await agent.stop()).notices).toEqual([]);
     expect(planUndo(fixture).plan).toMatchObject({ steps: [{ path: path.join(fixture.project, ".env") }], left: [] });
   }
+});
+
+test("nor is what the person deletes after refusing a call taken for that call's loss", async () => {
+  const fixture = createFixture();
+  const agent = agentIn(fixture);
+  await agent.runUnknown("rm .env");
+  expect(await agent.verdict("git clean -fd")).toBe("ask");
+  fs.rmSync(path.join(fixture.project, "notes/draft.md"));
+  expect((await agent.stop()).notices).toEqual([]);
+  expect(undo(fixture).shown).toEqual(["restore .env"]);
 });
 
 test("each bare undo goes one loss further back, and a loss counts again once its undo is taken back", async () => {
@@ -221,6 +233,45 @@ describe("rewind", () => {
     expect(precious(fixture)).toEqual(after);
   });
 
+  test.each(["run", "runUnknown"])("puts back a folder that was moved and left a link behind (%s)", async (how) => {
+    const fixture = createFixture();
+    const before = precious(fixture);
+    await agentIn(fixture)[how]("mv notes store && ln -s store notes; mv src lib && ln -s lib src");
+    rewind(fixture);
+    expect(precious(fixture)).toEqual(before);
+  });
+
+  test("returns the person's version of a file that the turn both made and deleted", async () => {
+    const fixture = createFixture();
+    const agent = agentIn(fixture);
+    await agent.run("echo draft > plan.md");
+    fixture.write({ "plan.md": "All my own\n" });
+    await agent.runUnknown("rm plan.md");
+    expect(rewind(fixture).shown).toEqual(["restore plan.md", "conflict plan.md"]);
+    expect(textIn(fixture, "plan.md")).toBe("All my own\n");
+  });
+
+  test("has nothing to do a second time", async () => {
+    const fixture = createFixture();
+    for (const script of ["echo 1 > g.txt", "echo 2 >> g.txt"]) await agentIn(fixture).runUnknown(script);
+    expect(rewind(fixture).shown).toEqual(["remove g.txt"]);
+    fixture.write({ "g.txt": "1\n" });
+    expect(rewind(fixture).shown).toEqual([]);
+  });
+
+  test("empties no file when its copies were swept away while it waited for a yes", async () => {
+    const fixture = createFixture();
+    fixture.write({ "list.txt": lines() });
+    fs.linkSync(path.join(fixture.project, "list.txt"), path.join(fixture.home, "list"));
+    await agentIn(fixture).runUnknown(() => fixture.write({ "list.txt": lines("agent") }));
+    fs.appendFileSync(path.join(fixture.project, "list.txt"), "person\n");
+    const restore = planRewind(fixture);
+    evict(fixture.state, DEFAULTS.undo, Date.now() + 3_600_000);
+    expect(() => carry(fixture, restore)).toThrow("run the command again");
+    rewind(fixture);
+    expect(textIn(fixture, "../list")).toBe(`${lines()}person\n`);
+  });
+
   test("shows a real conflict, and overwrites nothing of it", async () => {
     const fixture = createFixture();
     const agent = agentIn(fixture);
@@ -315,6 +366,7 @@ describe("a file comes back as it was on disk", () => {
       ["README.md", "readme"],
     ])
       fs.linkSync(path.join(fixture.project, name), path.join(fixture.home, other));
+    fixture.git("status"); // the fixture is a copy, so its index has other inodes
     await agentIn(fixture)[how](": > notes/draft.md; : > README.md");
     undo(fixture);
     expect([textIn(fixture, "../draft"), textIn(fixture, "../readme")]).toEqual(["# A morning of notes\n", "# Shop\n"]);
@@ -322,8 +374,14 @@ describe("a file comes back as it was on disk", () => {
 
   test("and never through a hard link that the call made", async () => {
     const fixture = createFixture();
-    await agentIn(fixture).runUnknown("ln -f ../Documents/notes.txt notes/draft.md");
-    undo(fixture);
+    await agentIn(fixture).runUnknown(
+      "ln -f ../Documents/notes.txt notes/draft.md; ln -f ../.bashrc README.md; echo x >> README.md",
+    );
+    rewind(fixture);
+    expect([textIn(fixture, "README.md"), textIn(fixture, "../.bashrc")]).toEqual([
+      "# Shop\n",
+      expect.stringContaining("alias"),
+    ]);
     expect([textIn(fixture, "notes/draft.md"), textIn(fixture, "../Documents/notes.txt")]).toEqual([
       "# A morning of notes\n",
       "The only copy.\n",

@@ -8,7 +8,7 @@ import { DEFAULTS } from "../../../src/system/config/schema.ts";
 import { decodeNames, onDisk } from "../../../src/system/raw-names.ts";
 import { Objects } from "../../../src/workspace/recorder/objects.ts";
 import { agentIn } from "../../support/agent.ts";
-import { emptyHome, tempDir } from "../../support/fixture.ts";
+import { emptyHome, tempDir, writeFiles } from "../../support/fixture.ts";
 import { historyOf, textIn, undo } from "../../support/undo.ts";
 
 const noise = (size, seed = 0) =>
@@ -81,6 +81,16 @@ test("of losses that do not all fit, the oldest goes", async () => {
       .snapshots()
       .map(({ label }) => label),
   ).toEqual(["Tool: rm c", "Tool: rm b"]);
+});
+
+test("the start of a turn that the gates have yet to check outlasts a full store", async () => {
+  const fixture = emptyHome();
+  writeFiles(fixture.state, { "config.json": JSON.stringify({ gates: [{ name: "check", run: "test ! -e bad" }] }) });
+  const agent = agentIn(fixture);
+  await agent.hear();
+  await agent.run("echo x > bad");
+  evict(fixture.state, { ...DEFAULTS.undo, megabytes: 0.000001 }, hoursOn(2));
+  expect((await agent.stop()).outcome.decision.kind).toBe("deny");
 });
 
 test("what a running call may yet destroy outlasts any eviction", async () => {
