@@ -19,9 +19,8 @@ const MAX_PAIRS = 400;
 
 /** What a version is known by. Files that are alike pair up by their name first, and empty ones only so. */
 function keysOf(version: Version, path: string, blob?: string): string[] {
-  const ids =
-    sizeOf(version) === 0 ? [] : [...new Set([contentIdOf(version) ?? [], markOf(version) ?? [], blob ?? []].flat())];
-  return [...(sizeOf(version) === 0 ? ["empty"] : ids).map((id) => `${id}/${basename(path)}`), ...ids];
+  const ids = [contentIdOf(version), markOf(version), blob].filter((id) => id !== undefined);
+  return [...ids.map((id) => `${id}/${basename(path)}`), ...(sizeOf(version) === 0 ? [] : ids)];
 }
 
 function pairEdited(gone: readonly Change[], fresh: readonly Change[], objects: Objects): [Change, Change][] {

@@ -1,4 +1,5 @@
 import { join, relative, resolve } from "node:path";
+import { lstat } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
 import { ancestors, type Place } from "../../system/place.ts";
 import { decodeNames } from "../../system/raw-names.ts";
@@ -56,6 +57,20 @@ export class Repository {
     return [...paths]
       .map((match) => join(this.root, match[1] ?? ""))
       .filter((path) => path !== this.root && isWithin(path, this.root));
+  });
+
+  /** Whether a filter or a rule for line ends could make a file on disk other than its blob. */
+  readonly mayConvert = lazy((): boolean => {
+    const isSet =
+      /^(?:true|input)$/.test(this.config().get("core.autocrlf") ?? "") || this.config().has("core.attributesfile");
+    const files = [
+      join(this.root, ".gitattributes"),
+      join(this.gitDir(), "info/attributes"),
+      join(this.#place.home, ".config/git/attributes"),
+    ];
+    const tracked = (): number | undefined =>
+      this.bytes(["ls-files", "--", "*.gitattributes"], { literal: false })?.length;
+    return isSet || files.some(lstat) || tracked() !== 0;
   });
 
   /** The commit that is checked out. A branch with a file of its own spares asking git. */

@@ -19,7 +19,7 @@ function bytesOnDisk(
   repository: Repository,
 ): Buffer | undefined {
   const hasFilters = [...repository.config().keys()].some((key) => /^filter\.(?!lfs\.)/.test(key));
-  if (stored.length === size && !hasFilters) return stored;
+  if (stored.length === size ? !hasFilters : size === undefined && !repository.mayConvert()) return stored;
   const args = ["cat-file", "--filters", `--path=${nameIn(repository.root, path)}`, blob];
   const checkedOut = repository.bytes(args, { timeoutMs: FILTER_MS });
   const exact = [checkedOut, stored, withCrlf(stored)].find((form) => size !== undefined && form?.length === size);

@@ -11,15 +11,7 @@ const MAX_CONVERTED = 500;
 const MAX_CONVERTED_BYTES = 8 * 1024 * 1024;
 
 function convertedFiles(repository: Repository): string[] {
-  const { root, gitDir, config } = repository;
-  const autoCrlf = config().get("core.autocrlf");
-  const mayConvert =
-    autoCrlf === "input" ||
-    config().has("core.attributesfile") ||
-    lstat(join(gitDir(), "info/attributes")) ||
-    lstat(join(root, ".gitattributes")) ||
-    repository.bytes(["ls-files", "--", "*/.gitattributes"], { literal: false })?.length;
-  if (!mayConvert) return [];
+  if (!repository.mayConvert()) return [];
 
   const files = [...filesInIndex(repository)].filter(([, { size }]) => size > 0 && size <= MAX_CONVERTED_BYTES);
   const stored = blobSizes(
@@ -27,7 +19,7 @@ function convertedFiles(repository: Repository): string[] {
     files.map(([, { blob }]) => blob),
   );
   // Where every text file is checked out with CRLF, git's conversion does give it back.
-  const usesCrlf = autoCrlf === "true" || process.platform === "win32";
+  const usesCrlf = repository.config().get("core.autocrlf") === "true" || process.platform === "win32";
   const isOther = (size: number, blob = size): boolean => size < blob || size > blob * (usesCrlf ? 2 : 1);
   return files
     .filter(([, { size }], index) => isOther(size, stored[index]))

@@ -251,6 +251,16 @@ describe("rewind", () => {
     expect(textIn(fixture, "plan.md")).toBe("All my own\n");
   });
 
+  test("takes back a move by git, empty files included", async () => {
+    const fixture = createFixture("clean");
+    fixture.commit({ "src/__init__.py": "" });
+    const before = precious(fixture);
+    await agentIn(fixture).runUnknown("sleep 0.05");
+    await agentIn(fixture).run("git mv src lib && git commit -qm Move");
+    rewind(fixture);
+    expect(precious(fixture)).toEqual(before);
+  });
+
   test("has nothing to do a second time", async () => {
     const fixture = createFixture();
     for (const script of ["echo 1 > g.txt", "echo 2 >> g.txt"]) await agentIn(fixture).runUnknown(script);
