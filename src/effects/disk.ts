@@ -250,7 +250,9 @@ export class Disk {
     // Writing a changed version elsewhere and moving it back is how a shell edits a file.
     const isDerived = entry.type === "file" && entry.sources.includes(target);
     const how = isDerived ? filterMode(this.peek(to), entry.text, analysis.taint) : "replace";
-    const text = kind === "file" && this.#overlay.kind(target) ? known(this.peek(from)) : undefined;
+    // The text of a new file matters only if it may be settings.
+    const isTextWanted = this.#overlay.kind(target) || /\.(?:json|toml)$/.test(target);
+    const text = kind === "file" && isTextWanted ? known(this.peek(from)) : undefined;
     if (entry.type === "copy") analysis.emit({ kind: "read", path: entry.of });
     analysis.emit({ kind: "write", path: target, how, text: entry.type === "file" ? known(entry.text) : text });
     if (how === "replace") analysis.copies.release(target);

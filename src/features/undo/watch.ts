@@ -12,7 +12,8 @@ import { momentsOf } from "./observe.ts";
 import { callsFolder, type Found, isWaiting, openCalls } from "./open-calls.ts";
 import { sight, watcherLock } from "./waiting.ts";
 
-const TICK_MS = 20;
+const NO_WATCH = [...UNREADABLE, "ENOSPC", "EMFILE"];
+
 const CHECK_MS = 200;
 const LIFE_MS = 12 * 60 * 60 * 1000;
 const MAX_CALLS = 8;
@@ -46,51 +47,78 @@ export interface WatchOptions {
   contextOf(project: string): { place: Place; config: Config };
 }
 
-async function watchAll({ state, script, contextOf }: WatchOptions, lost: AbortSignal): Promise<void> {
-  const watchers = new Map<string, fs.FSWatcher | undefined>();
-  const known = new Set<string>();
-  let calls: Found[] = [];
-  let [checkedAt, lookedAt, lookMs] = [0, 0, 0];
-  let isStirred = false;
-  const stir = (): void => {
-    isStirred = true;
+/** Watches folders, and tells whether anything in them has changed. */
+class Alarm {
+  #isRinging = false;
+  #wake: (() => void) | undefined;
+  readonly #watchers = new Map<string, fs.FSWatcher | undefined>();
+
+  readonly ring = (): void => {
+    this.#isRinging = true;
+    this.#wake?.();
   };
 
-  for (; !lost.aborted; await sleep(TICK_MS)) {
-    if (Date.now() - checkedAt > CHECK_MS) [calls, checkedAt] = [lstat(script) ? waitingCalls(state) : [], Date.now()];
-    if (calls.length === 0) break;
-    for (const found of calls.filter(({ call }) => !known.has(call.id))) {
-      known.add(found.call.id);
-      stir();
-      for (const folder of foldersOf(found, state).filter((each) => !watchers.has(each)))
-        watchers.set(
-          folder,
-          expecting(NO_WATCH, () => fs.watch(folder, stir).on("error", expected(NO_WATCH))),
-        );
-    }
-    if (Date.now() - lookedAt < (isStirred ? lookMs * 2 : Math.max(IDLE_MS, lookMs * 20))) continue;
-    const began = Date.now();
-    isStirred = false;
-    for (const project of new Set(calls.map(({ call }) => call.project))) {
-      const { place, config } = contextOf(project);
-      sight(
-        calls.filter(({ call, file }) => call.project === project && isWaiting(file)),
-        place,
-        config,
-      );
-    }
-    [lookedAt, lookMs] = [Date.now(), Date.now() - began];
+  watch(folder: string): void {
+    if (this.#watchers.has(folder)) return;
+    this.#watchers.set(
+      folder,
+      expecting(NO_WATCH, () => fs.watch(folder, this.ring).on("error", expected(NO_WATCH))),
+    );
   }
-  for (const watcher of watchers.values()) watcher?.close();
+
+  /** Waits for a change, for at most some time, and returns whether there has been one since the last wait. */
+  async hasRung(ms: number): Promise<boolean> {
+    const ringing = new Promise<void>((resolve) => {
+      this.#wake = resolve;
+    });
+    if (!this.#isRinging) await Promise.race([ringing, sleep(ms)]);
+    const hasRung = this.#isRinging;
+    this.#isRinging = false;
+    return hasRung;
+  }
+
+  close(): void {
+    for (const watcher of this.#watchers.values()) watcher?.close();
+  }
 }
 
-const NO_WATCH = [...UNREADABLE, "ENOSPC", "EMFILE"];
+async function watchAll({ state, script, contextOf }: WatchOptions, alarm: Alarm, lost: AbortSignal): Promise<void> {
+  const known = new Set<string>();
+  let nextLook = 0;
+  for (let hasRung = false; !lost.aborted && lstat(script); hasRung = await alarm.hasRung(CHECK_MS)) {
+    const calls = waitingCalls(state);
+    const fresh = calls.filter(({ call }) => !known.has(call.id));
+    if (calls.length === 0) return;
+    for (const found of fresh) {
+      known.add(found.call.id);
+      for (const folder of foldersOf(found, state)) alarm.watch(folder);
+    }
+    if (!hasRung && fresh.length === 0 && Date.now() < nextLook) continue;
+
+    const began = Date.now();
+    for (const project of new Set(calls.map(({ call }) => call.project))) {
+      const { place, config } = contextOf(project);
+      const own = calls.filter(({ call }) => call.project === project);
+      sight(own, place, config);
+    }
+    const lookMs = Date.now() - began;
+    nextLook = Date.now() + Math.max(IDLE_MS, lookMs * 20);
+    // A call that is running by now may write without a pause, and must keep most of the processor.
+    await sleep(lookMs * 2);
+  }
+}
 
 export async function watch(options: WatchOptions): Promise<void> {
   // A call that began to wait while the lock was being given up has started no watcher of its own.
   while (lstat(options.script) && waitingCalls(options.state).length > 0) {
     const lock = tryLock(watcherLock(options.state));
     if (!lock) return;
-    await watchAll(options, lock.lost).finally(() => lock.release());
+    const alarm = new Alarm();
+    try {
+      await watchAll(options, alarm, lock.lost);
+    } finally {
+      alarm.close();
+      lock.release();
+    }
   }
 }

@@ -86,6 +86,7 @@ verdictTable(
       edit("~/.codex/config.toml", "sha256:1", "sha256:2"),
       "echo 'enabled = false' >> ~/.codex/config.toml",
       "rm ~/.codex/config.toml",
+      "mkdir .codex; cp off.toml .codex/config.toml",
       "printf 'n = 9007199254740993\\n' >> ~/.codex/config.toml",
       "mkdir .codex; printf '\\xef\\xbb\\xbf[features]\\nhooks = false\\n' > .codex/config.toml",
       "mkdir .codex; printf '[features]\\nhooks = true\\ncodex_hooks = false\\n' > .codex/config.toml",
@@ -112,6 +113,7 @@ verdictTable(
   {
     prepare(fixture) {
       registerAll(fixture);
+      fixture.write({ "off.toml": "[features]\nhooks = false\n" });
       fs.writeFileSync(path.join(fixture.home, ".codex/config.toml"), `model = "gpt-5.5"\n${TRUST}`);
     },
   },

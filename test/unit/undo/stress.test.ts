@@ -35,6 +35,19 @@ const event = fc.oneof(
   },
 );
 
+/** A call and the person write to one file, and then comes a restore. Chance alone would seldom bring that about. */
+const contest = fc
+  .tuple(name, word, fc.constantFrom("append", "rewrite"), fc.constantFrom("undo", "rewind"))
+  .map(([file, text, type, command]) => [
+    { type: "unknown", script: `echo ${text} > '${file}'` },
+    { type, name: file },
+    { type: command, diesAfter: null },
+  ]);
+
+const story = fc
+  .array(fc.oneof({ weight: 8, arbitrary: event }, contest), { minLength: 8, maxLength: 14 })
+  .map((parts) => parts.flat());
+
 /** As if the process were killed: from some change to the disk on, none happens any more. */
 function dyingAfter(changes, fixture, work) {
   let left = changes;
@@ -136,10 +149,7 @@ async function play(events, inGit) {
 }
 
 test("whatever calls, kills and restores do, all that the person wrote can be got back, and a restore does what it shows", () =>
-  fc.assert(
-    fc.asyncProperty(fc.array(event, { minLength: 8, maxLength: 16 }), fc.constantFrom(true, true, false), play),
-    {
-      seed: Number(process.env.PAWL_TEST_SEED ?? 1),
-      numRuns: Number(process.env.PAWL_TEST_RUNS ?? 30),
-    },
-  ));
+  fc.assert(fc.asyncProperty(story, fc.constantFrom(true, true, false), play), {
+    seed: Number(process.env.PAWL_TEST_SEED ?? 1),
+    numRuns: Number(process.env.PAWL_TEST_RUNS ?? 30),
+  }));
