@@ -1,5 +1,5 @@
 import type { Caller } from "../protocol/caller.ts";
-import { type Content, ledgerOf, type PersonSpoke, type Written } from "../records/ledger.ts";
+import { type Content, ledgerOf, type PersonSpoke, PUT_AWAY, type Written } from "../records/ledger.ts";
 import { recordingFailure } from "../system/failures.ts";
 import { lstat } from "../system/files.ts";
 import { remembered } from "../system/remembered.ts";
@@ -16,10 +16,17 @@ type Viewpoint = Pick<Caller, "place" | "workspace"> & {
 const formsOf = (bytes: Buffer | undefined): Buffer[] =>
   bytes ? [bytes, Buffer.from(bytes.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1")] : [];
 
+interface Entry {
+  readonly record: Written;
+  /** Its place in the ledger. */
+  readonly index: number;
+}
+
 /** Whose work a file holds, from the point of view of the agent that is calling. */
 export class Ownership {
   readonly #caller: Viewpoint;
-  readonly #written = new Map<string, { readonly record: Written; readonly index: number }[]>();
+  readonly #written = new Map<string, Entry[]>();
+  readonly #beginnings = new Map<Entry, number | undefined>();
   #turnStart = 0;
 
   constructor(caller: Viewpoint) {
@@ -64,10 +71,18 @@ export class Ownership {
   /** Where in the ledger the agent's uncommitted work on this version began; `undefined` if it is not all the agent's. */
   #beganAt({ path, digest }: Content, before: number): number | undefined {
     const found = this.#written.get(path)?.findLast(({ record, index }) => index < before && record.digest === digest);
-    if (!found) return undefined;
+    if (found && !this.#beginnings.has(found)) this.#beginnings.set(found, this.#beginningOf(found));
+    return found && this.#beginnings.get(found);
+  }
+
+  #beginningOf(found: Entry): number | undefined {
+    const { path } = found.record;
     let began = found.index;
-    for (const base of found.record.bases.filter((each) => !this.#isCommitted(each))) {
-      const earlier = this.#beganAt(base, found.index);
+    const previous = this.#written.get(path)?.findLast(({ index }) => index < found.index);
+    const putAway = previous?.record.digest === PUT_AWAY ? [previous] : [];
+    const bases = [found, ...putAway].flatMap(({ record, index }) => record.bases.map((base) => ({ base, index })));
+    for (const { base, index } of bases.filter((each) => !this.#isCommitted(each.base))) {
+      const earlier = this.#beganAt(base, index);
       if (earlier === undefined) return undefined;
       began = Math.min(began, earlier);
     }

@@ -123,7 +123,8 @@ export async function offer(restore: Restore, idleText: string, place: Place, op
   if (!options.json && (plan.steps.length > 0 || rest)) preview(restore, place);
   if (isIdle(restore) && !resumes)
     return options.json ? printJson({ id, changes: [], ...rest }) : print(rest ? "Nothing was changed." : idleText);
-  if (!(await confirm("Do this?", options))) return print("Nothing was changed.");
+  // Nothing is awaited after a --yes, since a reader that has closed the pipe would end the process there.
+  if (!options.yes && !(await confirm("Do this?", options))) return print("Nothing was changed.");
 
   const { id: undo, done, failed } = carriedOut(restore, place);
   for (const { path, reason } of failed) warn(`${show(path, place)} was not restored: ${oneLine(reason, 300)}.`);

@@ -60,8 +60,8 @@ async function restore(
   const paths = words.slice(id === undefined ? 0 : 1).map(pathOf);
 
   const named = id === undefined ? undefined : snapshotNamed(id, history);
-  const chosen =
-    unfinishedRestore(named?.id, history) ?? (named ? undoOf(named, paths, history) : latestLoss(paths, history));
+  const resumed = paths.length === 0 ? unfinishedRestore(named?.id, history) : undefined;
+  const chosen = resumed ?? (named ? undoOf(named, paths, history) : latestLoss(paths, history));
   if (!chosen) throw nothingToUndo(paths, history, place);
   if (paths.length > 0 && chosen.paths.length === 0)
     throw new UserError(

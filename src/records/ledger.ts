@@ -19,6 +19,9 @@ export interface Written extends Content {
   readonly generated?: true;
 }
 
+/** The digest of a record whose `bases` were stashed or packed. What is next written to that path may be them again. */
+export const PUT_AWAY = "";
+
 /** The person spoke, so whatever was written before has been handed over. */
 export interface PersonSpoke {
   readonly v: 1;

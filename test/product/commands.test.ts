@@ -227,6 +227,14 @@ describe("undo", () => {
     expect(hook(fixture, bashCall(fixture, "rm -r notes")).reason).toContain("`pawl undo` cannot take it back");
   });
 
+  test("restores even if the reader of its output has gone", () => {
+    const fixture = createFixture();
+    hook(fixture, bashCall(fixture, "rm -r notes"));
+    fs.rmSync(path.join(fixture.project, "notes"), { recursive: true });
+    run(fixture, "bash", ["-c", '"$@" | true', "-", process.execPath, cli, "undo", "--yes"]);
+    expect(fs.existsSync(path.join(fixture.project, "notes/draft.md"))).toBe(true);
+  });
+
   test("lists only the project that it is run in", () => {
     const fixture = createFixture();
     hook(fixture, bashCall(fixture, "rm -r notes"));

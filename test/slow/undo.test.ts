@@ -32,6 +32,9 @@ test("an undo of 1,500 files that is killed halfway goes on where it was, and ca
   await startPawl(fixture, ["undo", "--yes"], { env: { NODE_OPTIONS: `--require ${killer}` } }).done;
   expect(fs.readdirSync(folder).filter((name) => name.endsWith(".md"))).toHaveLength(700);
 
+  const listed = (...args) => pawl(fixture, args).stdout.match(/^ {2}restore /gm).length;
+  expect([listed("rewind"), listed("undo", "notes/999.md")]).toEqual([801, 1]);
+
   const { undo, changes } = JSON.parse(pawl(fixture, ["undo", "--yes", "--json"]).stdout);
   expect(changes).toHaveLength(801);
   expect(treeOf(folder)).toEqual(before);

@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import { keptShare } from "../../assess/losses.ts";
-import type { Content, Written } from "../../records/ledger.ts";
+import { type Content, PUT_AWAY, type Written } from "../../records/ledger.ts";
 import { isWithin } from "../../system/paths.ts";
 import { ancestors } from "../../system/place.ts";
 import { Objects } from "../../workspace/recorder/objects.ts";
@@ -42,18 +42,37 @@ export function writtenBy(call: OpenCall, changes: readonly Change[], workspace:
     .filter(({ doubt, before, after }) => !doubt && after.type !== "committed" && !isSameVersion(before, after))
     .slice(0, MAX_FILES);
   const unnamed = own.filter(({ path }) => !isNamed(path));
-  const fromGit = new SavedInGit(call.at, [], [], workspace).broughtByGit(unnamed);
-  return own.flatMap((change): Written[] => {
+  const git = new SavedInGit(call.at, [], [], workspace);
+  const fromGit = git.broughtByGit(unnamed);
+  const { agent } = call.session;
+  const moved = new Set(origins.values());
+  const isStashed = ({ path, before }: Change): boolean => call.moments.length > 0 && git.isInNewCommit(before, path);
+  const putAway = changes
+    .filter((change) => change.before.type === "file" && !change.harm && !moved.has(change))
+    .filter((change) => change.after.type === "absent" || isStashed(change))
+    .map(
+      (change): Written => ({
+        v: 1,
+        type: "written",
+        agent,
+        path: change.path,
+        digest: PUT_AWAY,
+        bases: baseOf(change),
+      }),
+    );
+  if (call.unstashes) return putAway;
+  const away = new Set(putAway.map(({ path }) => path));
+  const written = own.flatMap((change): Written[] => {
     const { path, after } = change;
     const digest = contentIdOf(after);
-    if (!digest || fromGit.has(change)) return [];
+    if (!digest || fromGit.has(change) || away.has(path)) return [];
     const beneath = !isNamed(path) && isWipedOut(change, objects) ? [] : [change];
     const bases = [...new Set([beneath, origins.get(change) ?? [], keptIn(path)].flat())].flatMap(baseOf);
     return [
       {
         v: 1,
         type: "written",
-        agent: call.session.agent,
+        agent,
         path,
         digest,
         bases,
@@ -61,4 +80,5 @@ export function writtenBy(call: OpenCall, changes: readonly Change[], workspace:
       },
     ];
   });
+  return [...putAway, ...written];
 }

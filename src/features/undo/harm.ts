@@ -12,8 +12,10 @@ import { Objects } from "../../workspace/recorder/objects.ts";
 import {
   ABSENT,
   type Change,
+  changeTimeOf,
   contentIdOf,
   type FileVersion,
+  inodeOf,
   isNothing,
   isSameVersion,
   sizeOf,
@@ -61,7 +63,7 @@ export class Harm {
   /** The changes with their `harm`, and one more for each staged version that is gone. */
   marked(): Change[] {
     const origins = originsOf(this.#changes, this.#objects);
-    const moved = new Set(origins.values());
+    const destinations = new Map([...origins].map(([to, from]) => [from, to]));
     const marked = this.#changes.map((change): Change => {
       const { earlier, doubt, ...rest } = change;
       const isReplaced = earlier && this.#destroys({ ...change, before: earlier, after: change.before });
@@ -69,12 +71,22 @@ export class Harm {
         ...rest,
         ...(isReplaced && { earlier }),
         doubt: doubt === "older" && origins.has(change) ? undefined : doubt,
-        harm: moved.has(change)
-          ? undefined
-          : (this.#harmOf(change) ?? (isReplaced ? this.#harmOf({ ...change, before: earlier }) : undefined)),
+        harm:
+          this.#harmOfMove(change, destinations.get(change)) ??
+          (isReplaced ? this.#harmOf({ ...change, before: earlier }) : undefined),
       };
     });
     return [...marked, ...this.#moments.flatMap((moment) => this.#lostFromIndex(moment))];
+  }
+
+  /** A file that has gone elsewhere with changes is judged as if they had been made in place, and can be had as it was. */
+  #harmOfMove(change: Change, destination: Change | undefined): Change["harm"] {
+    if (!destination) return this.#harmOf(change);
+    const { before } = change;
+    const { after } = destination;
+    if (before.type !== "file" || after.type !== "file" || before.hash === after.hash) return undefined;
+    const harm = this.#harmOf(change);
+    return harm === "lost" && !this.#destroys({ ...change, after }) ? "removed" : harm;
   }
 
   #harmOf(change: Change): Change["harm"] {
@@ -120,7 +132,7 @@ export class Harm {
     return !isNothing(after) && before !== after;
   }
 
-  /** A database is written to all the time. Other content is replaced if most of its blocks are gone. */
+  /** A database is written to all the time, and is replaced only by a new or far smaller file. Other content is replaced if most of its blocks are gone. */
   #replacesBytes(before: Version, after: Version, path: string): boolean {
     if (after.type === "committed") return true;
     const hasShrunk = (sizeOf(after) ?? 0) < (sizeOf(before) ?? 0) * KEPT_SHARE;
@@ -128,8 +140,10 @@ export class Harm {
     // What has grown past the limit begins as it did, and a database's first bytes count its pages.
     if (after.type !== "file") return hasShrunk || !this.#beginsAsBefore(before, path);
     if (mainFileOf(path) !== path) return false;
+    const isMadeAnew =
+      (lstat(path)?.birthtimeMs ?? 0) > (changeTimeOf(before) ?? Infinity) || inodeOf(before) !== inodeOf(after);
     if (isDatabaseHeader(this.#objects.headerOf(before)))
-      return hasShrunk || !isDatabaseHeader(this.#objects.headerOf(after));
+      return hasShrunk || isMadeAnew || !isDatabaseHeader(this.#objects.headerOf(after));
     const [old, kept] = [this.#objects.filesFor(before), new Map(this.#objects.filesFor(after))];
     const hasGrown = before.size < after.size && this.#objects.headerOf(after).includes(this.#objects.headerOf(before));
     return !hasGrown && old.filter(([name]) => kept.has(name)).length < old.length * KEPT_SHARE;

@@ -73,8 +73,9 @@ export class History {
     return standing;
   });
 
+  /** The finished restores that took back some of a call. */
   restoresOf(call: Snapshot): Snapshot[] {
-    return this.restores().filter(({ restored }) => restored?.calls.includes(call.id));
+    return this.restores().filter(({ restored, isUnfinished }) => !isUnfinished && restored?.calls.includes(call.id));
   }
 
   /** Those of a call's changes that no restore has taken back. */

@@ -11,7 +11,7 @@ import { remembered } from "../../system/remembered.ts";
 import { readRecords } from "../../system/store.ts";
 import { capture, captureAll } from "../../workspace/recorder/capture.ts";
 import { changesBetween } from "../../workspace/recorder/compare.ts";
-import { dataFilesOf, mainFileOf, sharedMemoryOf } from "../../workspace/recorder/databases.ts";
+import { mainFileOf, sharedMemoryOf, withWholeDatabases } from "../../workspace/recorder/databases.ts";
 import { look } from "../../workspace/recorder/look.ts";
 import { loadMoment, type Moment } from "../../workspace/recorder/moment.ts";
 import { MEGABYTE, Objects } from "../../workspace/recorder/objects.ts";
@@ -138,15 +138,6 @@ function lessRecorded(changes: readonly Change[], call: OpenCall, state: string,
       !hasEnded || ((!last.doubt || last.doubt === "background") && isSameVersion(first.before, change.before));
     return isSettled ? [] : { ...change, doubt: last.doubt ?? "other-agent" };
   });
-}
-
-/** Adds the unchanged files of each database that changed, since it is restored whole or not at all. */
-function withWholeDatabases(changes: readonly Change[], objects: Objects): Change[] {
-  const changed = new Set(changes.map(({ path }) => path));
-  const rest = new Set(changes.flatMap(({ path }) => dataFilesOf(path)).filter((path) => !changed.has(path)));
-  const present = [...rest].filter((path) => lstat(path)?.isFile());
-  const versions = captureAll(present, objects, { bytes: 1024 * MEGABYTE, deadline: Date.now() + COPY_MS });
-  return [...changes, ...[...versions].map(([path, version]) => ({ path, before: version, after: version }))];
 }
 
 /** How a call came to be closed. */

@@ -21,6 +21,8 @@ export interface Foreseen {
   readonly keeps: readonly { readonly path: string; readonly holder: string }[];
   /** It comes from a host's edit tool, which shows what it replaces. */
   readonly isEditTool: boolean;
+  /** It applies a stash entry, so what it leaves may be anybody's work. */
+  readonly unstashes: boolean;
 }
 
 export interface OpenCall extends Foreseen {

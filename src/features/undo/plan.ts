@@ -10,6 +10,7 @@ import {
   ABSENT,
   type Change,
   type FileVersion,
+  isNothing,
   isSameInode,
   isSameVersion,
   type UnkeptVersion,
@@ -111,7 +112,7 @@ class Planner {
     for (const changes of unit.changes) {
       const layer = this.#layerOf(unit, changes, state);
       // Calls that ran side by side may each have the same change on record.
-      if (lastAfter && layer.after && isSameState(layer.after, lastAfter)) continue;
+      if (lastAfter && layer.after && !isNothing(lastAfter[0]) && isSameState(layer.after, lastAfter)) continue;
       const outcome = takeBack(state, layer, this.#place);
       if (outcome.kind === "conflict" || outcome.kind === "no-copy") {
         giveUp(outcome.kind === "conflict" ? CONFLICT : noCopy(outcome.version));

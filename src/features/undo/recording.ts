@@ -4,7 +4,7 @@ import { outlastsCall, type Reach } from "../../effects/reach.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { InterceptorContext } from "../../engine/types.ts";
 import { facts, type KnownFacts } from "../../records/journal/facts.ts";
-import { ledgerOf, type PersonSpoke } from "../../records/ledger.ts";
+import { ledgerOf, type PersonSpoke, PUT_AWAY } from "../../records/ledger.ts";
 import { lstat } from "../../system/files.ts";
 import { appendRecords } from "../../system/store.ts";
 import { oneLine } from "../../system/text.ts";
@@ -35,7 +35,14 @@ import {
 
 type Hook = Pick<InterceptorContext, "notify" | "record">;
 
-const NOTHING_FORESEEN: Foreseen = { named: [], copies: [], edited: [], keeps: [], isEditTool: false };
+const NOTHING_FORESEEN: Foreseen = {
+  named: [],
+  copies: [],
+  edited: [],
+  keeps: [],
+  isEditTool: false,
+  unstashes: false,
+};
 
 const labelOf = (text: string, { workspace }: EventContext): string =>
   oneLine(workspace.secrets.mask(text.slice(0, 4000)), 200);
@@ -88,6 +95,9 @@ function foresee(call: Assessment, moments: readonly Moment[]): Foreseen {
     edited: effectsOfKind("write").flatMap(({ path }) => (replaced.has(path) ? [] : path)),
     keeps: effectsOfKind("keep").flatMap(({ path, holder, states }) =>
       states || workspace.isDisposable(holder) ? [] : { path, holder },
+    ),
+    unstashes: effectsOfKind("run").some(({ activities }) =>
+      activities.some((each) => each.kind === "operation" && each.operation === "unstash"),
     ),
     isEditTool: call.actions().some(({ kind }) => kind === "edit"),
   };
@@ -171,7 +181,9 @@ export function endCall(found: Found, call: Assessment, ctx: EventContext, hook:
     found.call.outlasts || (session.callGoesOn && outlastsCall(call.effects(), true)) ? found.call : background?.call;
   if (running) followBackground(running, ctx);
   if (closed) {
-    const written = closed.written.flatMap(({ path, generated }) => (generated ? [] : path));
+    const written = closed.written.flatMap(({ path, generated, digest }) =>
+      generated || digest === PUT_AWAY ? [] : path,
+    );
     hook.record(facts({ snapshot: closed.snapshot.id, ...(written.length > 0 && { written }) }));
   }
   return report([meanwhile, closed], ctx, hook);

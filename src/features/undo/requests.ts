@@ -5,13 +5,14 @@ import { isWithin } from "../../system/paths.ts";
 import { ancestors } from "../../system/place.ts";
 import { capture } from "../../workspace/recorder/capture.ts";
 import { changesBetween } from "../../workspace/recorder/compare.ts";
-import { mainFileOf } from "../../workspace/recorder/databases.ts";
+import { mainFileOf, withWholeDatabases } from "../../workspace/recorder/databases.ts";
 import { loadMoment, type Moment } from "../../workspace/recorder/moment.ts";
 import { Objects } from "../../workspace/recorder/objects.ts";
 import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
 import { ABSENT, type Change, isNothing, isSameVersion } from "../../workspace/recorder/version.ts";
 import type { History, Turn } from "./history.ts";
 import { originsOf } from "./moves.ts";
+import { lostIn } from "./notices.ts";
 import { type Plan, planRestore, type Reversal } from "./plan.ts";
 
 /** A restore that is ready to be shown, and then carried out. */
@@ -84,10 +85,11 @@ function unseenSince({ moment, base, copies = [], at }: Snapshot, { observer }: 
     ? { root: base.root, at: Date.parse(at), repositories: [base], entries, staged: new Map() }
     : loadMoment(observer.place.state, moment);
   const changes = then ? changesBetween(then, observer.look(then.root), observer.workspace) : [];
-  return changes.flatMap(({ path, before, after }): Reversal[] => {
+  const wanted = changes.flatMap(({ path, before, after }): Change[] => {
     const isWanted = before.type === "file" || (before.type !== "absent" && isNothing(after));
-    return isWanted ? [{ path, before, after: ABSENT, harm: "removed" }] : [];
+    return isWanted || mainFileOf(path) !== path ? [{ path, before, after: ABSENT, harm: "removed" }] : [];
   });
+  return withWholeDatabases(wanted, new Objects(observer.place.state));
 }
 
 /** The calls of a turn and of all turns that began after it, newest first. */
@@ -107,13 +109,16 @@ function layersOf(snapshot: Snapshot, paths: readonly string[], history: History
     if (paths.length === 0 && harmed.length === 0) return [[...changes]];
     return [withDependents(paths.length > 0 ? changes.filter(isNamed) : harmed, snapshot, history)];
   }
-  // A checkpoint brings files back, and takes none away.
-  const isKept = ({ before }: Reversal): boolean => kind !== "checkpoint" || before.type !== "absent";
   const recorded: Reversal[][] = copies
     ? [copies.map(([path, before]) => ({ path, before }))]
     : callsFrom(snapshot, history).map((call) => [...call.changes]);
-  const known = new Set(recorded.flat().map(({ path }) => path));
-  const unseen = kind === "checkpoint" ? unseenSince(snapshot, history).filter(({ path }) => !known.has(path)) : [];
+  const created = new Set(recorded.flat().flatMap(({ path, before }) => (before.type === "absent" ? path : [])));
+  // A checkpoint brings files back, and takes none away but a log that does not fit its database.
+  const isKept = ({ path, before }: Reversal): boolean =>
+    kind !== "checkpoint" || before.type !== "absent" || (mainFileOf(path) !== path && !created.has(mainFileOf(path)));
+  const known = new Set(recorded.flat().map(({ path }) => mainFileOf(path)));
+  const unseen =
+    kind === "checkpoint" ? unseenSince(snapshot, history).filter(({ path }) => !known.has(mainFileOf(path))) : [];
   return [...recorded, unseen].map((layer) => layer.filter(isNamed).filter(isKept));
 }
 
@@ -162,10 +167,17 @@ export function latestLoss(paths: readonly string[], history: History): Restore 
   return undefined;
 }
 
-/** The rest of a restore that was cut short, if there is one. With an `id`, only if it went by that. */
+/** The rest of a restore that was cut short, if there is one. With an `id`, only if it went by that; with none, only if nothing was lost since. */
 export function unfinishedRestore(id: string | undefined, history: History): Restore | undefined {
   const begun = history.restores().find(({ isUnfinished }) => isUnfinished);
   if (!begun?.restored?.id.startsWith(id ?? "")) return undefined;
+  if (
+    id === undefined &&
+    history
+      .snapshots()
+      .some((each) => each.at > begun.at && lostIn(each).length > 0 && history.restoresOf(each).length === 0)
+  )
+    return undefined;
   const { place } = history.observer;
   const objects = new Objects(place.state);
   const forward = begun.changes.map(({ path, before, after }): Reversal => {

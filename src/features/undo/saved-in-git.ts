@@ -1,7 +1,15 @@
 import { isWithin } from "../../system/paths.ts";
 import { remembered } from "../../system/remembered.ts";
 import { lazy } from "../../system/values.ts";
-import { blobId, blobSizes, filesAt, type GitFile, objectsSince, readBlobs } from "../../workspace/git/files.ts";
+import {
+  blobId,
+  blobSizes,
+  filesAt,
+  filesInIndex,
+  type GitFile,
+  objectsSince,
+  readBlobs,
+} from "../../workspace/git/files.ts";
 import type { Repository } from "../../workspace/git/repository.ts";
 import type { Moment } from "../../workspace/recorder/moment.ts";
 import { MEGABYTE, Objects } from "../../workspace/recorder/objects.ts";
@@ -75,7 +83,7 @@ export class SavedInGit {
     return this.#isAmong(this.#historyAt(path)?.newObjects() ?? new Set(), version);
   }
 
-  /** Those of the changes whose result git had stored already, so that a stash or a checkout may have brought it. */
+  /** Those of the changes whose result git has stored and not staged, so that it may have come out of a stash. */
   broughtByGit(changes: readonly Change[]): Set<Change> {
     const asked = changes.flatMap((change) => {
       const history = this.#historyAt(change.path);
@@ -89,7 +97,11 @@ export class SavedInGit {
         history.repository,
         own.map(({ blob }) => blob),
       );
-      return own.flatMap(({ change }, index) => ((sizes[index] ?? 0) > 0 ? change : []));
+      const stored = own.filter((_each, index) => (sizes[index] ?? 0) > 0);
+      const staged = new Set(
+        stored.length > 0 ? [...filesInIndex(history.repository).values()].map(({ blob }) => blob) : [],
+      );
+      return stored.flatMap(({ change, blob }) => (staged.has(blob) ? [] : change));
     });
     return new Set(brought);
   }

@@ -37,6 +37,8 @@ test.each([
     ["mv notes ideas && echo 'Something quite different' > ideas/more && cat ideas/more >> ideas/draft.md"],
     "rm ideas/draft.md",
   ],
+  [["git stash -q", "git stash pop -q && sed -i s/250/300/ src/app.ts"], "git checkout src/app.ts"],
+  [["git stash pop -q"], "git checkout README.md"],
   [["sed -i s/db.example/db2.example/ .env"], "rm .env"],
 ])("after %j the person's work is still theirs, so %s asks", async (commands, command) => {
   for (const how of ["run", "runUnknown"]) {
@@ -44,6 +46,21 @@ test.each([
     for (const each of commands) await agent[how](each);
     expect(await agent.verdict(command), how).toBe("ask");
   }
+});
+
+test("nor after it has been packed and unpacked, which is no loss either", async () => {
+  const { agent } = setUp("dirty");
+  for (const command of ["gzip notes/draft.md", "gunzip notes/draft.md.gz"])
+    expect((await agent.run(command)).person).toBe("");
+  expect(await agent.verdict("rm notes/draft.md")).toBe("ask");
+});
+
+test("its own files stay its own when they are staged, stashed or copied from a commit", async () => {
+  const { agent } = setUp();
+  await agent.runUnknown("echo made > made.txt; git add made.txt; cp README.md readme.bak");
+  await agent.run("echo more >> README.md");
+  for (const command of ["git stash -q", "git stash pop -q"]) await agent.run(command);
+  expect(await agent.verdict("rm readme.bak; git reset --hard")).toBe("pass");
 });
 
 test("nor does it own what the person saves into its new folder while the call waits for them", async () => {

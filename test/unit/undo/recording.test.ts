@@ -23,6 +23,7 @@ test.each([
   "git checkout -q src/app.ts",
   "git add -A; git reset -q --hard",
   "cp .env.example .env",
+  "git show HEAD:src/app.ts > src/app2.ts; rm src/app.ts",
   "git show HEAD:src/app.ts > src/app.ts; echo '// regenerated' >> src/app.ts",
   "echo x > notes/draft.md; git add -A; git commit -qm Oops",
   "head -c 20 /dev/zero > data/app.sqlite",
@@ -55,6 +56,8 @@ test.each([
 test.each([
   ["src/cache/lru.py", "rm src/cache/lru.py", true],
   ["todo.md", "rm todo.md", true],
+  ["target/deploy.sh", "rm -r target", true],
+  ["README.md-journal", "rm README.md-journal; echo more >> README.md", true],
   ["test-shm", "rm test-shm", true],
   ["notes-journal", "rm notes-journal", true],
   ["target/debug/app.d", "rm -r target", false],
@@ -67,6 +70,14 @@ test.each([
   expect((await agentIn(fixture).runUnknown(script)).person.includes(name)).toBe(isLoss);
   rewind(fixture);
   expect(textIn(fixture, name)).toBe(text);
+});
+
+test("a secret file is lost even if a copy without one of its values is left", async () => {
+  const fixture = createFixture();
+  fixture.write({ ".env": "A=1\nB=2\nC=3\nD=4\nE=5\nKEY=sk-81x\n" });
+  expect((await agentIn(fixture).runUnknown("sed 's/KEY=.*/KEY=/' .env > env.sample; rm .env")).person).toContain(
+    ".env",
+  );
 });
 
 test("one line of the person's is missed among many that a program made", async () => {

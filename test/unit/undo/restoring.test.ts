@@ -261,6 +261,20 @@ describe("rewind", () => {
     expect(precious(fixture)).toEqual(before);
   });
 
+  test("passes over neither of two losses at one path", async () => {
+    const fixture = createFixture();
+    for (const text of ["First\n", "Second\n"]) {
+      fixture.write({ "n.md": text });
+      await agentIn(fixture).runUnknown("rm n.md");
+    }
+    const restore = planRewind(fixture);
+    carry(fixture, restore);
+    expect([textIn(fixture, "n.md"), textIn(fixture, `../.pawl/recovered/${restore.id}/n.md`)]).toEqual([
+      "Second\n",
+      "First\n",
+    ]);
+  });
+
   test("has nothing to do a second time", async () => {
     const fixture = createFixture();
     for (const script of ["echo 1 > g.txt", "echo 2 >> g.txt"]) await agentIn(fixture).runUnknown(script);
@@ -436,6 +450,34 @@ ${closes ? "db.close()" : "os._exit(0)"}`;
       sql(fixture, add(10));
       expect((await agentIn(fixture).runUnknown(script)).person).toContain("live.db");
       undo(fixture);
+      expect(sql(fixture, "")).toBe("ok 10");
+    },
+  );
+
+  test("is told and comes back when a reset script has made it anew", async () => {
+    const fixture = createFixture();
+    sql(fixture, add(10));
+    const agent = agentIn(fixture);
+    const reset = () => {
+      agent.bash("rm data/live.db*");
+      sql(fixture, "", { closes: true });
+    };
+    expect((await agent.runUnknown(reset)).person).toContain("live.db");
+    undo(fixture);
+    expect(sql(fixture, "")).toBe("ok 10");
+  });
+
+  test.each(["the person deleted its main file", "a call began its log"])(
+    "goes back whole to a checkpoint after %s",
+    async (what) => {
+      const fixture = createFixture();
+      const isByCall = what.startsWith("a call");
+      sql(fixture, add(10), { closes: isByCall });
+      await agentIn(fixture).hear();
+      const [checkpoint] = historyOf(fixture).snapshots();
+      if (isByCall) await agentIn(fixture).runUnknown(() => sql(fixture, add(5)));
+      else fs.rmSync(path.join(fixture.project, "data/live.db"));
+      expect(undo(fixture, checkpoint.id, ["data/live.db"]).shown.join()).not.toContain("conflict");
       expect(sql(fixture, "")).toBe("ok 10");
     },
   );

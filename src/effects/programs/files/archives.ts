@@ -132,11 +132,21 @@ function zip(call: Invocation): void {
 
 const SUFFIXES: Readonly<Record<string, string>> = { gzip: ".gz", pigz: ".gz", bzip2: ".bz2", xz: ".xz", zstd: ".zst" };
 
+/** The packed file goes, and its content stays under the name without the suffix. */
+function decompress(call: Invocation, paths: readonly string[]): void {
+  for (const packed of paths.flatMap((path) => call.disk.locate(path) ?? [])) {
+    const unpacked = packed.replace(/\.(?:gz|bz2|xz|zst)$/, "");
+    if (unpacked !== packed && !call.disk.kind(unpacked)) call.analysis.keep({ path: packed }, unpacked);
+  }
+  call.unknown();
+}
+
 function compress(call: Invocation): void {
   const args = call.parse({ valued: "-S -T" });
   if (args.operands.length === 0 || args.has("-c --stdout"))
     return call.print(call.analysis.taint.blur(call.input(args.operands)));
-  if (args.has("-d --decompress -l -t") || !SUFFIXES[call.name]) return call.unknown();
+  if (args.has("-l -t --list --test")) return call.unknown();
+  if (args.has("-d --decompress") || !SUFFIXES[call.name]) return decompress(call, args.operands);
   for (const path of args.operands) {
     if (args.has("-k --keep") || call.name === "zstd") call.disk.copy(path, path + SUFFIXES[call.name]);
     else call.disk.move(path, path + SUFFIXES[call.name]);
