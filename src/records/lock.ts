@@ -30,6 +30,13 @@ function isStale(file: string): boolean {
 /** Whether a living process has a lock. */
 export const isHeld = (file: string): boolean => lstat(file) !== undefined && !isStale(file);
 
+/** Takes a lock away, which its holder learns from `lost`. Returns the holder's process id. */
+export function revokeLock(file: string): number | undefined {
+  const pid = isHeld(file) ? readDocument<Holder>(file, 1)?.pid : undefined;
+  expecting(MISSING, () => fs.unlinkSync(file));
+  return pid;
+}
+
 /** That takes a lock of its own. Of two that found it stale, the slower would otherwise remove the faster one's new lock. */
 function removeIfStale(file: string): void {
   const removal = isStale(file) && tryLock(`${file}.stale`);

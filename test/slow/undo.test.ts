@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { createFixture } from "../support/fixture.ts";
-import { bashCall, hook, pawl, spawnHook, startPawl } from "../support/product.ts";
+import { bashCall, hook, install, installedHook, pawl, spawnHook, startPawl } from "../support/product.ts";
 import { about } from "../support/requests.ts";
 import { treeOf } from "../support/tree.ts";
 import { textIn } from "../support/undo.ts";
@@ -70,4 +70,12 @@ test.each([
     expect.stringContaining("afternoon"),
   ]);
   await eventually(() => expect(watchersOf(fixture.home)).toEqual([]));
+});
+
+test("no watcher outlives an uninstall", async () => {
+  const fixture = install(createFixture());
+  expect(installedHook(fixture, bashCall(fixture, "rm -r notes")).verdict).toBe("ask");
+  await eventually(() => expect(fs.readdirSync(path.join(fixture.state, "calls"))).toContain("watcher.lock"));
+  pawl(fixture, ["uninstall", "--yes"]);
+  expect(watchersOf(fixture.home)).toEqual([]);
 });

@@ -120,5 +120,6 @@ export async function watch(options: WatchOptions): Promise<void> {
       alarm.close();
       lock.release();
     }
+    if (lock.lost.aborted) return;
   }
 }

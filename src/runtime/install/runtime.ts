@@ -1,6 +1,9 @@
 // The copy of the build that hooks run from, so that they outlive the package: a cleared npx cache, another Node.
+
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { watcherLock } from "../../features/undo/waiting.ts";
+import { revokeLock } from "../../records/lock.ts";
 import { listNames, lstat, makePrivateDir, removeTree, writeAtomically } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
 import { isAlive, sleepSync } from "../../system/process-tree.ts";
@@ -96,14 +99,15 @@ export function runtimeFiles(place: Place): string[] {
 /** A resident removes its starting file only once it has written its address, so this order cannot miss it. */
 const residentsOf = (dir: string): number[] => [readStarter(dir) ?? [], readAddress(dir)?.pid ?? []].flat();
 
-/** A resident leaves by itself when its runtime goes, and this waits for that. A signal could hit a reused process id. */
+/** A resident or a watcher leaves by itself, and this waits for that. A signal could hit a reused process id. */
 export function removeRuntime(place: Place): void {
   // The record goes first, so that a resident which is only starting does not take the missing files for damage.
   removeTree(recordFile(place));
   const residents = listNames(runtimesDir(place)).flatMap((name) => residentsOf(join(runtimesDir(place), name)));
   for (const path of runtimeFiles(place)) removeTree(path);
   removeIfEmpty(dirname(join(place.state, SCRIPTS.command)));
-  for (let tries = 0; tries < 250 && residents.some(isAlive); tries++) sleepSync(20);
+  const leaving = [residents, revokeLock(watcherLock(place.state)) ?? []].flat();
+  for (let tries = 0; tries < 250 && leaving.some(isAlive); tries++) sleepSync(20);
 }
 
 export function removeIfEmpty(dir: string): void {
