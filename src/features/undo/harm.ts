@@ -1,37 +1,25 @@
-// Which of a call's changes destroyed something. An ordinary edit, a move and a commit destroy nothing.
-import { basename } from "node:path";
-import { keptShare } from "../../assess/losses.ts";
 import type { Ownership } from "../../assess/ownership.ts";
-import { expecting, UNREADABLE } from "../../system/expected.ts";
-import { lstat, readRange } from "../../system/files.ts";
+import { lstat } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
 import { repositoryOf } from "../../workspace/recorder/compare.ts";
-import { isDatabaseHeader, mainFileOf } from "../../workspace/recorder/databases.ts";
+import { mainFileOf } from "../../workspace/recorder/databases.ts";
 import type { Moment } from "../../workspace/recorder/moment.ts";
 import { Objects } from "../../workspace/recorder/objects.ts";
 import {
   ABSENT,
   type Change,
-  changeTimeOf,
   contentIdOf,
-  type FileVersion,
-  inodeOf,
   isNothing,
   isSameVersion,
   sizeOf,
   type Version,
 } from "../../workspace/recorder/version.ts";
-import { hasSecretName } from "../../workspace/secrets/names.ts";
 import { looksGenerated } from "./generated.ts";
 import { originsOf } from "./moves.ts";
 import type { Observer } from "./observe.ts";
 import type { OpenCall } from "./open-calls.ts";
+import { isHalved, linesIn, replacesBytes, replacesText } from "./replacing.ts";
 import { SavedInGit } from "./saved-in-git.ts";
-
-/** A file that keeps less than this share of its work has been replaced, and not edited. */
-const KEPT_SHARE = 0.5;
-
-const linesIn = (text: string): number => text.split("\n").filter((line) => line.trim() !== "").length;
 
 export class Harm {
   readonly #call: OpenCall;
@@ -113,9 +101,11 @@ export class Harm {
     // A call that may never have run has only done what the person would not do by typing.
     if (doubt === "unfinished" && after.type !== "committed" && !this.#git.isAsCommitted(after, path)) return false;
 
+    const isEdit = this.#call.edited.includes(path);
     const [text, later] = [before, after].map((version) => this.#objects.textOf(version));
-    if (text === undefined || later === undefined) return this.#replacesBytes(before, after, path);
-    if (this.#call.edited.includes(path)) return linesIn(later) <= linesIn(text) * KEPT_SHARE;
+    if (text === undefined || later === undefined)
+      return isEdit ? isHalved(sizeOf(before), sizeOf(after)) : replacesBytes({ path, before, after }, this.#objects);
+    if (isEdit) return isHalved(linesIn(text), linesIn(later));
     // The person's few lines would not weigh much among the many that the agent wrote before them.
     const agents = this.#ownership().lastWritten(path);
     const agentsText =
@@ -123,35 +113,11 @@ export class Harm {
         ? this.#objects.textOf({ type: "file", mode: 0, size: 0, hash: agents })
         : undefined;
     const baselines = [this.#git.committedText(path), ...(agentsText === undefined ? [] : [agentsText])];
-    return baselines.some(
-      (baseline) => keptShare(text, later, baseline) < (hasSecretName(basename(path)) ? 1 : KEPT_SHARE),
-    );
+    return baselines.some((baseline) => replacesText(path, text, later, baseline));
   }
 
   #isWrittenTo({ before, after }: Change): boolean {
     return !isNothing(after) && before !== after;
-  }
-
-  /** A database is written to all the time, and is replaced only by a new or far smaller file. Other content is replaced if most of its blocks are gone. */
-  #replacesBytes(before: Version, after: Version, path: string): boolean {
-    if (after.type === "committed") return true;
-    const hasShrunk = (sizeOf(after) ?? 0) < (sizeOf(before) ?? 0) * KEPT_SHARE;
-    if (before.type !== "file" || this.#call.edited.includes(path)) return hasShrunk;
-    // What has grown past the limit begins as it did, and a database's first bytes count its pages.
-    if (after.type !== "file") return hasShrunk || !this.#beginsAsBefore(before, path);
-    if (mainFileOf(path) !== path) return false;
-    const isMadeAnew =
-      (lstat(path)?.birthtimeMs ?? 0) > (changeTimeOf(before) ?? Infinity) || inodeOf(before) !== inodeOf(after);
-    if (isDatabaseHeader(this.#objects.headerOf(before)))
-      return hasShrunk || isMadeAnew || !isDatabaseHeader(this.#objects.headerOf(after));
-    const [old, kept] = [this.#objects.filesFor(before), new Map(this.#objects.filesFor(after))];
-    const hasGrown = before.size < after.size && this.#objects.headerOf(after).includes(this.#objects.headerOf(before));
-    return !hasGrown && old.filter(([name]) => kept.has(name)).length < old.length * KEPT_SHARE;
-  }
-
-  #beginsAsBefore(before: FileVersion, path: string): boolean {
-    const [old, now] = [this.#objects.headerOf(before), expecting(UNREADABLE, () => readRange(path, 0, 512))];
-    return !now || isDatabaseHeader(now) || now.subarray(0, old.length).equals(old);
   }
 
   #isWork(change: Change): boolean {

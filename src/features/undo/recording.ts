@@ -9,23 +9,19 @@ import { lstat } from "../../system/files.ts";
 import { appendRecords } from "../../system/store.ts";
 import { oneLine } from "../../system/text.ts";
 import { sha256 } from "../../workspace/digest.ts";
-import { captureAll } from "../../workspace/recorder/capture.ts";
-import { dataFilesOf } from "../../workspace/recorder/databases.ts";
 import { type Moment, pin } from "../../workspace/recorder/moment.ts";
-import { MEGABYTE, Objects } from "../../workspace/recorder/objects.ts";
 import { newSnapshotId, Snapshots } from "../../workspace/recorder/snapshots.ts";
 import { startTurn, turnStartOf } from "../../workspace/recorder/turn.ts";
-import { whyUnkept } from "../../workspace/recorder/unkept.ts";
 import type { Version } from "../../workspace/recorder/version.ts";
 import { currentWorkTree } from "../../workspace/work-trees.ts";
 import { type Closed, recordCall } from "./closing.ts";
+import { failureOver, foresee, NOTHING_FORESEEN, uncopied } from "./foresee.ts";
 import { lossNotice, lostIn, unkeptNotice } from "./notices.ts";
-import { COPY_MS, type Ending, type Observer } from "./observe.ts";
+import type { Ending, Observer } from "./observe.ts";
 import {
   BACKGROUND,
   callAt,
   callFile,
-  type Foreseen,
   type Found,
   isBackground,
   type OpenCall,
@@ -34,15 +30,6 @@ import {
 } from "./open-calls.ts";
 
 type Hook = Pick<InterceptorContext, "notify" | "record">;
-
-const NOTHING_FORESEEN: Foreseen = {
-  named: [],
-  copies: [],
-  edited: [],
-  keeps: [],
-  isEditTool: false,
-  unstashes: false,
-};
 
 const labelOf = (text: string, { workspace }: EventContext): string =>
   oneLine(workspace.secrets.mask(text.slice(0, 4000)), 200);
@@ -70,37 +57,6 @@ function close(found: Found, ending: Ending, observer: Observer): Closed | undef
   const closed = recordCall(found, ending, observer);
   removeCall(found.file);
   return closed;
-}
-
-/** Copies the files that a call names. Where room is short, those that git does not have come first. */
-function foresee(call: Assessment, moments: readonly Moment[]): Foreseen {
-  const { place, config, workspace, effectsOfKind } = call;
-  const plan = call.snapshotPlan();
-  const sideFiles = plan.named.flatMap((path) => dataFilesOf(path)).filter((path) => lstat(path)?.isFile());
-  const entryAt = (path: string) => moments.map(({ entries }) => entries.get(path)).find(Boolean);
-  const copies = captureAll(
-    [...plan.named, ...plan.files.map(({ path }) => path), ...sideFiles],
-    new Objects(place.state),
-    {
-      bytes: config.undo.snapshotMegabytes * MEGABYTE,
-      deadline: Date.now() + COPY_MS,
-      known: (path) => entryAt(path)?.version,
-      rank: (path) => (entryAt(path) ? 0 : 1),
-    },
-  );
-  const replaced = new Set(effectsOfKind("write").flatMap(({ path, how }) => (how === "replace" ? path : [])));
-  return {
-    named: plan.named,
-    copies: [...copies],
-    edited: effectsOfKind("write").flatMap(({ path }) => (replaced.has(path) ? [] : path)),
-    keeps: effectsOfKind("keep").flatMap(({ path, holder, states }) =>
-      states || workspace.isDisposable(holder) ? [] : { path, holder },
-    ),
-    unstashes: effectsOfKind("run").some(({ activities }) =>
-      activities.some((each) => each.kind === "operation" && each.operation === "unstash"),
-    ),
-    isEditTool: call.actions().some(({ kind }) => kind === "edit"),
-  };
 }
 
 /** Looks before a call. Returns why something that it is foreseen to destroy could not be copied, if that is so. */
@@ -138,22 +94,9 @@ export function openCall(
       ...foreseen,
     });
     if (plan.files.length > 0) hook.record(facts({ snapshot }));
-    const isSafeInGit = (path: string): boolean =>
-      moments.some(({ entries, repositories }) => repositories.length > 0 && !entries.has(path)) &&
-      !!ctx.workspace.repositoryAt(path);
-    const missed = foreseen.copies.filter(([path, version]) => version.type === "unkept" && !isSafeInGit(path));
+    const missed = uncopied(foreseen, moments);
     nameUnkept([...moments.flatMap(versionsIn), ...missed], ctx, hook);
-    const [[path, version] = []] = missed;
-    const cause = path && version?.type === "unkept" && `${call.show(path)} was not copied (${whyUnkept(version)})`;
-    return (
-      plan.failure() ??
-      (cause
-        ? plan.failing(
-            cause,
-            missed.map(([each]) => each),
-          )
-        : undefined)
-    );
+    return plan.failure() ?? failureOver(missed, call);
   } catch (error) {
     const failure = plan.failing(messageOf(error));
     if (!failure)
