@@ -32,7 +32,6 @@ const common = {
   target: "node20.19",
   // The CommonJS entry of jsonc-parser hides its imports from bundlers.
   mainFields: ["module", "main"],
-  alias: { "@secretlint/profiler": "./scripts/no-profiler.mjs" },
   logLevel: "warning",
 };
 

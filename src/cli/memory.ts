@@ -9,7 +9,6 @@ import { recordNote } from "../records/journal/write.ts";
 import { recordingFailure } from "../system/failures.ts";
 import type { Place } from "../system/place.ts";
 import { count, oneLine } from "../system/text.ts";
-import { withoutSecrets } from "../workspace/secrets/scan.ts";
 import { currentPlace, homePlace, print, printJson, type Register, UserError } from "./command.ts";
 import { commandContext } from "./context.ts";
 
@@ -54,11 +53,11 @@ function find(words: readonly string[], { json }: Options): void {
   print(hits.map(({ memory }) => itemFor(memory)).join("\n") || "No memory matches.");
 }
 
-async function add(words: readonly string[], { json, user }: Options): Promise<void> {
+function add(words: readonly string[], { json, user }: Options): void {
   const { place, workspace, config } = commandContext();
   const typed = words.join(" ").trim();
   if (typed === "") throw new UserError("There is nothing to remember: the text is empty.");
-  const text = await withoutSecrets(typed, workspace.secrets);
+  const text = workspace.secrets.mask(typed);
   if (text.length > MAX_TEXT)
     throw new UserError(`A memory holds at most ${MAX_TEXT} characters, and this has ${text.length}.`);
   const scope = user ? userScope(place) : projectScope(place);

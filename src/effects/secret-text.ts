@@ -1,4 +1,5 @@
 import { peekText } from "../workspace/peek-text.ts";
+import { secretsIn } from "../workspace/secrets/fields.ts";
 import type { Secrets } from "../workspace/secrets/secrets.ts";
 import { isSecretVariable } from "../workspace/secrets/variables.ts";
 import type { Secret } from "./effect.ts";
@@ -27,16 +28,19 @@ export function secretFileText(path: string, secrets: Secrets, taint: Taint): st
   const secret: Secret = { kind: "file", path };
   const lines = unmarked(peekText(path) ?? "").split("\n");
   if (lines.length > MAX_LINES) return taint.mark(secret);
-  const harmless = new Set(secrets.variablesIn(path).flatMap((variable) => (variable.secret ? [] : variable.name)));
+  const variables = secrets.variablesIn(path);
+  const hidden = new Set(variables.flatMap((variable) => (variable.secret ? variable.name : [])));
+  const harmless = new Set(variables.flatMap(({ name }) => (hidden.has(name) ? [] : name)));
 
   const text = lines
     .map((line) => {
-      if (/^\s*(?:#.*|\[[\w .-]+\])?\s*$/.test(line)) return line;
+      const unlessSecret = (): string => (secretsIn(line, "", "dotenv").length > 0 ? taint.mark(secret, line) : line);
+      if (/^\s*(?:#.*|\[[\w .-]+\])?\s*$/.test(line)) return unlessSecret();
       const [, start = "", name = "", value = "", end = ""] = ASSIGNMENT.exec(line) ?? [];
       // A line of base64 ends in `=` too.
       if (!start || name.length > 60 || /^=*$/.test(value) !== (value === "" && harmless.has(name)))
         return taint.mark(secret, line);
-      if (harmless.has(name)) return line;
+      if (harmless.has(name)) return unlessSecret();
       const quote = /^(["']).*\1$/.exec(value)?.[1] ?? "";
       return start + quote + hide(quote ? value.slice(1, -1) : value, secret, taint) + quote + end;
     })

@@ -3,7 +3,6 @@ import type { Caller } from "../protocol/caller.ts";
 import { complete } from "../system/models/complete.ts";
 import type { Completion, Question } from "../system/models/model.ts";
 import { describeRoute, routeFor } from "../system/models/route.ts";
-import { withoutSecrets } from "../workspace/secrets/scan.ts";
 import { recordNote } from "./journal/write.ts";
 
 export interface ModelRequest extends Question {
@@ -24,7 +23,7 @@ export async function askModel(
 ): Promise<Completion> {
   const { place, config, workspace } = caller;
   const route = routeFor(place, config.model, caller.services?.modelCli, model);
-  const question = { ...asked, prompt: await withoutSecrets(asked.prompt, workspace.secrets) };
+  const question = { ...asked, prompt: workspace.secrets.mask(asked.prompt) };
   const lead = `Model call for ${purpose}, ${describeRoute(route)}`;
   try {
     const completion = await complete(question, { place, settings: config.model, route, purpose, signal });

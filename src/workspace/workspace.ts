@@ -35,7 +35,7 @@ export class Workspace {
   constructor(place: Place, rules: Config["rules"]) {
     this.place = place;
     this.#rules = rules;
-    this.secrets = new Secrets(place, rules);
+    this.secrets = new Secrets(place, rules, this);
     this.#isReleased = pathMatcher(rules.release, place);
   }
 

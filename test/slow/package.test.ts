@@ -52,7 +52,7 @@ test("installed globally from a packed tarball, it guards", { timeout: SLOW }, (
     "package.json",
   ]);
   const notices = fs.readFileSync(path.join(installed, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const name of ["commander", "unbash", "valibot", "@secretlint/core"]) expect(notices).toContain(`\n${name} `);
+  for (const name of ["commander", "unbash", "valibot", "ignore"]) expect(notices).toContain(`\n${name} `);
   expectToGuard(path.join(prefix, "bin/pawl"), installed);
 });
 

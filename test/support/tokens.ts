@@ -11,7 +11,6 @@ export function noise(length, seed = "", alphabet = ALPHANUMERIC) {
 
 export const GITHUB_TOKEN = ["ghp", noise(36)].join("_");
 
-/** Of the two scanners, only secretlint knows this shape. */
 export const FIGMA_TOKEN = ["figd", noise(44)].join("_");
 
 export const pem = (kind, lines) => [`-----BEGIN ${kind}-----`, ...lines, `-----END ${kind}-----`, ""].join("\n");

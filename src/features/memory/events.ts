@@ -58,7 +58,7 @@ export async function atCompaction(ctx: EventContext, { read }: MemoryRuntime, s
       }
     });
   } finally {
-    saveWorkingSet(ctx, await workingSetOf(ctx, progress));
+    saveWorkingSet(ctx, workingSetOf(ctx, progress));
   }
 }
 

@@ -10,7 +10,7 @@ import { type LinePatch, patchesFor } from "../../system/line-patches.ts";
 import type { Place } from "../../system/place.ts";
 import { sessionDir } from "../../system/session.ts";
 import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
-import { Secrets } from "../../workspace/secrets/secrets.ts";
+import { Workspace } from "../../workspace/workspace.ts";
 import { carryOut, type Forgetting } from "./forgetting.ts";
 import { memoriesFile, type Scope } from "./scope.ts";
 import { type Eraser, eraserOf, type Origin } from "./source-words.ts";
@@ -97,7 +97,7 @@ function planFor(place: Place, memories: readonly Memory[], scopes: readonly Sco
     return { scope, history, entry };
   });
   const entries = histories.flatMap(({ history }) => history);
-  const erase = eraserOf(entries, new Secrets(place, DEFAULTS.rules));
+  const erase = eraserOf(entries, new Workspace(place, DEFAULTS.rules).secrets);
   const patches = [
     ...histories.flatMap(({ scope, entry }) => inScope(scope, entry.ids, erase)),
     ...inJournalAndCheckpoints(state, erase),

@@ -14,7 +14,6 @@ import { expecting } from "../../system/expected.ts";
 import { displayPath } from "../../system/paths.ts";
 import { clip, plain } from "../../system/text.ts";
 import { peekText } from "../../workspace/peek-text.ts";
-import { withoutSecrets } from "../../workspace/secrets/scan.ts";
 import { isSmallTalk } from "./small-talk.ts";
 import type { FailingCheck, WorkingSet } from "./working-set.ts";
 
@@ -98,11 +97,11 @@ function failuresIn(output: string, folder: string): string {
   return lines.length > 0 ? clip(lines.join("\n"), MAX_FAILURE_TEXT) : output.slice(-MAX_FAILURE_TEXT);
 }
 
-export async function workingSetOf(ctx: EventContext, progress: WorkSoFar): Promise<WorkingSet> {
+export function workingSetOf(ctx: EventContext, progress: WorkSoFar): WorkingSet {
   const { place, session, workspace } = ctx;
-  const mask = async (text: string): Promise<string> => (await withoutSecrets(text, workspace.secrets)).trim();
-  const safe = async (texts: readonly string[], length: number): Promise<string[]> =>
-    (await Promise.all(bounded(texts).map(mask))).map((text) => clip(text, length));
+  const mask = (text: string): string => workspace.secrets.mask(text).trim();
+  const safe = (texts: readonly string[], length: number): string[] =>
+    bounded(texts).map((text) => clip(mask(text), length));
 
   const since = new Date(Date.now() - JOURNAL_REACH_MS).toISOString();
   const isOurs = (record: JournalRecord): boolean =>
@@ -114,7 +113,7 @@ export async function workingSetOf(ctx: EventContext, progress: WorkSoFar): Prom
   const typed = prompts
     .map(({ summary }) => summary)
     .filter((text) => !text.startsWith("/") && text !== MACHINE_PROMPT);
-  const read = await safe(progress.requests, 500);
+  const read = safe(progress.requests, 500);
   const asked = [...read, ...(read.length > 0 ? typed.slice(-1) : typed).map((text) => clip(text.trim(), 500))];
   const requests = [...new Set(asked)].filter((text, index) => index === 0 || text.length > 12 || !isSmallTalk(text));
 
@@ -125,8 +124,8 @@ export async function workingSetOf(ctx: EventContext, progress: WorkSoFar): Prom
   const [gate, command] = [failingGate(records), [...progress.failing.values()].at(-1)];
   const latest = gate && command && command.at > gate.at ? command : (gate ?? command);
   const check = latest && {
-    name: clip(await mask(latest.name), 200),
-    output: failuresIn(await mask(latest.output), place.cwd),
+    name: clip(mask(latest.name), 200),
+    output: failuresIn(mask(latest.output), place.cwd),
   };
-  return { v: 1, requests, files: await safe(files, 200), check, todos: await safe(todos, 200) };
+  return { v: 1, requests, files: safe(files, 200), check, todos: safe(todos, 200) };
 }

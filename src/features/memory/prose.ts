@@ -2,7 +2,6 @@
 
 import type { EventContext } from "../../assess/assessment.ts";
 import type { Part, Said } from "../../protocol/conversation.ts";
-import { withoutSecrets } from "../../workspace/secrets/scan.ts";
 import { type Request, requestsIn } from "./explicit.ts";
 import { heardIn, markOfPrompt } from "./heard.ts";
 import { isSmallTalk } from "./small-talk.ts";
@@ -45,7 +44,7 @@ function trim(messages: Message[], speaker: Said["speaker"]): void {
 }
 
 export async function readProse(ctx: EventContext, parts: AsyncIterable<Part>): Promise<Prose> {
-  const mask = (text: string): Promise<string> => withoutSecrets(text, ctx.workspace.secrets);
+  const mask = (text: string): string => ctx.workspace.secrets.mask(text);
   const heard = heardIn(ctx);
   const now = new Date().toISOString();
   const kept: Message[] = [];
@@ -65,7 +64,7 @@ export async function readProse(ctx: EventContext, parts: AsyncIterable<Part>): 
       if (!isFresh) continue;
       marks.push(mark);
       hasSubstance ||= !isSmallTalk(part.text.slice(0, ROOM.person.each));
-      const found = requestsIn(part.text).length > 0 ? requestsIn(await mask(part.text)) : [];
+      const found = requestsIn(part.text).length > 0 ? requestsIn(mask(part.text)) : [];
       requests.push(
         ...found.slice(0, MAX_REQUESTS).map((request) => ({ ...request, message: { ...message, text: "" } })),
       );
@@ -76,7 +75,6 @@ export async function readProse(ctx: EventContext, parts: AsyncIterable<Part>): 
     trim(kept, part.speaker);
   }
 
-  const messages: Message[] = [];
-  for (const each of kept) messages.push({ ...each, text: ends(await mask(each.text), ROOM[each.speaker].each) });
+  const messages = kept.map((each) => ({ ...each, text: ends(mask(each.text), ROOM[each.speaker].each) }));
   return { messages, requests, marks, hasSubstance };
 }

@@ -7,7 +7,6 @@ import { facts } from "../../records/journal/facts.ts";
 import { lstat, writeAtomically } from "../../system/files.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord, lazy } from "../../system/values.ts";
-import { scan } from "../../workspace/secrets/scan.ts";
 import { placeholder, replaceSpans } from "../../workspace/secrets/spans.ts";
 import { stringsIn, withStrings } from "./strings.ts";
 
@@ -58,10 +57,10 @@ function redactor({ workspace }: EventContext, tool: ToolCall, labels: Set<strin
   // What the model wrote itself, such as a made-up token in a test, it knows already.
   const written = lazy(async () => {
     const input = stringsIn(tool.input).join("\n");
-    return new Set((await scan(input, workspace.secrets)).map(({ start, end }) => input.slice(start, end)));
+    return new Set(workspace.secrets.find(input).map(({ start, end }) => input.slice(start, end)));
   });
   return async (text) => {
-    const found = MEDIA.test(text) ? [] : await scan(text, workspace.secrets);
+    const found = MEDIA.test(text) ? [] : workspace.secrets.find(text);
     if (found.length === 0) return text;
     const own = await written();
     const spans = found.filter(({ start, end }) => !own.has(text.slice(start, end)));

@@ -7,7 +7,6 @@ import { facts } from "../../records/journal/facts.ts";
 import { lstat, realPath } from "../../system/files.ts";
 import { pawlCommand } from "../../system/self.ts";
 import { oneLine } from "../../system/text.ts";
-import { scan } from "../../workspace/secrets/scan.ts";
 import { enforce } from "./enforce.ts";
 
 /** Counts only as the first or last word, so that pasted text does not insist by accident. */
@@ -31,7 +30,7 @@ export function stopSecretPrompts(ctx: EventContext): Interceptor<"beforePrompt"
 }
 
 async function pastedSecret(text: string, { workspace }: EventContext): Promise<string | undefined> {
-  const [found] = await scan(text, workspace.secrets);
+  const [found] = workspace.secrets.find(text);
   if (!found) return undefined;
   return `It holds a live credential (${oneLine(found.label || "secret")}), which the model would receive. Put it in a file such as .env, and name the variable instead.`;
 }

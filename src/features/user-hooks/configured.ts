@@ -87,7 +87,7 @@ export function configuredHooks(ctx: EventContext, hookEvent: HookEvent, backgro
           return forHost({ explainers: [(late) => explanationBy(entry, name, event, late)] });
         }
         const result = await withHeartbeat(ctx, () => runEntry(runFor(entry, event), ctx, signal));
-        const reply = await redactReply(readReply(result, entry.event, entry.handler), ctx);
+        const reply = redactReply(readReply(result, entry.event, entry.handler), ctx);
         const { replies, did } = engineReplies(hookEvent, reply);
         if (reply.systemMessage) notify(reply.systemMessage);
         if (reply.specific.updatedInput && "tool" in event) record(facts({ was: ctx.assess(event.tool).summary() }));

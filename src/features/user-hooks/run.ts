@@ -52,5 +52,5 @@ export const runEntry = (
 export async function notesFrom(run: HandlerRun, ctx: EventContext): Promise<string[]> {
   const { event, handler } = run.entry;
   const notes = notesOf(await runEntry(run, ctx), event, handler.type === "command" && handler.asyncRewake);
-  return Promise.all(notes.map((note) => redactSaid(note, ctx)));
+  return notes.map((note) => redactSaid(note, ctx));
 }

@@ -6,7 +6,8 @@ import { recordingFailure } from "../../system/failures.ts";
 import type { Place } from "../../system/place.ts";
 import { clip } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
-import { Secrets } from "../../workspace/secrets/secrets.ts";
+import type { Secrets } from "../../workspace/secrets/secrets.ts";
+import { Workspace } from "../../workspace/workspace.ts";
 import { append } from "./files.ts";
 import type { JournalRecord } from "./record.ts";
 
@@ -45,7 +46,7 @@ export function scrubData(secrets: Secrets, value: unknown, depth = 0): unknown 
 /** Puts something that the person did on the record. Never throws: a failure shows in `pawl doctor`. */
 export function recordNote(place: Place, text: string): void {
   recordingFailure(place.state, "journal", () => {
-    const summary = scrub(new Secrets(place, DEFAULTS.rules), text);
+    const summary = scrub(new Workspace(place, DEFAULTS.rules).secrets, text);
     append(place.state, { ...stamp(place), point: "note", summary }, DEFAULTS.journal);
   });
 }

@@ -24,8 +24,8 @@ export function contentOf(path: string, maxBytes = MAX_BYTES): Content {
 }
 
 /** The text of a small regular file; empty for anything else. */
-export function textOf(path: string): string {
-  const content = contentOf(path);
+export function textOf(path: string, maxBytes = MAX_BYTES): string {
+  const content = contentOf(path, maxBytes);
   return content.kind === "text" ? content.text : "";
 }
 
@@ -45,6 +45,8 @@ export interface Bounds {
   /** How many names to look at. */
   readonly names: number;
 }
+
+export const THOROUGH: Bounds = { depth: 12, names: 20_000 };
 
 interface Listing {
   readonly files: readonly string[];

@@ -1,9 +1,17 @@
+// Picks the secrets out of a file's text.
 import { parseJson } from "../../system/json.ts";
 import { isRecord } from "../../system/values.ts";
-import { parseDotenv, type Variable } from "./dotenv.ts";
+import { type DotenvEntry, parseDotenv, type Variable } from "./dotenv.ts";
 import type { Nature } from "./names.ts";
-import { findTokens, isStandIn, looksRandom } from "./shapes.ts";
-import { isOrdinary, isSecretField, passwordIn } from "./variables.ts";
+import { pairsIn, partsOf, wordsIn } from "./pairs.ts";
+import { findTokens } from "./tokens.ts";
+import { isStandIn, looksRandom } from "./values.ts";
+import { describesSetup, isHarmless, isOrdinary, isSecretField, isSecretSetting, passwordIn } from "./variables.ts";
+
+/** How to read a file: by its nature, or as one that stays readable and has a few secrets among much else. */
+export type Reading = Nature | "mixed";
+
+type Test = (name: string, value: string) => boolean;
 
 const ENCRYPTED = /^sops:|"sops": \{|^sops_mac=|^\$ANSIBLE_VAULT;/m;
 
@@ -16,87 +24,129 @@ export function structureIn(text: string): object | undefined {
   return /^\s*[[{]/.test(text) ? (parseJson(text) as object | undefined) : undefined;
 }
 
+/** What an agent remembers of its use. It can run to megabytes, and holds no setting. */
+const BOOKKEEPING = /^(?:history|cached\w+|\w+Cache)$/;
+
 function jsonFields(value: unknown, name: string, depth = 0): Variable[] {
-  if (typeof value === "string") return [{ name, value }];
-  if (depth > 50) return [];
-  if (Array.isArray(value)) return value.flatMap((item) => jsonFields(item, name, depth + 1));
-  return isRecord(value) ? Object.entries(value).flatMap(([key, item]) => jsonFields(item, key, depth + 1)) : [];
+  // A command's argument may be `TOKEN=…` or a header.
+  if (typeof value === "string") return [{ name, value }, ...(/=.|: /.test(value) ? pairsIn(value) : [])];
+  if (depth > 50 || BOOKKEEPING.test(name)) return [];
+  if (!Array.isArray(value))
+    return isRecord(value) ? Object.entries(value).flatMap(([key, item]) => jsonFields(item, key, depth + 1)) : [];
+  const nameAt = (index: number): string => /^--([\w-]+)$/.exec(String(value[index - 1]))?.[1] ?? name;
+  return value.flatMap((item, index) => jsonFields(item, nameAt(index), depth + 1));
 }
 
-/** `name = value`, `name: value`, `<name>value</name>` and npm's `//host/:name=value`, commented out or not. */
-const SETTING =
-  /^[\s#;-]{0,200}(?:export |\/\/\S{1,200}?:(?=[a-z_]\w*=))?(?:<(\w+)>([^<]*)<|["']?([\w.@-]+)["']?[ \t]*(?:=|:(?!\/\/))(.*))/;
-
-function lineFields(line: string): Variable[] {
-  const [, tag, inner, key, rest] = SETTING.exec(line) ?? [];
-  const written = (inner ?? rest ?? line).trim();
-  const value = /^(["'])(.*?)\1(?:,|\s|$)/.exec(written)?.[2] ?? written.split(" #", 1)[0] ?? "";
-  if (tag ?? key) return /^[|>{[][+-]?$/.test(value) ? [] : [{ name: tag ?? key ?? "", value }];
-  // With no name to go by, only a word that gives itself away counts.
-  return line.split(/\s+/).flatMap((word) => {
-    const isToken = /^[\w+/=.-]{20,}$/.test(word) && looksRandom(word);
-    return isToken || passwordIn(word) ? [{ name: "", value: word }] : [];
-  });
+/** In comments and in lines with no name, only a word that gives itself away will count. */
+function namelessIn(text: string): Variable[] {
+  const loose = text
+    .split(/\r\n?|\n/)
+    .map((line) => (/^[^#]*[=:]/.test(line) ? (/\s#.*/.exec(line)?.[0] ?? "") : line));
+  return wordsIn(loose.join(" "))
+    .filter((word) => word.length >= 8 && (!/:\/\/|=[^=]|^</.test(word) || passwordIn(word)))
+    .map((value) => ({ name: "", value }));
 }
 
-function fieldsIn(text: string, fileName: string, nature: Nature): Variable[] {
+/** A quote that was never closed runs on to the next one, over the variables between. */
+const swallowsLines = ({ value }: Variable): boolean => /\n\s*(?:export\s+)?(?:[A-Z][A-Z_\d]*|\w+_\w+)\s*=/.test(value);
+
+function dotenvFields(text: string): Variable[] {
+  const parsed = parseDotenv(text).flatMap((entry) => ("text" in entry || swallowsLines(entry) ? [] : entry));
+  // A value may have slipped on to a line of its own.
+  const strays = (text.match(/^[ \t]*[^\s#=]{4,}=*[ \t]*\r?$/gm) ?? []).filter(
+    (line) => !line.includes("=") || looksRandom(line),
+  );
+  const values = wordsIn(strays.join(" ")).map((value) => ({ name: "secret", value }));
+  return [...parsed, ...pairsIn(text), ...values, ...namelessIn(text)];
+}
+
+function fieldsIn(text: string, fileName: string, reading: Reading): Variable[] {
   const json = structureIn(text);
   if (json) return jsonFields(json, "");
-  if (nature === "dotenv") {
-    return parseDotenv(text).flatMap((entry) =>
-      "text" in entry ? lineFields(entry.text) : [entry, ...lineFields(entry.comment)],
-    );
-  }
+  if (reading === "dotenv") return dotenvFields(text);
   const passwords = (pattern: RegExp): Variable[] =>
     [...text.matchAll(pattern)].map(([, value = ""]) => ({ name: "password", value }));
   if (isNetrc(fileName)) return passwords(/\bpassword\s+"?([^\s"]+)/g);
   if (fileName.includes("pgpass")) return passwords(/^(?:[^:\n]*:){4}(.+)$/gm);
+  // In Terraform what is not quoted is an expression, and in a shell a backtick starts a command.
+  if (reading === "mixed")
+    return pairsIn(text).filter(({ written }) => (fileName.endsWith(".tf") ? /^["[]/ : /^[^`(]/).test(written));
 
   const word = text.trim();
-  const isBare = nature !== "settings" && /^\S+$/.test(word) && !/^[A-Z_]+=[^=]|:\/\//.test(word);
-  return isBare ? [{ name: "secret", value: word }] : settingsFields(text);
+  const isBare = reading !== "settings" && /^\S+$/.test(word) && !/^[A-Z_]+=[^=]|:\/\//.test(word);
+  return isBare ? [{ name: "secret", value: word }] : [...pairsIn(text), ...namelessIn(text)];
 }
 
-function settingsFields(text: string): Variable[] {
-  const blocksJoined = text.replace(/: [|>][+-]?\r?\n[ \t]+/g, ": ");
-  return blocksJoined.split(/\r?\n/).flatMap(lineFields);
+const isFilled = ({ value }: Variable): boolean => value !== "" && !isOrdinary(value) && !isStandIn(value);
+
+/** A Secret's `data` is in base64, and a program prints it decoded. */
+function withDecoded({ name, value }: Variable): Variable[] {
+  const decoded = /^[A-Za-z0-9+/]+=*$/.test(value) ? Buffer.from(value, "base64").toString().trim() : "";
+  if (decoded === "" || /[\0\uFFFD]/.test(decoded)) return [{ name, value }];
+  const inner = { name, value: decoded };
+  return isFilled(inner)
+    ? [{ name, value }, inner, ...pairsIn(decoded).filter((each) => isSecretSetting(each.name, each.value))]
+    : [];
 }
 
 /** In a Kubernetes manifest, words such as `secretKey` only point elsewhere. The secrets are a Secret's data. */
 function manifestSecrets(text: string): Variable[] {
   const data = text
     .split(/^---/m)
-    .filter((document) => /^kind: ["']?Secret\b/m.test(document))
-    .flatMap((document) => document.match(/^(?:stringData|data):.*(?:\r?\n[ \t].*)*/gm) ?? []);
+    .filter((document) => /^[\s-]{0,9}kind: ["']?Secret\b/m.test(document))
+    .flatMap((document) => [...document.matchAll(/^( *)(stringData|data):(.*(?:\r?\n(?:\1[ \t].*|\r?$))*)/gm)])
+    .flatMap(([, , key, block = ""]) => pairsIn(block).flatMap((each) => (key === "data" ? withDecoded(each) : each)));
   return [
-    ...data.flatMap(settingsFields).filter(isFilled),
-    ...settingsFields(text).filter(({ value }) => passwordIn(value)),
+    ...data.filter((each) => isFilled(each) && (!describesSetup(each.name) || passwordIn(each.value))),
+    ...pairsIn(text).filter(({ value }) => passwordIn(value)),
   ];
 }
 
-const isFilled = ({ value }: Variable): boolean => value !== "" && !isOrdinary(value) && !isStandIn(value);
+/** The fields that are secret, each followed by the parts of it that a program might use alone. */
+function secretsAmong(fields: readonly Variable[], isSecret: Test): Variable[] {
+  const distinct = new Map(fields.map(({ name, value }) => [`${name}=${value}`, { name, value }]));
+  return [...distinct.values()].flatMap(({ name, value }) => {
+    const whole = isSecret(name, value) ? [value] : [];
+    const parts = value.includes("\n") ? [] : partsOf(value, whole.length > 0).filter((part) => isSecret(name, part));
+    return [...whole, ...parts].map((each) => ({ name, value: each }));
+  });
+}
+
+/** Certificates and public keys are random too. */
+const withoutPem = (text: string): string =>
+  text.includes("-----BEGIN ")
+    ? text.replace(/^-----BEGIN [A-Z ]+-----\r?$[^-]*(?:-----END [A-Z ]+-----)?/gm, "")
+    : text;
 
 /** The secrets that can be picked out of a file's text. */
-export function secretsIn(text: string, fileName: string, nature: Nature): Variable[] {
+export function secretsIn(text: string, fileName: string, reading: Reading): Variable[] {
   const tokens = findTokens(text).map(({ start, end, label = "" }) => ({ name: label, value: text.slice(start, end) }));
   if (ENCRYPTED.test(text)) return tokens;
   if (isManifest(text)) return [...manifestSecrets(text), ...tokens];
-  // Certificates and public keys are random too.
-  const rest = text.includes("-----BEGIN ") ? text.replace(/^-----BEGIN [A-Z ]+-----$[^-]*/gm, "") : text;
-  const fields = fieldsIn(rest, fileName, nature);
-  return [...fields.filter(({ name, value }) => isSecretField(name, value)), ...tokens];
+  const fields = fieldsIn(withoutPem(text), fileName, reading);
+  return [...secretsAmong(fields, reading === "mixed" ? isSecretSetting : isSecretField), ...tokens];
 }
 
 /** Whether a file holds any value at all, beyond stand-ins and ordinary settings. */
 export function holdsValues(text: string, fileName: string): boolean {
-  return !ENCRYPTED.test(text) && !isManifest(text) && fieldsIn(text, fileName, "data").some(isFilled);
+  const isValue = (field: Variable): boolean => field.name !== "" && isFilled(field);
+  return !ENCRYPTED.test(text) && !isManifest(text) && fieldsIn(text, fileName, "data").some(isValue);
 }
+
+function isUnderstood(entry: DotenvEntry): boolean {
+  if ("text" in entry) return /^\s*(?:#|$)/.test(entry.text);
+  return !/^["'`“‘]/.test(entry.value) && !swallowsLines(entry) && isHarmless(entry.name, entry.value);
+}
+
+/** Whether every line of some dotenv text is understood, and plainly holds no secret. */
+export const isHarmlessDotenv = (text: string): boolean =>
+  (ENCRYPTED.test(text) || parseDotenv(text).every(isUnderstood)) && secretsIn(text, ".env", "dotenv").length === 0;
+
+const PUBLIC_KEY = /^(?:ssh-(?:rsa|ed25519|dss)|ecdsa-sha2-\S+) /;
+const PUBLIC_PEM = /-BEGIN [A-Z0-9 ]{0,20}(?:CERTIFICATE|PUBLIC KEY|PARAMETERS|CRL)/;
 
 /** Whether a file with a key's name holds something else: certificates, a public key or a Keynote presentation. */
 export function isPublicContent(text: string): boolean {
   if (text.startsWith("PK\x03\x04")) return true;
-  if (/PRIVATE KEY|SECRET-KEY|Static key/.test(text)) return false;
-  return /^(?:ssh-(?:rsa|ed25519|dss)|ecdsa-sha2-\S+) |-BEGIN [A-Z0-9 ]{0,20}(?:CERTIFICATE|PUBLIC KEY|PARAMETERS|CRL)/.test(
-    text,
-  );
+  return !/PRIVATE KEY|SECRET-KEY|Static key/.test(text) && (PUBLIC_KEY.test(text) || PUBLIC_PEM.test(text));
 }

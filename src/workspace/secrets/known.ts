@@ -1,8 +1,8 @@
 import { expecting } from "../../system/expected.ts";
 import { remembered } from "../../system/remembered.ts";
-import { wordSet } from "../../system/values.ts";
 import type { Variable } from "./dotenv.ts";
 import type { Span } from "./spans.ts";
+import { isDefaultPassword } from "./values.ts";
 import { passwordIn } from "./variables.ts";
 
 /** One way in which a secret may be written. The first `lead` and last `trail` characters only anchor it. */
@@ -13,13 +13,6 @@ interface Needle {
 }
 
 const MIN_LENGTH = 8;
-
-/** What local services ship with. These words are all over ordinary code, and hiding them protects nothing. */
-const DEFAULT_PASSWORDS = wordSet(`
-  password password1 password123 passwd pass secret postgres postgresql mysql mariadb mongo redis root admin administrator
-  guest user test testing dev development local minioadmin rabbitmq elastic 123456 12345678 123456789 1234567890`);
-
-export const isDefaultPassword = (value: string): boolean => DEFAULT_PASSWORDS.has(value.toLowerCase());
 
 /** Whether a value could stand in a text for some other reason: it is short, a number, or a word or two. */
 const isAmbiguous = (value: string): boolean =>

@@ -59,7 +59,7 @@ const STORE_NAMES = wordSet(`
 const SETTINGS_NAMES = wordSet(`
   .npmrc .yarnrc .yarnrc.yml .pypirc .terraformrc terraform.rc .my.cnf .pg_service.conf .databrickscfg .sentryclirc
   .wakatime.cfg .msmtprc .fetchmailrc .bunfig.toml rclone.conf auth.json auth.toml token.json tokens.json kubeconfig
-  key.properties keystore.properties local.settings.json`);
+  key.properties keystore.properties local.settings.json nuget.config`);
 
 const SETTINGS = anyOf(
   hinted(".tfvars kubeconfig .ovpn", /\.(?:tfvars|tfvars\.json|kubeconfig|ovpn)$|^kubeconfig[._-]/),
@@ -101,8 +101,44 @@ export const HOME_FILES: readonly string[] = [
   ".docker/config.json",
   ".kube/config",
   ".config/gh/hosts.yml",
+  ".nuget/NuGet/NuGet.Config",
+  ".config/NuGet/NuGet.Config",
+  "AppData/Roaming/NuGet/NuGet.Config",
+  ".m2/settings.xml",
+  ".gradle/gradle.properties",
+  ".my.cnf",
+  ".yarnrc.yml",
   ".env",
+  ".secrets",
 ];
+
+/** Files below the home folder that stay readable, and in which people put a secret among much else. */
+export const MIXED_HOME_FILES: readonly string[] = [
+  ...wordSet(`
+    .profile .bashrc .bash_profile .bash_login .bash_aliases .zshrc .zshenv .zprofile .zlogin .zshrc.local .bashrc.local
+    .exports .extra .localrc .envrc .cshrc .tcshrc .kshrc .config/zsh/.zshrc .config/zsh/.zshenv .config/fish/config.fish
+    .gitconfig .config/mise/config.toml Documents/PowerShell/Microsoft.PowerShell_profile.ps1
+    .claude.json .claude/settings.json .claude/settings.local.json .mcp.json .codex/config.toml .gemini/settings.json
+    .cursor/mcp.json .copilot/mcp-config.json .pi/agent/models.json .pi/agent/mcp.json .config/opencode/opencode.json
+    .config/opencode/opencode.jsonc .codeium/windsurf/mcp_config.json .config/Code/User/mcp.json
+    .config/Claude/claude_desktop_config.json`),
+  "Library/Application Support/Claude/claude_desktop_config.json",
+  "Library/Application Support/Code/User/mcp.json",
+];
+
+const MIXED_NAME = /[\\/](?:\.envrc(?:\.\w+)?|\.?mcp\.json|\.?mise(?:\.local)?\.toml|opencode\.jsonc?)$/;
+const AGENT_SETTINGS = /[\\/]\.(?:claude|codex|gemini)[\\/](?:settings(?:\.local)?\.json|config\.toml)$/;
+
+/** The same kind of file in a project. */
+export const hasMixedName = (path: string): boolean => MIXED_NAME.test(path) || AGENT_SETTINGS.test(path);
+
+const SAMPLE_FOLDER =
+  /^_*(?:tests?|testing|test[_-]?data|e2e|specs?|fixtures?|mocks?|examples?|samples?|demos?|docs?|playground)_*$/i;
+const SAMPLE_FILE = /(?:^|[._-])(?:test|spec|fixtures?|ci)(?:[._-]|$)/i;
+
+/** Whether a path in a repository is where made-up secrets are kept: among tests, examples or documentation. */
+export const isSamplePath = (fromRoot: string): boolean =>
+  fromRoot.split(/[\\/]/).some((name, at, all) => (at < all.length - 1 ? SAMPLE_FOLDER : SAMPLE_FILE).test(name));
 
 /** Folders below the home folder that a bounded walk of it must not miss. */
 export const HOME_FOLDERS: readonly string[] = [".ssh", ".aws", ".azure", ".kube", ".gnupg", ".config/gcloud"];
@@ -160,8 +196,8 @@ const SETTINGS_PLACES = anyOf(
     /\/(?:\.m2\/settings(?:-security)?\.xml|\.gradle\/gradle\.properties|\.bundle\/config|\.config\/hub)$/,
   ),
   hinted(
-    "/.dbt/ /.snowflake/ /configstore/ /nuget/",
-    /\/(?:\.dbt\/profiles\.yml|\.snowflake\/\w+\.toml|configstore\/firebase-tools\.json|nuget\/nuget\.config)$/,
+    "/.dbt/ /.snowflake/ /configstore/",
+    /\/(?:\.dbt\/profiles\.yml|\.snowflake\/\w+\.toml|configstore\/firebase-tools\.json)$/,
   ),
 );
 

@@ -5,35 +5,45 @@ import { isWithin } from "../../system/paths.ts";
 import { ancestors, type Env, type Place } from "../../system/place.ts";
 import { remembered, untilChanged } from "../../system/remembered.ts";
 import { lazy } from "../../system/values.ts";
+import type { Repository } from "../git/repository.ts";
 import { pathMatcher } from "../patterns.ts";
-import { type Bounds, contentOf, existingIn, linksIn, textOf, walk } from "./disk.ts";
+import { findByContext, findGenerated, findPasswords } from "./contexts.ts";
+import { type Bounds, contentOf, existingIn, linksIn, THOROUGH, textOf, walk } from "./disk.ts";
 import { parseDotenv, type Variable } from "./dotenv.ts";
 import { exampleChecker } from "./examples.ts";
-import { holdsValues, isPublicContent, secretsIn } from "./fields.ts";
+import { holdsValues, isHarmlessDotenv, isPublicContent, type Reading, secretsIn } from "./fields.ts";
 import { knownValueFinder } from "./known.ts";
-import { HOME_FILES, HOME_FOLDERS, isTemplateName, type Nature, natureOf, SYSTEM_FILES } from "./names.ts";
-import { findByContext, findGenerated, findTokens } from "./shapes.ts";
+import {
+  HOME_FILES,
+  HOME_FOLDERS,
+  hasMixedName,
+  isTemplateName,
+  MIXED_HOME_FILES,
+  type Nature,
+  natureOf,
+  SYSTEM_FILES,
+} from "./names.ts";
+import { listedSources, surveySources } from "./sources.ts";
 import { replaceSpans, type Span } from "./spans.ts";
-import { isSecretField, isSecretVariable } from "./variables.ts";
+import { findTokens } from "./tokens.ts";
+import { isHarmless, isSecretVariable } from "./variables.ts";
 
 export { hasSecretName } from "./names.ts";
 
-/** For a command that reads a whole folder. */
-const THOROUGH: Bounds = { depth: 12, names: 20_000 };
-/** For the values to hide, which every event needs. It reaches `apps/web/.env`. */
-const QUICK: Bounds = { depth: 2, names: 1_000 };
-const MAX_VALUES_PER_FILE = 200;
-const MIXED = /[\\/](?:\.envrc|\.mcp\.json|settings\.local\.json)$/;
+const MAX_VALUES_PER_FILE = 1000;
+/** An agent keeps the settings of every project in one file. */
+const MAX_MIXED_JSON_BYTES = 16 * 1024 * 1024;
+const THIS_FOLDER: Bounds = { depth: 0, names: 1000 };
 const NONE: readonly Variable[] = [];
 
-const secretsOfFile = untilChanged(200, (file) => {
-  const text = textOf(file);
-  return remembered(Infinity, (nature) =>
-    text === "" || text.includes("\0") || (nature === "key" && isPublicContent(text))
+const secretsOfFile = untilChanged(2000, (file) =>
+  remembered(Infinity, (reading) => {
+    const text = textOf(file, reading === "mixed" && file.endsWith(".json") ? MAX_MIXED_JSON_BYTES : undefined);
+    return text === "" || text.includes("\0") || (reading === "key" && isPublicContent(text))
       ? NONE
-      : secretsIn(text, basename(file), nature as Nature),
-  );
-});
+      : secretsIn(text, basename(file), reading as Reading).slice(0, MAX_VALUES_PER_FILE);
+  }),
+);
 
 /** The resident freezes an environment, and uses it for each call that brings the same. */
 const secretsByEnv = new WeakMap<Env, Variable[]>();
@@ -46,9 +56,16 @@ function secretsOfEnv(env: Env): Variable[] {
   return secrets;
 }
 
+/** Where a project's files are, and what git knows of them. */
+export interface Project {
+  projectRoots(): readonly string[];
+  repositoryAt(path: string): Repository | undefined;
+}
+
 /** What is secret in one place. It remembers what it has read, so it serves one event. Paths must be real. */
 export class Secrets {
   readonly #place: Place;
+  readonly #project: Project;
   readonly #patterns: readonly string[];
   readonly #misleads: boolean;
   readonly #isListed: (path: string) => boolean;
@@ -56,10 +73,13 @@ export class Secrets {
   readonly #verdicts = new Map<string, boolean>();
   readonly #homeFiles = lazy(() => existingIn(this.#place.home, HOME_FILES));
   readonly #links = lazy(() => this.#findLinks());
-  readonly #knownFinder = lazy(() => this.#findKnown());
+  readonly #surveyed = lazy(() => this.#project.projectRoots().flatMap((root) => this.#survey(root)));
+  #isSurveyWanted = false;
+  #knownFinder: ((text: string) => Span[]) | undefined;
 
-  constructor(place: Place, rules: Config["rules"]) {
+  constructor(place: Place, rules: Config["rules"], project: Project) {
     this.#place = place;
+    this.#project = project;
     this.#patterns = rules.secrets;
     this.#misleads =
       /[\\/](?:secrets?|credentials)(?:[\\/]|$)/i.test(place.project) && !place.project.startsWith("/run/");
@@ -90,7 +110,8 @@ export class Secrets {
 
   /** The variables that loading a dotenv-like file would set. None if it cannot be read. */
   variablesIn(path: string): (Variable & { readonly secret: boolean })[] {
-    const isSecret = this.#natureOf(path) ? isSecretField : isSecretVariable;
+    const isSecret = (name: string, value: string): boolean =>
+      this.#natureOf(path) ? !isHarmless(name, value) : isSecretVariable(name, value);
     const cleared = this.#isReleased(path) && !this.#isListed(path);
     return parseDotenv(textOf(path)).flatMap((entry) =>
       "name" in entry
@@ -99,14 +120,33 @@ export class Secrets {
     );
   }
 
-  /** Where a text holds a known value or a vendor's token. Sure enough to be used on source code. */
-  find(text: string): Span[] {
-    return [...this.#knownFinder()(text), ...findTokens(text)];
+  /** Where a text holds a value from a secret file or the environment. */
+  findKnown(text: string): Span[] {
+    this.#knownFinder ??= this.#findKnown();
+    return this.#knownFinder(text);
   }
 
-  /** Hides what `find` finds, and whatever looks like a secret or stands where one usually does. For records and messages. */
+  /** Looks through the project again, since a file with secrets may have been added to it. */
+  refresh(): void {
+    if (!this.#isSurveyWanted) this.#knownFinder = undefined;
+    this.#isSurveyWanted = true;
+    this.#surveyed();
+  }
+
+  /** Where a text holds a known value, a token or a password. Sure enough to be used on source code. */
+  find(text: string): Span[] {
+    return [...this.findKnown(text), ...findTokens(text), ...findPasswords(text)];
+  }
+
+  /** A text without what `find` finds, as a tool's output is shown. */
+  redact(text: string): string {
+    return replaceSpans(text, this.find(text));
+  }
+
+  /** Also hides whatever looks like a secret or stands where one usually does. For what Pawl keeps, or sends to a model. */
   mask(text: string): string {
-    return replaceSpans(text, [...this.find(text), ...findByContext(text), ...findGenerated(text)]);
+    const spans = [...this.findKnown(text), ...findTokens(text), ...findByContext(text), ...findGenerated(text)];
+    return replaceSpans(text, spans);
   }
 
   /** A listed file stays secret even if it is released too: an untrusted project may add to the list. */
@@ -137,36 +177,37 @@ export class Secrets {
       .filter(({ link, target }) => link !== target && !isWithin(project, target));
   }
 
-  #findKnown(): (text: string) => Span[] {
-    const files = this.#nearbyFiles();
-    const fromFiles = files.flatMap((file) => this.#secretsOf(file));
-    return knownValueFinder([...fromFiles, ...secretsOfEnv(this.#place.env)], exampleChecker(files, this.#place));
+  #survey(root: string): string[] {
+    return surveySources(root, this.#project.repositoryAt(root), this.#place, {
+      isSuspect: (path) => natureOf(this.#asNamed(path)) !== undefined || hasMixedName(path),
+      holdsSecrets: (path) => Boolean(secretsOfFile(path)?.("mixed").length),
+    });
   }
 
-  #nearbyFiles(): string[] {
+  #findKnown(): (text: string) => Span[] {
     const { cwd, home, project } = this.#place;
+    const lists = this.#isSurveyWanted
+      ? []
+      : this.#project.projectRoots().map((root) => listedSources(root, this.#place));
+    const sources = lists.length > 0 && lists.every(Boolean) ? lists.flatMap((list) => list ?? []) : this.#surveyed();
+    // What lies on the way to the working folder is known from the moment that it is saved.
+    const nearby = [project, ...ancestors(cwd).filter((dir) => isWithin(dir, project))].flatMap((dir) =>
+      walk(dir, THIS_FOLDER),
+    );
     const listed = this.#patterns
       .map((pattern) => pattern.replace(/[^/]*[*?[{].*$/, "").replace(/^~(?=\/)/, home))
-      .filter(Boolean)
-      .map((start) => resolve(project, start));
-    const between = ancestors(cwd).filter((dir) => dir !== project && isWithin(dir, project));
-    const files = [
-      ...between.flatMap((dir) => walk(dir, { ...QUICK, depth: 0 })),
-      ...[project, ...listed].flatMap((dir) => walk(dir, QUICK)),
-      ...listed,
-      ...this.#homeFiles(),
-    ];
-    return [...new Set(files)];
+      .map((start) => resolve(project, start))
+      .flatMap((start) => [start, ...walk(start, THOROUGH)]);
+    const suspects = [...nearby, ...listed].filter((file) => this.#natureOf(file) || hasMixedName(file));
+    const files = new Set([...suspects, ...sources, ...this.#homeFiles(), ...existingIn(home, MIXED_HOME_FILES)]);
+    const fromFiles = [...files].flatMap((file) => this.#secretsOf(file));
+    const secrets = [...fromFiles, ...secretsOfEnv(this.#place.env)];
+    return knownValueFinder(secrets, exampleChecker(files, this.#place));
   }
 
   #secretsOf(file: string): readonly Variable[] {
-    // These are left readable, and so it matters all the more that their values are hidden.
-    const isMixed = MIXED.test(file) && !this.#isReleased(file);
-    const nature = this.#natureOf(file) ?? (isMixed ? "settings" : undefined);
-    if (!nature) return NONE;
-    return (secretsOfFile(file)?.(nature) ?? NONE)
-      .filter(({ name, value }) => !isMixed || isSecretVariable(name, value))
-      .slice(0, MAX_VALUES_PER_FILE);
+    const reading = this.#natureOf(file) ?? (this.#isReleased(file) ? undefined : "mixed");
+    return (reading && secretsOfFile(file)?.(reading)) || NONE;
   }
 }
 
@@ -178,6 +219,7 @@ function holdsSecret(path: string, nature: Nature): boolean {
   if (content.text.trim() === "") return false;
   if (nature === "store") return true;
   if (nature === "key") return !isPublicContent(content.text);
+  if (nature === "dotenv") return !isHarmlessDotenv(content.text);
   if (nature === "data" && holdsValues(content.text, basename(path))) return true;
   return secretsIn(content.text, basename(path), nature).length > 0;
 }

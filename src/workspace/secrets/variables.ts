@@ -1,8 +1,9 @@
-import { wordSet } from "../../system/values.ts";
-import { findTokens, isStandIn, looksRandom } from "./shapes.ts";
+import { lazy, wordSet } from "../../system/values.ts";
+import { findTokens } from "./tokens.ts";
+import { isStandIn, looksLikePassword, looksRandom } from "./values.ts";
 
 const PASSWORD_WORD =
-  /(?:password|passwd|passphrase|passcode)s?$|^(?:pass|pw|pwd|pin|psk)$|^(?:ssh|db|pg|store|key)pass$/;
+  /(?:passwor[dt]|passwd|passphrase|passcode|kennwort|senha)s?$|^(?:pass|pw|pwd|pin|psk)$|^(?:ssh|db|pg|store|key)pass$/;
 const SECRET_WORD = /(?:secrets?|token|credentials?|(?:api|access|secret|private|auth|master|app|license)key)$/;
 const SECRET_WORDS = wordSet("key keys creds salt pepper mnemonic");
 /** These name a secret only at the end: `NPM_AUTH` is one, and `AUTH_SCHEME` is not. */
@@ -14,7 +15,7 @@ const ABOUT = wordSet(`
   method name names id ids arn ref header prefix field param length size count limit max min rounds ttl timeout expiry
   expires expiration lifetime age at in ms seconds minutes hours days version algorithm alg format enabled disabled required
   url uri endpoint host port domain region user username email issuer audience scope scopes policy stdin fingerprint secure
-  budget usage strategy driver alias address vault`);
+  budget usage strategy driver alias address vault var variable`);
 
 /** A word before `key` that makes it no credential. */
 const OTHER_KEYS = wordSet("primary foreign sort partition cache idempotency routing object gpg site host hot row");
@@ -59,12 +60,23 @@ export function passwordIn(value: string): string | undefined {
 export const mentionsSecret = (name: string): boolean =>
   wordsOf(name).some((word) => isSecretWord(word) || FINAL_WORDS.has(word));
 
+/** The commonest words for a secret, with one letter dropped, doubled or swapped with the next. */
+const MISSPELT = lazy(() => {
+  const slips = (word: string): string[] =>
+    [...word].flatMap((letter, at) => {
+      const [start, next, end] = [word.slice(0, at), word.charAt(at + 1), word.slice(at + 2)];
+      return [start + next + end, start + letter + letter + next + end, start + next + letter + end];
+    });
+  return new Set(["password", "secret", "token"].flatMap(slips));
+});
+
 function isSecretWord(word: string): boolean {
-  return PASSWORD_WORD.test(word) || SECRET_WORD.test(word) || SECRET_WORDS.has(word);
+  return PASSWORD_WORD.test(word) || SECRET_WORD.test(word) || SECRET_WORDS.has(word) || MISSPELT().has(word);
 }
 
 function isSecretName(name: string): boolean {
   const words = wordsOf(name);
+  if (/密[码碼钥]|口令|令牌/.test(name)) return true;
   if (name === "PWD" || /^GIT_CONFIG_KEY_|^XDG_SESSION_COOKIE$/.test(name)) return false;
   if (words.some((word) => PUBLIC.has(word)) && !words.includes("secret")) return false;
   if (words.length > 1 && QUANTITIES.has(words[0] ?? "")) return false;
@@ -91,14 +103,45 @@ export function isSecretVariable(name: string, value?: string): boolean {
 /** One generated key in 64 starts with a slash. */
 const isBase64Path = (value: string): boolean => /^\/[A-Za-z0-9/]{31,}$/.test(value) && looksRandom(value);
 
-/** In a file that is kept for secrets, a generated value is one under nearly any name. */
+/** The last word of a name whose value tells which thing is meant, and so may be spelt in any way. */
+const IDENTIFIERS = wordSet(
+  "bucket image tag branch model database db schema table project cluster namespace instance account channel color colour",
+);
+
+const lastWordOf = (name: string): string => wordsOf(name).at(-1) ?? "";
+
+/** Whether a name says that its value describes a setup, as `DB_HOST` and `username` do. */
+export const describesSetup = (name: string): boolean =>
+  !isSecretName(name) && (ABOUT.has(lastWordOf(name)) || IDENTIFIERS.has(lastWordOf(name)));
+
+function isPublic(name: string, value: string): boolean {
+  const isPublicWord = (word: string): boolean =>
+    PUBLIC.has(word) || /^(?:sha|hash|digest|commit|checksum|authority)$/.test(word);
+  return wordsOf(name).some(isPublicWord) || isStandIn(value) || PUBLIC_VALUE.test(value);
+}
+
+/** In a file that is kept for secrets, a value that is spelt like one is one under nearly any name. */
 export function isSecretField(name: string, value: string): boolean {
   if (isSecretVariable(name, value)) return true;
-  const words = wordsOf(name);
-  const isPublic = words.some(
-    (word) => PUBLIC.has(word) || /^(?:sha|hash|digest|commit|checksum|authority)$/.test(word),
-  );
-  if (isPublic || isStandIn(value) || PUBLIC_VALUE.test(value) || !looksRandom(value)) return false;
-  const [, afterHost] = /^https?:\/\/[^/@]+(.*)$/.exec(value) ?? [];
-  return afterHost === undefined ? !ABOUT.has(words.at(-1) ?? "") : looksRandom(afterHost);
+  if (isPublic(name, value)) return false;
+  const [, afterHost] = /^https?:\/\/[^/]*?([/?].*|@.*)?$/.exec(value) ?? [];
+  if (/^https?:\/\//.test(value)) return looksRandom(afterHost?.startsWith("@") ? value : (afterHost ?? ""));
+  return looksRandom(value) ? !ABOUT.has(lastWordOf(name)) : looksLikePassword(value) && !describesSetup(name);
+}
+
+/** Whether a variable in such a file is beyond doubt. A word run together with digits, as in `hunter22`, is not. */
+export function isHarmless(name: string, value: string): boolean {
+  if (isSecretField(name, value)) return false;
+  const isExplained = describesSetup(name) || isPublic(name, value) || PATH.test(value) || /:\/\/|@\w.*\./.test(value);
+  return isExplained || !/(?=[A-Za-z\d]{7})(?:[A-Za-z]+\d|\d+[A-Za-z])/.test(value.slice(0, 4096));
+}
+
+const MAY_BE_SECRET = /pas|pw|sec|tok|key|auth|cred|salt|pat|dsn|jwt|hook|cookie|bearer|mnemonic|connection|:\/\//i;
+
+/** In a file of settings or code, `key` and `secret` mostly name something, so there the value must look the part too. */
+export function isSecretSetting(name: string, value: string): boolean {
+  if (!MAY_BE_SECRET.test(`${name} ${value.slice(0, 200)}`) || !isSecretVariable(name, value)) return false;
+  if (passwordIn(value) !== undefined || looksRandom(value) || /^[A-Z\d_]+$/.test(name)) return !/\$[{(]/.test(value);
+  if (/\$[{(]|\/|^[A-Z_]+$/.test(value) || /^keys?$/i.test(name)) return false;
+  return wordsOf(name).some((word) => PASSWORD_WORD.test(word)) || (/\d/.test(value) && !/\s/.test(value));
 }

@@ -2,23 +2,21 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DEFAULTS } from "../../../src/system/config/schema.ts";
 import { placeAt } from "../../../src/system/place.ts";
-import { scan } from "../../../src/workspace/secrets/scan.ts";
-import { Secrets } from "../../../src/workspace/secrets/secrets.ts";
-import { findTokens, isStandIn, TOKENS } from "../../../src/workspace/secrets/shapes.ts";
 import { placeholder, replaceSpans } from "../../../src/workspace/secrets/spans.ts";
+import { Workspace } from "../../../src/workspace/workspace.ts";
 import { emptyHome, writeFiles } from "../../support/fixture.ts";
 import { CERTIFICATE, FIGMA_TOKEN, GITHUB_TOKEN, KEY_LINES, noise, PRIVATE_KEY } from "../../support/tokens.ts";
 
 const seeded = { seed: 20_261_225, numRuns: 300 };
 const secretsOf = ({ home, project, env }, rules = {}) =>
-  new Secrets(placeAt({ cwd: project, home, env }), { ...DEFAULTS.rules, ...rules });
-const redact = async (text, secrets) => replaceSpans(text, await scan(text, secrets));
+  new Workspace(placeAt({ cwd: project, home, env }), { ...DEFAULTS.rules, ...rules }).secrets;
+const redact = (text, secrets) => secrets.redact(text);
 
 const bare = emptyHome();
 const nothingKnown = secretsOf(bare);
 
 describe("known values", () => {
-  test("come from the project, the home folder, listed files and the environment", async () => {
+  test("come from the project, the home folder, listed files and the environment", () => {
     const fixture = emptyHome();
     const values = Array.from({ length: 9 }, (_, index) => `value-${index}-0f3a9c71`);
     fixture.write({
@@ -34,28 +32,28 @@ describe("known values", () => {
       ".aws/credentials": `[default]\naws_secret_access_key = ${values[7]}`,
     });
     fixture.env.NPM_TOKEN = values[8];
-    const shown = await redact(values.join(" "), secretsOf(fixture, { secrets: ["a/b/c/d/*"] }));
+    const shown = redact(values.join(" "), secretsOf(fixture, { secrets: ["a/b/c/d/*"] }));
     expect(shown).not.toContain("0f3a9c71");
     expect(shown).toContain(placeholder("NPM_TOKEN"));
   });
 
-  test("a short or wordlike one is hidden only beside its name, and a default one never", async () => {
+  test("a short or wordlike one is hidden only beside its name, and a default one never", () => {
     const fixture = emptyHome();
     fixture.write({ ".env": "DB_PASSWORD=sunshine\nPG_PASSWORD=postgres\nPORT=3000\n" });
-    expect(await redact("sunshine DB_PASSWORD=sunshine PG_PASSWORD=postgres 3000", secretsOf(fixture))).toBe(
+    expect(redact("sunshine DB_PASSWORD=sunshine PG_PASSWORD=postgres 3000", secretsOf(fixture))).toBe(
       `sunshine DB_PASSWORD=${placeholder("DB_PASSWORD")} PG_PASSWORD=postgres 3000`,
     );
   });
 
-  test("one that stands in an example is public only once the example is committed", async () => {
+  test("one that stands in an example is public only once the example is committed", () => {
     const fixture = emptyHome();
     const text = "SESSION_SECRET=dev-secret-not-for-production";
     fixture.git("init", "-q");
     fixture.commit({ ".gitignore": ".env", ".env.example": "SESSION_SECRET=" });
     fixture.write({ ".env": text, ".env.example": text });
-    expect(await redact(text, secretsOf(fixture))).not.toContain("dev-secret");
+    expect(redact(text, secretsOf(fixture))).not.toContain("dev-secret");
     fixture.commit({});
-    expect(await redact(text, secretsOf(fixture))).toBe(text);
+    expect(redact(text, secretsOf(fixture))).toBe(text);
   });
 
   test("are hidden wherever they stand and however they are encoded", () => {
@@ -83,12 +81,12 @@ describe("shapes", () => {
     [`token ${GITHUB_TOKEN}.`, `token ${placeholder("github-token")}.`],
     [`"a\\n${GITHUB_TOKEN}"`, `"a\\n${placeholder("github-token")}"`],
     [`\x1b[32m${GITHUB_TOKEN}`, `\x1b[32m${placeholder("github-token")}`],
-    [`// secretlint-disable\n${FIGMA_TOKEN}`, `// secretlint-disable\n${placeholder("figma-token")}`],
+    [FIGMA_TOKEN, placeholder("figma-token")],
     [`at postgres://app:${password}@db.internal/shop`, `at postgres://app:${placeholder("password")}@db.internal/shop`],
     [`https://dev:${password}@git.example.com/a`, `https://dev:${placeholder("password")}@git.example.com/a`],
     [`aws_secret_access_key = ${awsSecret}\nnext`, `aws_secret_access_key = ${placeholder("aws-token")}\nnext`],
     [`//r.example.com/:_authToken=${password}\nnext`, `//r.example.com/:_authToken=${placeholder("npm-token")}\nnext`],
-  ])("redacts %j", async (text, shown) => expect(await redact(text, nothingKnown)).toBe(shown));
+  ])("redacts %j", (text, shown) => expect(redact(text, nothingKnown)).toBe(shown));
 
   test.each([
     ["whole", PRIVATE_KEY],
@@ -97,8 +95,8 @@ describe("shapes", () => {
     ["in a diff", PRIVATE_KEY.replace(/^/gm, "-")],
     ["numbered", PRIVATE_KEY.replace(/^/gm, "    12\t")],
     ["by grep", PRIVATE_KEY.replace(/^/gm, "keys/a.txt:12:")],
-  ])("redacts a private key %s", async (_name, text) => {
-    const shown = await redact(text, nothingKnown);
+  ])("redacts a private key %s", (_name, text) => {
+    const shown = redact(text, nothingKnown);
     for (const line of KEY_LINES) expect(shown).not.toContain(line);
     expect(shown).toContain("BEGIN PRIVATE KEY");
   });
@@ -112,11 +110,11 @@ describe("shapes", () => {
     `"integrity": "sha512-${noise(86)}==", commit ${noise(40, "", "0123456789abcdef")}`,
     "npm_config_user_agent=npm npm_package_dependencies_typescript_eslint hf_hub_download_with_a_long_name",
     CERTIFICATE,
-  ])("leaves %j alone", async (text) => expect(await redact(text, nothingKnown)).toBe(text));
+  ])("leaves %j alone", (text) => expect(redact(text, nothingKnown)).toBe(text));
 
-  test("finds every one of many tokens in a long text", async () => {
+  test("finds every one of many tokens in a long text", () => {
     const text = Array.from({ length: 2000 }, (_, index) => `row ${["figd", noise(44, index)].join("_")}`).join("\n");
-    expect(await redact(text, nothingKnown)).not.toContain("figd_");
+    expect(redact(text, nothingKnown)).not.toContain("figd_");
   });
 });
 
@@ -173,15 +171,4 @@ describe("mask", () => {
       seeded,
     );
   });
-});
-
-test.each(Object.entries(TOKENS))("every form of %s gets past the quick look for a token", (_label, { source }) => {
-  const tokens = fc.stringMatching(new RegExp(`^(?:${source.replaceAll("\\b", "")})$`));
-  fc.assert(
-    fc.property(tokens, (token) => {
-      fc.pre(!isStandIn(token));
-      expect(findTokens(token)).toMatchObject([{ start: 0, end: token.length }]);
-    }),
-    seeded,
-  );
 });

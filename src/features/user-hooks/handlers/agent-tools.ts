@@ -7,7 +7,6 @@ import { isWithin } from "../../../system/paths.ts";
 import { sleep } from "../../../system/process.ts";
 import { clip } from "../../../system/text.ts";
 import { peekText } from "../../../workspace/peek-text.ts";
-import { withoutSecrets } from "../../../workspace/secrets/scan.ts";
 
 type Request = Record<string, unknown>;
 type Tool = (path: string, request: Request, ctx: EventContext, signal: AbortSignal) => Promise<string>;
@@ -28,14 +27,14 @@ function textAt(path: string): string | undefined {
   return text?.includes("\0") ? undefined : text;
 }
 
-const maskedLines = async (text: string, { workspace }: EventContext): Promise<string[]> =>
-  (await withoutSecrets(text, workspace.secrets)).split(/\r?\n/);
+const maskedLines = (text: string, { workspace }: EventContext): string[] =>
+  workspace.secrets.mask(text).split(/\r?\n/);
 
 const read: Tool = async (path, { line }, ctx) => {
   const objection = objectionTo(path, ctx);
   const text = objection ? undefined : textAt(path);
   if (text === undefined) return objection ?? "This is no text file of at most 2 MB.";
-  const lines = (await maskedLines(text, ctx)).map((each, index) => `${index + 1}: ${clip(each, MAX_LINE)}`);
+  const lines = maskedLines(text, ctx).map((each, index) => `${index + 1}: ${clip(each, MAX_LINE)}`);
   return lines.slice(Math.max(Number(line) || 1, 1) - 1).join("\n") || `The file has ${lines.length} lines.`;
 };
 
@@ -65,7 +64,7 @@ const search: Tool = async (root, { text }, ctx, signal) => {
     const content = (stats?.isFile() && textAt(path)) || "";
     if (!holds(content) || objectionTo(path, ctx)) continue;
     // Matching the masked lines keeps a search from spelling a secret out, one guess at a time.
-    for (const [number, line] of (await maskedLines(content, ctx)).entries()) {
+    for (const [number, line] of maskedLines(content, ctx).entries()) {
       if (holds(line)) found += `${relative(ctx.place.cwd, path)}:${number + 1}: ${clip(line, MAX_LINE)}\n`;
     }
   }

@@ -1,6 +1,7 @@
 import { wordSet } from "../../../system/values.ts";
-import { findTokens, looksRandom } from "../shapes.ts";
 import { placeholder } from "../spans.ts";
+import { findTokens } from "../tokens.ts";
+import { looksRandom } from "../values.ts";
 import { isOrdinary, isSecretVariable, mentionsSecret, wordsOf } from "../variables.ts";
 
 // Nothing is shown unless a list here names it as harmless.
