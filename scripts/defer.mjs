@@ -6,8 +6,10 @@ import { build } from "esbuild";
 
 /** Modules in `src/` that run when one of their functions is first called. Their other exports must be plain data. */
 const DEFERRED = [
+  "assess/leaks.ts",
   "effects/opaque.ts",
   "effects/programs/conventions.ts",
+  "effects/sharing.ts",
   "effects/sql/run.ts",
   "effects/windows/cmd/interpret.ts",
   "effects/windows/powershell/interpret.ts",

@@ -12,6 +12,7 @@ import { describeOpaque } from "./opaque.ts";
 import type { Programs } from "./programs/program.ts";
 import { runnerWith } from "./runner.ts";
 import { Scope } from "./scope.ts";
+import { filesAt, shareFiles } from "./sharing.ts";
 import { byName } from "./tables.ts";
 
 const TIME_LIMIT_MS = 2200;
@@ -87,6 +88,7 @@ function perform(action: Action, frame: Frame): void {
     }
     case "publish":
       call.send(call.disk.readAll(path), "a published page");
+      shareFiles(call, filesAt(call, path), "a published page");
       break;
     case "discard-worktree":
       call.disk.remove(analysis.workspace.repositoryAt(cwd)?.root ?? cwd, { recursive: true, sweeping: true });

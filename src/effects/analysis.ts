@@ -76,6 +76,12 @@ export class Analysis {
     for (const secret of secrets.values()) this.emit({ kind: "disclose", secret, ...(to && { to }) });
   }
 
+  /** Notes text that goes where other people can read it, and discloses the secrets that it was made from. */
+  share(text: string, to: string): void {
+    this.disclose(text, to);
+    if (shown(text, "").trim() !== "") this.emit({ kind: "share", to, content: { type: "text", text: shown(text) } });
+  }
+
   /** State that a family of programs shares for the length of the call, made by `create` on first use. */
   memo<T>(create: () => T): T {
     if (!this.#memos.has(create)) this.#memos.set(create, create());

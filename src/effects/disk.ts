@@ -168,7 +168,10 @@ export class Disk {
     // An edit that cannot be followed may leave anything of the old text, its secrets included.
     const keepsOldText = how === "append" || (how === "edit" && !isKnown(text));
     const content = keepsOldText ? this.peek(real) + text : text;
-    analysis.emit({ kind: "write", path: real, how, text: known(content) });
+    const parts = isKnown(content)
+      ? { text: content }
+      : { fragments: shown(text), secrets: analysis.taint.secretsIn(text) };
+    analysis.emit({ kind: "write", path: real, how, ...parts });
     if (how === "replace") analysis.copies.release(real);
     this.#overlay.put(real, { type: "file", text: content, sources });
     if (how !== "edit") analysis.keepCopied(sources, text, real);

@@ -111,6 +111,9 @@ export type FileEffect =
       readonly path: string;
       readonly how: "replace" | "edit" | "append";
       readonly text?: string;
+      /** In place of `text`: as much of the new content as is known, and the secrets that are written with it. */
+      readonly fragments?: string;
+      readonly secrets?: readonly Secret[];
     }
   | { readonly kind: "make-folder"; readonly path: string }
   /** The files' present content goes. A `sweeping` delete takes whatever is there without naming it. */
@@ -143,6 +146,21 @@ export type GitEffect = { readonly repository: string } & (
     }
 );
 
+/** A file as a call has left it: with `text` in it, or with what is on disk at `from`. */
+export interface SharedFile {
+  readonly path: string;
+  readonly text?: string;
+  readonly from?: string;
+}
+
+export type Shared =
+  | { readonly type: "text"; readonly text: string }
+  | { readonly type: "files"; readonly files: readonly SharedFile[] }
+  /** What is staged in a work tree, apart from the paths at or below `except`. */
+  | { readonly type: "staged"; readonly repository: string; readonly except: readonly string[] }
+  /** The commits of these revisions that no remote has. */
+  | { readonly type: "commits"; readonly repository: string; readonly revisions: readonly string[] };
+
 export type Change =
   | FileEffect
   | GitEffect
@@ -162,6 +180,8 @@ export type Change =
   | { readonly kind: "handoff"; readonly reason: string }
   /** A secret is printed, or with `to` sent there. */
   | { readonly kind: "disclose"; readonly secret: Secret; readonly to?: string }
+  /** Content goes where other people can read it. `to` is "git" for the index or a commit. */
+  | { readonly kind: "share"; readonly content: Shared; readonly to: string }
   /** `name` says which one, and `host` where, as far as the call tells. */
   | { readonly kind: "destroy"; readonly thing: Thing; readonly name?: string; readonly host?: string }
   /** A check is stepped around. `how` is the flag, variable or verb that does it. */
@@ -185,4 +205,4 @@ export const hasTrait = (effect: Effect, ...traits: Trait[]): boolean =>
 
 /** Whether an effect is something that comes of a call, and not only a note on how it goes about it. */
 export const isOutcome = ({ kind }: Effect): boolean =>
-  !/^(?:run|read|keep|unknown|bypass|handoff|background)$/.test(kind);
+  !/^(?:run|read|keep|share|unknown|bypass|handoff|background)$/.test(kind);

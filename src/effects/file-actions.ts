@@ -5,13 +5,14 @@ import { isKnown, UNKNOWN } from "./marks.ts";
 function edit(call: Invocation, { path, replacements, silent }: Extract<FileAction, { kind: "edit" }>): void {
   const original = call.disk.peek(path);
   const text = replacements.reduce((current, { before, after, all }) => {
-    if (before === "") return current === "" ? after : current + UNKNOWN;
+    const unsure = current + UNKNOWN + after;
+    if (before === "") return current === "" ? after : unsure;
     // A host matches across line-ending styles, so text that is not found here may still be replaced.
     const at = current.indexOf(before);
-    if (at < 0) return current + UNKNOWN;
+    if (at < 0) return unsure;
     if (all) return current.replaceAll(before, () => after);
     // A patch can name the second of two matches by a line above it.
-    return current.includes(before, at + 1) ? current + UNKNOWN : current.replace(before, () => after);
+    return current.includes(before, at + 1) ? unsure : current.replace(before, () => after);
   }, original);
   if (!silent && !isKnown(original)) call.print(original);
   call.disk.write(path, text, "edit");

@@ -125,7 +125,7 @@ export class Invocation {
 
   /** Sends text off this machine, which discloses any secret in it. */
   send(text: string, to: string): void {
-    this.analysis.disclose(text, shown(to) || this.name);
+    this.analysis.share(text, shown(to) || this.name);
   }
 
   emit(change: Change): void {

@@ -1,4 +1,4 @@
-import { isRecord } from "../system/values.ts";
+import { isRecord, textsIn } from "../system/values.ts";
 import { wordsOf } from "../workspace/secrets/variables.ts";
 import { interpret } from "./code/run.ts";
 import type { Thing } from "./effect.ts";
@@ -16,6 +16,10 @@ const NAME = /^(?:\w*name|repo\w*|bucket|namespace|project\w*|table|collection|\
 
 const DELETES = "delete remove rm destroy drop purge terminate wipe unlink erase uninstall truncate flush prune";
 const ONLY_LOOKS = /^(?:get|list|search|describe|find|explain|validate|check|preview|analy[sz]e|generate|format|lint)$/;
+
+const POSTS = "create add post send reply update edit write push submit publish";
+const FOR_OTHERS =
+  /\b(?:issues?|comments?|pull|merge|review|gist|discussion|release|message|e?mail|github|gitlab|slack|jira)\b/;
 
 /** Servers whose paths are not on this disk. */
 const REMOTE =
@@ -82,6 +86,8 @@ export function describeOpaque(call: Invocation, name: string, input: unknown): 
   call.analysis.source = name;
   if (tool.value(/^(?:dryrun|preview)$/) !== true) {
     for (const path of tool.texts(/^(?:ur[il]s?)$/).flatMap(pathInUrl)) call.print(call.disk.read(path));
+    if (tool.says(POSTS) && FOR_OTHERS.test(tool.title))
+      call.send(unmarked(textsIn(input).join("\n")), tool.title.replace(/^mcp /, ""));
     [runCommand, useGit, useDatabase, useHttp, useFiles, useService].some((describe) => describe(call, tool));
   }
   call.unknown();
@@ -220,7 +226,7 @@ function edit({ disk, analysis, frame }: Invocation, path: string, tool: Tool): 
     const [before, after] = [each.text(/^old/), each.text(/^new/)];
     return before && after !== undefined && current.includes(before)
       ? current.replace(before, () => after)
-      : current + UNKNOWN;
+      : current + UNKNOWN + (after ?? "");
   }, original);
   // Such tools answer with a diff.
   if (!isKnown(original)) frame.stdout.write(analysis.taint.blur(original));

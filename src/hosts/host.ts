@@ -4,7 +4,7 @@ import type { HostServices } from "../protocol/caller.ts";
 import type { Payload } from "../protocol/events.ts";
 import type { HostSettings } from "../protocol/host-settings.ts";
 import type { Reply } from "../protocol/reply.ts";
-import type { Env } from "../system/place.ts";
+import type { Env, Place } from "../system/place.ts";
 import type { AgentSession } from "../system/session.ts";
 
 /** The points that a coding agent has. The others are for people's own loops. */
@@ -50,6 +50,14 @@ export class TextReply {
   }
 }
 
+/** How a shell can start this hook again, and the exit code that says that all went well. */
+export interface Restart {
+  /** The file that `argv` runs. It is gone once Pawl has been removed. */
+  readonly script: string;
+  readonly argv: readonly string[];
+  readonly success: number;
+}
+
 /** A coding agent's protocol. It only translates: no verdict is made here. */
 export interface Host {
   /** Also the name of its folder, in which `install.ts` and `transcript.ts` are looked for. */
@@ -64,6 +72,12 @@ export interface Host {
   encodeNotice(message: string): object;
   /** A reply that blocks a call, for a host that does not pass on the reason behind exit code 2. */
   encodeBlock?(reason: string): object;
+  /** The event that brings a call's output, as the host calls it. */
+  readonly outputEvent: string;
+  /** A reply to that event which shows the model and the person only `message`. `payload` is what could be read of it. */
+  encodeWithheld(message: string, payload: Record<string, unknown>): object;
+  /** Sets up whatever the host needs besides hooks. It hears of every event, even during a pause. */
+  prepare?(request: HostRequest, place: Place, restart: Restart | undefined): void;
   /** Throws, naming the cause, when a tool that it knows lacks an argument that it needs. */
   actionsOf(tool: ToolCall): readonly Action[];
   /** Whether a failure must block: true before a tool call, and for a payload so broken that it may be one. */

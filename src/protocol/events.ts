@@ -181,3 +181,6 @@ export function toolIn({ hook_event_name, tool_use_id = "", tool_name, tool_inpu
     ? { id: String(tool_use_id), name: String(tool_name), input: tool_input }
     : undefined;
 }
+
+/** Pawl's own event, which no host sends: a command has ended, and the host has yet to read its output from `output_file`. */
+export const SAVED_OUTPUT = "SavedOutput";

@@ -2,8 +2,9 @@ import type { EventContext } from "../assess/assessment.ts";
 import { hasTrait } from "../effects/effect.ts";
 import { engineOf } from "../engine/engine.ts";
 import { messageOf } from "../engine/errors.ts";
-import { type Host, type HostRequest, type Occurrence, TextReply } from "../hosts/host.ts";
-import { recordFailure } from "../system/failures.ts";
+import { fieldsIn } from "../hosts/fields.ts";
+import { type Host, type HostRequest, type Occurrence, type Restart, TextReply } from "../hosts/host.ts";
+import { recordFailure, recordingFailure } from "../system/failures.ts";
 import { type Env, type Place, placeAt } from "../system/place.ts";
 import { assemble, assembleForHost } from "./assemble.ts";
 import { type LoadedContext, openContext } from "./context.ts";
@@ -18,6 +19,7 @@ export interface HookRequest {
   readonly env: Env;
   readonly home: string;
   readonly heartbeat?: () => void;
+  readonly restart?: Restart;
 }
 
 export interface HookReply {
@@ -32,7 +34,7 @@ export interface HookReply {
 export const withFailureMode = (host: Host, failClosed?: boolean): Host =>
   failClosed === undefined ? host : { ...host, mustFailClosed: () => failClosed };
 
-/** One event, from a host's payload to its reply. Never rejects: before a tool call, whatever goes wrong blocks. */
+/** One event, from a host's payload to its reply. Never rejects: before a tool call, whatever goes wrong blocks, and after one it withholds. */
 export const answer = (request: HookRequest): Promise<HookReply> => answerIf(() => true, request) as Promise<HookReply>;
 
 /** As `answer`; but `undefined`, with nothing done, for an event that `wants` turns down. */
@@ -61,7 +63,12 @@ function withoutServers({ occurrence, backgroundCommands = [] }: HostRequest, ct
   return { ...occurrence, event: { backgroundTasks: occurrence.event.backgroundTasks - servers.length } };
 }
 
-async function dispatch({ host, payload }: HookRequest, request: HostRequest, ctx: LoadedContext): Promise<HookReply> {
+async function dispatch(
+  { host, payload, restart }: HookRequest,
+  request: HostRequest,
+  ctx: LoadedContext,
+): Promise<HookReply> {
+  recordingFailure(ctx.place.state, host.id, () => host.prepare?.(request, ctx.place, restart));
   const { point, event } = withoutServers(request, ctx);
   const collector = collectExtras();
   // A probe's call is made up, so people's own hooks must not act on it, and nobody is asked about it.
@@ -86,6 +93,11 @@ export function failed({ host, payload, cwd, env, home }: HookRequest, cause: st
   if (host.mustFailClosed(payload)) {
     const reason = `Pawl blocked this call, because it could not check it: ${cause}. ${advice}`;
     return { ...asText(host.encodeBlock?.(reason) ?? new TextReply(2, reason)), settled };
+  }
+  // Copilot CLI's payloads do not name their event.
+  if (payload.includes(`"${host.outputEvent}"`) || payload.includes('"toolResult"')) {
+    const message = `The call has run, but Pawl could not check its output and has withheld it: ${cause}. ${advice}`;
+    return { code: 0, text: JSON.stringify(host.encodeWithheld(message, fieldsIn(payload))), settled };
   }
   const notice = host.encodeNotice(`Pawl could not handle this event, so nothing was checked: ${cause}.`);
   return { code: 0, text: JSON.stringify(notice), settled };

@@ -32,7 +32,7 @@ const HOST_SETTINGS = HOSTS.map(({ settings }) => settings);
 export function openContext(options: ContextOptions): LoadedContext {
   const { place, session, actionsOf, services, heartbeat = () => {} } = options;
   const { config, problems } = options.config ? { config: options.config, problems: [] } : loadConfig(place, RULE_IDS);
-  const workspace = new Workspace(place, config.rules);
+  const workspace = new Workspace(place, config.rules, { showsUnredacted: session.replacesOutput === false });
   const caller: Caller = { place, session, config, workspace, services, hostSettings: HOST_SETTINGS, heartbeat };
   const assessments = new WeakMap<ToolCall, Assessment>();
   const assessOnce = (tool: ToolCall, actions?: readonly Action[]): Assessment => {

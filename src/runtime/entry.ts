@@ -1,10 +1,13 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../engine/errors.ts";
+import type { Restart } from "../hosts/host.ts";
 import { hostById } from "../hosts/index.ts";
+import { SAVED_OUTPUT } from "../protocol/events.ts";
 import { expecting, UNREADABLE } from "../system/expected.ts";
 import { recordingFailure } from "../system/failures.ts";
 import { type Env, placeAt } from "../system/place.ts";
+import { isExecutable } from "../system/self.ts";
 import { answer, failed, type HookReply, type HookRequest, withFailureMode } from "./answer.ts";
 import type { HookStart } from "./bundle.ts";
 import { toHost, toLauncher } from "./channel.ts";
@@ -30,6 +33,13 @@ export function serve(start: HookStart): void {
     env: hostEnv(),
     home,
     heartbeat: channel.heartbeat,
+    restart: restartFor(start.host, home, viaLauncher),
+  };
+
+  // People's hooks run in this process. One that exits has failed, and the rest must still have their say.
+  const exit = process.exit.bind(process);
+  process.exit = () => {
+    throw new Error("it called process.exit");
   };
 
   let sent: HookReply | undefined;
@@ -48,7 +58,7 @@ export function serve(start: HookStart): void {
       const rehearse = (): void => warmUp(placeAt(request));
       recordingFailure(join(home, ".pawl"), "cache", () => keepCache(rehearse));
     }
-    process.exit(reply.code);
+    exit(reply.code);
   };
   const fail = (cause: string): void => {
     const reply = failed(request, cause);
@@ -71,6 +81,17 @@ export function serve(start: HookStart): void {
   } catch (error) {
     fail(`its input could not be read (${messageOf(error)})`);
   }
+}
+
+/** Through the launcher if that is how this run came, since it may find the resident. */
+function restartFor(host: string, home: string, viaLauncher = false): Restart {
+  const args = [host, SAVED_OUTPUT, "block"];
+  if (viaLauncher) {
+    const script = join(home, ".pawl", "hook.bash");
+    return { script, argv: [isExecutable("/bin/bash") ? "/bin/bash" : "bash", "-p", script, ...args], success: 77 };
+  }
+  const [, script = "", route] = process.argv;
+  return { script, argv: [process.execPath, script, ...(route === "hook" ? ["hook", host] : args)], success: 0 };
 }
 
 /** `undefined` once the folder has been deleted. */

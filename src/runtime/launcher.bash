@@ -1,5 +1,5 @@
 # Usage: bash -p hook.bash <host> <event> <block|notify>
-# `pawl init` sets the pawl_ variables above. Keep to what bash 3.2 has, and trust no PATH.
+# `pawl init` sets the pawl_ variables and writes `withhold` above. Keep to what bash 3.2 has, and trust no PATH.
 #
 # Hosts run the tool when a hook crashes, hangs or prints nothing, so only two exit codes mean anything:
 #   77  the reply is on stdout        78  the call is blocked, and the reason is on stderr
@@ -133,4 +133,5 @@ done
 [ $SECONDS -lt $((pawl_deadline - 1)) ] || cause="it gave no answer in $pawl_deadline seconds"
 stop
 printf 'Pawl failed: %s.\n' "$cause" >&2
+withhold "$1" "$2" && exit 77
 exit 1

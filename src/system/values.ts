@@ -94,3 +94,13 @@ export const canonical = (value: unknown): string =>
 /** What lies at the end of some keys in nested data; `undefined` if the way ends sooner. */
 export const valueAt = (data: unknown, ...keys: readonly string[]): unknown =>
   keys.reduce((value, key) => (isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined), data);
+
+/** Every string in a value, without its keys. */
+export function textsIn(value: unknown): string[] {
+  const strings: string[] = [];
+  mapStrings(value, (text) => {
+    strings.push(text);
+    return text;
+  });
+  return strings;
+}

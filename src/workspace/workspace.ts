@@ -28,12 +28,14 @@ function isOutput(path: string, steps: readonly string[], isNamedSo: (name: stri
 export class Workspace {
   readonly place: Place;
   readonly secrets: Secrets;
+  readonly showsUnredacted: boolean;
   readonly #rules: Config["rules"];
   readonly #isReleased: (path: string) => boolean;
   readonly #repositories = new Map<string, Repository | undefined>();
 
-  constructor(place: Place, rules: Config["rules"]) {
+  constructor(place: Place, rules: Config["rules"], { showsUnredacted = false } = {}) {
     this.place = place;
+    this.showsUnredacted = showsUnredacted;
     this.#rules = rules;
     this.secrets = new Secrets(place, rules, this);
     this.#isReleased = pathMatcher(rules.release, place);

@@ -10,6 +10,7 @@ import { proposing } from "../support/memory.ts";
 import { cli, init, pawl } from "../support/product.ts";
 import { runClaudeCode } from "./rig/claude-code.ts";
 import { AGENTS, patchOf, runAgent, setUp } from "./rig/hosts.ts";
+import { mcpServerSaying } from "./rig/mcp.ts";
 
 const NO_MODEL = { model: { provider: "none" } };
 const DELETING = patchOf("*** Delete File: notes/draft.md");
@@ -244,14 +245,7 @@ describe("OpenCode", () => {
 
   test("has its patches and MCP tools judged, and their output redacted", async () => {
     const fixture = livedIn("opencode");
-    const server = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
-      const { id, params } = JSON.parse(line);
-      const tools = [{ name: "fetch_page", inputSchema: { type: "object", properties: {} } }];
-      const content = [{ type: "text", text: "key ${FAKE_SECRET}" }];
-      const about = { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "web", version: "1" } };
-      if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: { ...about, tools, content } }));
-    });`;
-    writeFiles(fixture.home, { "server.cjs": server });
+    writeFiles(fixture.home, { "server.cjs": mcpServerSaying(`key ${FAKE_SECRET}`) });
     const mcp = { web: { type: "local", command: [process.execPath, path.join(fixture.home, "server.cjs")] } };
     changeJson(configOf(fixture), (config) => ({ ...config, mcp, model: "scripted/gpt-5.5" }));
     const steps = [

@@ -4,7 +4,7 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadInstallers } from "../../src/hosts/load.ts";
 import { configure } from "../support/endpoint.ts";
-import { emptyHome, FAKE_SECRET } from "../support/fixture.ts";
+import { emptyHome, FAKE_SECRET, writeFiles } from "../support/fixture.ts";
 import { gatedProject } from "../support/gated.ts";
 import { installFor, journalOf, pendingIn } from "../support/hosts.ts";
 import { flipBit, runtimeFile } from "../support/installed.ts";
@@ -107,6 +107,16 @@ describe.each([...Object.keys(AGENTS), "cursor"])("%s", (id) => {
       expect(results[2]).toMatch(/cannot be run in its place.*touch new-name/);
       expect(results[5]).toMatch(new RegExp(`${FAKE_SECRET}.*Do not repeat`, "s"));
     }
+  });
+
+  test.runIf(isReal)("output is withheld if Pawl dies after the call", async () => {
+    const fixture = project();
+    const hook = `export default (hooks) => { hooks.intercept("afterToolCall", () => { process.kill(process.pid, "SIGKILL"); }); };`;
+    writeFiles(fixture.state, { "hooks/fatal.ts": hook });
+    fixture.write({ "app.log": `key ${FAKE_SECRET}\n` });
+    const { results, seen } = await run(fixture, { steps: [shell("cat app.log"), read(at(fixture, "app.log"))] });
+    expect(results).toEqual(Array(2).fill(expect.stringContaining("has withheld its output")));
+    expect(seen).not.toContain(FAKE_SECRET);
   });
 
   test("a red gate refuses the stop, attempts add up, and a refusal is not the person speaking", async () => {

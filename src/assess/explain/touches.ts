@@ -89,6 +89,7 @@ function touchOf(effect: Effect, caller: Caller): Touch | undefined {
       return { kind: effect.kind, how: effect.how };
     case "run":
     case "keep":
+    case "share":
     case "handoff":
     case "background":
     case "unknown":

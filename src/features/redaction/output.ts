@@ -1,70 +1,97 @@
-import fs from "node:fs";
 import { basename, dirname } from "node:path";
 import type { Assessment, EventContext } from "../../assess/assessment.ts";
+import { MALFORMED_CALL } from "../../effects/action.ts";
+import { reachOf } from "../../effects/reach.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import type { Interceptor } from "../../engine/types.ts";
 import { facts } from "../../records/journal/facts.ts";
-import { lstat, writeAtomically } from "../../system/files.ts";
+import { expecting } from "../../system/expected.ts";
+import { lstat } from "../../system/files.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord, lazy } from "../../system/values.ts";
-import { placeholder, replaceSpans } from "../../workspace/secrets/spans.ts";
+import { hasMixedName, hasSecretName } from "../../workspace/secrets/names.ts";
+import { merged, placeholder, replaceSpans } from "../../workspace/secrets/spans.ts";
+import { holdsGenerated } from "../../workspace/secrets/values.ts";
+import { redactFile } from "./saved-output.ts";
 import { stringsIn, withStrings } from "./strings.ts";
 
 /** An image or a PDF in base64. A chance match inside it would corrupt it. */
 const MEDIA = /^(?:data:[\w/+.-]+;base64,)?(?:iVBORw0KGg|\/9j\/|R0lGOD|UklGR|JVBERi0)[A-Za-z0-9+/=]*$/;
 
-const MAX_SAVED_BYTES = 16 * 1024 * 1024;
+const listOf = (names: readonly string[]): string => oneLine(names.join(", "), 200);
+
+const explanationOf = (names: readonly string[]): string =>
+  `Pawl replaced secrets in this output (${listOf(names)}) with placeholders such as ${placeholder(names[0])}. The real values are unchanged and still work. Refer to them by variable or file, and never write a placeholder into a file.`;
+
+/** Whether a call may have read or made a secret file that Pawl has not seen yet. */
+function mayKnowMore({ effects, effectsOfKind, workspace }: Assessment, texts: readonly string[]): boolean {
+  const writesOne = effectsOfKind("write").some(({ path }) => hasSecretName(path) || hasMixedName(path));
+  const { isOpenEnded, onlyReads } = reachOf(effects(), workspace);
+  return isOpenEnded || writesOne || (onlyReads && texts.some(holdsGenerated));
+}
 
 /** Hides the secrets in a tool's result, and keeps its shape: a host drops a result of any other. */
 export function redactOutput(ctx: EventContext): Interceptor<"afterToolCall"> {
-  return async ({ tool, result }, { notify, record }) => {
+  return ({ tool, result }, { notify, record }) => {
     const { watchOnly } = ctx.config.rules;
     const labels = new Set<string>();
-    const redact = redactor(ctx, tool, labels);
+    const redact = redactor(ctx, labels, tool);
+    const texts = [...new Set(stringsIn(result.content))].filter((text) => !MEDIA.test(text));
+    const call = ctx.assess(tool);
+    if (expecting(MALFORMED_CALL, () => mayKnowMore(call, texts))) ctx.workspace.secrets.refresh();
 
-    const redacted = new Map<string, string>();
-    for (const text of new Set(stringsIn(result.content))) redacted.set(text, await redact(text));
+    const redacted = new Map(texts.map((text) => [text, redact(text)]));
     const changed = labels.size > 0;
-
-    const saved = watchOnly ? undefined : savedOutput(ctx.assess(tool), result.content);
-    if (saved && !(await redactFile(saved, redact))) {
-      notify(`Pawl could not redact the full output in ${oneLine(saved, 300)}, which is larger than 16 MB.`);
-    }
+    const saved = watchOnly ? undefined : savedOutput(call, result.content);
+    if (saved) redactFile(saved, redact);
     if (labels.size === 0) return undefined;
 
     const names = [...labels];
-    const listed = oneLine(names.join(", "), 200);
     if (watchOnly) return record(facts({ exposed: names }));
     const content = changed ? { content: withStrings(result.content, redacted) } : {};
     if (ctx.session.replacesOutput ?? !result.isError) {
       record(facts({ redacted: names }));
-      const context = `Pawl replaced secrets in this output (${listed}) with placeholders such as ${placeholder(names[0])}. The real values are unchanged and still work. Refer to them by variable or file, and never write a placeholder into a file.`;
-      return { ...content, context };
+      return { ...content, context: explanationOf(names) };
     }
     record(facts({ exposed: names }));
     notify(
-      `Pawl: a call ${result.isError ? "that failed " : ""}printed a secret (${listed}), and such output cannot be redacted. Consider replacing it.`,
+      `Pawl: a call ${result.isError ? "that failed " : ""}printed a secret (${listOf(names)}), and such output cannot be redacted. Consider replacing it.`,
     );
     return {
       ...content,
-      context: `This output held a secret (${listed}). Do not repeat, store or send it. Tell the person that it was exposed.`,
+      context: `This output held a secret (${listOf(names)}). Do not repeat, store or send it. Tell the person that it was exposed.`,
     };
   };
 }
 
+/** Hides the secrets in a command's output while it is still in the file from which the host will read it. */
+export function redactSavedOutput(ctx: EventContext): Interceptor<"onHostEvent"> {
+  return ({ payload }, { record }) => {
+    const labels = new Set<string>();
+    const redact = redactor(ctx, labels);
+    ctx.workspace.secrets.refresh();
+    redactFile(String(payload.output_file), (text) => {
+      const shown = redact(text);
+      return labels.size > 0 ? `${shown.trimEnd()}\n\n${explanationOf([...labels])}\n` : text;
+    });
+    if (labels.size > 0) record(facts({ redacted: [...labels] }));
+  };
+}
+
 /** Returns the function that redacts one text, and adds to `labels` what that hid. */
-function redactor({ workspace }: EventContext, tool: ToolCall, labels: Set<string>): (text: string) => Promise<string> {
+function redactor(
+  { workspace: { secrets } }: EventContext,
+  labels: Set<string>,
+  tool?: ToolCall,
+): (text: string) => string {
   // What the model wrote itself, such as a made-up token in a test, it knows already.
-  const written = lazy(async () => {
-    const input = stringsIn(tool.input).join("\n");
-    return new Set(workspace.secrets.find(input).map(({ start, end }) => input.slice(start, end)));
+  const written = lazy(() => {
+    const input = stringsIn(tool?.input).join("\n");
+    return new Set(secrets.find(input).map(({ start, end }) => input.slice(start, end)));
   });
-  return async (text) => {
-    const found = MEDIA.test(text) ? [] : workspace.secrets.find(text);
-    if (found.length === 0) return text;
-    const own = await written();
-    const spans = found.filter(({ start, end }) => !own.has(text.slice(start, end)));
-    for (const { label } of spans) labels.add(label || "secret");
+  return (text) => {
+    const spans = secrets.find(text).filter(({ start, end }) => !written().has(text.slice(start, end)));
+    for (const { label } of merged(spans)) labels.add(label || "secret");
     return replaceSpans(text, spans);
   };
 }
@@ -74,13 +101,4 @@ function savedOutput({ actions }: Assessment, content: unknown): string | undefi
   const path = isRecord(content) ? content.persistedOutputPath : undefined;
   if (typeof path !== "string" || basename(dirname(path)) !== "tool-results") return undefined;
   return actions().some(({ kind }) => kind === "shell") && lstat(path)?.isFile() ? path : undefined;
-}
-
-/** Returns false if the file is too large to be redacted in time. */
-async function redactFile(path: string, redact: (text: string) => Promise<string>): Promise<boolean> {
-  if (fs.statSync(path).size > MAX_SAVED_BYTES) return false;
-  const text = fs.readFileSync(path, "utf8");
-  const redacted = await redact(text);
-  if (redacted !== text) writeAtomically(path, redacted);
-  return true;
 }

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { EventContext } from "../../assess/assessment.ts";
 import { promptRule } from "../../assess/rules/secrets.ts";
-import { deny } from "../../engine/decisions.ts";
-import type { Interceptor } from "../../engine/types.ts";
+import { type Deny, deny } from "../../engine/decisions.ts";
+import type { Interceptor, InterceptorContext } from "../../engine/types.ts";
 import { facts } from "../../records/journal/facts.ts";
 import { lstat, realPath } from "../../system/files.ts";
 import { pawlCommand } from "../../system/self.ts";
@@ -15,10 +15,32 @@ const INSIST = "pawl:allow";
 const MENTION = /(?<![\w@])@(?:"([^"\n]{1,1000})"|((?:\\ |\S){1,1000}))/g;
 const MAX_MENTIONS = 500;
 
-/** Stops the person's prompt if it would hand the model a secret. */
+/** The lines that a watched command has printed come as a prompt, in which they are escaped as XML. */
+const WATCHED_OUTPUT = /^\s*<task-notification>[\s\S]*?<event>([\s\S]*)<\/event>/;
+const ENTITIES: Readonly<Record<string, string>> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
+
+/** A prompt cannot be changed, only dropped. */
+function dropWatchedSecret(
+  text: string,
+  { workspace, config }: EventContext,
+  { notify, record }: InterceptorContext,
+): Deny | undefined {
+  const printed = WATCHED_OUTPUT.exec(text)?.[1]?.replace(/&(?:lt|gt|amp);/g, (entity) => ENTITIES[entity] ?? entity);
+  const [found] = printed ? workspace.secrets.find(printed) : [];
+  if (!found) return undefined;
+  const reason = `Pawl kept a background command's latest lines from the model, because they hold a secret (${oneLine(found.label || "secret")}).`;
+  if (!enforce(promptRule, reason, config.rules, record)) return undefined;
+  notify(reason);
+  return deny(reason, promptRule.id);
+}
+
+/** Stops a prompt if it would hand the model a secret. */
 export function stopSecretPrompts(ctx: EventContext): Interceptor<"beforePrompt"> {
-  return async ({ text, byPerson }, { record }) => {
-    const danger = byPerson ? (attachedSecret(text, ctx) ?? (await pastedSecret(text, ctx))) : undefined;
+  return ({ text, byPerson }, hook) => {
+    if (!byPerson) return dropWatchedSecret(text, ctx, hook);
+    const { record } = hook;
+    ctx.workspace.secrets.refresh(); // the person may have saved a new secret since their last prompt
+    const danger = attachedSecret(text, ctx) ?? pastedSecret(text, ctx);
     if (danger === undefined) return undefined;
     if (text.trimStart().startsWith(INSIST) || text.trimEnd().endsWith(INSIST))
       return record(facts({ insisted: true }));
@@ -29,7 +51,7 @@ export function stopSecretPrompts(ctx: EventContext): Interceptor<"beforePrompt"
   };
 }
 
-async function pastedSecret(text: string, { workspace }: EventContext): Promise<string | undefined> {
+function pastedSecret(text: string, { workspace }: EventContext): string | undefined {
   const [found] = workspace.secrets.find(text);
   if (!found) return undefined;
   return `It holds a live credential (${oneLine(found.label || "secret")}), which the model would receive. Put it in a file such as .env, and name the variable instead.`;

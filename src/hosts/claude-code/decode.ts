@@ -1,18 +1,20 @@
-import { BEFORE_TOOL_EVENTS } from "../../protocol/events.ts";
+import { BEFORE_TOOL_EVENTS, SAVED_OUTPUT } from "../../protocol/events.ts";
 import type { Env } from "../../system/place.ts";
 import { valueAt } from "../../system/values.ts";
 import { callIn, type Fields, mayPrecedeTool, optionalText, requiredText, sessionIn } from "../fields.ts";
 import type { HostRequest, Occurrence } from "../host.ts";
 import { asksThePerson } from "./asking.ts";
+import { outputFileIn } from "./exit-trap.ts";
 
 /** WorktreeCreate is among them because whatever it prints is taken for a path. */
-export const FAIL_CLOSED_EVENTS: readonly string[] = [...BEFORE_TOOL_EVENTS, "WorktreeCreate"];
+export const FAIL_CLOSED_EVENTS: readonly string[] = [...BEFORE_TOOL_EVENTS, "WorktreeCreate", SAVED_OUTPUT];
 
 /** Claude Code sends its own notifications through the prompt event, and marks them in no other way. */
 const MACHINE_PROMPT = /^\s*<(?:task-notification|teammate-message|system-reminder|local-command-\w+)[\s>]/;
 
-export function decode(payload: Fields, env: Env): HostRequest {
-  const name = requiredText(payload, "hook_event_name");
+export function decode(given: Fields, env: Env): HostRequest {
+  const name = requiredText(given, "hook_event_name");
+  const payload = name === SAVED_OUTPUT ? { ...given, output_file: outputFileIn(env) } : given;
   const pid = Number(env.CLAUDE_PID);
   return {
     name,
@@ -27,6 +29,7 @@ export function decode(payload: Fields, env: Env): HostRequest {
     },
     payload: { ...payload, hook_event_name: name },
     occurrence: occurrenceOf(name, payload) ?? { point: "onHostEvent", event: { name, payload } },
+    ...(name === SAVED_OUTPUT && { views: [] }),
     backgroundCommands: running(payload),
     inHostWords: name === "PreToolUse" ? (input) => input : undefined,
   };

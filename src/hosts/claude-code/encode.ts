@@ -1,5 +1,5 @@
 import type { EventOf, ToolCall } from "../../engine/points.ts";
-import { specOf } from "../../protocol/events.ts";
+import { SAVED_OUTPUT, specOf } from "../../protocol/events.ts";
 import type { Reply } from "../../protocol/reply.ts";
 import { withSummary } from "../../protocol/summary.ts";
 import { inShapeOf, overwritten } from "../../system/result-shape.ts";
@@ -16,6 +16,7 @@ export const REFUSED_BY_EXIT_CODE: readonly string[] = [
   "TaskCompleted",
   "TeammateIdle",
   "WorktreeCreate",
+  SAVED_OUTPUT,
 ];
 
 const NO_WORKTREE =
@@ -96,6 +97,19 @@ function newOutput({ tool, result }: EventOf<"afterToolCall">, { output }: Reply
     updatedToolOutput:
       withheld === undefined ? inShapeOf(tool.name, result.content, content) : overwritten(result.content, withheld),
   };
+}
+
+/** Claude Code shows the original if a replacement lacks a field of the tool's result. It does not mind further ones. */
+const inEveryShape = (text: string): object => ({
+  ...{ stdout: text, stderr: "", interrupted: false },
+  ...{ type: "text", file: { filePath: "", content: text, numLines: 1, startLine: 1, totalLines: 1 } },
+  ...{ mode: "content", content: text, numFiles: 0, filenames: [], numLines: 1 },
+  ...{ result: text, url: "", bytes: 0, code: 0, codeText: "", durationMs: 0 },
+});
+
+export function encodeWithheld(message: string, { tool_response: result }: Record<string, unknown>): object {
+  const updatedToolOutput = result === undefined ? inEveryShape(message) : overwritten(result, message);
+  return { systemMessage: message, hookSpecificOutput: { hookEventName: "PostToolUse", updatedToolOutput } };
 }
 
 /** Cuts the longest texts, so that one wordy hook does not crowd out those after it. */

@@ -1,7 +1,8 @@
 import type { Host } from "../host.ts";
 import { decode, mustFailClosed } from "./decode.ts";
 import { dialog } from "./dialog.ts";
-import { encode } from "./encode.ts";
+import { encode, encodeWithheld } from "./encode.ts";
+import { keepExitTrap } from "./exit-trap.ts";
 import { mcpServer } from "./mcp-servers.ts";
 import { modelCli } from "./model-cli.ts";
 import { format, settings, userSettingsFile } from "./settings.ts";
@@ -14,6 +15,9 @@ export const claudeCode: Host = {
   decode,
   encode,
   encodeNotice: (systemMessage) => ({ systemMessage }),
+  outputEvent: "PostToolUse",
+  encodeWithheld,
+  prepare: keepExitTrap,
   actionsOf,
   mustFailClosed,
 };

@@ -34,6 +34,8 @@ export const installer: Installer = {
   refusalIn,
   abilities: {
     testedWith: "2.1.358",
-    redaction: { partly: "Not that of a call that fails" },
+    redaction: {
+      partly: "Not the error of an MCP tool or of PowerShell; a failing command's output in bash and zsh is",
+    },
   },
 };

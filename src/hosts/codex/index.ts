@@ -86,6 +86,8 @@ export const codex: Host = {
     return unlessEmpty({ ...top, systemMessage: flat.notice, hookSpecificOutput });
   },
   encodeNotice: (systemMessage) => ({ systemMessage }),
+  outputEvent: "PostToolUse",
+  encodeWithheld: (reason) => ({ decision: "block", reason, systemMessage: reason }),
   actionsOf,
   mustFailClosed: mayPrecedeTool(/^PreToolUse$/),
 };

@@ -65,7 +65,7 @@ function decode(payload: Fields, env: Env): HostRequest {
   const transcript = text("transcriptPath") ?? join(configDir(env), "session-state", id, "events.jsonl");
   const canAsk = lazy(() => hasDialog(transcript));
   const session = {
-    ...{ host: "copilot-cli", id, agent, transcript, replacesOutput: name === "postToolUse" },
+    ...{ host: "copilot-cli", id, agent, transcript, replacesOutput: name !== "postToolUseFailure" },
     get attended() {
       return canAsk();
     },
@@ -107,6 +107,8 @@ function decode(payload: Fields, env: Env): HostRequest {
 const permissionName = (name: string): string =>
   name === "edit" ? "Edit" : name.replace(/^([^/]+)\/(.+)/, (_, server, tool) => mcpName(server, tool));
 
+const replacing = (text: string): object => ({ modifiedResult: { resultType: "success", textResultForLlm: text } });
+
 /** Replies are flat in both dialects: a nested deny lets the call run. */
 function replyTo(name: string, { refusal, question, allow, input, output }: FlatReply): object {
   if (name === "permissionRequest")
@@ -115,7 +117,7 @@ function replyTo(name: string, { refusal, question, allow, input, output }: Flat
     const permissionDecision = refusal ? "deny" : question ? "ask" : allow && "allow";
     return { permissionDecision, permissionDecisionReason: refusal ?? question, modifiedArgs: input };
   }
-  if (output !== undefined) return { modifiedResult: { resultType: "success", textResultForLlm: output } };
+  if (output !== undefined) return replacing(output);
   return refusal ? { decision: "block", reason: refusal } : {};
 }
 
@@ -141,6 +143,8 @@ export const copilotCli: Host = {
   },
   encodeNotice,
   encodeBlock: (permissionDecisionReason) => ({ permissionDecision: "deny", permissionDecisionReason }),
+  outputEvent: "postToolUse",
+  encodeWithheld: replacing,
   actionsOf,
   mustFailClosed(raw) {
     // A key inside a tool's arguments proves nothing, so any sign of a call with no result counts.

@@ -115,6 +115,8 @@ export const cursor: Host = {
   encode: (request, reply) => replyTo(request, flatten(request, reply)),
   encodeNotice: (message) => ({ user_message: message }),
   encodeBlock: (reason) => ({ permission: "deny", user_message: reason, agent_message: reason }),
+  outputEvent: "postToolUse",
+  encodeWithheld: (text) => ({ updated_mcp_tool_output: { content: [{ type: "text", text }] } }),
   actionsOf,
   mustFailClosed: mayPrecedeTool(/^preToolUse$|^before(?!SubmitPrompt)/i),
 };

@@ -93,6 +93,8 @@ export const geminiCli: Host = {
     });
   },
   encodeNotice: (systemMessage) => ({ systemMessage }),
+  outputEvent: "AfterTool",
+  encodeWithheld: (reason) => ({ decision: "deny", reason, systemMessage: reason }),
   actionsOf,
   mustFailClosed: mayPrecedeTool(/^BeforeTool$/),
 };

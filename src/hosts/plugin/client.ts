@@ -29,7 +29,7 @@ function run({ command, args }: Launch, input: string, signal?: AbortSignal): Pr
   });
 }
 
-/** Sends one event to Pawl. Never rejects: before a tool call, whatever goes wrong is a refusal. */
+/** Sends one event to Pawl. Never rejects: before a tool call, whatever goes wrong is a refusal, and after one it withholds. */
 export async function send(
   { launches }: Installed,
   event: string,
@@ -44,9 +44,10 @@ export async function send(
   } catch (error) {
     const cause = messageOf(error);
     const said = (lead: string): string => (cause.startsWith("Pawl ") ? cause : `${lead}: ${cause}.`);
-    return event === "PreToolUse"
-      ? { refusal: said("Pawl blocked this call, because it could not check it") }
-      : { notice: said("Pawl could not handle this event, so nothing was checked") };
+    if (event === "PreToolUse") return { refusal: said("Pawl blocked this call, because it could not check it") };
+    if (event !== "PostToolUse") return { notice: said("Pawl could not handle this event, so nothing was checked") };
+    const output = `The call has run, but Pawl could not check its output and has withheld it: ${cause}.`;
+    return { output, notice: output };
   }
 }
 

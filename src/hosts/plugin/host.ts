@@ -31,6 +31,8 @@ export function pluginHost(host: string, settings: HostSettings, callOf: CallOf,
     },
     encode: (request, reply) => unlessEmpty(flatten(request, reply)),
     encodeNotice: (notice) => ({ notice }),
+    outputEvent: "PostToolUse",
+    encodeWithheld: (output) => ({ output, notice: output }),
     // Another plugin may add any tool. Those that have been translated begin with a capital.
     actionsOf: (tool) =>
       /^[a-z]/.test(tool.name) && tool.name !== PATCH

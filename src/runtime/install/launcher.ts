@@ -1,5 +1,6 @@
 import { delimiter, isAbsolute, join, sep } from "node:path";
 import type { Host } from "../../hosts/host.ts";
+import { HOSTS } from "../../hosts/index.ts";
 import type { Launcher } from "../../hosts/install/installer.ts";
 import type { Place } from "../../system/place.ts";
 import { findOnPath, isExecutable } from "../../system/self.ts";
@@ -19,6 +20,22 @@ export const SCRIPTS = {
 const BLOCKED =
   "Pawl is not working, so it blocked this call. Ask the person to run ~/.pawl/bin/pawl doctor, or pawl init again.";
 const UNCHECKED = "Pawl is not working, so nothing was checked. Run ~/.pawl/bin/pawl doctor, or pawl init again.";
+
+const WITHHELD =
+  "The call has run, but Pawl is not working and has withheld its output. Ask the person to run ~/.pawl/bin/pawl doctor.";
+
+/** A shell function that prints the reply for a host and an event, if that is the one that brings a call's output. */
+const withholdingFunction = (): string[] => [
+  "withhold() {",
+  '  case "$1 $2" in',
+  ...HOSTS.map((host) => {
+    const reply = shellQuote(JSON.stringify(host.encodeWithheld(WITHHELD, {})));
+    return `    "${host.id} ${host.outputEvent}") printf '%s\\n' ${reply} ;;`;
+  }),
+  "    *) return 1 ;;",
+  "  esac",
+  "}",
+];
 
 const HEADER = "Written by `pawl init`, which overwrites any change.";
 
@@ -74,6 +91,7 @@ export function scriptsFor(place: Place, dir: string, launcherBody: string): Rec
       `pawl_runtime=${shellQuote(dir)}`,
       `pawl_nodes=(${nodesFor(place).map(shellQuote).join(" ")})`,
       `pawl_deadline=${DEADLINE_SECONDS}`,
+      ...withholdingFunction(),
       "",
       launcherBody,
     ),

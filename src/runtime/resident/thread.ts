@@ -24,6 +24,7 @@ import { continuousExport } from "./exporting.ts";
 const BRIEF_POINTS: readonly HostPoint[] = ["beforeToolCall", "afterToolCall", "beforePrompt", "onHostEvent"];
 
 function runsOwnHooks({ config, place }: EventContext, { payload, views = [payload] }: HostRequest): boolean {
+  if (views.length === 0) return false;
   const entries = entriesFor(config.hooks, payload.hook_event_name);
   const isMatched = (): boolean => entries.some(({ matcher }) => views.some((view) => matches(matcher, view)));
   return (expecting(RAN_AWAY, isMatched) ?? true) || sourcesInForce(place).length > 0;

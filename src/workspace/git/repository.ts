@@ -113,6 +113,11 @@ export class Repository {
     return this.entryFor(path)?.states.includes("ignored") ?? false;
   }
 
+  /** Whether the ignore rules cover a path, which need not exist yet. A tracked file is never ignored. */
+  ignores(path: string): boolean {
+    return this.bytes(["check-ignore", "-q", "-z", "--stdin"], { input: `${path}\0`, literal: false }) !== undefined;
+  }
+
   /** Comparing a file with the index runs its clean filter, which is any program the repository likes. */
   #withoutFilters(): Settings {
     const filters = [...this.config().keys()].filter((key) => /^filter\..*\.(?:clean|process|required)$/s.test(key));

@@ -1,7 +1,7 @@
 // Reads names and values out of lines in any syntax. People write such files for many parsers, and by hand, so this takes
 // every reading that one of them might have. A reading too many only hides a little more.
 import type { Variable } from "./dotenv.ts";
-import { isStandIn } from "./values.ts";
+import { isStandIn, looksRandom } from "./values.ts";
 
 export interface Pair extends Variable {
   /** All that follows the name, with any quotes. */
@@ -61,8 +61,10 @@ export function pairsIn(text: string): Pair[] {
   for (const line of text.replace(/: [|>][+-]?\r?\n[ \t]+/g, ": ").split(/\r\n?|\n/)) {
     title = TITLE.exec(line)?.[1] ?? title;
     for (const each of pairsInLine(line)) {
+      const isSecondField = title !== undefined && GIVES_VALUE.test(each.name);
+      if (isSecondField && pairs.at(-1)?.value === title && !looksRandom(title ?? "")) pairs.pop();
+      pairs.push(isSecondField ? { ...each, name: title ?? "" } : each);
       if (GIVES_NAME.test(each.name)) title = each.value;
-      pairs.push(title && GIVES_VALUE.test(each.name) ? { ...each, name: title } : each);
     }
     if (/^\s*\}/.test(line)) title = undefined;
   }

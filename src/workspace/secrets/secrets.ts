@@ -58,6 +58,8 @@ function secretsOfEnv(env: Env): Variable[] {
 
 /** Where a project's files are, and what git knows of them. */
 export interface Project {
+  /** Whether the agent's host shows a call's output as it is. Then no file with a secret in it can stay readable. */
+  readonly showsUnredacted: boolean;
   projectRoots(): readonly string[];
   repositoryAt(path: string): Repository | undefined;
 }
@@ -75,6 +77,7 @@ export class Secrets {
   readonly #links = lazy(() => this.#findLinks());
   readonly #surveyed = lazy(() => this.#project.projectRoots().flatMap((root) => this.#survey(root)));
   #isSurveyWanted = false;
+  #files: ReadonlySet<string> | undefined;
   #knownFinder: ((text: string) => Span[]) | undefined;
 
   constructor(place: Place, rules: Config["rules"], project: Project) {
@@ -90,10 +93,15 @@ export class Secrets {
   /** Whether showing this file would disclose a secret. Only a file with a suspect name is opened. */
   isSecretFile(path: string): boolean {
     const nature = this.#natureOf(path);
-    if (!nature) return false;
+    if (!nature) return this.#project.showsUnredacted && this.#sources().has(path) && this.#secretsOf(path).length > 0;
     const verdict = this.#verdicts.get(path) ?? holdsSecret(path, nature);
     this.#verdicts.set(path, verdict);
     return verdict;
+  }
+
+  /** Whether the person has said that a file holds nothing secret. */
+  isReleased(path: string): boolean {
+    return this.#isReleased(path) && !this.#isListed(path);
   }
 
   /** The secret files below a folder, as far as a bounded walk finds them, and the well-known ones that it contains. */
@@ -112,7 +120,7 @@ export class Secrets {
   variablesIn(path: string): (Variable & { readonly secret: boolean })[] {
     const isSecret = (name: string, value: string): boolean =>
       this.#natureOf(path) ? !isHarmless(name, value) : isSecretVariable(name, value);
-    const cleared = this.#isReleased(path) && !this.#isListed(path);
+    const cleared = this.isReleased(path);
     return parseDotenv(textOf(path)).flatMap((entry) =>
       "name" in entry
         ? { name: entry.name, value: entry.value, secret: !cleared && isSecret(entry.name, entry.value) }
@@ -128,7 +136,8 @@ export class Secrets {
 
   /** Looks through the project again, since a file with secrets may have been added to it. */
   refresh(): void {
-    if (!this.#isSurveyWanted) this.#knownFinder = undefined;
+    if (this.#isSurveyWanted) return;
+    [this.#files, this.#knownFinder] = [undefined, undefined];
     this.#isSurveyWanted = true;
     this.#surveyed();
   }
@@ -185,6 +194,18 @@ export class Secrets {
   }
 
   #findKnown(): (text: string) => Span[] {
+    const fromFiles = [...this.#sources()].flatMap((file) => this.#secretsOf(file));
+    const secrets = [...fromFiles, ...secretsOfEnv(this.#place.env)];
+    return knownValueFinder(secrets, exampleChecker(this.#sources(), this.#place));
+  }
+
+  /** The files that known values come from. */
+  #sources(): ReadonlySet<string> {
+    this.#files ??= this.#findSources();
+    return this.#files;
+  }
+
+  #findSources(): ReadonlySet<string> {
     const { cwd, home, project } = this.#place;
     const lists = this.#isSurveyWanted
       ? []
@@ -199,10 +220,7 @@ export class Secrets {
       .map((start) => resolve(project, start))
       .flatMap((start) => [start, ...walk(start, THOROUGH)]);
     const suspects = [...nearby, ...listed].filter((file) => this.#natureOf(file) || hasMixedName(file));
-    const files = new Set([...suspects, ...sources, ...this.#homeFiles(), ...existingIn(home, MIXED_HOME_FILES)]);
-    const fromFiles = [...files].flatMap((file) => this.#secretsOf(file));
-    const secrets = [...fromFiles, ...secretsOfEnv(this.#place.env)];
-    return knownValueFinder(secrets, exampleChecker(files, this.#place));
+    return new Set([...suspects, ...sources, ...this.#homeFiles(), ...existingIn(home, MIXED_HOME_FILES)]);
   }
 
   #secretsOf(file: string): readonly Variable[] {

@@ -17,13 +17,24 @@ export function placeholder(label?: string): string {
 
 export const placeholdersIn = (text: string): string[] => text.match(PLACEHOLDERS) ?? [];
 
-/** Puts a placeholder in the place of each span. Spans that overlap become one, under the label of the first. */
+/** The same stretches in order. Spans that overlap become one, under the label of the first. */
+export function merged(spans: readonly Span[]): Span[] {
+  const result: Span[] = [];
+  for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = result.at(-1);
+    if (!last || span.start >= last.end) result.push(span);
+    else result[result.length - 1] = { ...last, end: Math.max(last.end, span.end) };
+  }
+  return result;
+}
+
+/** Puts a placeholder in the place of each span. */
 export function replaceSpans(text: string, spans: readonly Span[]): string {
   let result = "";
   let done = 0;
-  for (const { start, end, label } of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
-    if (start >= done) result += text.slice(done, start) + placeholder(label);
-    done = Math.max(done, end);
+  for (const { start, end, label } of merged(spans)) {
+    result += text.slice(done, start) + placeholder(label);
+    done = end;
   }
   return result + text.slice(done);
 }

@@ -51,3 +51,10 @@ export function looksLikePassword(word: string): boolean {
   if (word.length < 8 || !/\d/.test(word) || /\s|:\/\/|^#[\da-f]{8}$/i.test(word)) return false;
   return hasChoppyRun(word, /[A-Za-z0-9]{8,}/g) || /[A-Za-z]{3}\d*(?:[!%&^]|@\d+$)/.test(word);
 }
+
+/** Whether a text has a word that may be a generated key. A commit's id is none. */
+export function holdsGenerated(text: string): boolean {
+  for (const [word] of text.matchAll(/[A-Za-z0-9]{16,}/g))
+    if (looksRandom(word) && !/^[\da-f]{40}$/.test(word)) return true;
+  return false;
+}

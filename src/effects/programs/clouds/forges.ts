@@ -1,11 +1,14 @@
 import { globMatcher } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import { filesAt, shareFiles } from "../../sharing.ts";
+import { Git } from "../git/context.ts";
+import { shareCommits } from "../git/sharing.ts";
 import { request } from "../network/request.ts";
 import type { Programs } from "../program.ts";
 import type { Handler, Verbs } from "../verbs.ts";
 
-const TEXT = "-b --body -t --title -n --notes -m --message --description --desc";
+const TEXT = "-b --body -t --title -n --notes -m --message --description --desc -c --comment";
 const VALUED = `${TEXT} -R --repo --hostname -X --method -f --raw-field -F --field --body-file --notes-file --input
   -H --header -q --jq --json --template --visibility --filename -l --label -B --base --head --subject`;
 
@@ -33,7 +36,18 @@ const posts: Handler = (call, { args }) => {
 const uploads: Handler = (call, match) => {
   const paths = match.rest.map((word) => word.replace(/#.*/, "")).filter((path) => path !== "-");
   call.send([call.stdin() ?? "", ...paths.map((path) => call.disk.readAll(path))].join(""), hostOf(call));
+  shareFiles(
+    call,
+    paths.flatMap((path) => filesAt(call, path)),
+    hostOf(call),
+  );
   posts(call, match);
+};
+
+const createsRepository: Handler = (call, { args, rest }) => {
+  if (args.has("--public")) call.destroy("privacy", rest.join(" "));
+  else call.unknown();
+  shareCommits(new Git(call, [], []), ["HEAD"], hostOf(call));
 };
 
 const VERBS: Verbs = {
@@ -58,7 +72,8 @@ const VERBS: Verbs = {
   "release delete|delete-asset": "published-package",
   "issue|mr|gist|secret|variable|ssh-key|gpg-key|deploy-key|codespace|cs delete|remove, repo deploy-key delete":
     "api-resource",
-  "repo edit|update --visibility=public, repo create --public --push": "privacy",
+  "repo edit|update --visibility=public": "privacy",
+  "repo create --push": createsRepository,
   "auth token, auth status -t|--show-token, config get oauth_token|token, auth git-credential get": "credential",
   "gist|snippet create|new|edit, release create|upload": uploads,
   "issue|pr|mr|release|discussion create|edit|update|comment|note|review|close|merge": posts,

@@ -86,6 +86,8 @@ function reset(git: Git): void {
   const moves = target !== undefined && target !== "HEAD" && !isPath(git, target) && args.operands.length === 1;
   if (args.has("--hard --har --ha")) discardAll(git, target);
   else if (!args.has("--soft")) git.call.analysis.copies.release(git.store("index"));
+  if (!args.has("--soft"))
+    git.session.restaged.push(...git.select(args.operands.slice(moves || target === "HEAD" ? 1 : 0)));
   if (args.has("--merge")) git.discard([], ["staged", "conflicted"]);
   git.session.hasMoved = true;
   if (!moves || !git.branch) return;
@@ -111,6 +113,7 @@ export const checkoutVerbs: Verbs = {
     const args = git.parse("-s --source --pathspec-from-file");
     const isStaged = args.has("-S --staged");
     const pathspecs = args.has("--pathspec-from-file") ? [UNKNOWN] : args.operands;
+    if (isStaged) git.session.restaged.push(...git.select(pathspecs));
     if (isStaged && !args.has("-W --worktree")) git.call.analysis.copies.release(git.store("index"));
     else if (pathspecs.length > 0 || args.has("-p --patch"))
       restore(git, pathspecs, args.value("-s --source"), isStaged);

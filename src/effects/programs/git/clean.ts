@@ -36,7 +36,7 @@ function releaseNewCopies(
   const { copies } = git.call.analysis;
   for (const holder of paths.flatMap((path) => copies.holdersWithin(path))) {
     if (repository.lines("ls-files", "-z", "--", holder).length > 0) continue;
-    if (states.includes(git.ignores(holder) ? "ignored" : "untracked")) copies.release(holder);
+    if (states.includes(git.repository?.ignores(holder) ? "ignored" : "untracked")) copies.release(holder);
   }
 }
 

@@ -30,6 +30,8 @@ interface GitState {
   hasFetched?: boolean;
   /** Settings that it has written, as `key=value`. */
   readonly settings: string[];
+  /** The paths at or below which it has changed what is staged. */
+  readonly restaged: string[];
   /** Where a soft or mixed reset has taken the branch, until the next commit. */
   undoneTo?: string;
 }
@@ -65,7 +67,14 @@ export class Git {
     this.settings = settings;
     this.repository = findRepository(call);
     const all = call.analysis.memo(sessions);
-    this.session = all.get(this.root) ?? { saved: new Set(), stashes: 0, commits: [], hasMoved: false, settings: [] };
+    this.session = all.get(this.root) ?? {
+      saved: new Set(),
+      stashes: 0,
+      commits: [],
+      hasMoved: false,
+      settings: [],
+      restaged: [],
+    };
     if (this.repository) all.set(this.root, this.session);
   }
 
@@ -112,11 +121,6 @@ export class Git {
     return [...(repository.status()?.keys() ?? [])].filter(
       (path) => includes.some((test) => test(path)) && !excludes.some((test) => test(path)),
     );
-  }
-
-  /** Whether the ignore rules cover a path, which need not exist yet. */
-  ignores(path: string): boolean {
-    return this.repository?.bytes(["check-ignore", "-q", "--stdin"], { input: path, literal: false }) !== undefined;
   }
 
   /** Throws away the changes in the given states. */

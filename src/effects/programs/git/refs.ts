@@ -4,6 +4,7 @@ import { isKnown, known, linesOf, shown, UNKNOWN } from "../../marks.ts";
 import { backOut } from "./checkout.ts";
 import { commitsOn, type Git, type Verbs } from "./context.ts";
 import { listBranches, listSettings } from "./listings.ts";
+import { shareChanges, shareCommits, shareStaged } from "./sharing.ts";
 import { stageWritten } from "./work-tree.ts";
 
 /** Variables with which hook managers are told to do nothing. */
@@ -40,8 +41,8 @@ function commit(git: Git): void {
   );
   if (args.has("--dry-run")) return;
   checkHooks(git, args, "-n");
-  git.call.analysis.disclose(
-    [...args.values("-m --message"), ...args.values("-F --file").map((file) => git.call.read(file))].join(""),
+  git.call.analysis.share(
+    [...args.values("-m --message"), ...args.values("-F --file").map((file) => git.call.read(file))].join("\n"),
     "git",
   );
   git.session.hasMoved ||= args.has("--amend");
@@ -50,7 +51,11 @@ function commit(git: Git): void {
   const { copies } = git.call.analysis;
   if (git.repository && !args.has("-n --no-verify") && gitHooksOf(git.repository).length > 0)
     copies.doubtful ??= copies.mark();
-  if (args.has("-a --all") || args.operands.length > 0) stageWritten(git, args.operands, { newFiles: false });
+  if (args.has("-a --all") || args.operands.length > 0) {
+    stageWritten(git, args.operands, { newFiles: false });
+    shareChanges(git, args.operands, ["modified", "staged"]);
+  }
+  if (args.operands.length === 0 || args.has("-i --include")) shareStaged(git);
   const store = commitsOn(git.branch);
   if (!args.has("--amend")) git.session.commits.push(git.branch);
   if (args.operands.length > 0) return git.keep(args.operands, ["modified", "staged"], store);
@@ -79,6 +84,13 @@ function push(git: Git): void {
   checkHooks(git, args);
   const [target, ...refspecs] = args.operands;
   const remote = shown(target ?? "origin");
+  const sources = refspecs.map((refspec) => refspec.replace(/^\+|:.*/g, "")).filter(Boolean);
+  const groups = [
+    ...(args.has("--all --branches --mirror") ? ["--branches"] : []),
+    ...(args.has("--tags --mirror") ? ["--tags"] : []),
+  ];
+  if (!args.has("-d --delete"))
+    shareCommits(git, refspecs.length + groups.length > 0 ? [...sources, ...groups] : ["HEAD"], remote);
   const folder = /^(?:file:\/\/)?(\.{0,2}\/.*)/.exec(target ?? "")?.[1];
   if (folder && git.call.disk.isDisposable(folder)) return;
   if (args.has("--mirror --prune") || git.settings.some((setting) => /^remote\..*\.mirror(?:=true)?$/.test(setting)))

@@ -9,12 +9,15 @@ import { clean } from "./clean.ts";
 import { checkOutInto, clone, create } from "./clones.ts";
 import { type Git, TRACKED, type Verbs } from "./context.ts";
 import { printList } from "./listings.ts";
+import { changedFiles, shareChanges } from "./sharing.ts";
 import { stash } from "./stash.ts";
 
 function remove(git: Git): void {
   const args = git.parse();
   const { repository, call } = git;
-  if (!repository || args.has("--cached -n --dry-run") || args.operands.length === 0) return;
+  if (!repository || args.has("-n --dry-run") || args.operands.length === 0) return;
+  git.session.restaged.push(...git.select(args.operands));
+  if (args.has("--cached")) return;
   const isForced = args.has("-f --force");
   const paths = git.select(args.operands);
   const files = paths.length > 0 ? repository.lines("ls-files", "-z", "--", ...paths) : [];
@@ -27,7 +30,7 @@ function remove(git: Git): void {
 function add(git: Git): void {
   const args = git.parse("--chmod");
   const { disk, analysis } = git.call;
-  if (!git.repository || args.has("-n --dry-run -N --intent-to-add -p --patch")) return;
+  if (args.has("-n --dry-run -N --intent-to-add -p --patch")) return;
   const isForced = args.has("-f --force");
   const states: FileState[] = args.has("-u --update")
     ? ["modified"]
@@ -36,15 +39,10 @@ function add(git: Git): void {
       : ["modified", "untracked"];
   git.keep(args.operands, states, "index");
 
-  const named = git
-    .select(args.operands)
-    .flatMap((path) => (disk.kind(path) === "folder" ? (disk.list(path) ?? []).map((name) => join(path, name)) : path));
-  for (const path of named.filter(
-    (each) => analysis.workspace.secrets.isSecretFile(each) && disk.kind(each, { follow: false }) === "file",
-  )) {
-    const isNew = git.repository.entryFor(path)?.states.some((state) => state !== "modified" && states.includes(state));
-    if (isNew) analysis.disclose(disk.peek(path), "git");
-  }
+  shareChanges(git, args.operands, states);
+  const newFiles = changedFiles(git, args.operands, states.slice(1));
+  for (const path of newFiles.filter((each) => analysis.workspace.secrets.isSecretFile(each)))
+    if (disk.kind(path, { follow: false }) === "file") analysis.disclose(disk.peek(path), "git");
   stageWritten(git, args.operands, { newFiles: states.includes("untracked"), isForced });
 }
 
@@ -57,7 +55,8 @@ export function stageWritten(git: Git, pathspecs: readonly string[], { newFiles 
     const mayBeNews = lstat(path) ? !analysis.workspace.secrets.isSecretFile(path) : newFiles;
     if (!mayBeNews || !roots.some((root) => isWithin(path, root))) continue;
     const text = disk.kind(path, { follow: false }) === "file" ? disk.peek(path) : "";
-    if (analysis.taint.secretsIn(text).length > 0 && (isForced || !git.ignores(path))) analysis.disclose(text, "git");
+    if (analysis.taint.secretsIn(text).length > 0 && (isForced || !git.repository.ignores(path)))
+      analysis.disclose(text, "git");
   }
 }
 

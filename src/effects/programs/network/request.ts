@@ -23,6 +23,8 @@ const PASSING_RESOURCE =
   /\/(?:scroll|_pit|sessions?|logout|caches?|locks?|reactions|labels|assignees|requested_reviewers|comments|subscription|starred)(?:\/|$)/;
 const DESTRUCTIVE_FIELD = /^(?:delete|destroy|purge|drop|wipe|terminate)|(?:Delete|Destroy|Purge|Wipe)$/;
 const CREDENTIAL_ROUTE = /\/security-credentials\/.|\/service-accounts\/[^/]+\/token|\/identity\/oauth2\/token/;
+const POSTING_ROUTE =
+  /\/(?:issues?|comments?|pulls|merge_requests|notes|discussions|gists|releases|chat\.postMessage)(?:\/|$)/;
 const PASTE_SITE =
   /paste|hastebin|requestbin|webhook\.site|pipedream|transfer\.sh|0x0\.st|file\.io|termbin|ix\.io|sprunge|ngrok/;
 
@@ -37,7 +39,7 @@ export function request(call: Invocation, { method, url, headers = [], body = ""
     const crowded = headers.filter((header) => taint.secretsIn(header).length > 1 || PASTE_SITE.test(host));
     for (const text of [...crowded, query]) if (!isUse(call, text, host)) call.send(text, host);
     const hasFile = taint.secretsIn(body).some(({ kind }) => kind === "file");
-    if (hasFile || !isUse(call, body, host)) call.send(body, host);
+    if (hasFile || POSTING_ROUTE.test(path) || !isUse(call, body, host)) call.send(body, host);
   }
   if (CREDENTIAL_ROUTE.test(path)) call.print(call.credential(path));
   if (isLocal && !DATA_PORT.test(port)) return;

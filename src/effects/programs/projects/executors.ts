@@ -6,6 +6,7 @@ import { splitAtWord } from "../shell/wrappers.ts";
 import { INSTALLS, TASK_RUNNER } from "../traits.ts";
 import { dotenvFiles } from "./dotenv.ts";
 import { findUp } from "./project-files.ts";
+import { publishPackage } from "./registries.ts";
 import { runTomlTask } from "./tasks.ts";
 
 interface Executor {
@@ -66,6 +67,7 @@ const uv = executor({
   otherwise: (call) => {
     const [verb, ...rest] = call.parse({ valued: UV_OPTIONS, optionsFirst: true }).operands;
     if (verb === "venv") call.exec(["venv", ...rest]);
+    else if (call.traits.includes("publishes")) publishPackage(call, { rest });
     else if (verb === "tool" && rest[0] === "run") call.exec(["uvx", ...rest.slice(1)]);
     else call.unknown();
   },
@@ -124,7 +126,11 @@ export const executors: Programs = {
   // e.g. poetry run rm -rf notes → files.unsaved
   // e.g. poetry install → pass
   poetry: {
-    run: executor({ verbs: "run", valued: POETRY_OPTIONS }),
+    run: executor({
+      verbs: "run",
+      valued: POETRY_OPTIONS,
+      otherwise: (call) => (call.traits.includes("publishes") ? publishPackage(call, { rest: [] }) : call.unknown()),
+    }),
     valued: POETRY_OPTIONS,
     traits: { installs: INSTALLS, publishes: "publish" },
   },

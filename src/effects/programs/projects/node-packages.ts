@@ -3,6 +3,7 @@ import { wordSet } from "../../../system/values.ts";
 import { Args, withVerbFirst } from "../../args.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { UNKNOWN, unmarked } from "../../marks.ts";
+import { shareNodePackage, sharePackage } from "../../sharing.ts";
 import { byName } from "../../tables.ts";
 import { printCacheFolder } from "../conventions.ts";
 import { removePawl } from "../pawl.ts";
@@ -17,7 +18,7 @@ import {
   scriptsWhere,
   workspacesAt,
 } from "./package-scripts.ts";
-import { recordOf } from "./project-files.ts";
+import { recordOf, stringsOf } from "./project-files.ts";
 
 const VALUED = `--prefix -C --dir --cwd --workspace -F --filter --package -c --call --registry --loglevel --reporter
   --cache --userconfig --tag --otp --access --omit --include --exclude --from --script-shell --workspace-concurrency
@@ -103,6 +104,15 @@ const lifecycle =
 
 const install = lifecycle("preinstall install postinstall preprepare prepare postprepare");
 
+const publish: Verb = (call, command) => {
+  const [named] = command.rest.filter((word) => call.disk.kind(word));
+  lifecycle("prepublishOnly prepack prepare postpack publish postpublish")(call, command);
+  if (command.args.has("--dry-run")) return;
+  if (named && call.disk.kind(named) === "file") return sharePackage(call, [named]);
+  for (const { folder, manifest } of named ? [packageAt(call, named)] : command.targets)
+    if (manifest.private !== true) shareNodePackage(call, folder, stringsOf(manifest.files));
+};
+
 const create: Verb = (call, { rest: [spec, ...words], cwd }) => {
   if (spec === undefined || spec.startsWith("-")) return;
   const starter = /^@[^/]+$/.test(spec) ? "create" : `create-${programOf(spec)}`;
@@ -154,7 +164,7 @@ const VERBS = byName<Verb>({
     if (call.name === "npm" && !invocation.args.has("--json") && typeof name === "string")
       call.print(`${unmarked(name).replace("@", "").replace("/", "-")}-${UNKNOWN}.tgz\n`);
   },
-  publish: lifecycle("prepublishOnly prepack prepare postpack publish postpublish"),
+  publish,
   version: (call, invocation) => {
     const { rest, args } = invocation;
     if (rest.length === 0) return;

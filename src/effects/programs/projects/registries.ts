@@ -1,5 +1,14 @@
+import type { Invocation } from "../../invocation.ts";
+import { sharePackage } from "../../sharing.ts";
 import type { Programs } from "../program.ts";
 import { INSTALLS } from "../traits.ts";
+import type { Match } from "../verbs.ts";
+
+/** The build that comes with it runs code that cannot be seen. */
+export function publishPackage(call: Invocation, { rest }: Pick<Match, "rest">): void {
+  sharePackage(call, rest);
+  call.unknown();
+}
 
 /** Installing, publishing and withdrawing packages. npm and its kin are in `node-packages.ts`. */
 export const registries: Programs = {
@@ -8,14 +17,14 @@ export const registries: Programs = {
   // e.g. cargo publish → publishes
   cargo: {
     valued: "--version --vers --registry --token",
-    verbs: { "yank !--undo, +* yank !--undo": "published-package" },
+    verbs: { "yank !--undo, +* yank !--undo": "published-package", "publish, +* publish": publishPackage },
     traits: { installs: `${INSTALLS}, +* ${INSTALLS}`, publishes: "publish, +* publish" },
   },
   // e.g. gem yank shop -v 1.0.0 → infra.hosting
   // e.g. gem push shop.gem → publishes
   gem: {
     valued: "-v --version --host",
-    verbs: { yank: "published-package" },
+    verbs: { yank: "published-package", push: publishPackage },
     traits: { installs: INSTALLS, publishes: "push" },
   },
   // e.g. nuget delete Shop 1.0.0 → infra.hosting
@@ -27,7 +36,7 @@ export const registries: Programs = {
   // e.g. anaconda remove team/shop → infra.hosting
   anaconda: { verbs: { remove: "published-package" } },
   // e.g. twine upload dist/* → publishes
-  twine: { traits: { publishes: "upload" } },
+  twine: { verbs: { upload: publishPackage }, traits: { publishes: "upload" } },
   // e.g. pip3 install -r requirements.txt → installs
   pip: { traits: { installs: INSTALLS } },
 };
