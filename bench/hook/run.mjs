@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- ordinary|repository|recorder|growth|memory ...]
+// Usage: npm run bench [-- ordinary|failure|repository|recorder|growth|memory ...]
 // Builds Pawl and measures whole processes by the clock, in throwaway homes. Exits 1 if a target is missed.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
@@ -57,6 +57,41 @@ async function ordinary() {
     "Before and after a recorded call / peer",
     [before, after].map(({ median }) => `${(median / rival.median).toFixed(2)}x`).join(", "),
   );
+}
+
+/** A command as Claude Code runs it: after the session's script, and with its output in a file. */
+async function failure() {
+  const rows = await Promise.all(
+    [{}, COLD].map(async (config) => {
+      const stage = new Stage(config);
+      if (config !== COLD) await stage.warm();
+      const [script, output] = ["session.sh", "tasks/a.output"].map((name) => path.join(stage.home, name));
+      fs.mkdirSync(path.dirname(output));
+      stage.env.CLAUDE_ENV_FILE = script;
+      stage.send(stage.event("SessionStart", { source: "startup" }));
+      stage.write({ "server.log": `${"A line of a server's log.\n".repeat(200)}postgres://app:Zq7x81Kd0w@db/shop\n` });
+      const running = (start, command) => () => {
+        const file = fs.openSync(output, "w");
+        const options = { cwd: stage.project, env: stage.env, stdio: ["ignore", file, file] };
+        spawnSync("/bin/bash", ["-c", `${start}\n: && eval '${command}' && pwd -P >/dev/null`], options);
+        fs.closeSync(file);
+        assert.equal(
+          fs.readFileSync(output, "utf8").includes("pawl:redacted"),
+          start !== "" && command.endsWith("false"),
+        );
+      };
+      return (command) =>
+        paired({ without: running("", command), trapped: running(fs.readFileSync(script, "utf8"), command) }, 200, 10);
+    }),
+  );
+  const added = async (row, command) => {
+    const { without, trapped } = await rows[row](command);
+    return trapped.median - without.median;
+  };
+  check("Added to a command that succeeds", await added(0, "cat server.log"), 0.5, " ms");
+  show("Added to one that runs in a subshell", ms(await added(0, "source /dev/null; cat server.log")));
+  check("Added to a command that fails", await added(0, "cat server.log; false"), 100, " ms");
+  show("The same with the resident off", ms(await added(1, "cat server.log; false")));
 }
 
 async function repository() {
@@ -220,6 +255,7 @@ async function memory() {
 
 const PARTS = {
   ordinary: ["An ordinary command", ordinary],
+  failure: ["The trap that redacts a failing command", failure],
   repository: ["A repository of 50,000 files, against git status", repository],
   recorder: ["The recorder beside large files", recorder],
   growth: ["Ten times as much", growth],

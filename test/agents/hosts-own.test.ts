@@ -250,12 +250,18 @@ describe("OpenCode", () => {
     changeJson(configOf(fixture), (config) => ({ ...config, mcp, model: "scripted/gpt-5.5" }));
     const steps = [
       { tool: "apply_patch", input: { patchText: DELETING } },
+      { tool: "web_fail", input: {} },
       { tool: "web_fetch_page", input: {} },
     ];
     const { results, seen } = await runAgent("opencode", fixture, { steps });
-    expect(results).toEqual([expect.stringContaining("files.unsaved"), expect.stringContaining("key [pawl:redacted")]);
+    expect(results).toEqual(
+      ["files.unsaved", "key [pawl:redacted", "key [pawl:redacted"].map((text) => expect.stringContaining(text)),
+    );
     expect(seen).not.toContain(FAKE_SECRET);
     expect(calls(fixture).at(-1).tool).toBe("mcp__web__fetch_page");
+
+    const resumed = await runAgent("opencode", fixture, { args: ["--continue"] });
+    expect(resumed.results).toEqual(results);
   });
 
   test("does not hang on a permission that is asked for after a refused stop", async () => {

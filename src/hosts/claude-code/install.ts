@@ -35,7 +35,7 @@ export const installer: Installer = {
   abilities: {
     testedWith: "2.1.358",
     redaction: {
-      partly: "Not the error of an MCP tool or of PowerShell; a failing command's output in bash and zsh is",
+      partly: "Not the error of an MCP tool, or of a PowerShell command",
     },
   },
 };

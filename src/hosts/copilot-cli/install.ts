@@ -54,7 +54,9 @@ export const installer = installerFor({
   refusalIn: (reply) => optionalText(fieldsOf(reply), "permissionDecisionReason"),
   abilities: {
     testedWith: "1.0.102",
-    redaction: { partly: "Not the error of a tool that fails; a command's output is, whatever its exit code" },
+    redaction: {
+      partly: "Not the error of an MCP tool, nor the output that it fetches by itself when a background command ends",
+    },
     notices: { partly: "Only at events where Pawl has nothing to tell the model" },
     rewrite: { partly: "Not a patch" },
     learn: { partly: "Not with a provider of your own, whose variables it keeps from hooks" },

@@ -93,7 +93,10 @@ export const installer = installerFor({
     testedWith: undefined,
     guard: { partly: "A file that is open in the editor reaches the model with no call" },
     ask: PARKED,
-    redaction: { partly: "Only an MCP tool's; elsewhere the model is told not to repeat the secret" },
+    redaction: {
+      partly:
+        "Only an MCP tool's; a file that is known to hold a secret cannot be read, and elsewhere the model is told not to repeat one",
+    },
     prompt: { partly: "The CLI sends no prompt event with `-p`" },
     gates: { partly: "The CLI sends no stop event with `-p`" },
     subagents: { no: "Its calls are not marked, so its work is checked when the main agent stops" },

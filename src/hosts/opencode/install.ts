@@ -31,7 +31,6 @@ export const installer = pluginInstaller({
     testedWith: "1.19.5",
     ask: PARKED,
     failClosed: { partly: "Not if the plugin's own file is damaged: OpenCode drops it, and only `pawl doctor` tells" },
-    redaction: { partly: "Not the error of a tool that fails; a command's output is, whatever its exit code" },
     subagents: { no: "Its work is checked when the main agent stops" },
     rewrite: { partly: "Not a patch" },
     replay: { partly: "Only sessions since Pawl was installed, of which the plugin keeps a copy" },

@@ -8,13 +8,20 @@ import { sessionDir } from "../../system/session.ts";
 import type { Fields } from "../fields.ts";
 import { amended, type Block, type Installed, replaceFields, send } from "../plugin/client.ts";
 import type { FlatReply } from "../translate/flat-reply.ts";
+import { ErrorTexts, type ToolPart } from "./errors.ts";
 
 /** The little of OpenCode's types that is used here. */
 type Request<Data> = (options: { path: { id: string }; body?: object }) => Promise<{ data?: Data }>;
 
 interface Message {
-  readonly info: { readonly role: string; readonly error?: unknown; readonly agent?: string; readonly model?: object };
-  readonly parts: (Block & { readonly id?: string; readonly synthetic?: boolean; readonly url?: string })[];
+  readonly info: {
+    readonly sessionID: string;
+    readonly role: string;
+    readonly error?: unknown;
+    readonly agent?: string;
+    readonly model?: object;
+  };
+  readonly parts: (Block & ToolPart & { readonly id?: string; readonly synthetic?: boolean; readonly url?: string })[];
 }
 
 interface Input {
@@ -51,6 +58,9 @@ interface OpenSession {
   readonly fields: { session_id: string; agent_id?: string; transcript_path?: string; cwd: string };
   /** For the model, with the next prompt or result. */
   readonly additions: string[];
+  /** The calls that have been let through, and of whose end Pawl has not heard. */
+  readonly running: Set<string>;
+  readonly errors: ErrorTexts;
   hasStarted?: boolean;
   /** Whether it has been prompted since its last stop was judged. */
   isWorking?: boolean;
@@ -88,7 +98,7 @@ export function opencode({ client, directory: cwd }: Input, installed: Installed
     const parent = data?.parentID && (await sessionOf(data.parentID));
     const transcript_path = join(sessionDir(installed.state, { host: "opencode", id }), TRANSCRIPT);
     const fields = parent ? { ...parent.fields, agent_id: id } : { session_id: id, transcript_path, cwd };
-    return { fields, additions: [], interruptions: 0 };
+    return { fields, additions: [], running: new Set(), errors: new ErrorTexts(installed.state, id), interruptions: 0 };
   }
 
   function sessionOf(id: string): Promise<OpenSession> {
@@ -114,8 +124,23 @@ export function opencode({ client, directory: cwd }: Input, installed: Installed
   const takeAdditions = ({ additions }: OpenSession): string | undefined =>
     additions.splice(0).join("\n\n") || undefined;
 
-  async function keepTranscript(id: string, { fields }: OpenSession): Promise<Message[]> {
+  /** Tells Pawl of the calls that have failed, and puts what it makes of their errors into some messages. */
+  async function redactErrors(messages: readonly Message[], session: OpenSession): Promise<void> {
+    const parts = messages.flatMap((message) => message.parts);
+    for (const { callID = "", tool = "", state } of parts) {
+      if (state?.status !== "error" || !session.running.delete(callID)) continue;
+      const call = { tool_name: tool, tool_use_id: callID, tool_input: state.input };
+      const { output } = await tell("PostToolUse", session, { ...call, tool_response: state.error, is_error: true });
+      if (output !== undefined)
+        session.errors.replace(callID, [output, takeAdditions(session)].filter(Boolean).join("\n\n"));
+    }
+    session.errors.applyTo(parts);
+  }
+
+  async function keepTranscript(id: string, session: OpenSession): Promise<Message[]> {
+    const { fields } = session;
     const { data = [] } = await client.session.messages({ path: { id } });
+    await redactErrors(data, session);
     const rows = [{ v: 1, type: "opencode", cwd }, ...data].map((row) => `${JSON.stringify(row)}\n`);
     if (fields.transcript_path && data.length > 0) writeAtomically(fields.transcript_path, rows.join(""));
     return data;
@@ -177,11 +202,13 @@ export function opencode({ client, directory: cwd }: Input, installed: Installed
       if (flat.refusal ?? flat.question) throw new Error(flat.refusal ?? flat.question);
       if (session.interruptions > interruptions) throw new Error("The call was cancelled.");
       if (flat.input !== undefined) replaceFields(args, flat.input);
+      session.running.add(input.callID);
     },
 
     async "tool.execute.after"(input: ToolInput, result: ToolOutput | undefined) {
       if (!result) return;
       const session = await sessionOf(input.sessionID);
+      session.running.delete(input.callID);
       const outcome = { tool_response: result.content ?? result.output, is_error: Boolean(result.metadata?.exit) };
       const { output, halt } = await tell("PostToolUse", session, { ...callOf(input, input.args), ...outcome });
       const context = takeAdditions(session);
@@ -191,6 +218,11 @@ export function opencode({ client, directory: cwd }: Input, installed: Installed
       else result.output = [output ?? result.output, context].filter(Boolean).join("\n\n");
       if (output !== undefined) delete result.structuredContent;
       if (output !== undefined && result.metadata?.output) result.metadata.output = output;
+    },
+
+    async "experimental.chat.messages.transform"(_input: unknown, { messages }: { messages: Message[] }) {
+      const id = messages[0]?.info.sessionID;
+      if (id) await redactErrors(messages, await sessionOf(id));
     },
 
     async "experimental.session.compacting"({ sessionID }: ToolInput, { context }: { context: string[] }) {

@@ -46,6 +46,8 @@ export interface Bounds {
   readonly names: number;
 }
 
+/** It reaches `apps/web/.env`. */
+export const SHALLOW: Bounds = { depth: 2, names: 1000 };
 export const THOROUGH: Bounds = { depth: 12, names: 20_000 };
 
 interface Listing {

@@ -8,7 +8,7 @@ import { lazy } from "../../system/values.ts";
 import type { Repository } from "../git/repository.ts";
 import { pathMatcher } from "../patterns.ts";
 import { findByContext, findGenerated, findPasswords } from "./contexts.ts";
-import { type Bounds, contentOf, existingIn, linksIn, THOROUGH, textOf, walk } from "./disk.ts";
+import { type Bounds, contentOf, existingIn, linksIn, SHALLOW, THOROUGH, textOf, walk } from "./disk.ts";
 import { parseDotenv, type Variable } from "./dotenv.ts";
 import { exampleChecker } from "./examples.ts";
 import { holdsValues, isHarmlessDotenv, isPublicContent, type Reading, secretsIn } from "./fields.ts";
@@ -75,8 +75,8 @@ export class Secrets {
   readonly #verdicts = new Map<string, boolean>();
   readonly #homeFiles = lazy(() => existingIn(this.#place.home, HOME_FILES));
   readonly #links = lazy(() => this.#findLinks());
-  readonly #surveyed = lazy(() => this.#project.projectRoots().flatMap((root) => this.#survey(root)));
-  #isSurveyWanted = false;
+  readonly #listed = lazy(() => listedSources(this.#project.projectRoots(), this.#place));
+  #surveyed: readonly string[] | undefined;
   #files: ReadonlySet<string> | undefined;
   #knownFinder: ((text: string) => Span[]) | undefined;
 
@@ -130,16 +130,15 @@ export class Secrets {
 
   /** Where a text holds a value from a secret file or the environment. */
   findKnown(text: string): Span[] {
-    this.#knownFinder ??= this.#findKnown();
-    return this.#knownFinder(text);
+    if (!this.#listed()) this.refresh();
+    return this.#findKnownSoFar(text);
   }
 
   /** Looks through the project again, since a file with secrets may have been added to it. */
   refresh(): void {
-    if (this.#isSurveyWanted) return;
+    if (this.#surveyed) return;
+    this.#surveyed = this.#project.projectRoots().flatMap((root) => this.#survey(root));
     [this.#files, this.#knownFinder] = [undefined, undefined];
-    this.#isSurveyWanted = true;
-    this.#surveyed();
   }
 
   /** Where a text holds a known value, a token or a password. Sure enough to be used on source code. */
@@ -154,7 +153,7 @@ export class Secrets {
 
   /** Also hides whatever looks like a secret or stands where one usually does. For what Pawl keeps, or sends to a model. */
   mask(text: string): string {
-    const spans = [...this.findKnown(text), ...findTokens(text), ...findByContext(text), ...findGenerated(text)];
+    const spans = [...this.#findKnownSoFar(text), ...findTokens(text), ...findByContext(text), ...findGenerated(text)];
     return replaceSpans(text, spans);
   }
 
@@ -193,10 +192,13 @@ export class Secrets {
     });
   }
 
-  #findKnown(): (text: string) => Span[] {
-    const fromFiles = [...this.#sources()].flatMap((file) => this.#secretsOf(file));
-    const secrets = [...fromFiles, ...secretsOfEnv(this.#place.env)];
-    return knownValueFinder(secrets, exampleChecker(this.#sources(), this.#place));
+  /** Starts no survey, since every event is masked for the journal. */
+  #findKnownSoFar(text: string): Span[] {
+    this.#knownFinder ??= knownValueFinder(
+      [...[...this.#sources()].flatMap((file) => this.#secretsOf(file)), ...secretsOfEnv(this.#place.env)],
+      exampleChecker(this.#sources(), this.#place),
+    );
+    return this.#knownFinder(text);
   }
 
   /** The files that known values come from. */
@@ -207,10 +209,7 @@ export class Secrets {
 
   #findSources(): ReadonlySet<string> {
     const { cwd, home, project } = this.#place;
-    const lists = this.#isSurveyWanted
-      ? []
-      : this.#project.projectRoots().map((root) => listedSources(root, this.#place));
-    const sources = lists.length > 0 && lists.every(Boolean) ? lists.flatMap((list) => list ?? []) : this.#surveyed();
+    const surveyed = this.#surveyed ?? this.#listed();
     // What lies on the way to the working folder is known from the moment that it is saved.
     const nearby = [project, ...ancestors(cwd).filter((dir) => isWithin(dir, project))].flatMap((dir) =>
       walk(dir, THIS_FOLDER),
@@ -219,8 +218,10 @@ export class Secrets {
       .map((pattern) => pattern.replace(/[^/]*[*?[{].*$/, "").replace(/^~(?=\/)/, home))
       .map((start) => resolve(project, start))
       .flatMap((start) => [start, ...walk(start, THOROUGH)]);
-    const suspects = [...nearby, ...listed].filter((file) => this.#natureOf(file) || hasMixedName(file));
-    return new Set([...suspects, ...sources, ...this.#homeFiles(), ...existingIn(home, MIXED_HOME_FILES)]);
+    const suspects = [...nearby, ...listed, ...(surveyed ? [] : walk(project, SHALLOW))].filter(
+      (file) => this.#natureOf(file) || hasMixedName(file),
+    );
+    return new Set([...suspects, ...(surveyed ?? []), ...this.#homeFiles(), ...existingIn(home, MIXED_HOME_FILES)]);
   }
 
   #secretsOf(file: string): readonly Variable[] {

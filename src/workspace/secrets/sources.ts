@@ -10,7 +10,7 @@ import { untilChanged } from "../../system/remembered.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
 import { isAlwaysDisposableName, isLikelyDisposableName } from "../disposable.ts";
 import type { Repository } from "../git/repository.ts";
-import { type Bounds, THOROUGH, textOf, walk } from "./disk.ts";
+import { type Bounds, SHALLOW, THOROUGH, textOf, walk } from "./disk.ts";
 import { isSamplePath } from "./names.ts";
 
 interface SourceList {
@@ -29,8 +29,6 @@ export interface Sieve {
 
 /** For each folder that git does not look into. */
 const UNLISTED: Bounds = { depth: THOROUGH.depth, names: 5000 };
-/** For a project that is a whole home folder, or more. */
-const SHALLOW: Bounds = { depth: 2, names: 1000 };
 const MAX_SOURCES = 500;
 
 /** People keep their own settings out of git because of what is in them. */
@@ -44,10 +42,12 @@ const listFile = (root: string, { state }: Place): string =>
   join(state, "cache", "secret-files", `${fileNameFor(root)}.json`);
 const readList = untilChanged(16, (file) => readDocument<SourceList>(file, 1));
 
-/** What the last survey of a folder found; `undefined` if there has been none. */
-export function listedSources(root: string, place: Place): string[] | undefined {
-  const list = readList(listFile(root, place));
-  return list && [...list.others, ...list.committed];
+/** What the last surveys of some folders found; `undefined` if one of them has had none. */
+export function listedSources(roots: readonly string[], place: Place): string[] | undefined {
+  const lists = roots.flatMap((root) => readList(listFile(root, place)) ?? []);
+  return lists.length === roots.length
+    ? lists.flatMap(({ others, committed }) => [...others, ...committed])
+    : undefined;
 }
 
 function committedSources(repository: Repository, { isSuspect, holdsSecrets }: Sieve): string[] {

@@ -60,7 +60,7 @@ test.each([
   ["export default async () => {};", "cannot be async"],
   ['export default (hooks) => hooks.intercept("beforeTool", () => {});', "no hook point"],
   [plugin('throw new Error("Oops");'), "Oops"],
-  [plugin("process.exit(0);"), "ended before it had an answer"],
+  [plugin("process.exit(0);"), "called process.exit"],
   [plugin("return rewrite(undefined);"), "must be an object"],
 ])("a broken file blocks a call, and not a stop: %s", (source, cause) => {
   const fixture = withFile(source);

@@ -291,11 +291,13 @@ describe("what the repository holds decides", () => {
     expect(rules(fixture, "git -C ~ clean -fd")).toContain("git.discard");
   });
 
-  test("staging a secret that nothing ignores asks", () => {
+  test("staging a secret that nothing ignores is denied, and a file that may be one asks", () => {
     const fixture = createFixture("clean");
     expect(rules(fixture, "git add .")).toEqual([]);
     fixture.write({ ".gitignore": "" });
-    expect(judged(fixture, "git add .").findings[0]).toMatchObject({ rule: "secrets.send", verdict: "ask" });
+    expect(judged(fixture, "git add .").findings[0]).toMatchObject({ rule: "secrets.literal", verdict: "deny" });
+    fixture.write({ "apps/android/release.jks": Buffer.from([0xfe, 0xed, 0, 2]) });
+    expect(judged(fixture, "git add apps").findings).toMatchObject([{ rule: "secrets.send", verdict: "ask" }]);
   });
 
   test("asking git runs none of its configured programs, and leaves its index and locks alone", () => {

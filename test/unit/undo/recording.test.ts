@@ -113,7 +113,7 @@ test("what a program generated may go in silence, and what the agent wrote only 
 test("a call that only reads, or is denied, leaves nothing behind", async () => {
   const fixture = createFixture();
   await agentIn(fixture).run("git status && ls | wc -l");
-  expect(fs.readdirSync(fixture.state)).toEqual(["journal"]);
+  expect(fs.readdirSync(fixture.state)).toEqual(["cache", "journal"]);
   await agentIn(fixture).propose("rm -r notes; cat .env");
   expect(fs.existsSync(path.join(fixture.state, "calls"))).toBe(false);
 });

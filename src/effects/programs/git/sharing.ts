@@ -38,9 +38,26 @@ export function changedFiles(git: Git, pathspecs: readonly string[], states: rea
   });
 }
 
+/** Asking git about each takes a process. */
+const MAX_COPIES = 20;
+
+/** The files that this call has copied or moved to where pathspecs select them. */
+function copiedFiles(git: Git, pathspecs: readonly string[]): string[] {
+  const { call, repository, root } = git;
+  const roots = git.select(pathspecs);
+  return (repository ? call.analysis.overlay.entriesWithin(root) : [])
+    .filter(([, entry]) => entry.type === "copy")
+    .slice(0, MAX_COPIES)
+    .flatMap(([path]) => (repository?.ignores(path) ? [] : filesAt(call, path, [".gitignore"])))
+    .filter((path) => roots.some((each) => isWithin(path, each)));
+}
+
 /** Files go into the index, and take the place of whatever is staged for them. */
 export function shareChanges(git: Git, pathspecs: readonly string[], states: readonly FileState[]): void {
-  const files = changedFiles(git, pathspecs, states);
+  const files = [
+    ...changedFiles(git, pathspecs, states),
+    ...(states.includes("untracked") ? copiedFiles(git, pathspecs) : []),
+  ];
   git.session.restaged.push(...files);
   shareFiles(git.call, files, "git");
 }
