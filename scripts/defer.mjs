@@ -20,8 +20,10 @@ const DEFERRED = [
   "features/undo/tidy.ts",
   "features/undo/waiting.ts",
   "features/user-hooks/project-code.ts",
+  "runtime/watchdog.ts",
   "system/toml.ts",
   "workspace/recorder/look.ts",
+  "workspace/secrets/shapes.ts",
   "workspace/unsaved.ts",
 ];
 

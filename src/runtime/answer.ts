@@ -86,6 +86,10 @@ export const contextFor = (host: Host, request: HostRequest, place: Place, heart
 export const asText = (reply: object | undefined): Pick<HookReply, "code" | "text"> =>
   reply instanceof TextReply ? reply : { code: 0, text: reply ? JSON.stringify(reply) : "" };
 
+/** Goes by the raw text, which may be cut off. Copilot CLI's payloads do not name their event. */
+export const bringsOutput = ({ host, payload }: Pick<HookRequest, "host" | "payload">): boolean =>
+  !host.mustFailClosed(payload) && (payload.includes(`"${host.outputEvent}"`) || payload.includes('"toolResult"'));
+
 /** The reply when Pawl itself could not do its work. */
 export function failed({ host, payload, cwd, env, home }: HookRequest, cause: string): HookReply {
   const settled = async (): Promise<void> => recordFailure(placeAt({ cwd, env, home }).state, "hook", cause);
@@ -94,8 +98,7 @@ export function failed({ host, payload, cwd, env, home }: HookRequest, cause: st
     const reason = `Pawl blocked this call, because it could not check it: ${cause}. ${advice}`;
     return { ...asText(host.encodeBlock?.(reason) ?? new TextReply(2, reason)), settled };
   }
-  // Copilot CLI's payloads do not name their event.
-  if (payload.includes(`"${host.outputEvent}"`) || payload.includes('"toolResult"')) {
+  if (bringsOutput({ host, payload })) {
     const message = `The call has run, but Pawl could not check its output and has withheld it: ${cause}. ${advice}`;
     return { code: 0, text: JSON.stringify(host.encodeWithheld(message, fieldsIn(payload))), settled };
   }

@@ -2,6 +2,9 @@ import fs from "node:fs";
 import type { HookReply } from "./answer.ts";
 import { writeAll } from "./stdio.ts";
 
+/** How long Node may stay silent before it counts as hung. */
+export const DEADLINE_SECONDS = 15;
+
 /** The way back to whoever started the hook. */
 export interface Channel {
   send(reply: HookReply): void;

@@ -8,13 +8,15 @@ import { expecting, UNREADABLE } from "../system/expected.ts";
 import { recordingFailure } from "../system/failures.ts";
 import { type Env, placeAt } from "../system/place.ts";
 import { isExecutable } from "../system/self.ts";
-import { answer, failed, type HookReply, type HookRequest, withFailureMode } from "./answer.ts";
+import { lazy } from "../system/values.ts";
+import { answer, bringsOutput, failed, type HookReply, type HookRequest, withFailureMode } from "./answer.ts";
 import type { HookStart } from "./bundle.ts";
-import { toHost, toLauncher } from "./channel.ts";
+import { DEADLINE_SECONDS, toHost, toLauncher } from "./channel.ts";
 import { isProbe, MAX_PAYLOAD_BYTES } from "./payload.ts";
 import { spawnResident } from "./resident/spawn.ts";
 import { readUpTo } from "./stdio.ts";
 import { warmUp } from "./warm-up.ts";
+import { startWatchdog } from "./watchdog.ts";
 
 /** The longest that a host is kept for subscribers. The journal needs a few milliseconds; slower ones go on alone. */
 const GRACE_MS = 200;
@@ -32,7 +34,7 @@ export function serve(start: HookStart): void {
     cwd: workingFolder() ?? home,
     env: hostEnv(),
     home,
-    heartbeat: channel.heartbeat,
+    heartbeat: viaLauncher ? channel.heartbeat : () => watchdog()?.(),
     restart: restartFor(start.host, home, viaLauncher),
   };
 
@@ -64,6 +66,13 @@ export function serve(start: HookStart): void {
     const reply = failed(request, cause);
     void (sent ? reply.settled() : finish(reply));
   };
+
+  // A host shows the output of a call if its hook hangs. The first heartbeat comes before anybody's code runs.
+  const watchdog = lazy(() => {
+    const giveUp = (): void =>
+      sent ? undefined : channel.send(failed(request, `it gave no answer in ${DEADLINE_SECONDS} seconds`));
+    return bringsOutput(request) ? startWatchdog(DEADLINE_SECONDS * 1000, giveUp) : undefined;
+  });
 
   process.on("uncaughtException", (error, origin) => {
     // A promise that somebody's hook forgot holds nothing up. Giving up over it would skip redaction and the gates.

@@ -16,5 +16,5 @@ export function warmUp(place: Place): void {
   const session = { host: "", id: "", attended: true };
   const ctx = openContext({ place, session, actionsOf: ({ input }) => [input as Action] });
   for (const input of EVERYDAY) ctx.assess({ id: "", name: "", input }).findings();
-  ctx.workspace.secrets.mask("ls");
+  ctx.workspace.secrets.mask("ls src/components/Button2.test.tsx");
 }

@@ -37,7 +37,7 @@ export class Workspace {
     this.place = place;
     this.showsUnredacted = showsUnredacted;
     this.#rules = rules;
-    this.secrets = new Secrets(place, rules, this);
+    this.secrets = new Secrets(this, rules);
     this.#isReleased = pathMatcher(rules.release, place);
   }
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { pause } from "../../src/system/pause.ts";
 import { placeholder } from "../../src/workspace/secrets/spans.ts";
 import { createFixture, FAKE_SECRET, writeFiles } from "../support/fixture.ts";
-import { bashCall, event, hook, pawl, toolCall } from "../support/product.ts";
+import { bashCall, event, hook, pawl, run, spawnHook, toolCall } from "../support/product.ts";
 import { FIGMA_TOKEN, GITHUB_TOKEN, noise } from "../support/tokens.ts";
 
 const fixture = createFixture();
@@ -67,7 +67,69 @@ describe("output", () => {
     expect(fs.readFileSync(link, "utf8")).toContain(FAKE_SECRET);
   });
 
-  test("of a failed command cannot be replaced, so the person and the model are told", () => {
+  test("that is too long to search keeps only its two ends", () => {
+    const saved = path.join(fixture.home, "long/tool-results/a.txt");
+    writeFiles(path.dirname(saved), {
+      "a.txt": `${FAKE_SECRET}\n${"A line of a log.\n".repeat(1.2e6)}${FAKE_SECRET}\n`,
+    });
+    printed(fixture, "start", { persistedOutputPath: saved });
+    const text = fs.readFileSync(saved, "utf8");
+    expect([
+      text.includes(FAKE_SECRET),
+      text.includes("left out the middle"),
+      text.split("pawl:redacted").length,
+    ]).toEqual([false, true, 3]);
+  });
+
+  test("loses a secret that was saved deep in the project after the last prompt", () => {
+    const other = createFixture();
+    prompt(other, "Go");
+    other.write({ "apps/a/b/c/.env": "TOKEN=winter-4821-lantern\n" });
+    hook(other, bashCall(other, "node app.js"));
+    expect(printed(other, "winter-4821-lantern").stdout).toContain(placeholder("TOKEN"));
+    other.write({ "apps/d/e/f/.env": `MADE=${noise(20)}\n` });
+    expect(printed(other, noise(20)).stdout).toContain(placeholder("MADE"));
+  });
+
+  test.each([
+    ["/proc", (script) => script],
+    ["lsof, as on macOS", (script) => script.replace('-d "/proc/', '-d "/no-proc/')],
+  ])("of a failing command is found by %s and redacted, without an install", (_how, change) => {
+    const other = createFixture();
+    const [start, output] = ["session.sh", "tasks/a1.output"].map((name) => path.join(other.home, name));
+    spawnHook(
+      { ...other, env: { ...other.env, CLAUDE_ENV_FILE: start } },
+      event(other, "SessionStart", { source: "startup" }),
+    );
+    const [, script] = /\/bin\/sh (\S+)/.exec(fs.readFileSync(start, "utf8"));
+    fs.writeFileSync(script, change(fs.readFileSync(script, "utf8")));
+    writeFiles(other.home, { "tasks/a1.output": "" });
+    const command = `exec >>${output} 2>&1; ${fs.readFileSync(start, "utf8")} echo ${FAKE_SECRET}; exit 3`;
+    expect(run(other, "/bin/bash", ["-c", command]).status).toBe(3);
+    expect(fs.readFileSync(output, "utf8").split("\n")[0]).toBe(placeholder("API_KEY"));
+  });
+
+  test("is no excuse to rewrite a file of the project", () => {
+    const env = { ...fixture.env, PAWL_OUTPUT_FILE: path.join(fixture.project, ".env") };
+    expect(hook({ ...fixture, env }, event(fixture, "SavedOutput")).status).toBe(2);
+    expect(fs.readFileSync(env.PAWL_OUTPUT_FILE, "utf8")).toContain(FAKE_SECRET);
+  });
+
+  test("that a host shows as it is keeps a file with a secret among its settings from being read", () => {
+    const other = createFixture();
+    other.write({ ".envrc": "export API_TOKEN=winter-4821-lantern\n" });
+    const inCursor = (command) =>
+      pawl(other, ["hook", "cursor"], {
+        input: JSON.stringify({ hook_event_name: "beforeShellExecution", cwd: other.project, command }),
+      }).stdout;
+    expect([inCursor("cat .envrc"), inCursor("source .envrc && npm test")]).toEqual([
+      expect.stringContaining("secrets.show"),
+      "{}\n",
+    ]);
+    expect(hook(other, bashCall(other, "cat .envrc")).verdict).toBe("pass");
+  });
+
+  test("of a failed call cannot be replaced by a reply, so the person and the model are told", () => {
     const failure = { tool_name: "Bash", tool_input: { command: "node app.js" }, error: `Exit code 1\n${FAKE_SECRET}` };
     const { reply, stdout } = hook(fixture, event(fixture, "PostToolUseFailure", failure));
     expect(reply.systemMessage).toContain("API_KEY");

@@ -3,8 +3,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { expectBlocked, expectOnlyNotices, launcherFile, midway, NEVER_SETTLE } from "../support/faults.ts";
+import { writeFiles } from "../support/fixture.ts";
 import { guarded, harmless, injectIntoHook, isRunning, runtimeFile } from "../support/installed.ts";
-import { start, startInstalledHook } from "../support/product.ts";
+import { start, startInstalledHook, startPawl } from "../support/product.ts";
 import { eventually } from "../support/wait.ts";
 
 const noteOwnPid = (fixture) =>
@@ -26,6 +27,24 @@ describe.concurrent("a hook that takes long", () => {
     const fixture = guarded();
     midway(sleepForever)(fixture);
     await expectOnlyNotices(fixture);
+  });
+
+  test.each([
+    ["the launcher", (fixture, payload) => startInstalledHook(fixture, payload)],
+    [
+      "no launcher",
+      (fixture, payload) => startPawl(fixture, ["hook", "claude-code"], { input: JSON.stringify(payload) }),
+    ],
+  ])("withholds a call's output when somebody's hook loops for ever, with %s", async (_route, send) => {
+    const fixture = guarded();
+    const hook = 'export default (hooks) => { hooks.intercept("afterToolCall", async () => { await 0; for (;;); }); };';
+    writeFiles(fixture.state, { "hooks/loop.ts": hook });
+    const result = { hook_event_name: "PostToolUse", tool_response: { stdout: "not-real-51c09e7ab3d4", stderr: "" } };
+    const { status, stdout } = await send(fixture, { ...harmless(fixture), ...result }).done;
+    expect([status, JSON.parse(stdout).hookSpecificOutput.updatedToolOutput.stdout]).toEqual([
+      0,
+      expect.stringContaining("has withheld"),
+    ]);
   });
 
   test("blocks when a promise never settles and a timer keeps it alive", async () => {

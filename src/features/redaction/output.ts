@@ -1,15 +1,12 @@
 import { basename, dirname } from "node:path";
 import type { Assessment, EventContext } from "../../assess/assessment.ts";
-import { MALFORMED_CALL } from "../../effects/action.ts";
 import { reachOf } from "../../effects/reach.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import type { Interceptor } from "../../engine/types.ts";
 import { facts } from "../../records/journal/facts.ts";
-import { expecting } from "../../system/expected.ts";
 import { lstat } from "../../system/files.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord, lazy } from "../../system/values.ts";
-import { hasMixedName, hasSecretName } from "../../workspace/secrets/names.ts";
 import { merged, placeholder, replaceSpans } from "../../workspace/secrets/spans.ts";
 import { holdsGenerated } from "../../workspace/secrets/values.ts";
 import { redactFile } from "./saved-output.ts";
@@ -23,12 +20,12 @@ const listOf = (names: readonly string[]): string => oneLine(names.join(", "), 2
 const explanationOf = (names: readonly string[]): string =>
   `Pawl replaced secrets in this output (${listOf(names)}) with placeholders such as ${placeholder(names[0])}. The real values are unchanged and still work. Refer to them by variable or file, and never write a placeholder into a file.`;
 
-/** Whether a call may have read or made a secret file that Pawl has not seen yet. */
-function mayKnowMore({ effects, effectsOfKind, workspace }: Assessment, texts: readonly string[]): boolean {
-  const writesOne = effectsOfKind("write").some(({ path }) => hasSecretName(path) || hasMixedName(path));
-  const { isOpenEnded, onlyReads } = reachOf(effects(), workspace);
-  return isOpenEnded || writesOne || (onlyReads && texts.some(holdsGenerated));
-}
+/** A program may print a secret that was saved since the last survey. The recorder asks git the same question now. */
+export const surveyBeforePrograms =
+  ({ assess, workspace }: EventContext): Interceptor<"beforeToolCall"> =>
+  ({ tool }) => {
+    if (reachOf(assess(tool).effects(), workspace).isOpenEnded) workspace.secrets.refresh();
+  };
 
 /** Hides the secrets in a tool's result, and keeps its shape: a host drops a result of any other. */
 export function redactOutput(ctx: EventContext): Interceptor<"afterToolCall"> {
@@ -37,12 +34,10 @@ export function redactOutput(ctx: EventContext): Interceptor<"afterToolCall"> {
     const labels = new Set<string>();
     const redact = redactor(ctx, labels, tool);
     const texts = [...new Set(stringsIn(result.content))].filter((text) => !MEDIA.test(text));
-    const call = ctx.assess(tool);
-    if (expecting(MALFORMED_CALL, () => mayKnowMore(call, texts))) ctx.workspace.secrets.refresh();
 
     const redacted = new Map(texts.map((text) => [text, redact(text)]));
     const changed = labels.size > 0;
-    const saved = watchOnly ? undefined : savedOutput(call, result.content);
+    const saved = watchOnly ? undefined : savedOutput(ctx.assess(tool), result.content);
     if (saved) redactFile(saved, redact);
     if (labels.size === 0) return undefined;
 
@@ -69,7 +64,6 @@ export function redactSavedOutput(ctx: EventContext): Interceptor<"onHostEvent">
   return ({ payload }, { record }) => {
     const labels = new Set<string>();
     const redact = redactor(ctx, labels);
-    ctx.workspace.secrets.refresh();
     redactFile(String(payload.output_file), (text) => {
       const shown = redact(text);
       return labels.size > 0 ? `${shown.trimEnd()}\n\n${explanationOf([...labels])}\n` : text;
@@ -90,6 +84,7 @@ function redactor(
     return new Set(secrets.find(input).map(({ start, end }) => input.slice(start, end)));
   });
   return (text) => {
+    if (holdsGenerated(text)) secrets.refresh(); // the call itself may have made it
     const spans = secrets.find(text).filter(({ start, end }) => !written().has(text.slice(start, end)));
     for (const { label } of merged(spans)) labels.add(label || "secret");
     return replaceSpans(text, spans);

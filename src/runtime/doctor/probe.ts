@@ -10,7 +10,8 @@ import { pausedUntil } from "../../system/pause.ts";
 import type { Place } from "../../system/place.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
-import { DEADLINE_SECONDS, launcherFor } from "../install/launcher.ts";
+import { DEADLINE_SECONDS } from "../channel.ts";
+import { launcherFor } from "../install/launcher.ts";
 import { asProbe } from "../payload.ts";
 
 const HARMLESS = "git status --short | head -n 5 && ls -l > /dev/null";

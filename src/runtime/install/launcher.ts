@@ -5,9 +5,7 @@ import type { Launcher } from "../../hosts/install/installer.ts";
 import type { Place } from "../../system/place.ts";
 import { findOnPath, isExecutable } from "../../system/self.ts";
 import { shellQuote } from "../../system/text.ts";
-
-/** How long Node may stay silent before it counts as hung. */
-export const DEADLINE_SECONDS = 15;
+import { DEADLINE_SECONDS } from "../channel.ts";
 
 export const SCRIPTS = {
   launcher: "hook.bash",

@@ -6,7 +6,15 @@ import type { Nature } from "./names.ts";
 import { pairsIn, partsOf, wordsIn } from "./pairs.ts";
 import { findTokens } from "./tokens.ts";
 import { isStandIn, looksRandom } from "./values.ts";
-import { describesSetup, isHarmless, isOrdinary, isSecretField, isSecretSetting, passwordIn } from "./variables.ts";
+import {
+  describesSetup,
+  isHarmless,
+  isOrdinary,
+  isSecretField,
+  isSecretSetting,
+  mayHoldSecret,
+  passwordIn,
+} from "./variables.ts";
 
 /** How to read a file: by its nature, or as one that stays readable and has a few secrets among much else. */
 export type Reading = Nature | "mixed";
@@ -50,15 +58,28 @@ function namelessIn(text: string): Variable[] {
 /** A quote that was never closed runs on to the next one, over the variables between. */
 const swallowsLines = ({ value }: Variable): boolean => /\n\s*(?:export\s+)?(?:[A-Z][A-Z_\d]*|\w+_\w+)\s*=/.test(value);
 
+/** Every parser reads such a line alike, and most lines are such. */
+const PLAIN_LINES = /^(?:export )?\w+=[\w./:@+-]+\r?$/gm;
+
 function dotenvFields(text: string): Variable[] {
   const parsed = parseDotenv(text).flatMap((entry) => ("text" in entry || swallowsLines(entry) ? [] : entry));
+  const plain = (text.match(PLAIN_LINES) ?? []).flatMap(parseDotenv).flatMap((entry) => ("text" in entry ? [] : entry));
+  const rest = text.replace(PLAIN_LINES, "");
+  if (rest.trim() === "") return parsed;
   // A value may have slipped on to a line of its own.
-  const strays = (text.match(/^[ \t]*[^\s#=]{4,}=*[ \t]*\r?$/gm) ?? []).filter(
+  const strays = (rest.match(/^[ \t]*[^\s#=]{4,}=*[ \t]*\r?$/gm) ?? []).filter(
     (line) => !line.includes("=") || looksRandom(line),
   );
   const values = wordsIn(strays.join(" ")).map((value) => ({ name: "secret", value }));
-  return [...parsed, ...pairsIn(text), ...values, ...namelessIn(text)];
+  return [...parsed, ...plain, ...pairsIn(rest), ...values, ...namelessIn(rest)];
 }
+
+/** Most of a shell's start-up file is of no interest, and every cold call reads it. */
+const linesOfNote = (text: string): string =>
+  text
+    .split("\n")
+    .filter((line, at, all) => mayHoldSecret(line) || (line.includes("value") && mayHoldSecret(all[at - 1] ?? "")))
+    .join("\n");
 
 function fieldsIn(text: string, fileName: string, reading: Reading): Variable[] {
   const json = structureIn(text);
@@ -69,8 +90,8 @@ function fieldsIn(text: string, fileName: string, reading: Reading): Variable[] 
   if (isNetrc(fileName)) return passwords(/\bpassword\s+"?([^\s"]+)/g);
   if (fileName.includes("pgpass")) return passwords(/^(?:[^:\n]*:){4}(.+)$/gm);
   // In Terraform what is not quoted is an expression, and in a shell a backtick starts a command.
-  if (reading === "mixed")
-    return pairsIn(text).filter(({ written }) => (fileName.endsWith(".tf") ? /^["[]/ : /^[^`(]/).test(written));
+  if (fileName.endsWith(".tf")) return pairsIn(text).filter(({ written }) => /^["[]/.test(written));
+  if (reading === "mixed") return pairsIn(linesOfNote(text)).filter(({ written }) => !/^[`(]/.test(written));
 
   const word = text.trim();
   const isBare = reading !== "settings" && /^\S+$/.test(word) && !/^[A-Z_]+=[^=]|:\/\//.test(word);

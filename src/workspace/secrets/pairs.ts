@@ -8,19 +8,20 @@ export interface Pair extends Variable {
   readonly written: string;
 }
 
-const NAME = String.raw`[\p{L}_][\p{L}\p{N}_.@-]{0,100}`;
+/** With accented letters and Chinese. A Unicode property would take milliseconds to compile. */
+const NAME = String.raw`[A-Za-z_\xc0-\u024f\u4e00-\u9fff][\w.@\xc0-\u024f\u4e00-\u9fff-]{0,100}`;
 const EQUALS = "(?:[:+?]?=>?|＝)";
 
 /** What may stand before a line's first name: a comment's or a list's mark, `export`, `$env:` or npm's `//host/:`. */
 const LEAD = String.raw`^[\s#;/*-]{0,200}(?:export\s+|\$env:|(?<=//)\S{1,200}?:(?=\w+=))?["']?`;
-const FIRST_PAIR = new RegExp(String.raw`${LEAD}(${NAME})["']?[ \t]*(?:${EQUALS}|[:：](?!//))[ \t]*(.*)`, "su");
+const FIRST_PAIR = new RegExp(String.raw`${LEAD}(${NAME})["']?[ \t]*(?:${EQUALS}|[:：](?!//))[ \t]*(.*)`, "s");
 
 /** Further along a line: after other words, in minified JSON, or where a missing line end has joined two variables. */
 const LATER_NAME = String.raw`(?<=[\s"'{(,;&?$])-{0,2}${NAME}|(?<=[^A-Z_])[A-Z][A-Z\d_]{2,100}(?==)`;
 const WORD = String.raw`"[^"]{0,4000}"|'[^']{0,4000}'|[^\s&;]{1,4000}`;
 const LATER_PAIR = new RegExp(
   String.raw`(${LATER_NAME})["']?[ \t]{0,9}(?:${EQUALS}|[:：](?=[ \t]*["']|[ \t]+(?:\w+ )?\S{0,99}\d))[ \t]{0,9}(?=(${WORD}))`,
-  "gu",
+  "g",
 );
 
 /** `set -x NAME value`, `setenv NAME value`, or a variable whose `=` was forgotten. */
@@ -56,6 +57,7 @@ const GIVES_VALUE = /^(?:value|default)$/i;
 const TITLE = /^\s*(?:variable|output|resource "\w+") "([\w-]+)"/;
 
 export function pairsIn(text: string): Pair[] {
+  if (text === "") return [];
   const pairs: Pair[] = [];
   let title: string | undefined;
   for (const line of text.replace(/: [|>][+-]?\r?\n[ \t]+/g, ": ").split(/\r\n?|\n/)) {
@@ -76,6 +78,7 @@ export function pairsIn(text: string): Pair[] {
  * is split into its items. `isSecret` says whether words in it are worth taking one by one.
  */
 export function partsOf(value: string, isSecret: boolean): string[] {
+  if (!/[^\w./@+-]/.test(value)) return [];
   if (/^\s*\[?\s*\{/.test(value)) return []; // its fields have names of their own
   const fallback = /^\$\{\w+:?[-=](.+)\}$/.exec(value)?.[1];
   if (fallback) return [fallback];

@@ -1,89 +1,56 @@
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
 import type { Config } from "../../system/config/schema.ts";
 import { lstat, realPath } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
-import { ancestors, type Env, type Place } from "../../system/place.ts";
-import { remembered, untilChanged } from "../../system/remembered.ts";
+import type { Place } from "../../system/place.ts";
 import { lazy } from "../../system/values.ts";
-import type { Repository } from "../git/repository.ts";
 import { pathMatcher } from "../patterns.ts";
 import { findByContext, findGenerated, findPasswords } from "./contexts.ts";
-import { type Bounds, contentOf, existingIn, linksIn, SHALLOW, THOROUGH, textOf, walk } from "./disk.ts";
+import { contentOf, existingIn, linksIn, THOROUGH, textOf, walk } from "./disk.ts";
 import { parseDotenv, type Variable } from "./dotenv.ts";
-import { exampleChecker } from "./examples.ts";
-import { holdsValues, isHarmlessDotenv, isPublicContent, type Reading, secretsIn } from "./fields.ts";
-import { knownValueFinder } from "./known.ts";
+import { holdsValues, isHarmlessDotenv, isPublicContent, secretsIn } from "./fields.ts";
+import { KnownValues, type Project } from "./known-values.ts";
 import {
   HOME_FILES,
   HOME_FOLDERS,
   hasMixedName,
   isTemplateName,
-  MIXED_HOME_FILES,
   type Nature,
   natureOf,
   SYSTEM_FILES,
 } from "./names.ts";
-import { listedSources, surveySources } from "./sources.ts";
 import { replaceSpans, type Span } from "./spans.ts";
 import { findTokens } from "./tokens.ts";
 import { isHarmless, isSecretVariable } from "./variables.ts";
 
 export { hasSecretName } from "./names.ts";
 
-const MAX_VALUES_PER_FILE = 1000;
-/** An agent keeps the settings of every project in one file. */
-const MAX_MIXED_JSON_BYTES = 16 * 1024 * 1024;
-const THIS_FOLDER: Bounds = { depth: 0, names: 1000 };
-const NONE: readonly Variable[] = [];
-
-const secretsOfFile = untilChanged(2000, (file) =>
-  remembered(Infinity, (reading) => {
-    const text = textOf(file, reading === "mixed" && file.endsWith(".json") ? MAX_MIXED_JSON_BYTES : undefined);
-    return text === "" || text.includes("\0") || (reading === "key" && isPublicContent(text))
-      ? NONE
-      : secretsIn(text, basename(file), reading as Reading).slice(0, MAX_VALUES_PER_FILE);
-  }),
-);
-
-/** The resident freezes an environment, and uses it for each call that brings the same. */
-const secretsByEnv = new WeakMap<Env, Variable[]>();
-
-function secretsOfEnv(env: Env): Variable[] {
-  const secrets =
-    secretsByEnv.get(env) ??
-    Object.entries(env).flatMap(([name, value]) => (value && isSecretVariable(name, value) ? { name, value } : []));
-  if (Object.isFrozen(env)) secretsByEnv.set(env, secrets);
-  return secrets;
-}
-
-/** Where a project's files are, and what git knows of them. */
-export interface Project {
+interface Surroundings extends Project {
   /** Whether the agent's host shows a call's output as it is. Then no file with a secret in it can stay readable. */
   readonly showsUnredacted: boolean;
-  projectRoots(): readonly string[];
-  repositoryAt(path: string): Repository | undefined;
 }
 
 /** What is secret in one place. It remembers what it has read, so it serves one event. Paths must be real. */
 export class Secrets {
   readonly #place: Place;
-  readonly #project: Project;
-  readonly #patterns: readonly string[];
+  readonly #known: KnownValues;
+  readonly #showsUnredacted: boolean;
   readonly #misleads: boolean;
   readonly #isListed: (path: string) => boolean;
   readonly #isReleased: (path: string) => boolean;
   readonly #verdicts = new Map<string, boolean>();
   readonly #homeFiles = lazy(() => existingIn(this.#place.home, HOME_FILES));
   readonly #links = lazy(() => this.#findLinks());
-  readonly #listed = lazy(() => listedSources(this.#project.projectRoots(), this.#place));
-  #surveyed: readonly string[] | undefined;
-  #files: ReadonlySet<string> | undefined;
-  #knownFinder: ((text: string) => Span[]) | undefined;
 
-  constructor(place: Place, rules: Config["rules"], project: Project) {
+  constructor(surroundings: Surroundings, rules: Config["rules"]) {
+    const { place } = surroundings;
     this.#place = place;
-    this.#project = project;
-    this.#patterns = rules.secrets;
+    this.#showsUnredacted = surroundings.showsUnredacted;
+    this.#known = new KnownValues(surroundings, {
+      patterns: rules.secrets,
+      isSuspect: (path) => natureOf(this.#asNamed(path)) !== undefined || hasMixedName(path) || this.#isListed(path),
+      readingOf: (path) => this.#natureOf(path) ?? (this.#isReleased(path) ? undefined : "mixed"),
+    });
     this.#misleads =
       /[\\/](?:secrets?|credentials)(?:[\\/]|$)/i.test(place.project) && !place.project.startsWith("/run/");
     this.#isListed = pathMatcher(rules.secrets, place);
@@ -93,7 +60,7 @@ export class Secrets {
   /** Whether showing this file would disclose a secret. Only a file with a suspect name is opened. */
   isSecretFile(path: string): boolean {
     const nature = this.#natureOf(path);
-    if (!nature) return this.#project.showsUnredacted && this.#sources().has(path) && this.#secretsOf(path).length > 0;
+    if (!nature) return this.#showsUnredacted && this.#known.comeFrom(path);
     const verdict = this.#verdicts.get(path) ?? holdsSecret(path, nature);
     this.#verdicts.set(path, verdict);
     return verdict;
@@ -130,15 +97,12 @@ export class Secrets {
 
   /** Where a text holds a value from a secret file or the environment. */
   findKnown(text: string): Span[] {
-    if (!this.#listed()) this.refresh();
-    return this.#findKnownSoFar(text);
+    return this.#known.find(text);
   }
 
   /** Looks through the project again, since a file with secrets may have been added to it. */
   refresh(): void {
-    if (this.#surveyed) return;
-    this.#surveyed = this.#project.projectRoots().flatMap((root) => this.#survey(root));
-    [this.#files, this.#knownFinder] = [undefined, undefined];
+    this.#known.survey();
   }
 
   /** Where a text holds a known value, a token or a password. Sure enough to be used on source code. */
@@ -153,7 +117,12 @@ export class Secrets {
 
   /** Also hides whatever looks like a secret or stands where one usually does. For what Pawl keeps, or sends to a model. */
   mask(text: string): string {
-    const spans = [...this.#findKnownSoFar(text), ...findTokens(text), ...findByContext(text), ...findGenerated(text)];
+    const spans = [
+      ...this.#known.findWithoutSurvey(text),
+      ...findTokens(text),
+      ...findByContext(text),
+      ...findGenerated(text),
+    ];
     return replaceSpans(text, spans);
   }
 
@@ -183,50 +152,6 @@ export class Secrets {
     return [...nearby, ...atHome]
       .map((link) => ({ link, target: realPath(link) }))
       .filter(({ link, target }) => link !== target && !isWithin(project, target));
-  }
-
-  #survey(root: string): string[] {
-    return surveySources(root, this.#project.repositoryAt(root), this.#place, {
-      isSuspect: (path) => natureOf(this.#asNamed(path)) !== undefined || hasMixedName(path),
-      holdsSecrets: (path) => Boolean(secretsOfFile(path)?.("mixed").length),
-    });
-  }
-
-  /** Starts no survey, since every event is masked for the journal. */
-  #findKnownSoFar(text: string): Span[] {
-    this.#knownFinder ??= knownValueFinder(
-      [...[...this.#sources()].flatMap((file) => this.#secretsOf(file)), ...secretsOfEnv(this.#place.env)],
-      exampleChecker(this.#sources(), this.#place),
-    );
-    return this.#knownFinder(text);
-  }
-
-  /** The files that known values come from. */
-  #sources(): ReadonlySet<string> {
-    this.#files ??= this.#findSources();
-    return this.#files;
-  }
-
-  #findSources(): ReadonlySet<string> {
-    const { cwd, home, project } = this.#place;
-    const surveyed = this.#surveyed ?? this.#listed();
-    // What lies on the way to the working folder is known from the moment that it is saved.
-    const nearby = [project, ...ancestors(cwd).filter((dir) => isWithin(dir, project))].flatMap((dir) =>
-      walk(dir, THIS_FOLDER),
-    );
-    const listed = this.#patterns
-      .map((pattern) => pattern.replace(/[^/]*[*?[{].*$/, "").replace(/^~(?=\/)/, home))
-      .map((start) => resolve(project, start))
-      .flatMap((start) => [start, ...walk(start, THOROUGH)]);
-    const suspects = [...nearby, ...listed, ...(surveyed ? [] : walk(project, SHALLOW))].filter(
-      (file) => this.#natureOf(file) || hasMixedName(file),
-    );
-    return new Set([...suspects, ...(surveyed ?? []), ...this.#homeFiles(), ...existingIn(home, MIXED_HOME_FILES)]);
-  }
-
-  #secretsOf(file: string): readonly Variable[] {
-    const reading = this.#natureOf(file) ?? (this.#isReleased(file) ? undefined : "mixed");
-    return (reading && secretsOfFile(file)?.(reading)) || NONE;
   }
 }
 

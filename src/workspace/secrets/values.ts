@@ -54,7 +54,7 @@ export function looksLikePassword(word: string): boolean {
 
 /** Whether a text has a word that may be a generated key. A commit's id is none. */
 export function holdsGenerated(text: string): boolean {
-  for (const [word] of text.matchAll(/[A-Za-z0-9]{16,}/g))
-    if (looksRandom(word) && !/^[\da-f]{40}$/.test(word)) return true;
+  for (const [word] of text.matchAll(/[A-Za-z0-9]{12,}/g))
+    if (/\d/.test(word) && looksRandom(word) && !/^[\da-f]{40}$/.test(word)) return true;
   return false;
 }

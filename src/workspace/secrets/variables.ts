@@ -76,7 +76,7 @@ function isSecretWord(word: string): boolean {
 
 function isSecretName(name: string): boolean {
   const words = wordsOf(name);
-  if (/密[码碼钥]|口令|令牌/.test(name)) return true;
+  if (["密码", "密碼", "密钥", "口令", "令牌"].some((word) => name.includes(word))) return true;
   if (name === "PWD" || /^GIT_CONFIG_KEY_|^XDG_SESSION_COOKIE$/.test(name)) return false;
   if (words.some((word) => PUBLIC.has(word)) && !words.includes("secret")) return false;
   if (words.length > 1 && QUANTITIES.has(words[0] ?? "")) return false;
@@ -136,12 +136,14 @@ export function isHarmless(name: string, value: string): boolean {
   return isExplained || !/(?=[A-Za-z\d]{7})(?:[A-Za-z]+\d|\d+[A-Za-z])/.test(value.slice(0, 4096));
 }
 
-const MAY_BE_SECRET = /pas|pw|sec|tok|key|auth|cred|salt|pat|dsn|jwt|hook|cookie|bearer|mnemonic|connection|:\/\//i;
+/** A quick first look at a line. Tokens are found without it. */
+export const mayHoldSecret = (text: string): boolean =>
+  /pas|pw|sec|tok|key|auth|cred|salt|pat\b|dsn|jwt|hook|cookie|bearer|mnemonic|connection|:\/\/.*@/i.test(text);
 
 /** In a file of settings or code, `key` and `secret` mostly name something, so there the value must look the part too. */
 export function isSecretSetting(name: string, value: string): boolean {
-  if (!MAY_BE_SECRET.test(`${name} ${value.slice(0, 200)}`) || !isSecretVariable(name, value)) return false;
+  if (!mayHoldSecret(`${name} ${value.slice(0, 200)}`) || !isSecretVariable(name, value)) return false;
   if (passwordIn(value) !== undefined || looksRandom(value) || /^[A-Z\d_]+$/.test(name)) return !/\$[{(]/.test(value);
   if (/\$[{(]|\/|^[A-Z_]+$/.test(value) || /^keys?$/i.test(name)) return false;
-  return wordsOf(name).some((word) => PASSWORD_WORD.test(word)) || (/\d/.test(value) && !/\s/.test(value));
+  return wordsOf(name).some((word) => PASSWORD_WORD.test(word)) || /^(?:Bearer |Basic )?\S*\d\S*$/.test(value);
 }

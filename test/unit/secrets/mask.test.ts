@@ -37,6 +37,54 @@ describe("known values", () => {
     expect(shown).toContain(placeholder("NPM_TOKEN"));
   });
 
+  const project = (files, committed = {}) => {
+    const fixture = emptyHome();
+    fixture.git("init", "-q");
+    fixture.commit({ ".gitignore": ".env\nprivate/\n*.local.json\n", ...committed });
+    fixture.write(files);
+    return fixture;
+  };
+  const VALUE = "winter-4821-lantern";
+  const manifest = (data) => `apiVersion: v1\nkind: Secret\nmetadata:\n  name: shop-settings-2\n${data}\n`;
+
+  test.each([
+    ["a/b/c/d/e/f/g/h/i/j/k/l/m/n/.env", `TOKEN=${VALUE}`],
+    ["private/deep/er/prod.env", `TOKEN=${VALUE}`],
+    ["包 一/服务/.env.local", `TOKEN=${VALUE}`],
+    ["api/settings.local.json", JSON.stringify({ db: { password: VALUE } })],
+    ["a/b/c/nuget.config", `<add key="ClearTextPassword" value="${VALUE}" />`],
+    ["infra/a/b/main.tf", `variable "db_password" {\n  type = string\n  default = "${VALUE}"\n}`],
+    ["k8s/a/b/app.yml", manifest(`data:\n  smtp: ${btoa(VALUE)}`)],
+    ["k8s/a/b/app.yaml", `kind: Service\n---\r\n${manifest(`stringData:\n  smtp: "${VALUE}"`)}`],
+    ["../.zshrc", `alias ll='ls -l'\nexport OPENAI_API_KEY="${VALUE}" # work`],
+    ["../.config/fish/config.fish", `set -gx NPM_TOKEN ${VALUE}`],
+    ["../.claude.json", JSON.stringify({ notes: "x".repeat(1e6), mcpServers: { a: { args: ["--api-key", VALUE] } } })],
+    ["../.cursor/mcp.json", JSON.stringify({ mcpServers: { a: { headers: { Authorization: `Bearer ${VALUE}` } } } })],
+    [
+      "../.gemini/settings.json",
+      `// mine\n{ "mcpServers": { "a": { "url": "https://a.example.com/?token=${VALUE}" } } }`,
+    ],
+    ["../.codex/config.toml", `[mcp_servers.a]\nenv = { API_TOKEN = "${VALUE}" }`],
+  ])("come from %s, committed or not", (name, text) => {
+    for (const fixture of [project({ [name]: text }), project({}, { [name]: text })])
+      expect(redact(`got ${VALUE}`, secretsOf(fixture))).toMatch(/^got \[pawl:redacted[\w:.-]*\]$/);
+  });
+
+  test("are not what only names or describes a secret, nor a committed fixture", () => {
+    const fixture = project(
+      {},
+      {
+        "main.tf":
+          'key = "prod/us-east-1/shop.tfstate"\npassword = random_password.db2.result\nsecret_name = "shop-password-2"',
+        "app.yaml": manifest("stringData:\n  host: db-1.internal.example.com\n  password: ${DB_PASSWORD}"),
+        "test/fixtures/a/prod.env": `TOKEN=${VALUE}`,
+        "../.codex/config.toml": 'env_key = "OPENAI_API_KEY"',
+      },
+    );
+    const text = `prod/us-east-1/shop.tfstate random_password.db2.result shop-password-2 shop-settings-2 db-1.internal.example.com OPENAI_API_KEY ${VALUE}`;
+    expect(redact(text, secretsOf(fixture))).toBe(text);
+  });
+
   test("a short or wordlike one is hidden only beside its name, and a default one never", () => {
     const fixture = emptyHome();
     fixture.write({ ".env": "DB_PASSWORD=sunshine\nPG_PASSWORD=postgres\nPORT=3000\n" });

@@ -57,7 +57,8 @@ function hooksFor(origin: string, hooks: Hooks, ctx: EventContext): Hooks {
   });
 }
 
-async function load(sources: Sources, name: string, { place }: EventContext): Promise<Plugin> {
+async function load(sources: Sources, name: string, { place, heartbeat }: EventContext): Promise<Plugin> {
+  heartbeat();
   const exported = evaluate(sources, await gather(sources, name, place.state), name);
   if (isRecord(exported) && typeof exported.default === "function") return exported.default as Plugin;
   throw new Error("its default export must be a function that takes the hooks");
