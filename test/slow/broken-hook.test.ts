@@ -20,7 +20,7 @@ const FAULTS = [
   ["a throw while loading", inject('throw new Error("boom")'), /boom/],
   ["a throw from a callback", inject('process.nextTick(() => { throw new Error("boom") })'), /boom/],
   ["process.exit(0) while loading", inject("process.exit(0)"), /ended without an answer/],
-  ["process.exit(0) in mid-work", midway("process.exit(0)"), /called process.exit/],
+  ["process.exit(0) in mid-work", midway("process.exit(0)"), /could not check it/],
   ["the launcher's own exit code", inject("process.exit(77)"), /ended without an answer/],
   ["a reply printed on stdout", inject('console.log("0 {}"); process.exit(0)'), /ended without an answer/],
   ["half a reply", inject('require("node:fs").writeSync(3, "0 {"); process.exit(0)'), /ended without an answer/],

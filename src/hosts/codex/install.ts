@@ -39,7 +39,9 @@ export const installer = installerFor({
     testedWith: "0.177.3",
     guard: { partly: "What is typed into a running shell (`write_stdin`) reaches no hook" },
     ask: PARKED,
-    redaction: { partly: "Not what a command has printed when Codex stops waiting for it" },
+    redaction: {
+      partly: "Not the error of an MCP tool, nor what a command has printed when Codex stops waiting for it",
+    },
     notices: { partly: "Only in the terminal interface: `codex exec` prints none" },
     rewrite: { partly: "Not a patch" },
   },

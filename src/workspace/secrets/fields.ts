@@ -114,7 +114,7 @@ function withDecoded({ name, value }: Variable): Variable[] {
 function manifestSecrets(text: string): Variable[] {
   const data = text
     .split(/^---/m)
-    .filter((document) => /^[\s-]{0,9}kind: ["']?Secret\b/m.test(document))
+    .filter((document) => /^[\s-]{0,9}kind: ["']?Secret\b/im.test(document))
     .flatMap((document) => [...document.matchAll(/^( *)(stringData|data):(.*(?:\r?\n(?:\1[ \t].*|\r?$))*)/gm)])
     .flatMap(([, , key, block = ""]) => pairsIn(block).flatMap((each) => (key === "data" ? withDecoded(each) : each)));
   return [
@@ -140,7 +140,8 @@ const withoutPem = (text: string): string =>
     : text;
 
 /** The secrets that can be picked out of a file's text. */
-export function secretsIn(text: string, fileName: string, reading: Reading): Variable[] {
+export function secretsIn(source: string, fileName: string, reading: Reading): Variable[] {
+  const text = source.replaceAll("\r\n", "\n").replaceAll("\r", "\n");
   const tokens = findTokens(text).map(({ start, end, label = "" }) => ({ name: label, value: text.slice(start, end) }));
   if (ENCRYPTED.test(text)) return tokens;
   if (isManifest(text)) return [...manifestSecrets(text), ...tokens];

@@ -36,7 +36,7 @@ const LOCAL_SETTINGS =
   /(?:config|settings|local|compose|application|database)[\w.-]*\.(?:json|ya?ml|toml|ini|xml)$|\.properties$/i;
 
 const isDeclaration = (path: string): boolean =>
-  path.endsWith(".tf") || (/\.ya?ml$/.test(path) && /\bkind: ["']?Secret\b/.test(textOf(path)));
+  path.endsWith(".tf") || (/\.ya?ml$/.test(path) && /\bkind: ["']?Secret\b/i.test(textOf(path)));
 
 const listFile = (root: string, { state }: Place): string =>
   join(state, "cache", "secret-files", `${fileNameFor(root)}.json`);
@@ -57,7 +57,7 @@ function committedSources(repository: Repository, { isSuspect, holdsSecrets }: S
       .flatMap((name) => (name && !isSamplePath(name) ? join(repository.root, name) : []));
   const files = paths("ls-files", "-z");
   const manifests = files.some((path) => /\.ya?ml$/.test(path))
-    ? paths("grep", "-lzE", "kind: .?Secret", "--", "*.yaml", "*.yml")
+    ? paths("grep", "-lziE", "kind: .?Secret", "--", "*.yaml", "*.yml")
     : [];
   const declarations = [...files.filter((path) => path.endsWith(".tf")), ...manifests];
   return [...files.filter(isSuspect), ...declarations.filter(holdsSecrets)].slice(0, MAX_SOURCES);
