@@ -2,28 +2,16 @@
 // Shows every text file of some checkouts as a tool's output, and counts those that redaction alters. Exits 1 above 0.5%.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import { createRequire } from "node:module";
-import os from "node:os";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
-import { buildSync } from "esbuild";
+import { secretsAt } from "./source.mjs";
 
 const LIMIT = 0.005;
 const lists = process.argv.includes("--list");
 const folders = process.argv.slice(2).filter((word) => word !== "--list");
 if (folders.length === 0) throw new Error("Name at least one checkout of a git repository.");
 
-const home = fs.mkdtempSync(path.join(os.tmpdir(), "pawl-bench-"));
-const outfile = path.join(home, "source.cjs");
-const contents = ["system/config/schema", "system/place", "workspace/workspace"]
-  .map((name) => `export * from "./${name}.ts";`)
-  .join("\n");
-const resolveDir = fileURLToPath(new URL("../../src", import.meta.url));
-buildSync({ stdin: { contents, resolveDir }, outfile, bundle: true, platform: "node", mainFields: ["module", "main"] });
-const { DEFAULTS, placeAt, Workspace } = createRequire(import.meta.url)(outfile);
-
 function measure(folder) {
-  const { secrets } = new Workspace(placeAt({ cwd: folder, home, env: {} }), DEFAULTS.rules);
+  const secrets = secretsAt(folder);
   const names = execFileSync("git", ["-C", folder, "ls-files", "-z"], { maxBuffer: Infinity }).toString().split("\0");
   const row = { repository: path.basename(folder), files: 0, altered: 0, megabytes: 0, seconds: 0 };
   for (const name of names) {
@@ -43,7 +31,6 @@ function measure(folder) {
 }
 
 const rows = folders.map(measure);
-fs.rmSync(home, { recursive: true });
 console.table(rows);
 const sum = (key) => rows.reduce((total, row) => total + row[key], 0);
 console.log(
