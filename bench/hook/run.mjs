@@ -89,7 +89,6 @@ async function failure() {
     return trapped.median - without.median;
   };
   check("Added to a command that succeeds", await added(0, "cat server.log"), 0.5, " ms");
-  show("Added to one that runs in a subshell", ms(await added(0, "source /dev/null; cat server.log")));
   check("Added to a command that fails", await added(0, "cat server.log; false"), 100, " ms");
   show("The same with the resident off", ms(await added(1, "cat server.log; false")));
 }

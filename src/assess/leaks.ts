@@ -11,7 +11,7 @@ import type { Repository } from "../workspace/git/repository.ts";
 import { peekText } from "../workspace/peek-text.ts";
 import { hasSecretName, isSamplePath } from "../workspace/secrets/names.ts";
 import { findTokens } from "../workspace/secrets/tokens.ts";
-import { holdsGenerated, looksMadeUp } from "../workspace/secrets/values.ts";
+import { holdsGenerated, isForDevelopment, looksMadeUp } from "../workspace/secrets/values.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface Leak {
@@ -38,14 +38,16 @@ const APP_CONFIG = /authDomain|mobilesdk_app_id|GOOGLE_APP_ID/;
 
 function leaksIn({ text, path }: Piece, { secrets }: Workspace): Leak[] {
   if (path && secrets.isReleased(path)) return [];
-  const known = secrets.findKnown(text);
+  const known = secrets.findKnown(text).filter(({ isPlain }) => !isPlain);
   return [...known, ...findTokens(text)].flatMap(({ start, end, label }, index) => {
     const [value = ""] = text
       .slice(start, end)
       .split(/\r?\n|\\n/)
       .sort((a, b) => b.length - a.length);
     const isKnown = index < known.length;
-    const isPublic = !isKnown && (looksMadeUp(value) || (value.startsWith("AIza") && APP_CONFIG.test(text)));
+    const isPublic = isKnown
+      ? isForDevelopment(value)
+      : looksMadeUp(value) || (value.startsWith("AIza") && APP_CONFIG.test(text));
     return isPublic ? [] : { label: label || "secret", isKnown, path, value };
   });
 }

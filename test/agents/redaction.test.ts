@@ -96,6 +96,35 @@ describe.each(["/bin/bash", "/usr/bin/zsh"])("in %s", (SHELL) => {
     expect(log).not.toContain("not redacted");
   });
 
+  test("nor does one that ends by a signal, or calls a function that sets a trap", async () => {
+    const fixture = project();
+    const start = "activate() { trap 'echo tidied' EXIT; }\n";
+    writeFiles(fixture.home, { ".bashrc": start, ".zshrc": start });
+    const { toolResults, seen } = await runClaudeCode(fixture, {
+      env,
+      steps: [
+        bash("activate; node app.cjs fail"),
+        bash("trap 'kill -- -$$' EXIT; node app.cjs"),
+        bash("node app.cjs; kill -TERM $$"),
+        bash("no-such-program"),
+      ],
+    });
+    const texts = toolResults.map(({ text }) => text);
+    expect(texts.slice(0, 3)).toEqual(Array(3).fill(expect.stringMatching(/^Exit code .*API_KEY=\[pawl:redacted/s)));
+    expect(texts[3]).toMatch(/(?:line |\):)1: /);
+    expect(seen + transcripts(fixture)).not.toContain(FAKE_SECRET);
+  });
+
+  test("nor does one in Claude Code's sandbox", async () => {
+    const { toolResults, seen } = await runClaudeCode(project(), {
+      env,
+      args: ["--settings", JSON.stringify({ sandbox: { enabled: true } })],
+      steps: [bash("touch ../outside || node app.cjs fail")],
+    });
+    expect(toolResults[0].text).toMatch(/^Exit code 3\n.*Read-only file system.*API_KEY=\[pawl:redacted/s);
+    expect(seen).not.toContain(FAKE_SECRET);
+  });
+
   test("the folder, the person's allow rules and a call that succeeds are as they were", async () => {
     const { toolResults } = await runClaudeCode(project(), {
       env,

@@ -13,10 +13,15 @@ function endsOf(path: string, size: number): string {
   return `${start.subarray(0, start.lastIndexOf("\n") + 1)}${CUT}${lastLines}`;
 }
 
-/** Rewrites a host's file of a command's output. A program that is still running goes on writing to the old one. */
+/**
+ * Replaces a host's file of a command's output, so that a program that is still running goes on writing to the old one.
+ * A file that can be reached only through a link in `/proc` is rewritten in place.
+ */
 export function redactFile(path: string, redact: (text: string) => string): void {
   const { size } = fs.statSync(path);
   const text = size > MAX_BYTES ? endsOf(path, size) : fs.readFileSync(path, "utf8");
   const redacted = redact(text);
-  if (redacted !== text || size > MAX_BYTES) replaceFile(path, redacted);
+  if (redacted === text && size <= MAX_BYTES) return;
+  if (path.startsWith("/proc/")) fs.writeFileSync(path, redacted);
+  else replaceFile(path, redacted);
 }

@@ -52,7 +52,7 @@ export function addedLines(patch: string, root: string): { path?: string; text: 
   });
 }
 
-/** Those of some one-line texts that the files of some commits hold. */
+/** Which of the texts, each of one line, occur in the files of any of the commits. */
 export function occurringIn(repository: Repository, commits: readonly string[], texts: readonly string[]): string[] {
   if (commits.length === 0) return [];
   const input = `${[...new Set(texts)].filter(Boolean).join("\n")}\n`;

@@ -16,19 +16,30 @@ interface Context {
 }
 
 const VALUE = String.raw`(?:"([^"\n]{1,2000})"|'([^'\n]{1,2000})'|([^\s"'\`&;|]{1,2000}))`;
-const SECRET_WORD =
-  "(?:password|passwd|passphrase|pass|secret|token|credentials?|(?:api|access|secret|private)[_-]?key)";
+const PASSWORD_WORD = "(?:password|passwd|passphrase|pass)";
+const KEY_WORD = "(?:secret|token|credentials?|(?:api|access|secret|private)[_-]?key)";
+const SECRET_WORD = `(?:${PASSWORD_WORD}|${KEY_WORD})`;
 const SECRET_HINTS = "pass secret token credential key";
 
-/** A program's name and the words that follow it, up to an option. They may go on over escaped line ends. */
-const before = (programs: string): string => String.raw`\b(?:${programs})(?: (?:[^\n|;&]|(?<=\\)\n){0,400}?)?[ \t]`;
+/**
+ * A program's name and the words that follow it, up to an option. They may go on over escaped line ends. The value of
+ * another program's option, as in `--name mysql`, is no program.
+ */
+const before = (programs: string): string =>
+  String.raw`\b(?:${programs})(?<!--[\w-]{1,30}[ =]\w{1,30})(?: (?:[^\n|;&]|(?<=\\)\n){0,400}?)?[ \t]`;
 
 /** `name:password`, where only the password is taken. A quote around both lets it hold anything. */
 const LOGIN = String.raw`(?:"[^\s:"]{0,200}:([^"\n]{1,500})"|'[^\s:']{0,200}:([^'\n]{1,500})'|[^\s:"']{0,200}:([^\s"'\`]{1,500}))`;
 
+/** A place for a value to be filled in, or an optional part of a usage line. */
+const isTemplate = (value: string): boolean =>
+  /\$[{(]|^\$\w+$|^[{<[]|[{<[][A-Za-z_][\w .:-]+[}>\]]/.test(value) || (/[{}<>[\]]/.test(value) && !/\d/.test(value));
+
+const PORTS = /^[\d.]+(?::\d+){1,2}$/;
+
 /** Documentation and tests are full of logins such as `user:mypassword`. */
 function isRealPassword(value: string): boolean {
-  if (value.length < 6 || isStandIn(value) || isDefaultPassword(value) || /\$[{(]|^\$\w+$|[{}<>[\]]/.test(value))
+  if (value.length < 6 || isStandIn(value) || isDefaultPassword(value) || isTemplate(value) || PORTS.test(value))
     return false;
   const isSample = /^[a-z_.-]{0,20}(?:pass|pwd|secret|token|key|test|user|foo|bar)[a-z_.-]{0,20}\d{0,4}!?$/i.test(
     value,
@@ -38,6 +49,9 @@ function isRealPassword(value: string): boolean {
 
 /** Where prose may follow as well as a value, words prove nothing. */
 const isNoWord = (value: string): boolean => isRealPassword(value) && /\d/.test(value) && !/[\s(]/.test(value);
+/** Where a thing's name may follow, such as `stripe-prod-2024` or `id=npmrc2`, those prove nothing either. */
+const isNoName = (value: string): boolean =>
+  isNoWord(value) && (looksRandom(value) || !/^[a-z]+(?:-[a-z]*\d*)+$|^[a-z]+=\w/.test(value));
 const isGenerated = (value: string): boolean => looksLikePassword(value) && isNoWord(value);
 
 /** What an Authorization header carries: a login in base64, or a token. A JWT is judged by what it says. */
@@ -53,6 +67,10 @@ const option = (programs: string, flag: string): Context => ({
   mindsCase: true,
   isLive: isRealPassword,
 });
+
+/** The value of any program's long option or setting, whose name ends in a word. */
+const setting = (word: string): string =>
+  String.raw`(?:--(?:[a-z]{1,20}-){0,3}|\bset [\w./:-]{0,80}?)${word}(?:=|[ \t]{1,9})(?!-)${VALUE}`;
 
 const CONTEXTS: readonly Context[] = [
   // postgres://app:…@host
@@ -75,7 +93,7 @@ const CONTEXTS: readonly Context[] = [
   },
   option("mysql mariadb 7z", "-p"),
   option("sshpass mongo", "-p ?"),
-  { ...option("login", "-p ?"), isLive: isNoWord },
+  { ...option("login", "-p ?"), isLive: isNoName },
   option("redis-cli", "-a "),
   option("ldap", "-w "),
   option("sqlcmd zip unzip", "-P "),
@@ -88,11 +106,8 @@ const CONTEXTS: readonly Context[] = [
     isLive: isRealPassword,
   },
   // --db-password …, aws configure set aws_secret_access_key …
-  {
-    hints: SECRET_HINTS,
-    pattern: String.raw`(?:--(?:[a-z]{1,20}-){0,3}|\bset [\w./:-]{0,80}?)${SECRET_WORD}(?:=|[ \t]{1,9})(?!-)${VALUE}`,
-    isLive: isNoWord,
-  },
+  { hints: "pass", pattern: setting(PASSWORD_WORD), isLive: isNoWord },
+  { hints: SECRET_HINTS, pattern: setting(KEY_WORD), isLive: isNoName },
   // PGPASSWORD=… psql
   {
     hints: "pgpassword= mysql_pwd= sshpass=",

@@ -2,14 +2,19 @@ import { expecting } from "../../system/expected.ts";
 import { remembered } from "../../system/remembered.ts";
 import type { Variable } from "./dotenv.ts";
 import type { Span } from "./spans.ts";
-import { isDefaultPassword } from "./values.ts";
-import { passwordIn } from "./variables.ts";
+import { isDefaultPassword, keysInUrl } from "./values.ts";
+import { isPlainName, passwordIn } from "./variables.ts";
 
 /** One way in which a secret may be written. The first `lead` and last `trail` characters only anchor it. */
 interface Needle {
   readonly text: string;
   readonly lead?: number;
   readonly trail?: number;
+}
+
+export interface KnownSpan extends Span {
+  /** Whether the value is only words that may stand in code for other reasons. It is found only beside its name. */
+  readonly isPlain: boolean;
 }
 
 const MIN_LENGTH = 8;
@@ -27,15 +32,15 @@ function base64Forms(value: string): string[] {
   });
 }
 
-function needlesFor(name: string, value: string): Needle[] {
-  if (value.length < 4 || isDefaultPassword(value)) return [];
-  if (isAmbiguous(value)) {
-    const leads = ["=", '="', "='", ": ", ": '", ': "', '": "', '":"', " = "].map((joint) => name + joint);
-    return [
-      ...leads.map((lead) => ({ text: lead + value, lead: lead.length })),
-      { text: `:${value}@`, lead: 1, trail: 1 },
-    ];
-  }
+function besideName(name: string, value: string): Needle[] {
+  const leads = ["=", '="', "='", ": ", ": '", ': "', '": "', '":"', " = "].map((joint) => name + joint);
+  return [
+    ...leads.map((lead) => ({ text: lead + value, lead: lead.length })),
+    { text: `:${value}@`, lead: 1, trail: 1 },
+  ];
+}
+
+const inAnyEncoding = remembered(2000, (value): Needle[] => {
   const whole = Buffer.from(value);
   const inUrl = encodeURIComponent(whole.toString()); // by way of bytes, because a lone surrogate would throw
   const forms = [
@@ -50,16 +55,12 @@ function needlesFor(name: string, value: string): Needle[] {
     ...value.split(/\r?\n|\\n/).filter((line) => line.length >= 20 && !line.includes("-----")),
   ];
   return [...new Set(forms)].map((text) => ({ text }));
-}
-
-const needlesOf = remembered(2000, (pair) =>
-  needlesFor(pair.slice(0, pair.indexOf("\0")), pair.slice(pair.indexOf("\0") + 1)),
-);
+});
 
 /** The part of a value that is secret, as it is written and as a program would use it. */
 function coresOf(value: string): string[] {
   const password = value.includes("\n") ? undefined : passwordIn(value);
-  if (password === undefined) return [value.replace(/^(?:Bearer|Basic) /, "")];
+  if (password === undefined) return [value.replace(/^(?:Bearer|Basic) /, ""), ...keysInUrl(value)];
   return [password, expecting("URIError", () => decodeURIComponent(password)) ?? password];
 }
 
@@ -73,7 +74,7 @@ const WRAPPED_BASE64 = /^(?:[A-Za-z0-9+/]{60,76}\r?\n){1,5000}(?:[A-Za-z0-9+/]{1
 export function knownValueFinder(
   secrets: readonly Variable[],
   isPublic: (value: string) => boolean = () => false,
-): (text: string) => Span[] {
+): (text: string) => KnownSpan[] {
   const seen = new Set<string>();
   // A value that stands under two names is labelled with the one that holds nothing else.
   const isInUrl = ({ value }: Variable): number => Number(value.includes("://"));
@@ -81,19 +82,21 @@ export function knownValueFinder(
     .toSorted((a, b) => isInUrl(a) - isInUrl(b))
     .flatMap(({ name, value }) =>
       coresOf(value).flatMap((core) => {
-        const key = isAmbiguous(core) ? `${name}=${core}` : core;
-        if (seen.has(key)) return [];
+        const isPlain = core === value && isPlainName(name, value);
+        const needsName = isPlain || isAmbiguous(core);
+        const key = needsName ? `${name}=${core}` : core;
+        if (seen.has(key) || core.length < 4 || isDefaultPassword(core)) return [];
         seen.add(key);
-        return [{ label: name, needles: needlesOf(`${name}\0${core}`), core }];
+        return [{ label: name, needles: needsName ? besideName(name, core) : inAnyEncoding(core), core, isPlain }];
       }),
     );
 
-  const find = (text: string): Span[] =>
-    sought.flatMap(({ label, needles, core }) => {
-      const spans: Span[] = [];
+  const find = (text: string): KnownSpan[] =>
+    sought.flatMap(({ label, needles, core, isPlain }) => {
+      const spans: KnownSpan[] = [];
       for (const { text: needle, lead = 0, trail = 0 } of needles) {
         for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + needle.length)) {
-          spans.push({ start: at + lead, end: at + needle.length - trail, label });
+          spans.push({ start: at + lead, end: at + needle.length - trail, label, isPlain });
         }
       }
       return spans.length > 0 && isPublic(core) ? [] : spans;
@@ -102,7 +105,7 @@ export function knownValueFinder(
   return (text) => {
     const blocks = [...text.matchAll(WRAPPED_BASE64)].flatMap(({ 0: block, index }) => {
       const [found] = find(block.replace(/\r?\n/g, ""));
-      return found ? [{ start: index, end: index + block.trimEnd().length, label: found.label }] : [];
+      return found ? [{ ...found, start: index, end: index + block.trimEnd().length }] : [];
     });
     return [...find(text), ...blocks];
   };

@@ -2,19 +2,12 @@
 import { parseJson } from "../../system/json.ts";
 import { isRecord } from "../../system/values.ts";
 import { type DotenvEntry, parseDotenv, type Variable } from "./dotenv.ts";
+import { isManifest, manifestSecrets } from "./manifests.ts";
 import type { Nature } from "./names.ts";
 import { pairsIn, partsOf, wordsIn } from "./pairs.ts";
 import { findTokens } from "./tokens.ts";
-import { isStandIn, looksRandom } from "./values.ts";
-import {
-  describesSetup,
-  isHarmless,
-  isOrdinary,
-  isSecretField,
-  isSecretSetting,
-  mayHoldSecret,
-  passwordIn,
-} from "./variables.ts";
+import { keysInUrl, looksRandom } from "./values.ts";
+import { isFilled, isHarmless, isSecretField, isSecretSetting, mayHoldSecret, passwordIn } from "./variables.ts";
 
 /** How to read a file: by its nature, or as one that stays readable and has a few secrets among much else. */
 export type Reading = Nature | "mixed";
@@ -22,8 +15,6 @@ export type Reading = Nature | "mixed";
 type Test = (name: string, value: string) => boolean;
 
 const ENCRYPTED = /^sops:|"sops": \{|^sops_mac=|^\$ANSIBLE_VAULT;/m;
-
-const isManifest = (text: string): boolean => /^apiVersion: /m.test(text) && /^kind: (?!Config\b)/m.test(text);
 
 export const isNetrc = (fileName: string): boolean => /^[._](?:netrc|authinfo)/.test(fileName);
 
@@ -74,9 +65,10 @@ function dotenvFields(text: string): Variable[] {
   return [...parsed, ...plain, ...pairsIn(rest), ...values, ...namelessIn(rest)];
 }
 
-/** Most of a shell's start-up file is of no interest, and every cold call reads it. */
+/** Most of a shell's start-up file is of no interest, and every cold call reads it. An alias stands for a command. */
 const linesOfNote = (text: string): string =>
   text
+    .replace(/^[ \t]*alias [^=\n]+=(["']?)(.*)\1/gm, "$2")
     .split("\n")
     .filter((line, at, all) => mayHoldSecret(line) || (line.includes("value") && mayHoldSecret(all[at - 1] ?? "")))
     .join("\n");
@@ -90,37 +82,13 @@ function fieldsIn(text: string, fileName: string, reading: Reading): Variable[] 
   if (isNetrc(fileName)) return passwords(/\bpassword\s+"?([^\s"]+)/g);
   if (fileName.includes("pgpass")) return passwords(/^(?:[^:\n]*:){4}(.+)$/gm);
   // In Terraform what is not quoted is an expression, and in a shell a backtick starts a command.
-  if (fileName.endsWith(".tf")) return pairsIn(text).filter(({ written }) => /^["[]/.test(written));
+  if (fileName.endsWith(".tf"))
+    return pairsIn(text.replace(/<<-?\w+\n\s*(.*)/g, '"$1"')).filter(({ written }) => /^["[]/.test(written));
   if (reading === "mixed") return pairsIn(linesOfNote(text)).filter(({ written }) => !/^[`(]/.test(written));
 
   const word = text.trim();
   const isBare = reading !== "settings" && /^\S+$/.test(word) && !/^[A-Z_]+=[^=]|:\/\//.test(word);
   return isBare ? [{ name: "secret", value: word }] : [...pairsIn(text), ...namelessIn(text)];
-}
-
-const isFilled = ({ value }: Variable): boolean => value !== "" && !isOrdinary(value) && !isStandIn(value);
-
-/** A Secret's `data` is in base64, and a program prints it decoded. */
-function withDecoded({ name, value }: Variable): Variable[] {
-  const decoded = /^[A-Za-z0-9+/]+=*$/.test(value) ? Buffer.from(value, "base64").toString().trim() : "";
-  if (decoded === "" || /[\0\uFFFD]/.test(decoded)) return [{ name, value }];
-  const inner = { name, value: decoded };
-  return isFilled(inner)
-    ? [{ name, value }, inner, ...pairsIn(decoded).filter((each) => isSecretSetting(each.name, each.value))]
-    : [];
-}
-
-/** In a Kubernetes manifest, words such as `secretKey` only point elsewhere. The secrets are a Secret's data. */
-function manifestSecrets(text: string): Variable[] {
-  const data = text
-    .split(/^---/m)
-    .filter((document) => /^[\s-]{0,9}kind: ["']?Secret\b/im.test(document))
-    .flatMap((document) => [...document.matchAll(/^( *)(stringData|data):(.*(?:\r?\n(?:\1[ \t].*|\r?$))*)/gm)])
-    .flatMap(([, , key, block = ""]) => pairsIn(block).flatMap((each) => (key === "data" ? withDecoded(each) : each)));
-  return [
-    ...data.filter((each) => isFilled(each) && (!describesSetup(each.name) || passwordIn(each.value))),
-    ...pairsIn(text).filter(({ value }) => passwordIn(value)),
-  ];
 }
 
 /** The fields that are secret, each followed by the parts of it that a program might use alone. */
@@ -132,6 +100,12 @@ function secretsAmong(fields: readonly Variable[], isSecret: Test): Variable[] {
     return [...whole, ...parts].map((each) => ({ name, value: each }));
   });
 }
+
+/** A server's address may be all that it takes to use it. */
+const keysInAddresses = (fields: readonly Variable[]): Variable[] =>
+  fields.flatMap(({ name, value }) =>
+    /^(?:(?:server|http)?url|args)$/i.test(name) ? keysInUrl(value).map((key) => ({ name, value: key })) : [],
+  );
 
 /** Certificates and public keys are random too. */
 const withoutPem = (text: string): string =>
@@ -146,12 +120,17 @@ export function secretsIn(source: string, fileName: string, reading: Reading): V
   if (ENCRYPTED.test(text)) return tokens;
   if (isManifest(text)) return [...manifestSecrets(text), ...tokens];
   const fields = fieldsIn(withoutPem(text), fileName, reading);
-  return [...secretsAmong(fields, reading === "mixed" ? isSecretSetting : isSecretField), ...tokens];
+  if (reading !== "mixed") return [...secretsAmong(fields, isSecretField), ...tokens];
+  return [
+    ...secretsAmong(fields, isSecretSetting),
+    ...(fileName.endsWith(".tf") ? [] : keysInAddresses(fields)),
+    ...tokens,
+  ];
 }
 
 /** Whether a file holds any value at all, beyond stand-ins and ordinary settings. */
 export function holdsValues(text: string, fileName: string): boolean {
-  const isValue = (field: Variable): boolean => field.name !== "" && isFilled(field);
+  const isValue = (field: Variable): boolean => field.name !== "" && isFilled(field.value);
   return !ENCRYPTED.test(text) && !isManifest(text) && fieldsIn(text, fileName, "data").some(isValue);
 }
 

@@ -6,12 +6,11 @@ import { lazy } from "../../system/values.ts";
 import type { Repository } from "../git/repository.ts";
 import { type Bounds, existingIn, SHALLOW, textOf, walk } from "./disk.ts";
 import type { Variable } from "./dotenv.ts";
-import { knownValueFinder } from "./encodings.ts";
+import { type KnownSpan, knownValueFinder } from "./encodings.ts";
 import { exampleChecker } from "./examples.ts";
 import { isPublicContent, type Reading, secretsIn } from "./fields.ts";
 import { HOME_FILES, MIXED_HOME_FILES } from "./names.ts";
 import { listedSources, surveySources } from "./sources.ts";
-import type { Span } from "./spans.ts";
 import { isSecretVariable } from "./variables.ts";
 
 const MAX_VALUES_PER_FILE = 1000;
@@ -64,7 +63,7 @@ export class KnownValues {
   readonly #listed = lazy(() => listedSources(this.#project.projectRoots(), this.#project.place));
   #surveyed: readonly string[] | undefined;
   #files: ReadonlySet<string> | undefined;
-  #finder: ((text: string) => Span[]) | undefined;
+  #finder: ((text: string) => KnownSpan[]) | undefined;
 
   constructor(project: Project, rules: FileRules) {
     this.#project = project;
@@ -72,13 +71,13 @@ export class KnownValues {
   }
 
   /** Surveys the project first, if that has never been done. */
-  find(text: string): Span[] {
+  find(text: string): KnownSpan[] {
     if (!this.#listed()) this.survey();
     return this.findWithoutSurvey(text);
   }
 
   /** Never asks git, since every event is masked for the journal. */
-  findWithoutSurvey(text: string): Span[] {
+  findWithoutSurvey(text: string): KnownSpan[] {
     const { place } = this.#project;
     this.#finder ??= knownValueFinder(
       [...[...this.#sources()].flatMap((file) => this.#secretsOf(file)), ...secretsOfEnv(place.env)],

@@ -8,6 +8,7 @@ import { pathMatcher } from "../patterns.ts";
 import { findByContext, findGenerated, findPasswords } from "./contexts.ts";
 import { contentOf, existingIn, linksIn, THOROUGH, textOf, walk } from "./disk.ts";
 import { parseDotenv, type Variable } from "./dotenv.ts";
+import type { KnownSpan } from "./encodings.ts";
 import { holdsValues, isHarmlessDotenv, isPublicContent, secretsIn } from "./fields.ts";
 import { KnownValues, type Project } from "./known-values.ts";
 import {
@@ -96,7 +97,7 @@ export class Secrets {
   }
 
   /** Where a text holds a value from a secret file or the environment. */
-  findKnown(text: string): Span[] {
+  findKnown(text: string): KnownSpan[] {
     return this.#known.find(text);
   }
 

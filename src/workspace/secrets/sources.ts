@@ -11,7 +11,9 @@ import { readDocument, writeDocument } from "../../system/store.ts";
 import { isAlwaysDisposableName, isLikelyDisposableName } from "../disposable.ts";
 import type { Repository } from "../git/repository.ts";
 import { type Bounds, SHALLOW, THOROUGH, textOf, walk } from "./disk.ts";
+import { DECLARES_SECRET } from "./manifests.ts";
 import { isSamplePath } from "./names.ts";
+import { filesThatShellsLoad } from "./start-up.ts";
 
 interface SourceList {
   readonly v: 1;
@@ -35,8 +37,10 @@ const MAX_SOURCES = 500;
 const LOCAL_SETTINGS =
   /(?:config|settings|local|compose|application|database)[\w.-]*\.(?:json|ya?ml|toml|ini|xml)$|\.properties$/i;
 
+const MANIFEST_NAME = /\.(?:ya?ml|json)$/;
+
 const isDeclaration = (path: string): boolean =>
-  path.endsWith(".tf") || (/\.ya?ml$/.test(path) && /\bkind: ["']?Secret\b/i.test(textOf(path)));
+  path.endsWith(".tf") || (MANIFEST_NAME.test(path) && new RegExp(DECLARES_SECRET, "i").test(textOf(path)));
 
 const listFile = (root: string, { state }: Place): string =>
   join(state, "cache", "secret-files", `${fileNameFor(root)}.json`);
@@ -56,8 +60,8 @@ function committedSources(repository: Repository, { isSuspect, holdsSecrets }: S
       .split("\0")
       .flatMap((name) => (name && !isSamplePath(name) ? join(repository.root, name) : []));
   const files = paths("ls-files", "-z");
-  const manifests = files.some((path) => /\.ya?ml$/.test(path))
-    ? paths("grep", "-lziE", "kind: .?Secret", "--", "*.yaml", "*.yml")
+  const manifests = files.some((path) => MANIFEST_NAME.test(path))
+    ? paths("grep", "-lziE", DECLARES_SECRET, "--", "*.yaml", "*.yml", "*.json")
     : [];
   const declarations = [...files.filter((path) => path.endsWith(".tf")), ...manifests];
   return [...files.filter(isSuspect), ...declarations.filter(holdsSecrets)].slice(0, MAX_SOURCES);
@@ -90,10 +94,11 @@ export function surveySources(root: string, repository: Repository | undefined, 
   const isSource = ([path, isIgnored]: readonly [string, boolean]): boolean =>
     sieve.isSuspect(path) ||
     (((isIgnored && LOCAL_SETTINGS.test(basename(path))) || isDeclaration(path)) && sieve.holdsSecrets(path));
-  const others = candidates
+  const inProject = candidates
     .filter((each) => isSource(each) && !each[0].split(/[\\/]/).some(isAlwaysDisposableName))
     .map(([path]) => path)
     .slice(0, MAX_SOURCES);
+  const others = [...inProject, ...filesThatShellsLoad(place.home).filter(sieve.holdsSecrets)];
 
   const head = changed && git?.head();
   const committed = !git || !head ? [] : head === earlier?.head ? earlier.committed : committedSources(git, sieve);

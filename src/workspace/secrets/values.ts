@@ -36,6 +36,14 @@ export function isStandIn(value: string): boolean {
 /** Whether somebody has typed a value by running along the alphabet or holding a key down, as for a test. */
 export const looksMadeUp = (value: string): boolean => /abcdefg|1234567|(.)\1{9}|fake|dummy/i.test(value);
 
+/** Whether a value is spelt as things are named: `PLATFORM2`, `created_at_v2`, `uploads/images`. */
+export const looksLikeName = (value: string): boolean =>
+  /^[A-Za-z]{1,14}\d?(?:[_./,-][A-Za-z]{1,14}\d?){0,9}$/.test(value) && !looksRandom(value);
+
+/** Whether a value says in words that it is only for a developer's machine: `dev-only-jwt-secret`. */
+export const isForDevelopment = (value: string): boolean =>
+  looksLikeName(value) && /(?:^|[_.-])(?:dev|development|test|testing|local|insecure|ci)(?:[_.-]|$)/i.test(value);
+
 /** How often a run of letters and digits starts a new word or number. */
 const piecesIn = (run: string): number => run.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.length ?? 0;
 
@@ -57,4 +65,10 @@ export function holdsGenerated(text: string): boolean {
   for (const [word] of text.matchAll(/[A-Za-z0-9]{12,}/g))
     if (/\d/.test(word) && looksRandom(word) && !/^[\da-f]{40}$/.test(word)) return true;
   return false;
+}
+
+/** The generated words in a web address, as in that of a webhook or an MCP server. */
+export function keysInUrl(value: string): string[] {
+  const path = /^https?:\/\/[^\s/?]+([/?]\S*)$/.exec(value)?.[1] ?? "";
+  return (path.match(/[\w-]{20,}/g) ?? []).filter(holdsGenerated);
 }

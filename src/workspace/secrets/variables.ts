@@ -1,6 +1,6 @@
 import { lazy, wordSet } from "../../system/values.ts";
 import { findTokens } from "./tokens.ts";
-import { isStandIn, looksLikePassword, looksRandom } from "./values.ts";
+import { isStandIn, looksLikeName, looksLikePassword, looksRandom } from "./values.ts";
 
 const PASSWORD_WORD =
   /(?:passwor[dt]|passwd|passphrase|passcode|kennwort|senha)s?$|^(?:pass|pw|pwd|pin|psk)$|^(?:ssh|db|pg|store|key)pass$/;
@@ -15,10 +15,12 @@ const ABOUT = wordSet(`
   method name names id ids arn ref header prefix field param length size count limit max min rounds ttl timeout expiry
   expires expiration lifetime age at in ms seconds minutes hours days version algorithm alg format enabled disabled required
   url uri endpoint host port domain region user username email issuer audience scope scopes policy stdin fingerprint secure
-  budget usage strategy driver alias address vault var variable`);
+  budget usage strategy driver alias address vault var variable spec encryption`);
 
 /** A word before `key` that makes it no credential. */
-const OTHER_KEYS = wordSet("primary foreign sort partition cache idempotency routing object gpg site host hot row");
+const OTHER_KEYS = wordSet(
+  "primary foreign sort partition cache idempotency routing object gpg site host hot row hash range",
+);
 const PUBLIC = wordSet("public pub publishable anon");
 const QUANTITIES = wordSet("max min num use enable disable skip require has is no always");
 
@@ -32,7 +34,7 @@ const URL_PASSWORD = /:\/\/[^\s:/@]{0,200}:([^\s/]{1,500})@/;
 const URL_PASSWORD_WITH_SLASH = /:\/\/[^\s:/@]{0,200}:(?!\d{1,5}\/)([^\s@]{1,500})@/;
 const INLINE_PASSWORD = /(?:^|[;?& ])(?:password|pwd|accountkey|sharedaccesskey|sig|token|api_?key|secret)=([^;&\s]+)/i;
 const PATH =
-  /^(?:(?:~|\.{1,2}|\$\w+|\$\{\w+\})?\/|[A-Za-z]:\\)[\w .@/\\:-]*$|^[\w./-]+\.(?:json|pem|key|p8|p12|txt|ya?ml)$/;
+  /^(?:(?:~|\.{1,2}|\$\w+|\$\{\w+\})?\/|[A-Za-z]:\\)[\w .@/\\:-]*$|^[\w./-]+\.(?:json|pem|key|p8|p12|txt|ya?ml)$|^id_[re][a-z\d]{2,6}$/;
 const PUBLIC_VALUE = /^(?:ssh-(?:rsa|ed25519) |ecdsa-sha2-|pk_(?:live|test)_|-----BEGIN (?:PUBLIC KEY|CERTIFICATE)-)/;
 
 /** The words of a name in any style, in lower case. */
@@ -46,6 +48,8 @@ export function wordsOf(name: string): string[] {
 
 export const isOrdinary = (value: string): boolean =>
   ORDINARY.has(value.toLowerCase()) || /^-?\d{1,5}(?:\.\d{1,3}){0,3}(?:ms|[smhd])?$/.test(value);
+
+export const isFilled = (value: string): boolean => value !== "" && !isOrdinary(value) && !isStandIn(value);
 
 /** The password inside a URL or a connection string. */
 export function passwordIn(value: string): string | undefined {
@@ -104,9 +108,9 @@ export function isSecretVariable(name: string, value?: string): boolean {
 const isBase64Path = (value: string): boolean => /^\/[A-Za-z0-9/]{31,}$/.test(value) && looksRandom(value);
 
 /** The last word of a name whose value tells which thing is meant, and so may be spelt in any way. */
-const IDENTIFIERS = wordSet(
-  "bucket image tag branch model database db schema table project cluster namespace instance account channel color colour",
-);
+const IDENTIFIERS = wordSet(`
+  bucket image tag branch model database db schema table project cluster namespace instance account channel color colour
+  charset collation encoding connection dialect adapter engine runtime python platform arch target`);
 
 const lastWordOf = (name: string): string => wordsOf(name).at(-1) ?? "";
 
@@ -129,6 +133,13 @@ export function isSecretField(name: string, value: string): boolean {
   return looksRandom(value) ? !ABOUT.has(lastWordOf(name)) : looksLikePassword(value) && !describesSetup(name);
 }
 
+/** Whether a secret variable's value may well stand in code for what it says, as that of `JIRA_PROJECT_KEY=PLATFORM2` does. */
+export function isPlainName(name: string, value: string): boolean {
+  if (!looksLikeName(value)) return false;
+  const isCredential = /(?:api|access|private|auth|master|app|license|encryption|signing)[_.-]?keys?$/i.test(name);
+  return !(isCredential || isSecretName(name.replace(/keys?|cookie/gi, "")) || /secret|pass/i.test(value));
+}
+
 /** Whether a variable in such a file is beyond doubt. A word run together with digits, as in `hunter22`, is not. */
 export function isHarmless(name: string, value: string): boolean {
   if (isSecretField(name, value)) return false;
@@ -138,12 +149,23 @@ export function isHarmless(name: string, value: string): boolean {
 
 /** A quick first look at a line. Tokens are found without it. */
 export const mayHoldSecret = (text: string): boolean =>
-  /pas|pw|sec|tok|key|auth|cred|salt|pat\b|dsn|jwt|hook|cookie|bearer|mnemonic|connection|:\/\/.*@/i.test(text);
+  /pas|pw|sec|tok|key|auth|cred|salt|pat\b|dsn|jwt|hook|cookie|bearer|mnemonic|connection|:\/\/|[=\s]["']?[\w+/-]{20}/i.test(
+    text,
+  );
+
+/** A variable for the environment that holds a generated word and nothing else, whatever it is called. */
+const isBareKey = (name: string, value: string): boolean =>
+  /^(?!.*GPG)[A-Z][A-Z\d_]+$/.test(name) &&
+  /^\w[\w+-]{19,200}=*$/.test(value) &&
+  looksRandom(value) &&
+  isSecretField(name, value);
 
 /** In a file of settings or code, `key` and `secret` mostly name something, so there the value must look the part too. */
 export function isSecretSetting(name: string, value: string): boolean {
+  if (isBareKey(name, value)) return true;
   if (!mayHoldSecret(`${name} ${value.slice(0, 200)}`) || !isSecretVariable(name, value)) return false;
   if (passwordIn(value) !== undefined || looksRandom(value) || /^[A-Z\d_]+$/.test(name)) return !/\$[{(]/.test(value);
   if (/\$[{(]|\/|^[A-Z_]+$/.test(value) || /^keys?$/i.test(name)) return false;
-  return wordsOf(name).some((word) => PASSWORD_WORD.test(word)) || /^(?:Bearer |Basic )?\S*\d\S*$/.test(value);
+  const isNumbered = /^(?:Bearer |Basic )?\S*\d\S*$/.test(value) && !(/[_.-]/.test(value) && looksLikeName(value));
+  return wordsOf(name).some((word) => PASSWORD_WORD.test(word)) || isNumbered;
 }

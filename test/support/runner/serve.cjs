@@ -21,6 +21,10 @@ const tracked =
   };
 Object.assign(globalThis, { setTimeout: tracked(setTimeout), setInterval: tracked(setInterval) });
 
+/** Nor must the watchdog's thread, which would take a later run for a hang. */
+const startedThreads = [];
+process.on("worker", (thread) => startedThreads.push(thread));
+
 /** The hook's bundle is one function, and no module. */
 function loadHook() {
   const filename = path.join(dist, "hook.cjs");
@@ -75,6 +79,8 @@ async function run({ args, cwd, env, input }) {
   });
 
   for (const timer of startedTimers.splice(0)) clearTimeout(timer);
+  await new Promise(setImmediate); // a thread is announced after it has been started
+  for (const thread of startedThreads.splice(0)) await thread.terminate();
   for (const name of ["uncaughtException", "exit"]) process.removeAllListeners(name);
   for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners("error");
   return result;

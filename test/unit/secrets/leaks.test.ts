@@ -23,6 +23,7 @@ verdictTable(
       `sed -i 's/2/"${FAKE_SECRET}"/' src/util.ts`,
       'source .env; echo "const key = $API_KEY" >> src/util.ts',
       `git commit -m 'Use ${FAKE_SECRET}'`,
+      `git tag -a v2 -m 'Use ${FAKE_SECRET}'`,
       `gh issue create -t Refused -b 'Fails with ${FAKE_SECRET}'`,
       `gh pr comment 1 --body-file - <<EOF\n${GITHUB_TOKEN}\nEOF`,
       `gh api repos/a/b/issues/1/comments -f body='${FAKE_SECRET}'`,

@@ -95,5 +95,12 @@ describe("a password in a command line", () => {
     "docker run -u 1000:1000 -p 8080:8080 app && mysql -u root -p shop && mysql --port 3306",
     "Use the --password option, or --token-file ./token2.txt, as in curl -a https://a.example.com:8443/b",
     "rsync -au host:/srv/data . && git add -u src:lib",
+    "docker run --name mongo -p 27017:27017 mongo; docker run mysql -p3306:3306; tsc --outDir mongo -p tsconfig.json",
+    "docker build --secret id=npmrc2,src=.npmrc .; gcloud run --secret stripe-prod-2024; cargo test login -p auth-v2",
+    "curl -u name[:password] a; curl -u name:{password1} a",
   ])("is not seen in %s", (text) => expect(findPasswords(text)).toEqual([]));
+
+  test("may hold brackets", () => {
+    expect(found(findPasswords, "curl --user 'me@example.com:Pa$$w0rd[1]' a")).toEqual(["Pa$$w0rd[1]"]);
+  });
 });

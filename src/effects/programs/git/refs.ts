@@ -4,7 +4,7 @@ import { isKnown, known, linesOf, shown, UNKNOWN } from "../../marks.ts";
 import { backOut } from "./checkout.ts";
 import { commitsOn, type Git, type Verbs } from "./context.ts";
 import { listBranches, listSettings } from "./listings.ts";
-import { shareChanges, shareCommits, shareStaged } from "./sharing.ts";
+import { shareChanges, shareCommits, shareMessage, shareStaged } from "./sharing.ts";
 import { stageWritten } from "./work-tree.ts";
 
 /** Variables with which hook managers are told to do nothing. */
@@ -41,10 +41,7 @@ function commit(git: Git): void {
   );
   if (args.has("--dry-run")) return;
   checkHooks(git, args, "-n");
-  git.call.analysis.share(
-    [...args.values("-m --message"), ...args.values("-F --file").map((file) => git.call.read(file))].join("\n"),
-    "git",
-  );
+  shareMessage(git, args);
   git.session.hasMoved ||= args.has("--amend");
   git.session.undoneTo = undefined;
   // A hook may refuse the commit.
@@ -200,7 +197,8 @@ export const refVerbs: Verbs = {
   },
   bisect: (git) => (git.words[0] === "run" ? git.call.exec(git.words.slice(1)) : undefined),
   tag: (git) => {
-    const args = git.parse("-m -F -u");
+    const args = git.parse("-m --message -F --file -u");
+    shareMessage(git, args);
     if (args.has("-d --delete")) for (const name of args.operands.filter(isKnown)) git.dropRef(`refs/tags/${name}`);
     else if (args.operands.length > 0 && !args.has("-l --list")) git.save(args.operands[1]);
   },

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { isWithin } from "../../../system/paths.ts";
 import { ancestors } from "../../../system/place.ts";
 import type { FileState } from "../../../workspace/git/status.ts";
+import type { Args } from "../../args.ts";
 import { isKnown } from "../../marks.ts";
 import { filesAt, matcherFor, shareFiles } from "../../sharing.ts";
 import type { Git } from "./context.ts";
@@ -60,6 +61,12 @@ export function shareChanges(git: Git, pathspecs: readonly string[], states: rea
   ];
   git.session.restaged.push(...files);
   shareFiles(git.call, files, "git");
+}
+
+/** The message of a commit or a tag. */
+export function shareMessage({ call }: Git, args: Args): void {
+  const parts = [...args.values("-m --message"), ...args.values("-F --file").map((file) => call.read(file))];
+  call.analysis.share(parts.join("\n"), "git");
 }
 
 /** A commit takes what was staged before this call, too. */
