@@ -7,12 +7,16 @@ import { MIXED_HOME_FILES } from "./names.ts";
 /** Every file in these is loaded. */
 const FOLDERS = [".oh-my-zsh/custom", ".bashrc.d", ".zshrc.d", ".config/fish/conf.d"];
 
-const LOADS = /(?:^|[\s;&])(?:source|\.)[ \t]+["']?(?:~|\$HOME|\$\{HOME\})["']?\/([^\s"';&|$*]+)/gm;
+/** The path after the home folder, in quotes or bare. */
+const LOADS =
+  /(?:^|[\s;&])(?:source|\.)[ \t]+(?:"\$\{?HOME\}?\/([^"\n]+)"|"?(?:~|\$\{?HOME\}?)"?\/((?:\\ |[^\s;&|])+))/gm;
 
 /** What a tool has installed, such as `~/.nvm/nvm.sh`, is a long program that holds nothing of the person's. */
 const INSTALLED = /(?:^|\/)(?:nvm\.sh|oh-my-zsh\.sh|\.p10k\.zsh|[^/]*completion[^/]*)$/;
 
-const loadedBy = untilChanged(50, (file) => [...textOf(file).matchAll(LOADS)].map(([, path = ""]) => path));
+const loadedBy = untilChanged(50, (file) =>
+  [...textOf(file).matchAll(LOADS)].map(([, quoted, bare = ""]) => quoted ?? bare.replaceAll("\\ ", " ")),
+);
 
 /** The files below the home folder that the start-up files load. */
 export function filesThatShellsLoad(home: string): string[] {

@@ -26,6 +26,8 @@ test.each([
   { "~/.zshrc": `export OPENWEATHER=${KEY}` },
   { "~/.zshrc": `alias deploy='API_TOKEN=${KEY} ./deploy'` },
   { "~/.zshrc": '[ -f ~/.mine ] && . "$HOME/.mine"', "~/.mine": `export MAIL_TOKEN=${KEY}` },
+  { "~/.bashrc": 'source "$HOME/我的 keys.sh"\r\n', "~/我的 keys.sh": `\uFEFFexport MAIL_TOKEN=${KEY}\r\n` },
+  { "~/.bashrc": "source ~/my\\ keys.sh", "~/my keys.sh": `export MAIL_TOKEN=${KEY}` },
   { "~/.oh-my-zsh/custom/work.zsh": `export MAIL_TOKEN=${KEY}` },
   { "~/.claude.json": JSON.stringify({ mcpServers: { a: { url: `https://mcp.example.com/s/${KEY}/mcp` } } }) },
   { "~/.codex/config.toml": `[mcp_servers.a]\nurl = "https://mcp.example.com/s/${KEY}/mcp"` },
