@@ -95,12 +95,13 @@ export const canonical = (value: unknown): string =>
 export const valueAt = (data: unknown, ...keys: readonly string[]): unknown =>
   keys.reduce((value, key) => (isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined), data);
 
-/** Every string in a value, without its keys. */
-export function textsIn(value: unknown): string[] {
+/** Every string in nested data, and the keys that `takesKey` picks. */
+export function textsIn(value: unknown, takesKey = (_key: string): boolean => false): string[] {
   const strings: string[] = [];
-  mapStrings(value, (text) => {
+  const keep = (text: string): string => {
     strings.push(text);
     return text;
-  });
+  };
+  mapStrings(value, keep, (key) => (takesKey(key) ? keep(key) : key));
   return strings;
 }

@@ -146,3 +146,9 @@ export function createFixture(state = "dirty") {
   if (state === "dirty") write(UNCOMMITTED);
   return fixture;
 }
+
+/** Commits the lived-in home's other project as a submodule of the fixture's. */
+export function addSubmodule({ git, home }, folder) {
+  git("-c", "protocol.file.allow=always", "submodule", "add", "-q", path.join(home, "other-project"), folder);
+  git("commit", "-qm", "Add a submodule");
+}

@@ -14,6 +14,7 @@ import {
   type Change,
   type CommittedVersion,
   changeTimeOf,
+  gitModeOf,
   inodeOf,
   isSameInode,
   isSameVersion,
@@ -117,7 +118,7 @@ export function changesBetween(before: Moment, after: Moment, workspace: Workspa
   function isStillCommitted(was: CommittedVersion, now: Version): boolean {
     if (now.type !== "file") return isSameVersion(was, now);
     if (isBefore(changeTimeOf(now) ?? Infinity, before) && (!was.inode || isSameInode(was, inodeOf(now)))) return true;
-    return was.mode === (now.mode & 0o100 ? "100755" : "100644") && objects.blobIdOf(now, was.blob) === was.blob;
+    return was.mode === gitModeOf(now) && objects.blobIdOf(now, was.blob) === was.blob;
   }
 
   const changes = paths.flatMap((path) => changeAt(path) ?? []);

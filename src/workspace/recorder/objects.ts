@@ -12,7 +12,7 @@ import type { Version } from "./version.ts";
 export const MEGABYTE = 1024 * 1024;
 
 /** Larger content is never taken for text. */
-const MAX_TEXT_BYTES = 2 * MEGABYTE;
+export const MAX_TEXT_BYTES = 2 * MEGABYTE;
 
 /** An object this young may belong to a snapshot that another process is still writing. */
 const GRACE_MS = 10 * 60 * 1000;

@@ -6,11 +6,9 @@ import { blobId, filesAt, nameIn, readBlobs } from "../git/files.ts";
 import { Repository } from "../git/repository.ts";
 import { repositoryOf } from "./compare.ts";
 import type { Moment } from "./moment.ts";
-import { MEGABYTE, Objects } from "./objects.ts";
+import { MAX_TEXT_BYTES, Objects } from "./objects.ts";
 import { whyUnkept } from "./unkept.ts";
-import { markOf, type Version } from "./version.ts";
-
-const MAX_TEXT_BYTES = 2 * MEGABYTE;
+import { gitModeOf, markOf, type Version } from "./version.ts";
 
 interface File {
   /** Its mode and object id, as git would commit it. */
@@ -53,8 +51,7 @@ export class Tree {
 
   #idOf(path: string, version: Version): string | undefined {
     const like = repositoryOf(this.#moment, path)?.head;
-    if (version.type === "file")
-      return `${version.mode & 0o100 ? "100755" : "100644"} ${this.#objects.blobIdOf(version, like)}`;
+    if (version.type === "file") return `${gitModeOf(version)} ${this.#objects.blobIdOf(version, like)}`;
     if (version.type === "link")
       return `120000 ${blobId(Buffer.byteLength(version.target), [Buffer.from(version.target)], like)}`;
     if (version.type === "unkept" && !version.stamp)

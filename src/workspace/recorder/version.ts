@@ -91,3 +91,6 @@ export interface Change {
   /** What was there when the call was proposed, if `before` replaced it while the call waited. */
   readonly earlier?: Version;
 }
+
+/** The mode that git would commit a file with. */
+export const gitModeOf = ({ mode }: FileVersion): string => (mode & 0o100 ? "100755" : "100644");

@@ -44,10 +44,12 @@ function entriesInYaml(text: string): Entry[] {
     });
 }
 
+const isSecretPair = ({ name, value }: Variable): boolean => isSecretField(name, value);
+
 /** A key may hold a whole file of settings, most of which are ordinary. */
 function secretsOfValue({ name, value }: Variable): Variable[] {
   const settings = value.includes("\n") ? pairsIn(value) : [];
-  if (settings.length > 0) return settings.filter((each) => isSecretField(each.name, each.value));
+  if (settings.length > 0) return settings.filter(isSecretPair);
   const lines = value.split("\n").map((line) => line.trim());
   const isSecret = (line: string): boolean => isFilled(line) && (!describesSetup(name) || isSecretField(name, line));
   return lines.filter((line) => !line.startsWith("-----") && isSecret(line)).map((line) => ({ name, value: line }));
@@ -58,8 +60,10 @@ function secretsOfEntry({ name, value, isEncoded }: Entry): Variable[] {
   const decoded = isEncoded && /^[A-Za-z0-9+/\s]+=*$/.test(value) ? Buffer.from(value, "base64").toString().trim() : "";
   if (decoded === "" || /[\0\uFFFD]/.test(decoded)) return secretsOfValue({ name, value });
   const inner = secretsOfValue({ name, value: decoded });
-  const settings = pairsIn(decoded).filter((each) => isSecretField(each.name, each.value));
-  return inner.length > 0 ? [{ name, value }, ...inner, ...settings] : [];
+  if (inner.length === 0) return [];
+  // The settings in a value of several lines are among `inner` already.
+  const settings = decoded.includes("\n") ? [] : pairsIn(decoded).filter(isSecretPair);
+  return [{ name, value }, ...inner, ...settings];
 }
 
 /** `text` has only line feeds at the ends of its lines. */

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { createFixture } from "../../support/fixture.ts";
+import { addSubmodule, createFixture } from "../../support/fixture.ts";
 import { judged, verdictTable } from "../../support/guard.ts";
 
 verdictTable(
@@ -234,16 +234,7 @@ describe("what the repository holds decides", () => {
 
   test("work inside a submodule is seen", () => {
     const fixture = createFixture("clean");
-    fixture.git(
-      "-c",
-      "protocol.file.allow=always",
-      "submodule",
-      "add",
-      "-q",
-      path.join(fixture.home, "other-project"),
-      "vendor/other",
-    );
-    fixture.git("commit", "-qm", "Add a submodule");
+    addSubmodule(fixture, "vendor/other");
     expect(rules(fixture, "rm -rf vendor")).toEqual([]);
     fixture.write({ "vendor/other/README.md": "changed" });
     expect(rules(fixture, "rm -rf vendor")).toEqual(["files.unsaved"]);

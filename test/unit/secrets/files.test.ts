@@ -2,15 +2,10 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { DEFAULTS } from "../../../src/system/config/schema.ts";
-import { placeAt } from "../../../src/system/place.ts";
 import { hasSecretName } from "../../../src/workspace/secrets/secrets.ts";
-import { Workspace } from "../../../src/workspace/workspace.ts";
 import { createFixture, emptyHome, writeFiles } from "../../support/fixture.ts";
+import { secretsOf } from "../../support/secrets.ts";
 import { CERTIFICATE, GITHUB_TOKEN, noise, PRIVATE_KEY } from "../../support/tokens.ts";
-
-const secretsOf = ({ home, project, env }, rules = {}) =>
-  new Workspace(placeAt({ cwd: project, home, env }), { ...DEFAULTS.rules, ...rules }).secrets;
 
 const lines = (text) => text.trim().split(/\s*\n\s*|\s{2,}/);
 

@@ -1,15 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { DEFAULTS } from "../../../src/system/config/schema.ts";
-import { placeAt } from "../../../src/system/place.ts";
 import { placeholder, replaceSpans } from "../../../src/workspace/secrets/spans.ts";
-import { Workspace } from "../../../src/workspace/workspace.ts";
 import { emptyHome, writeFiles } from "../../support/fixture.ts";
+import { secretsOf } from "../../support/secrets.ts";
 import { CERTIFICATE, FIGMA_TOKEN, GITHUB_TOKEN, KEY_LINES, noise, PRIVATE_KEY } from "../../support/tokens.ts";
 
 const seeded = { seed: 20_261_225, numRuns: 300 };
-const secretsOf = ({ home, project, env }, rules = {}) =>
-  new Workspace(placeAt({ cwd: project, home, env }), { ...DEFAULTS.rules, ...rules }).secrets;
 const redact = (text, secrets) => secrets.redact(text);
 
 const bare = emptyHome();

@@ -1,10 +1,8 @@
 // Files in which a few secrets stand among ordinary settings, which must stay usable in code and commits.
 import { expect, test } from "vitest";
-import { DEFAULTS } from "../../../src/system/config/schema.ts";
-import { placeAt } from "../../../src/system/place.ts";
-import { Workspace } from "../../../src/workspace/workspace.ts";
 import { createFixture, writeFiles } from "../../support/fixture.ts";
 import { judged } from "../../support/guard.ts";
+import { secretsOf } from "../../support/secrets.ts";
 import { noise } from "../../support/tokens.ts";
 
 const KEY = noise(24);
@@ -14,8 +12,7 @@ function projectWith(files) {
   const fixture = createFixture("clean");
   for (const [name, text] of Object.entries(files))
     writeFiles(name.startsWith("~/") ? fixture.home : fixture.project, { [name.replace("~/", "")]: text });
-  const { project, home, env } = fixture;
-  return { fixture, secrets: new Workspace(placeAt({ cwd: project, home, env }), DEFAULTS.rules).secrets };
+  return { fixture, secrets: secretsOf(fixture) };
 }
 
 const manifest = (data) => `apiVersion: v1\nkind: Secret\n${data}\n`;

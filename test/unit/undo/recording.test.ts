@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { agentIn } from "../../support/agent.ts";
-import { createFixture, emptyHome, writeFiles } from "../../support/fixture.ts";
+import { addSubmodule, createFixture, emptyHome, writeFiles } from "../../support/fixture.ts";
 import { judged } from "../../support/guard.ts";
 import { treeOf } from "../../support/tree.ts";
 import { changes, historyOf, rewind, textIn, undo } from "../../support/undo.ts";
@@ -169,16 +169,7 @@ describe("none of these is lost for good", () => {
 
     test("an edit in a submodule", async () => {
       const fixture = createFixture("clean");
-      fixture.git(
-        "-c",
-        "protocol.file.allow=always",
-        "submodule",
-        "add",
-        "-q",
-        `${fixture.home}/other-project`,
-        "vendored",
-      );
-      fixture.git("commit", "-qm", "Add a submodule");
+      addSubmodule(fixture, "vendored");
       fixture.write({ "vendored/README.md": "Patched here\n" });
       const command = "git reset -q --hard --recurse-submodules";
       expect(judged(fixture, command).verdict).toBe("ask");

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { Tree } from "../../../src/workspace/recorder/tree.ts";
-import { createFixture, emptyHome } from "../../support/fixture.ts";
+import { addSubmodule, createFixture, emptyHome } from "../../support/fixture.ts";
 import { contextOf } from "../../support/guard.ts";
 
 function read(fixture) {
@@ -51,16 +51,7 @@ test("reading leaves the repository byte for byte as it was", () => {
 
 test("a change is seen in a file that git was told to overlook, and in a submodule", () => {
   const fixture = createFixture("clean");
-  fixture.git(
-    "-c",
-    "protocol.file.allow=always",
-    "submodule",
-    "add",
-    "-q",
-    `${fixture.home}/other-project`,
-    "vendored",
-  );
-  fixture.git("commit", "-qm", "Add a submodule");
+  addSubmodule(fixture, "vendored");
   const start = read(fixture);
   fixture.git("update-index", "--assume-unchanged", "README.md");
   fixture.git("worktree", "add", "-q", "trees/other", "feature/wip");
