@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
@@ -9,6 +8,7 @@ import { init, pawl } from "../support/product.ts";
 import { pending } from "../support/requests.ts";
 import { eventually } from "../support/wait.ts";
 import { bash, runClaudeCode } from "./rig/claude-code.ts";
+import { giveTo, NOBODY } from "./rig/isolate.ts";
 
 const has = ({ project }, name) => fs.existsSync(path.join(project, name));
 const READY = "manual|for shortcuts";
@@ -17,9 +17,8 @@ const installed = (config) => init(configure(createFixture(), { model: { provide
 
 /** The agent has no network, and needs none: its hooks meet the inbox in the state folder, as the same user. */
 function inboxFor(fixture) {
-  const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-  if (user.uid) execFileSync("chown", ["-hR", "65534:65534", path.dirname(fixture.home)]);
-  return startInbox(fixture, user);
+  giveTo(NOBODY, path.dirname(fixture.home));
+  return startInbox(fixture, process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : {});
 }
 
 const inboxPage = async (fixture) => openPage((await inboxFor(fixture)).address);

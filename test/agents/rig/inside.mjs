@@ -1,5 +1,5 @@
 // Runs inside the network namespace: reads a job on stdin, runs the agent beside the model, and prints a report.
-import { execFile, spawn } from "node:child_process";
+import { execFile, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
@@ -15,6 +15,13 @@ async function runHeadless() {
   const child = spawn(program, args, { cwd, env, stdio: ["ignore", "pipe", "pipe"], timeout: 150_000 });
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   return { status, stdout, stderr };
+}
+
+/** An agent whose terminal has closed still saves its settings. It is no child of this process, so it may stay a zombie. */
+async function ended(pid) {
+  const isRunning = () => /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout);
+  for (const deadline = Date.now() + 20_000; isRunning(); await sleep(40))
+    if (Date.now() > deadline) spawnSync("kill", ["-KILL", pid]);
 }
 
 async function runInTerminal() {
@@ -56,7 +63,7 @@ async function runInTerminal() {
     await tmux("send-keys", key);
   }
 
-  await tmux("new-session", "-d", "-x", "140", "-y", "60", "env", program, ...args);
+  const agent = await tmux("new-session", "-dPF", "#{pane_pid}", "-x", "140", "-y", "60", "env", program, ...args);
   try {
     for (const action of script.terminal) {
       if (action.wait) screens.push(await showing(new RegExp(action.wait)));
@@ -67,6 +74,7 @@ async function runInTerminal() {
     }
   } finally {
     await tmux("kill-session").catch(() => {}); // the only one on this run's own socket, if it has not ended
+    await ended(agent.trim());
   }
   return { screens };
 }

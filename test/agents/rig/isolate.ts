@@ -5,6 +5,8 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { expecting, MISSING } from "../../../src/system/expected.ts";
+import { listNames, lstat } from "../../../src/system/files.ts";
 import { ancestors } from "../../../src/system/place.ts";
 import { lazy } from "../../../src/system/values.ts";
 import { tempDir } from "../../support/fixture.ts";
@@ -15,7 +17,7 @@ import { start } from "../../support/product.ts";
 const PORT = 18080;
 export const MODEL_URL = `http://127.0.0.1:${PORT}`;
 
-const NOBODY = 65534;
+export const NOBODY = 65534;
 const SYSTEM_DIRS = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
 export const PATH = pathWithoutAgents([path.dirname(process.execPath), ...SYSTEM_DIRS], tempDir);
 const isRoot = process.getuid() === 0;
@@ -40,6 +42,13 @@ export function agentProgram(name) {
   return path.join(reachableModules(), name);
 }
 
+/** Unlike `chown -R`, this does not mind files that vanish meanwhile, as those of a resident or an inbox do. */
+export function giveTo(id, file) {
+  if (!isRoot) return;
+  expecting(MISSING, () => fs.lchownSync(file, id, id));
+  if (lstat(file)?.isDirectory()) for (const name of listNames(file)) giveTo(id, path.join(file, name));
+}
+
 export async function runIsolated(fixture, { program, args, env, script }) {
   const root = path.dirname(fixture.home);
   if (path.dirname(root) !== fs.realpathSync(os.tmpdir())) throw new Error(`${fixture.home} is no throwaway home.`);
@@ -57,17 +66,16 @@ export async function runIsolated(fixture, { program, args, env, script }) {
     port: PORT,
     user: isRoot ? NOBODY : undefined,
   };
-  const giveTo = (id) => isRoot && execFileSync("chown", ["-hR", `${id}:${id}`, root]);
   const namespace = isRoot ? ["-n"] : ["-n", "--map-current-user", "--keep-caps"];
   const command = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh", process.execPath, here("inside.mjs")];
 
-  giveTo(NOBODY);
+  giveTo(NOBODY, root);
   try {
     const options = { input: JSON.stringify(job), env: { PATH } };
     const { status, stdout, stderr } = await start(fixture, "unshare", [...namespace, ...command], options).done;
     if (status !== 0) throw new Error(`The rig failed:\n${stderr}`);
     return JSON.parse(stdout);
   } finally {
-    giveTo(0);
+    giveTo(0, root);
   }
 }
