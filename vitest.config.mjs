@@ -28,6 +28,7 @@ export default defineConfig({
       }),
       project("agents", built),
       project("browser", built),
+      project("platforms", built),
       project("frameworks", { ...built, setup: ["test/frameworks/setup.ts"], testTimeout: 90_000 }),
     ],
   },
