@@ -53,13 +53,9 @@ async function runInTerminal() {
 
   /** Claude Code ignores keys at first in a new dialog. Once an arrow moves its pointer, it is listening. */
   async function press(key) {
-    const pointsAtFirst = async () => /❯ 1\./.test(await screen());
-    if (program.endsWith("/claude"))
-      await until(
-        "the dialog to listen",
-        async () => !(await pointsAtFirst()),
-        () => tmux("send-keys", "Down"),
-      );
+    // A dialog that is only half drawn has no pointer at all.
+    const hasMoved = async () => /❯ [2-9]\./.test(await screen());
+    if (program.endsWith("/claude")) await until("the dialog to listen", hasMoved, () => tmux("send-keys", "Down"));
     await tmux("send-keys", key);
   }
 
