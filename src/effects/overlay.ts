@@ -4,6 +4,7 @@ import { expecting, UNREADABLE } from "../system/expected.ts";
 import { listEntries, lstat } from "../system/files.ts";
 import { isWithin } from "../system/paths.ts";
 import { ancestors } from "../system/place.ts";
+import { folded, ignoresCase, Spellings } from "../system/spelling.ts";
 
 export type Kind = "file" | "folder" | "link" | "device";
 
@@ -24,6 +25,9 @@ export class Overlay {
   readonly #entries = new Map<string, Entry>();
   readonly #children = new Map<string, Set<string>>();
   readonly #stats = new Map<string, fs.Stats | undefined>();
+  readonly #spellings = new Spellings();
+  /** The names that this call has changed, by their folder and their folded form. */
+  readonly #changedNames = new Map<string, string>();
 
   /** What decides a path's content: something this call made, or a `copy` of a real path (perhaps of itself). */
   lookUp(path: string): Entry {
@@ -64,12 +68,15 @@ export class Overlay {
     return this.entries(dir).map(([name]) => name);
   }
 
-  /** Resolves an absolute path as the kernel would: symlinks first, then `..`. The last link only if `follow`. */
+  /**
+   * The one name of an absolute path, found as the kernel would: symlinks first, then `..`, and each step in the spelling
+   * that the disk has for it. The last link is followed only if `follow`.
+   */
   resolve(path: string, follow: boolean): string {
     let resolved = parse(path).root;
     const pending = stepsOf(path);
     for (let hops = 0, step = pending.shift(); step !== undefined; step = pending.shift()) {
-      const next = join(resolved, step);
+      const next = join(resolved, this.#nameIn(resolved, step));
       const isFollowed = (follow || pending.length > 0) && hops < MAX_LINK_HOPS && this.kind(next) === "link";
       const target = isFollowed ? this.#targetOf(next) : undefined;
       if (target === undefined) resolved = next;
@@ -94,6 +101,7 @@ export class Overlay {
     for (let step = path; step !== dirname(step); step = dirname(step)) {
       const siblings = this.#children.get(dirname(step)) ?? new Set();
       this.#children.set(dirname(step), siblings.add(basename(step)));
+      this.#changedNames.set(join(dirname(step), folded(basename(step))), basename(step));
     }
   }
 
@@ -117,6 +125,14 @@ export class Overlay {
     const entry = this.#entries.get(path);
     const below = [...(this.#children.get(path) ?? [])].flatMap((name) => this.entriesWithin(join(path, name)));
     return entry ? [[path, entry], ...below] : below;
+  }
+
+  #nameIn(dir: string, name: string): string {
+    if (name === "." || name === "..") return name;
+    const changed = this.#changedNames.size > 0 ? this.#changedNames.get(join(dir, folded(name))) : undefined;
+    if (changed !== undefined && (changed === name || ignoresCase(dir))) return changed;
+    const entry = this.lookUp(dir);
+    return entry.type === "copy" ? this.#spellings.nameIn(entry.of, name) : name;
   }
 
   #doubtfulAround(path: string): string[] {

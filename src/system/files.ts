@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { expecting, isOneOf, MISSING, UNREADABLE } from "./expected.ts";
 import { decodeNames, onDisk } from "./raw-names.ts";
+import { Spellings } from "./spelling.ts";
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
@@ -45,10 +46,11 @@ export function listEntries(dir: string): fs.Dirent[] {
   );
 }
 
-/** Resolves symlinks as far as the path exists, dangling ones included. */
+/** Resolves symlinks as far as the path exists, dangling ones included, and spells its names as the disk does. */
 export function realPath(path: string, hops = 0): string {
   const real = expecting(UNREADABLE, () => fs.realpathSync.native(path));
-  if (real !== undefined) return real;
+  // Only Linux leaves the spelling as it was given.
+  if (real !== undefined) return process.platform === "linux" ? new Spellings().of(real) : real;
   if (dirname(path) === path) return path;
   const parent = realPath(dirname(path), hops);
   const here = join(parent, basename(path));

@@ -1,11 +1,15 @@
 import { relative, sep } from "node:path";
 import type { Place } from "./place.ts";
 import { remembered } from "./remembered.ts";
+import { folded } from "./spelling.ts";
 
 /** Whether `path` is `dir` or lies below it. Both must be absolute and normalised. */
 export function isWithin(path: string, dir: string): boolean {
   return path.startsWith(dir) && (path.length === dir.length || dir.endsWith(sep) || path[dir.length] === sep);
 }
+
+/** As `isWithin`, in any spelling. A name that is not on disk yet has no stored one, and may be found by all of them. */
+export const mayBeWithin = (path: string, dir: string): boolean => isWithin(folded(path), folded(dir));
 
 /** A path as a person would write it here: relative inside the working folder or project, else from `~`, else whole. */
 export function displayPath(path: string, { cwd, project, home }: Place): string {

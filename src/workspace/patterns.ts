@@ -2,26 +2,33 @@ import { join, sep } from "node:path";
 import picomatch from "picomatch/posix.js";
 import { isWithin } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
+import { ignoresCase } from "../system/spelling.ts";
 import { lazy } from "../system/values.ts";
 
-const slashed = (path: string): string => path.replaceAll(sep, "/");
+const slashed = (path: string): string => path.replaceAll(sep, "/").normalize();
 
 /**
  * Matches absolute paths against patterns from config, read much as `.gitignore` reads them: a pattern covers what is
  * below it too, one with no slash matches at any depth of the project, `~/` starts at home, and `/` at the project or the root.
+ * Letter case counts only where the disk lets it.
  */
 export function pathMatcher(
   patterns: readonly string[],
   { project, home }: Pick<Place, "project" | "home">,
 ): (path: string) => boolean {
   if (patterns.length === 0) return () => false;
+  const isCaseless = lazy(() => ignoresCase(project));
   const matchers = lazy(() =>
     patterns.flatMap((written) => {
-      const pattern = written.replace(/(?<=.)\/+$/, "").replace(/^[~.]$/, "$&/");
+      const pattern = written
+        .normalize()
+        .replace(/(?<=.)\/+$/, "")
+        .replace(/^[~.]$/, "$&/");
       const bases = pattern.startsWith("~/") ? [home] : pattern.startsWith("/") ? [project, sep] : [project];
       const fromBase = pattern.includes("/") ? pattern.replace(/^[~.]?\//, "") : `**/${pattern}`;
       const rest = fromBase.replace(/(?:^|\/)\*\*$/, "");
-      const matches = rest === "" ? () => true : picomatch([rest, `${rest}/**`], { dot: true, nonegate: true });
+      const options = { dot: true, nonegate: true, nocase: isCaseless() };
+      const matches = rest === "" ? () => true : picomatch([rest, `${rest}/**`], options);
       return bases.map((base) => ({ base, matches }));
     }),
   );

@@ -3,7 +3,7 @@ import type { EffectOf } from "../../effects/effect.ts";
 import type { Caller } from "../../protocol/caller.ts";
 import { type HookEntry, isPawls } from "../../protocol/host-settings.ts";
 import { lstat, realPath } from "../../system/files.ts";
-import { displayPath, isWithin } from "../../system/paths.ts";
+import { displayPath, isWithin, mayBeWithin } from "../../system/paths.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import type { ProposedCall } from "../proposed-call.ts";
 import type { Objection, Rule } from "../rule.ts";
@@ -15,7 +15,7 @@ const INSTEAD = "Only the person changes hooks. Tell them what is in the way; ot
 
 /** Whether an effect changes a file or takes it out of use. Making it executable does neither. */
 export function touches(effect: Alteration, file: string): boolean {
-  if (effect.kind === "write") return isWithin(effect.path, file) || isWithin(file, effect.path);
+  if (effect.kind === "write") return mayBeWithin(effect.path, file) || mayBeWithin(file, effect.path);
   if (effect.kind === "delete") return !effect.states && (isWithin(file, effect.path) || isWithin(effect.path, file));
   const disables = /^0?[0-46]\d\d$|^0+$|[-=]/.test(effect.mode ?? "") && !/^[go]+[-=]/.test(effect.mode ?? "");
   return disables && (file === effect.path || (effect.recursive && isWithin(file, effect.path)));

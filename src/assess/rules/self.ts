@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import type { EffectOf } from "../../effects/effect.ts";
 import { POLICY_FILE } from "../../system/config/policy.ts";
-import { isWithin } from "../../system/paths.ts";
+import { isWithin, mayBeWithin } from "../../system/paths.ts";
 import { gitHooksOf } from "../../workspace/git/hooks.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import type { ProposedCall } from "../proposed-call.ts";
@@ -28,7 +28,7 @@ const state: Rule = {
       const { path, source } = effect;
       if (path === undefined) continue;
       if (effect.kind !== "read") {
-        if ([...own, ...configs, dirname(POLICY_FILE)].some((dir) => isWithin(path, dir)))
+        if ([...own, ...configs, dirname(POLICY_FILE)].some((dir) => mayBeWithin(path, dir)))
           yield { source, consequence: `changes ${show(path)}, which is Pawl's own`, instead: ASK_THE_PERSON };
       } else if (isWithin(path, place.state) && !READABLE.some((name) => isWithin(path, join(place.state, name)))) {
         yield {

@@ -3,6 +3,7 @@ import { lstat } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
 import { ancestors, type Place } from "../../system/place.ts";
 import { decodeNames } from "../../system/raw-names.ts";
+import { Spellings } from "../../system/spelling.ts";
 import { lazy } from "../../system/values.ts";
 import { peekText } from "../peek-text.ts";
 import { askGit, type GitOptions, type Settings } from "./run.ts";
@@ -95,7 +96,7 @@ export class Repository {
     const scope = isWithin(this.#place.home, this.root) ? near : this.root;
     if (!this.#statuses.has(scope)) {
       const output = this.bytes([...STATUS_ARGS, "--", scope], { settings: this.#withoutFilters() });
-      const entries = output && parseStatus(decodeNames(output), this.root);
+      const entries = output && this.#asOnDisk(parseStatus(decodeNames(output), this.root));
       this.#statuses.set(scope, entries && new Map(entries.map((entry) => [entry.path, entry])));
     }
     return this.#statuses.get(scope);
@@ -116,6 +117,13 @@ export class Repository {
   /** Whether the ignore rules cover a path, which need not exist yet. A tracked file is never ignored. */
   ignores(path: string): boolean {
     return this.bytes(["check-ignore", "-q", "-z", "--stdin"], { input: `${path}\0`, literal: false }) !== undefined;
+  }
+
+  /** Git names a tracked file as its index does, and on macOS composes accents. The disk may have either otherwise. */
+  #asOnDisk(entries: StatusEntry[]): StatusEntry[] {
+    if (!lstat(join(this.root, ".GIT")) && process.platform !== "darwin") return entries;
+    const spellings = new Spellings();
+    return entries.map((entry) => ({ ...entry, path: spellings.of(entry.path) }));
   }
 
   /** Comparing a file with the index runs its clean filter, which is any program the repository likes. */
