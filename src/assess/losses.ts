@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Effect, EffectOf } from "../effects/effect.ts";
+import { destroys, withKeeps } from "../effects/readings.ts";
 import type { Caller } from "../protocol/caller.ts";
 import { isWithin } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
@@ -37,15 +38,7 @@ export const isWhollyKept = (path: string, keeps: readonly Keep[]): boolean =>
 
 /** Each delete and overwrite, with the copies that are sure to exist when it happens. */
 export function* destructions(effects: readonly Effect[]): Generator<{ effect: Destruction; keeps: readonly Keep[] }> {
-  const made: { keep: Keep; until: number }[] = [];
-  let count = 0;
-  for (const effect of effects) {
-    if (effect.kind === "keep") made.push({ keep: effect, until: count + (effect.lasts ?? Infinity) });
-    else count++;
-    if (effect.kind === "delete" || (effect.kind === "write" && effect.how === "replace")) {
-      yield { effect, keeps: made.flatMap(({ keep, until }) => (count <= until ? keep : [])) };
-    }
-  }
+  for (const { effect, keeps } of withKeeps(effects)) if (destroys(effect)) yield { effect, keeps: keeps() };
 }
 
 /** Deleting the home folder or the system's has rules of its own, which need no walk. */

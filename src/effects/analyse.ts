@@ -10,6 +10,7 @@ import { Invocation } from "./invocation.ts";
 import { unmarked } from "./marks.ts";
 import { describeOpaque } from "./opaque.ts";
 import type { Programs } from "./programs/program.ts";
+import { combined, forEachReading, type Reading } from "./readings.ts";
 import { runnerWith } from "./runner.ts";
 import { Scope } from "./scope.ts";
 import { filesAt, shareFiles } from "./sharing.ts";
@@ -21,7 +22,11 @@ const TIME_LIMIT_MS = 2200;
 const STARVED_LIMIT_MS = 6000;
 
 /** What a tool call would do, in order. It runs nothing, throws nothing over its input, and always ends in time. */
-export function analyse(actions: readonly Action[], workspace: Workspace, hostPrograms: readonly Programs[]): Effect[] {
+export function analyse(
+  actions: readonly Action[],
+  workspace: Workspace,
+  hostPrograms: readonly Programs[],
+): readonly Effect[] {
   if (actions.length === 0) return [];
   const runner = runnerWith(byName(...hostPrograms));
   const before = process.cpuUsage();
@@ -37,22 +42,26 @@ function attempt(
   workspace: Workspace,
   runner: Runner,
   limitMs: number,
-): { effects: Effect[]; timedOut: boolean } {
-  const analysis = new Analysis(workspace);
-  const toModel: Sink = { write: (text) => analysis.disclose(text), wanted: false };
+): { effects: readonly Effect[]; timedOut: boolean } {
+  const analyses: Analysis[] = [];
+  const follow = (reading: Reading): void => {
+    const analysis = new Analysis(workspace, reading);
+    const toModel: Sink = { write: (text) => analysis.disclose(text), wanted: false };
+    analyses.push(analysis);
+    for (const action of actions) {
+      const scope = new Scope(analysis, workspace.place.cwd);
+      perform(action, { analysis, runner, scope, stdin: undefined, stdout: toModel, stderr: toModel });
+    }
+  };
   let timedOut = false;
   try {
-    withinTimeLimit(limitMs, () => {
-      for (const action of actions) {
-        const scope = new Scope(analysis, workspace.place.cwd);
-        perform(action, { analysis, runner, scope, stdin: undefined, stdout: toModel, stderr: toModel });
-      }
-    });
+    withinTimeLimit(limitMs, () => forEachReading(follow));
   } catch (error) {
     timedOut = errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT";
-    analysis.emit({ kind: "unreadable", why: timedOut ? "size" : limitBehind(error) });
+    if (analyses.length === 0) analyses.push(new Analysis(workspace));
+    analyses.at(-1)?.emit({ kind: "unreadable", why: timedOut ? "size" : limitBehind(error) });
   }
-  return { effects: analysis.copies.weave(), timedOut };
+  return { effects: combined(analyses.map(({ copies }) => copies.weave())), timedOut };
 }
 
 function perform(action: Action, frame: Frame): void {

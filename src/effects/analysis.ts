@@ -5,6 +5,7 @@ import { Copies } from "./copies.ts";
 import type { Change, Effect, EffectOf, Selection } from "./effect.ts";
 import { shown } from "./marks.ts";
 import { Overlay } from "./overlay.ts";
+import { Reading } from "./readings.ts";
 import { isNearCopy } from "./rewrite.ts";
 import { Taint } from "./taint.ts";
 
@@ -24,8 +25,8 @@ export class Unreadable extends Error {
 /** The state of one dry run: the effects so far, and the world as they have left it. Nothing is ever executed. */
 export class Analysis {
   readonly workspace: Workspace;
+  readonly reading: Reading;
   readonly overlay = new Overlay();
-
   readonly taint = new Taint();
   readonly effects: Effect[] = [];
   readonly copies = new Copies(this.effects);
@@ -40,8 +41,9 @@ export class Analysis {
   #depth = 0;
   readonly #memos = new Map<unknown, unknown>();
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Workspace, reading = new Reading()) {
     this.workspace = workspace;
+    this.reading = reading;
   }
 
   /** Counts a command, and puts the effects that follow down to it. */

@@ -2,11 +2,12 @@ import { isAbsolute } from "node:path";
 import { mapStrings } from "../system/values.ts";
 import type { Dialect } from "./action.ts";
 import type { Analysis } from "./analysis.ts";
-import { Args, type Syntax } from "./args.ts";
 import { Disk, type WriteMode } from "./disk.ts";
 import type { Activity, Change, Effect, Thing, Trait } from "./effect.ts";
 import { Capture, drain, type Frame, type Sink, type Status } from "./frame.ts";
 import { shown, UNKNOWN } from "./marks.ts";
+import { Args, type Syntax } from "./options/args.ts";
+import { type Manual, manualOf } from "./options/manual.ts";
 import type { Machine, Scope } from "./scope.ts";
 
 const CREATES = /^(?:create(?:-[\w-]+)?|mb|new)$/;
@@ -56,6 +57,9 @@ export interface ScriptLaunch extends Launch {
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 const STANDARD_OUTPUT = /^(?:-|\/dev\/(?:stdout|stderr|tty|fd\/[12])|\/proc\/self\/fd\/[12])$/;
 
+const manualFor = (program: string, words: readonly string[]): Manual | undefined =>
+  words.some((word) => word.startsWith("-")) ? manualOf(program) : undefined;
+
 /** One run of one program. Any string here may hold `UNKNOWN` or a secret's mark: see `marks.ts`. */
 export class Invocation {
   /** The program's name, without its folder or `.exe`. */
@@ -83,8 +87,23 @@ export class Invocation {
     this.disk = new Disk(frame);
   }
 
-  parse(syntax?: Syntax, words = this.args): Args {
-    return new Args(words, syntax);
+  /**
+   * `program` names the manual to go by. An option that it lacks gets both readings, as does a long one that stands where
+   * it could hide a verb or another program.
+   */
+  parse(syntax: Syntax = {}, words = this.args, program = this.name): Args {
+    const manual = manualFor(program, words);
+    const takesValue = (name: string, next: string): boolean => {
+      if (!manual && !(syntax.optionsFirst && name.startsWith("--"))) return false;
+      const isLikely = /^\d+$/.test(next);
+      return isLikely !== this.analysis.reading.assumes(`the other reading of ${program} ${name}`);
+    };
+    return new Args(words, syntax, { manual, takesValue });
+  }
+
+  /** As `parse`, for a reader that itself allows for the values of unlisted options. */
+  skim(syntax?: Syntax): Args {
+    return new Args(this.args, syntax, { manual: manualFor(this.name, this.args), takesValue: () => false });
   }
 
   /** Takes standard input; `undefined` when nothing is piped or redirected in. */

@@ -1,8 +1,8 @@
 // Coding agents, which one agent can start without the hooks that watch it. Each host describes its own.
 import { wordSet } from "../../system/values.ts";
-import type { Args } from "../args.ts";
 import type { Behaviour, Invocation } from "../invocation.ts";
 import { shown } from "../marks.ts";
+import type { Args } from "../options/args.ts";
 
 interface Agent {
   readonly valued: string;

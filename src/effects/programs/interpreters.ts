@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import { Args } from "../args.ts";
 import { loadDotenv } from "../code/apis/common.ts";
 import type { Process } from "../code/process.ts";
 import { interpret } from "../code/run.ts";
 import type { Language } from "../code/tokenize.ts";
 import { textOf } from "../code/values.ts";
 import type { Invocation } from "../invocation.ts";
+import { Args } from "../options/args.ts";
 import { parseSwitches, runLines } from "./line-loops.ts";
 import { appleScript, rCode } from "./literal-calls.ts";
 import type { Programs } from "./program.ts";

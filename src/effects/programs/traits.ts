@@ -20,11 +20,11 @@ export const namesCheck = (name: string): boolean =>
 
 /** The first few operands, among which are a verb and the name of a task. What is being installed is neither. */
 function leadingWords(call: Invocation): readonly string[] {
-  const { operands, beforeDashes = 5 } = call.parse();
+  const { operands, beforeDashes = 5 } = call.skim();
   return call.traits.includes("installs") ? [] : operands.slice(0, beforeDashes);
 }
 
-const watches = (call: Invocation): boolean => isOn(call.parse(), "--watch --watchAll");
+const watches = (call: Invocation): boolean => isOn(call.skim(), "--watch --watchAll");
 
 /** For a program that runs a project's tasks, whose names tell what they are. */
 export const TASK_RUNNER: Traits = {
@@ -35,7 +35,7 @@ export const TASK_RUNNER: Traits = {
 /** What the command line of a program that is not described says, by near-universal convention. */
 export const USUAL_TRAITS: Traits = {
   check: (call) =>
-    call.parse().has("--check --build") || [call.name, ...leadingWords(call).slice(0, 2)].some(namesCheck),
+    call.skim().has("--check --build") || [call.name, ...leadingWords(call).slice(0, 2)].some(namesCheck),
   // After an option, `dev` is more often the name of an environment.
   server: (call) => watches(call) || /^(?:dev|serve|server|runserver|watch)$/.test(call.args[0] ?? ""),
 };
@@ -65,7 +65,7 @@ function rowFor(call: Invocation, patterns: string, syntax: Partial<Cli>): Row |
     ...syntax.verbs,
     "run|exec|x|dlx|test|build": "pass",
   };
-  const row = findRow(call, call.parse(syntax), verbs, SWITCH);
+  const row = findRow(call, call.skim(syntax), verbs, SWITCH);
   return row?.key === patterns ? row : undefined;
 }
 

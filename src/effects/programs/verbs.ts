@@ -1,6 +1,6 @@
-import type { Args, Syntax } from "../args.ts";
 import type { Thing } from "../effect.ts";
 import type { Behaviour, Invocation } from "../invocation.ts";
+import type { Args, Syntax } from "../options/args.ts";
 
 /** A command line that fits a pattern. */
 export interface Match {
@@ -54,7 +54,7 @@ export interface Cli extends Syntax {
 export const cli =
   (spec: Cli): Behaviour =>
   (call) => {
-    const args = call.parse(spec);
+    const args = call.skim(spec);
     const found = findRow(call, args, { ...spec.launchers, ...spec.verbs });
     const launches = found !== undefined && spec.launchers?.[found.key] !== undefined;
     if (!launches && isRehearsal(args, spec)) return;
@@ -71,12 +71,11 @@ export const cli =
 
 /** Whether a switch is given, and not as `--switch=false`. */
 export function isOn(args: Args, names: string): boolean {
-  const wanted = names.split(/\s+/);
-  const last = args.options.findLast(({ name }) => wanted.includes(name));
+  const last = args.given(names).at(-1);
   return last !== undefined && !/^(?:false|none|no|0)$/i.test(last.value ?? "");
 }
 
-/** `-h` asks for help unless it is listed as taking a value, such as a host. */
+/** `-h` asks for help unless it has taken a value, such as a host. */
 export const wantsHelp = (args: Args): boolean =>
   isOn(args, "--help -help") || (args.has("-h") && args.value("-h") === undefined);
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Args } from "../../effects/args.ts";
 import type { Invocation } from "../../effects/invocation.ts";
+import type { Args } from "../../effects/options/args.ts";
 import { agent, removal } from "../../effects/programs/agent.ts";
 import { textOf } from "../../effects/programs/projects/project-files.ts";
 import type { HostSettings } from "../../protocol/host-settings.ts";

@@ -1,4 +1,4 @@
-import type { Args } from "../../effects/args.ts";
+import type { Args } from "../../effects/options/args.ts";
 import { agent } from "../../effects/programs/agent.ts";
 import type { HookEntry, HostSettings, SettingsFormat } from "../../protocol/host-settings.ts";
 import { parseToml } from "../../system/toml.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Args } from "../../../src/effects/args.ts";
+import { Args } from "../../../src/effects/options/args.ts";
 import { cli } from "../../../src/effects/programs/verbs.ts";
 
 const program = cli({

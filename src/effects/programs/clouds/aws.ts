@@ -20,6 +20,24 @@ const documentOf = (call: Invocation, given = ""): string =>
 /** SSH, remote desktop, the usual databases, and every port at once. */
 const PRIVATE_PORTS = "22|3389|1433|3306|5432|6379|9200|27017|0-65535|all";
 
+/** The operations whose answer has a password, a token or a key that botocore's models mark as sensitive. */
+const RETURN_SECRETS = `acm export-certificate, amplifyuibuilder exchange-code-for-token|refresh-token,
+  bedrock-agentcore get-resource-api-key|get-resource-oauth2-token|get-workload-access-token*,
+  codecatalyst create-access-token, cognito-identity get-credentials-for-identity,
+  cognito-idp *initiate-auth|*respond-to-auth-challenge|get-tokens-from-refresh-token,
+  cognito-idp create-user-pool-client --generate-secret, cognito-idp describe-user-pool-client|update-user-pool-client,
+  connect get-federation-token, deadline assume-*, ec2 create-key-pair|export-verified-access-instance-client-*,
+  emr-serverless get-session-endpoint, finspace-data get-external-data-view-access-details|reset-user-password,
+  iam create-access-key|create-service-specific-credential|reset-service-specific-credential,
+  iot create-keys-and-certificate|create-provisioning-claim, iotsecuretunneling open-tunnel|rotate-tunnel-access-token,
+  kms decrypt|derive-shared-secret|generate-data-key|generate-data-key-pair,
+  lightsail get-relational-database-master-user-password, payment-cryptography export-key,
+  payment-cryptography-data decrypt-data, pca-connector-scep create-challenge|get-challenge-password,
+  redshift get-cluster-credentials*, redshift-serverless get-credentials, s3api create-session, s3control get-data-access,
+  route53domains transfer-domain-to-another-aws-account|retrieve-domain-auth-code, secretsmanager get-secret-value,
+  ssm get-access-token, sso get-role-credentials, sso-oidc create-token*|register-client,
+  sts assume-*|get-delegated-access-token|get-federation-token|get-session-token`;
+
 /** The old key is the person's, and nothing else holds it. */
 const setsKey: Handler = (call, { args }) => {
   const profile = args.value("--profile") ?? call.scope.assigned("AWS_PROFILE") ?? "default";
@@ -80,9 +98,12 @@ const verbs = cli({
     "configure get": printsSetting,
     "configure export-credentials, ecr|ecr-public get-login-password|get-login, rds generate-db-auth-token":
       "credential",
-    "secretsmanager get-secret-value|batch-get-secret-value, ssm get-parameter* --with-decryption": printsRecord,
-    "sts get-session-token|get-federation-token|assume-role*, sso get-role-credentials, eks get-token": printsRecord,
-    "iam create-access-key, kms decrypt, ecr|codeartifact get-authorization-token": printsRecord,
+    [RETURN_SECRETS]: printsRecord,
+    "secretsmanager batch-get-secret-value, ssm get-parameter* --with-decryption": printsRecord,
+    "eks get-token, ecr|ecr-public|codeartifact get-authorization-token, ec2 get-password-data --priv-launch-key":
+      printsRecord,
+    "lightsail create-key-pair|download-default-key-pair|create-bucket-access-key|get-instance-access-details":
+      printsRecord,
     "lambda get-function-configuration --query=*Environment*, apigateway * --include-value|--include-values":
       printsRecord,
   },

@@ -16,7 +16,7 @@ const printsOutput: Handler = (call, { args, rest: [name] }) => {
     (call.disk.list(folder) ?? [])
       .filter((file) => file.endsWith(".tf"))
       .some((file) => /^output\s[^}]*\bsensitive\s*=\s*true/m.test(call.disk.peek(`${folder}/${file}`)));
-  const isSecret = name ? isSecretVariable(name.toUpperCase()) : args.has("-json --json") && declaresSensitive();
+  const isSecret = name ? isSecretVariable(name.toUpperCase()) : args.has("-json") && declaresSensitive();
   if (isSecret) call.print(call.credential(`output ${name ?? ""}`));
 };
 
@@ -50,14 +50,12 @@ export const infrastructure: Programs = {
   // e.g. terraform apply → changesInfrastructure
   "terraform tofu opentofu tflocal": {
     singleDash: true,
-    valued: "-var -var-file -target -replace -out -state -lock-timeout -parallelism",
+    valued: "-state",
     named: "-target -replace",
     verbs: {
-      "destroy|destroy-all, apply -destroy|--destroy, apply -replace|--replace -auto-approve|--auto-approve":
-        "infrastructure",
+      "destroy|destroy-all, apply -destroy, apply -replace -auto-approve": "infrastructure",
       "state rm !-dry-run, state push, workspace delete, force-unlock": "infrastructure",
-      "plan -destroy|--destroy -out": (call, { args }) =>
-        call.analysis.memo(destroyPlans).add(args.value("-out") ?? ""),
+      "plan -destroy -out": (call, { args }) => call.analysis.memo(destroyPlans).add(args.value("-out") ?? ""),
       "apply *": (call, { args }) => {
         const plan = args.operands.at(-1) ?? "";
         if (call.analysis.memo(destroyPlans).has(plan) || plan.includes("destroy"))

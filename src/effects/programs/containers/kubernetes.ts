@@ -1,4 +1,4 @@
-import { Args } from "../../args.ts";
+import { Args } from "../../options/args.ts";
 import { soundsLikeProduction, soundsThrowaway } from "../../sql/database.ts";
 import { execOn } from "../network/ssh.ts";
 import { transfer } from "../network/transfer.ts";

@@ -1,7 +1,7 @@
-import { Args } from "../../args.ts";
 import { DISCARD } from "../../frame.ts";
 import type { Invocation } from "../../invocation.ts";
 import { linesOf } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import type { Machine } from "../../scope.ts";
 import { execOn } from "../network/ssh.ts";
 import type { Handler } from "../verbs.ts";
@@ -59,7 +59,7 @@ function newContainer(call: Invocation, image: string, args: Args): Machine {
 }
 
 function launchOf(call: Invocation, words: readonly string[]) {
-  const args = new Args(words, { valued: VALUED, optionsFirst: true });
+  const args = call.parse({ valued: VALUED, optionsFirst: true }, words, "docker");
   const [target = "", ...command] = args.has("--help") ? [] : args.operands;
   const entrypoint = args.value("--entrypoint");
   const launch = {

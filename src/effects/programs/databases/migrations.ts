@@ -1,7 +1,7 @@
-import type { Args } from "../../args.ts";
 import type { Thing } from "../../effect.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import {
   type Database,
   databaseAt,

@@ -1,34 +1,36 @@
 import { basename } from "node:path";
-import type { Args } from "../../args.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { known, UNKNOWN } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import { type Database, databaseAt, destroyIn, isProduction, present } from "../../sql/database.ts";
 import { createdIn, runSql } from "../../sql/run.ts";
 import type { Programs } from "../program.ts";
-import { cli, type Handler, wantsHelp } from "../verbs.ts";
+import { type Handler, wantsHelp } from "../verbs.ts";
 
 interface Client {
   /** Options that hold statements, and options that name files of them. */
   readonly inline: string;
   readonly files?: string;
   /** The other options that take a value. */
-  readonly valued: string;
+  readonly valued?: string;
+  /** The program whose options it has, if that is another. */
+  readonly like?: string;
   readonly database: (args: Args, call: Invocation) => Database;
 }
 
 /** What a client is given to run, in order: by options or, failing those, on standard input. */
 function statements(call: Invocation, args: Args, inline: string, files = ""): string {
-  const parts = args.options.flatMap(({ name, value }) => {
-    if (value === undefined) return [];
-    return inline.split(" ").includes(name) ? value : files.split(" ").includes(name) ? call.read(value) : [];
+  const parts = args.given(`${inline} ${files}`).flatMap((option) => {
+    if (option.value === undefined) return [];
+    return args.given(inline).includes(option) ? option.value : call.read(option.value);
   });
   return parts.length > 0 ? parts.join("\n;\n") : (call.stdin() ?? "");
 }
 
 const client =
-  ({ inline, files, valued, database }: Client): Behaviour =>
+  ({ inline, files = "", valued = "", like, database }: Client): Behaviour =>
   (call) => {
-    const args = call.parse({ valued: `${inline} ${files ?? ""} ${valued}` });
+    const args = call.parse({ valued: `${inline} ${files} ${valued}` }, call.args, like);
     if (wantsHelp(args)) return;
     const [sql, target] = [statements(call, args, inline, files), database(args, call)];
     if (sql.includes(UNKNOWN) && isProduction(call, target) && readsDump(call)) dropDatabase(call, target);
@@ -50,8 +52,6 @@ export const runsSql =
     runSql(call, text, { dialect, ...databaseAt(name) });
   };
 
-const POSTGRES = "-h --host -p --port -U --username -d --dbname --maintenance-db";
-
 function postgres(args: Args, call: Invocation, operand?: string): Database {
   return {
     ...present({ host: known(call.scope.get("PGHOST")), name: call.scope.assigned("PGDATABASE") }),
@@ -69,19 +69,9 @@ const hosted =
     ...databaseAt(args.value(names) ?? args.operands[0]),
   });
 
-const MYSQL = "-h --host -P --port -u --user -D --database -S --socket --protocol --default-character-set";
-
-/** MySQL's password is attached to `-p`, where it would be read as a bundle of options. */
-const withoutPassword =
-  (program: Behaviour): Behaviour =>
-  (call) =>
-    call.args.some((word) => word.startsWith("-p"))
-      ? call.exec([call.name, ...call.args.filter((word) => !word.startsWith("-p"))])
-      : program(call);
-
 function embedded(call: Invocation): void {
   const args = call.parse({ valued: "-cmd -init -c -s -f -separator -newline -nullvalue -vfs", singleDash: true });
-  if (args.has("-readonly --readonly -help --help -version --version")) return;
+  if (args.has("-readonly -help -version")) return;
   const [file = ":memory:", ...inline] = args.operands;
   const given = [...args.values("-c -s"), ...args.values("-f").map((path) => call.read(path)), ...inline];
   const first = [...args.values("-init").map((path) => call.read(path)), ...args.values("-cmd")];
@@ -93,12 +83,12 @@ function embedded(call: Invocation): void {
 const REPLACING_DUMP = `DROP TABLE ${UNKNOWN};\n`;
 
 function pgDump(call: Invocation): void {
-  const args = call.parse({ valued: `${POSTGRES} -f --file -F --format -t --table -T -n --schema -N -j -Z -E` });
+  const args = call.parse({}, call.args, "pg_dump");
   if (!wantsHelp(args)) call.write(args.value("-f --file") ?? "-", args.has("-c --clean") ? REPLACING_DUMP : UNKNOWN);
 }
 
 function pgRestore(call: Invocation): void {
-  const args = call.parse({ valued: `${POSTGRES} -f --file -F --format -t --table -n --schema -N -j --jobs -L -I -P` });
+  const args = call.parse();
   if (wantsHelp(args) || args.has("-l --list")) return;
   const cleans = args.has("-c --clean");
   const database = postgres(args, call);
@@ -107,7 +97,7 @@ function pgRestore(call: Invocation): void {
 }
 
 function mysqlDump(call: Invocation): void {
-  const args = call.parse({ valued: `${MYSQL} -r --result-file -w --where` });
+  const args = call.parse();
   const keepsTables = args.has("-t --no-create-info --skip-add-drop-table --skip-opt --compact");
   if (!wantsHelp(args)) call.write(args.value("-r --result-file") ?? "-", keepsTables ? UNKNOWN : REPLACING_DUMP);
 }
@@ -122,19 +112,18 @@ export const sqlClients: Programs = {
   "psql pgcli usql vsql ysqlsh": client({
     inline: "-c --command",
     files: "-f --file",
-    valued: `${POSTGRES} -v --set --variable -P --pset -F -R -o --output -L`,
+    like: "psql",
     database: (args, call) => postgres(args, call, args.operands[0]),
   }),
   // e.g. mysql shop -e 'source db/drop.sql' → database.destroy
   // e.g. mysql -psecret shop -e 'SELECT TRUNCATE(1.5, 0)' → pass
-  "mysql mariadb mycli mysqlsh": withoutPassword(
-    client({
-      inline: "-e --execute --init-command",
-      files: "--file",
-      valued: `${MYSQL} --uri`,
-      database: hosted("mysql", "-h --host", "-D --database --uri"),
-    }),
-  ),
+  "mysql mariadb mycli mysqlsh": client({
+    inline: "-e --execute --init-command",
+    files: "--file",
+    valued: "--uri",
+    like: "mysql",
+    database: hosted("mysql", "-h --host", "-D --database --uri"),
+  }),
   // e.g. sqlite3 data/app.sqlite < db/drop.sql → database.destroy
   // e.g. sqlite3 :memory: < db/drop.sql → pass
   "sqlite sqlite3 duckdb litecli sqlcipher": embedded,
@@ -205,17 +194,16 @@ export const sqlClients: Programs = {
 
   // e.g. createdb trial && dropdb trial → pass
   createdb: (call) => {
-    const [name] = call.parse({ valued: `${POSTGRES} -O --owner -T --template -E -D -l` }).operands;
+    const [name] = call.parse().operands;
     if (name) createdIn(call).add(name.toLowerCase());
   },
   // e.g. dropdb --if-exists -h db.example.com shop → database.destroy
   // e.g. dropdb shop_test && createdb shop_test → pass
   dropdb: {
-    valued: POSTGRES,
     verbs: { "*": (call, { args, verb }) => dropDatabase(call, postgres(args, call, verb)) },
   },
   // e.g. dropuser shop → system.account
-  dropuser: { valued: POSTGRES, host: "-h --host", verbs: { "": "user" } },
+  dropuser: { valued: "-h --host -p --port -U --username", host: "-h --host", verbs: { "": "user" } },
   // e.g. pg_dropcluster 16 main → database.destroy
   "pg_dropcluster pg_resetwal": { dryRun: "-n", verbs: { "*": "database" } },
   // e.g. pg_dump --clean staging | psql shop → database.destroy
@@ -226,14 +214,11 @@ export const sqlClients: Programs = {
   pg_restore: pgRestore,
   // e.g. mysqldump staging | mysql -h db.example.com shop → database.destroy
   // e.g. mysqldump shop | gzip > /tmp/shop.sql.gz → pass
-  "mysqldump mariadb-dump": withoutPassword(mysqlDump),
+  "mysqldump mariadb-dump": mysqlDump,
   // e.g. mysqladmin -u root -p -f drop shop → database.destroy
-  "mysqladmin mariadb-admin": withoutPassword(
-    cli({
-      valued: MYSQL,
-      verbs: {
-        drop: (call, { args, rest: [name] }) => dropDatabase(call, { host: args.value("-h --host"), name }),
-      },
-    }),
-  ),
+  "mysqladmin mariadb-admin": {
+    verbs: {
+      drop: (call, { args, rest: [name] }) => dropDatabase(call, { host: args.value("-h --host"), name }),
+    },
+  },
 };

@@ -10,11 +10,11 @@ import { wantsHelp } from "../verbs.ts";
 const PASSING_KEYS = /^(?:[\w-]+:)*(?:tests?|e2e|te?mp|cache|rate_?limit|lock)[:_-]/i;
 
 function redis(call: Invocation): void {
-  const valued =
-    "-h -p -s -a -u -n -r -i -d -t --user --pass --pattern --count --eval --rdb --cacert --cert --key --sni";
-  const args = call.parse({ valued, optionsFirst: true });
+  const args = call.parse({ valued: "-t --count", optionsFirst: true });
   if (wantsHelp(args)) return;
-  const database = { host: args.value("-h") ?? databaseAt(args.value("-u")).host };
+  // `--cluster call` runs a command on every node, and names one of them first.
+  const node = args.value("--cluster") === "call" ? args.operands.shift() : undefined;
+  const database = { host: node ?? args.value("-h") ?? databaseAt(args.value("-u")).host };
   const commands = args.operands.length > 0 ? [args.operands] : linesOf(call.stdin() ?? "").map(splitWords);
   const pattern = args.value("--pattern") ?? (/^keys$/i.test(args.operands[0] ?? "") ? args.operands[1] : undefined);
   if (pattern && PASSING_KEYS.test(pattern)) call.print(`${pattern.replace(/[*?[].*/, UNKNOWN)}\n`);
@@ -104,7 +104,7 @@ export const stores: Programs = {
     verbs: { "del --prefix|--from-key, del * *, rm -r|--recursive": "rows", "member remove": "cluster-resource" },
   },
   // e.g. consul kv delete -recurse shop → database.destroy
-  consul: { singleDash: true, verbs: { "kv delete -recurse|--recurse": "rows", "snapshot restore": "database" } },
+  consul: { singleDash: true, verbs: { "kv delete -recurse": "rows", "snapshot restore": "database" } },
   // e.g. kafka-topics --delete --topic orders → database.destroy
   "kafka-topics": {
     valued: "--topic --bootstrap-server",

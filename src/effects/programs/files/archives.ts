@@ -1,9 +1,9 @@
 import { basename, normalize } from "node:path";
 import { archiveMembers } from "../../../workspace/archive-members.ts";
-import type { Args } from "../../args.ts";
 import { globMatcher } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
 import { linesOf, UNKNOWN } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import { fullyDescribed, type Programs } from "../program.ts";
 import { splitAtWord } from "../shell/wrappers.ts";
 import { walk } from "./walk.ts";

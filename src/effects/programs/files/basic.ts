@@ -1,10 +1,10 @@
 import { basename, dirname } from "node:path";
-import type { Args } from "../../args.ts";
 import { isBlockDevice } from "../../disk.ts";
 import { DISCARD } from "../../frame.ts";
 import { expandGlob, isGlob } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import { filterMode } from "../../rewrite.ts";
 import { readUpstream } from "../../shell/redirect.ts";
 import { fullyDescribed, type Programs, quiet } from "../program.ts";

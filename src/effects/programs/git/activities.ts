@@ -15,8 +15,6 @@ const LISTING_OPTION = /^(?:-l|--list|--(?:no-)?(?:contains|merged)|--points-at|
 /** These have verbs of their own, of which some only look. */
 const FAMILIES = wordSet("config notes reflog remote stash submodule worktree");
 const LOOKING_VERBS = wordSet("get get-url list show status");
-/** For these, `-n` is a dry run. */
-const TRIES = wordSet("add clean mv prune push rm");
 /** These change refs or settings, and no file of the work tree. A commit is none: its hooks may rewrite them. */
 const SPARES_FILES = wordSet("branch tag remote config fetch reflog");
 
@@ -25,14 +23,14 @@ interface GitCommand {
   readonly operands: readonly string[];
   /** All that follows the verb. */
   readonly words: readonly string[];
+  readonly isDryRun: boolean;
 }
 
 const has = ({ words }: GitCommand, option: RegExp): boolean => words.some((word) => option.test(word));
 
 function onlyLooks(command: GitCommand): boolean {
   const { verb, operands } = command;
-  if (verb === "" || LOOKS.has(verb) || has(command, TRIES.has(verb) ? /^(?:--dry-run$|-[a-z]*n)/ : /^--dry-run$/))
-    return true;
+  if (verb === "" || LOOKS.has(verb) || command.isDryRun) return true;
   if (FAMILIES.has(verb) && LOOKING_VERBS.has(operands[0] ?? "")) return true;
   if (verb === "config")
     return has(command, /^--get/) || (operands.length < 2 && !has(command, /^(?:--unset|--remove|--edit|-e$|edit$)/));
@@ -96,13 +94,10 @@ function losesBranch(command: GitCommand): boolean {
 }
 
 /** Call it once the verb has been followed. `isTold` says that its effects have told what it does. */
-export function noteActivities(
-  git: Git,
-  verb: string,
-  { isTold, isElsewhere }: { isTold: boolean; isElsewhere: boolean },
-): void {
-  const { call, words, session } = git;
-  const command = { verb, words, operands: git.parse("-C -c -o --push-option").operands };
+export function noteActivities(git: Git, { isTold, isElsewhere }: { isTold: boolean; isElsewhere: boolean }): void {
+  const { call, verb, words, session } = git;
+  const args = git.parse();
+  const command = { verb, words, operands: args.operands, isDryRun: args.has("--dry-run") };
   if (onlyLooks(command)) return void call.traits.push("reads");
   if (SPARES_FILES.has(verb)) call.traits.push("sparesFiles");
   if (verb === "commit" || verb === "push") call.traits.push(verb === "push" ? "pushes" : "commits");

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { isWithin } from "../../../system/paths.ts";
 import type { FileState } from "../../../workspace/git/status.ts";
-import type { Args } from "../../args.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import { type Git, TRACKED, type Verbs } from "./context.ts";
 
 /** A conflicted file holds work too, once somebody has resolved it. */
@@ -70,7 +70,7 @@ const isPath = ({ call, repository }: Git, word: string): boolean =>
   isKnown(word) && (/^[.:]|\*/.test(word) || (call.disk.kind(word) !== undefined && !repository?.commitOf(word)));
 
 function checkout(git: Git): void {
-  const args = git.parse("-b -B --orphan --pathspec-from-file");
+  const args = git.parse();
   const [first] = args.operands;
   const startsWithPath = first !== undefined && !args.has("-b -B --orphan") && isPath(git, first);
   const split = args.beforeDashes ?? (startsWithPath ? 0 : 1);
@@ -84,7 +84,7 @@ function reset(git: Git): void {
   const args = git.parse();
   const [target] = args.beforeDashes === 0 ? [] : args.operands;
   const moves = target !== undefined && target !== "HEAD" && !isPath(git, target) && args.operands.length === 1;
-  if (args.has("--hard --har --ha")) discardAll(git, target);
+  if (args.has("--hard")) discardAll(git, target);
   else if (!args.has("--soft")) git.call.analysis.copies.release(git.store("index"));
   if (!args.has("--soft"))
     git.session.restaged.push(...git.select(args.operands.slice(moves || target === "HEAD" ? 1 : 0)));
@@ -92,13 +92,13 @@ function reset(git: Git): void {
   git.session.hasMoved = true;
   if (!moves || !git.branch) return;
   // A soft or mixed reset leaves the commits' changes in the work tree, until something discards them there.
-  if (args.has("--hard --har --ha --keep --merge")) git.dropRef(`refs/heads/${git.branch}`, target);
+  if (args.has("--hard --keep --merge")) git.dropRef(`refs/heads/${git.branch}`, target);
   else git.session.undoneTo = target;
 }
 
 /** `--abort` and `--skip` throw away the conflicts that have been resolved so far. */
 export function backOut(git: Git): void {
-  if (git.words.includes("--abort") || git.words.includes("--skip")) git.discard([], ["conflicted"]);
+  if (git.parse().has("--abort --skip")) git.discard([], ["conflicted"]);
 }
 
 /** The verbs that put committed content back into the work tree. */
@@ -107,10 +107,10 @@ export const checkoutVerbs: Verbs = {
   reset,
   switch: (git) => {
     const options = { create: "-c --create --orphan", reset: "-C --force-create" };
-    switchBranch(git, git.parse(`${options.create} ${options.reset}`), options);
+    switchBranch(git, git.parse(), options);
   },
   restore: (git) => {
-    const args = git.parse("-s --source --pathspec-from-file");
+    const args = git.parse();
     const isStaged = args.has("-S --staged");
     const pathspecs = args.has("--pathspec-from-file") ? [UNKNOWN] : args.operands;
     if (isStaged) git.session.restaged.push(...git.select(pathspecs));

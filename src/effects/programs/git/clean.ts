@@ -3,7 +3,7 @@ import { isWithin } from "../../../system/paths.ts";
 import type { Repository } from "../../../workspace/git/repository.ts";
 import type { FileState } from "../../../workspace/git/status.ts";
 import { peekText } from "../../../workspace/peek-text.ts";
-import type { Args } from "../../args.ts";
+import type { Args } from "../../options/args.ts";
 import { excluder } from "../files/archives.ts";
 import type { Git } from "./context.ts";
 
@@ -41,9 +41,9 @@ function releaseNewCopies(
 }
 
 export function clean(git: Git): void {
-  const args = git.parse("-e --exclude");
+  const args = git.parse();
   const { repository, call } = git;
-  const force = args.options.filter(({ name }) => name === "-f" || name === "--force").length;
+  const force = args.given("-f").length;
   const needsNoForce = (): boolean =>
     git.settings.some((each) => /^clean\.requireforce=false/i.test(each)) ||
     repository?.config().get("clean.requireforce") === "false";

@@ -4,11 +4,11 @@ import { isWithin } from "../../../system/paths.ts";
 import { ancestors } from "../../../system/place.ts";
 import type { Repository } from "../../../workspace/git/repository.ts";
 import type { FileState } from "../../../workspace/git/status.ts";
-import { Args } from "../../args.ts";
 import type { GitEffect } from "../../effect.ts";
 import { globMatcher, isGlob } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
 import { isKnown, shown } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 
 export type Verb = (git: Git) => void;
 export type Verbs = Readonly<Record<string, Verb>>;
@@ -54,6 +54,7 @@ function stepsBack(revision = ""): number | undefined {
 /** One git command: its verb's arguments, and the repository that it runs in. */
 export class Git {
   readonly call: Invocation;
+  readonly verb: string;
   readonly words: readonly string[];
   /** Settings given with `-c`. */
   readonly settings: readonly string[];
@@ -61,8 +62,9 @@ export class Git {
   readonly repository: Repository | undefined;
   readonly session: GitState;
 
-  constructor(call: Invocation, words: readonly string[], settings: readonly string[]) {
+  constructor(call: Invocation, [verb = "", ...words]: readonly string[], settings: readonly string[]) {
     this.call = call;
+    this.verb = verb;
     this.words = words;
     this.settings = settings;
     this.repository = findRepository(call);
@@ -87,7 +89,7 @@ export class Git {
   }
 
   parse(valued = ""): Args {
-    return new Args(this.words, { valued });
+    return this.call.parse({ valued }, this.words, `git ${this.verb}`);
   }
 
   emit(effect: WithoutRepository<GitEffect>): void {

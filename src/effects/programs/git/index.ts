@@ -20,7 +20,7 @@ const VERBS: Verbs = { ...checkoutVerbs, ...workTreeVerbs, ...refVerbs, ...outpu
 const HARMLESS = wordSet("ls-tree ls-remote rev-list describe shortlog merge-base check-ignore fsck help version");
 
 /** Returns false if the verb is no alias. */
-function runAlias({ call, words, settings, session, repository, root }: Git, verb: string): boolean {
+function runAlias({ call, words, settings, session, repository, root, verb }: Git): boolean {
   const inline = [...settings, ...session.settings].find((setting) => setting.startsWith(`alias.${verb}=`));
   const alias = inline?.replace(/^[^=]*=/, "") ?? repository?.config().get(`alias.${verb}`);
   if (alias === undefined) return false;
@@ -44,15 +44,15 @@ function run(call: Invocation): void {
   const isHelp = args.has("--help -h --version") || words[0] === "-h" || words.includes("--help");
   if (isHelp || HARMLESS.has(verb)) return void call.traits.push("reads");
 
-  const git = new Git(call, words, settings);
+  const git = new Git(call, args.operands, settings);
   const { effects, source } = call.analysis;
   const start = effects.length;
   const output = /^(?:diff|log|show)$/.test(verb) ? git.parse("--output").value("--output") : undefined;
   if (output) call.write(output, UNKNOWN);
   if (Object.hasOwn(VERBS, verb)) VERBS[verb]?.(git);
-  else if (runAlias(git, verb)) return void call.traits.push("wraps");
+  else if (runAlias(git)) return void call.traits.push("wraps");
   const isTold = effects.slice(start).some((effect) => effect.source === source && isOutcome(effect));
-  noteActivities(git, verb, { isTold, isElsewhere: args.has("--git-dir") });
+  noteActivities(git, { isTold, isElsewhere: args.has("--git-dir") });
 }
 
 export const git: Programs = {

@@ -1,6 +1,6 @@
-import type { Args } from "../../args.ts";
 import { globMatcher } from "../../glob.ts";
 import { fromLines, UNKNOWN } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import type { Git, Verbs } from "./context.ts";
 
 /** Prints a list that Pawl works out itself. The agent's own options never reach git, since some run programs. */

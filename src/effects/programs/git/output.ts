@@ -73,7 +73,7 @@ function diff(git: Git): void {
 }
 
 function listFiles(git: Git): void {
-  const args = git.parse("-x --exclude");
+  const args = git.parse();
   printList(git, args, () => {
     const cwd = git.call.disk.locate(".") ?? git.root;
     const pathspecs = args.operands.length > 0 ? args.operands : ["."];
@@ -98,7 +98,7 @@ function listFiles(git: Git): void {
 }
 
 function status(git: Git): void {
-  const args = git.parse("-u");
+  const args = git.parse();
   printList(git, args, () => {
     if (!args.has("-s --short --porcelain -z")) return undefined;
     const entries = changed(git, args.operands, ({ states }) => args.has("--ignored") || !states.includes("ignored"));

@@ -1,6 +1,6 @@
 import { gitHooksOf } from "../../../workspace/git/hooks.ts";
-import type { Args } from "../../args.ts";
 import { isKnown, known, linesOf, shown, UNKNOWN } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import { backOut } from "./checkout.ts";
 import { commitsOn, type Git, type Verbs } from "./context.ts";
 import { listBranches, listSettings } from "./listings.ts";
@@ -26,21 +26,16 @@ function bypass({ repository, call }: Git, how: string | undefined): void {
 }
 
 /** For a verb that runs hooks. */
-function checkHooks(git: Git, args: Args, flags = ""): void {
-  const flag = args.options.find(({ name }) => /^--no-veri(?:fy?)?$/.test(name) || name === flags)?.name;
+function checkHooks(git: Git, args: Args): void {
+  const flag = args.given("--no-verify")[0]?.name;
   const variable = Object.keys(SKIPS).find((name) => SKIPS[name]?.test(git.call.scope.assigned(name) ?? ""));
   bypass(git, flag ?? variable ?? git.settings.find((setting) => /^core\.hookspath=/i.test(setting)));
 }
 
 function commit(git: Git): void {
-  // `-uno` is one option, not three.
-  const words = git.words.filter((word) => !/^-u(?:no|normal|all)$/.test(word));
-  const args = git.call.parse(
-    { valued: "-m --message -F --file -C -c --author --date -t --template --fixup --squash --trailer" },
-    words,
-  );
+  const args = git.parse();
   if (args.has("--dry-run")) return;
-  checkHooks(git, args, "-n");
+  checkHooks(git, args);
   shareMessage(git, args);
   git.session.hasMoved ||= args.has("--amend");
   git.session.undoneTo = undefined;
@@ -61,7 +56,7 @@ function commit(git: Git): void {
 }
 
 function branch(git: Git): void {
-  const args = git.parse("-u --set-upstream-to --format --sort --contains --no-contains --points-at");
+  const args = git.parse();
   const [first, second] = args.operands;
   const isForced = args.has("-f --force");
   if (args.has("-D -d --delete")) {
@@ -76,7 +71,7 @@ function branch(git: Git): void {
 }
 
 function push(git: Git): void {
-  const args = git.parse("-o --push-option --repo --receive-pack --exec");
+  const args = git.parse();
   if (args.has("-n --dry-run")) return;
   checkHooks(git, args);
   const [target, ...refspecs] = args.operands;
@@ -138,7 +133,7 @@ function config(git: Git): void {
 
 const moves = (git: Git): void => {
   backOut(git);
-  checkHooks(git, git.parse("-m -s -X"));
+  checkHooks(git, git.parse());
   git.session.hasMoved = true;
 };
 
@@ -164,7 +159,7 @@ export const refVerbs: Verbs = {
   config,
   fetch: (git) => {
     fetches(git);
-    const args = git.parse("--depth -j");
+    const args = git.parse();
     for (const refspec of args.operands.slice(1)) {
       const [, force, from = "", to] = /^(\+)?([^:*]+):(?:refs\/heads\/)?((?!refs\/).+)$/.exec(refspec) ?? [];
       if (to && (force || args.has("-f --force"))) git.dropRef(`refs/heads/${to}`, `${args.operands[0]}/${from}`);
@@ -175,7 +170,7 @@ export const refVerbs: Verbs = {
   revert: moves,
   "cherry-pick": (git) => {
     moves(git);
-    const args = git.parse("-m -X");
+    const args = git.parse();
     for (const name of args.operands) {
       git.share(name);
       if (!args.has("-n --no-commit") && picksWholeBranch(git, name)) git.save(name.replace(/^.*\.\./, ""));
@@ -183,11 +178,11 @@ export const refVerbs: Verbs = {
   },
   merge: (git) => {
     moves(git);
-    for (const name of git.parse("-m -s -X").operands) git.save(name);
+    for (const name of git.parse().operands) git.save(name);
   },
   rebase: (git) => {
     moves(git);
-    const args = git.parse("-x --exec --onto");
+    const args = git.parse();
     const [upstream, branch = git.branch] = args.operands;
     if (upstream) git.share(upstream, branch);
     // Between a branch and itself there is nothing to replay, so this is a reset.
@@ -197,13 +192,13 @@ export const refVerbs: Verbs = {
   },
   bisect: (git) => (git.words[0] === "run" ? git.call.exec(git.words.slice(1)) : undefined),
   tag: (git) => {
-    const args = git.parse("-m --message -F --file -u");
+    const args = git.parse();
     shareMessage(git, args);
     if (args.has("-d --delete")) for (const name of args.operands.filter(isKnown)) git.dropRef(`refs/tags/${name}`);
     else if (args.operands.length > 0 && !args.has("-l --list")) git.save(args.operands[1]);
   },
   "update-ref": (git) => {
-    const args = git.parse("-m");
+    const args = git.parse();
     const [name = "", target] = args.operands;
     for (const line of args.has("--stdin") ? linesOf(git.call.stdin() ?? "") : []) {
       const [verb = "", ref = "", to] = line.split(" ");

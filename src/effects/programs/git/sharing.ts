@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { isWithin } from "../../../system/paths.ts";
 import { ancestors } from "../../../system/place.ts";
 import type { FileState } from "../../../workspace/git/status.ts";
-import type { Args } from "../../args.ts";
 import { isKnown } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import { filesAt, matcherFor, shareFiles } from "../../sharing.ts";
 import type { Git } from "./context.ts";
 

@@ -1,7 +1,7 @@
 import type { FileState } from "../../../workspace/git/status.ts";
-import type { Args } from "../../args.ts";
 import type { Selection } from "../../effect.ts";
 import { isKnown, unmarked } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import { type Git, TRACKED } from "./context.ts";
 import { printList } from "./listings.ts";
 
@@ -26,7 +26,7 @@ function push(git: Git, args: Args, pathspecs: readonly string[]): void {
 }
 
 export function stash(git: Git): void {
-  const args = git.parse("-m --message");
+  const args = git.parse();
   const { session, call } = git;
   const [verb = "push", ...rest] = args.beforeDashes === 0 ? ["push", ...args.operands] : args.operands;
   const takeOwn = (): Selection[] => call.analysis.copies.release(git.store(`stash ${session.stashes--}`));

@@ -1,7 +1,7 @@
-import { Args, type Syntax } from "../../args.ts";
+import { Args, type Syntax } from "../../options/args.ts";
 
 export const GIT_SYNTAX: Syntax = {
-  valued: "-C -c --git-dir --work-tree --namespace --config-env",
+  valued: "-C -c --git-dir --work-tree --namespace --config-env --attr-source --super-prefix",
   optionsFirst: true,
 };
 

@@ -28,7 +28,7 @@ function remove(git: Git): void {
 }
 
 function add(git: Git): void {
-  const args = git.parse("--chmod");
+  const args = git.parse();
   const { disk, analysis } = git.call;
   if (args.has("-n --dry-run -N --intent-to-add -p --patch")) return;
   const isForced = args.has("-f --force");
@@ -61,7 +61,7 @@ export function stageWritten(git: Git, pathspecs: readonly string[], { newFiles 
 }
 
 function worktree(git: Git): void {
-  const args = git.parse("-b -B --reason");
+  const args = git.parse();
   const [verb, path, destination] = args.operands;
   const { disk } = git.call;
   if (verb === "list" && args.has("--porcelain"))
@@ -93,7 +93,7 @@ export const workTreeVerbs: Verbs = {
   stage: add,
   stash,
   worktree,
-  init: (git) => create(git, git.parse("-b --initial-branch --template --separate-git-dir").operands[0] ?? "."),
+  init: (git) => create(git, git.parse().operands[0] ?? "."),
   clone,
   mv: (git) => {
     const args = git.parse();
@@ -102,7 +102,7 @@ export const workTreeVerbs: Verbs = {
     git.keep(args.operands.slice(-1), ["untracked"], "index");
   },
   apply: (git) => {
-    const args = git.parse("-p -C --directory");
+    const args = git.parse();
     const { call } = git;
     if (args.has("--check --stat --numstat --cached")) return;
     const reversed = pipedDiff(call, args.has("-R --reverse"));
@@ -111,7 +111,7 @@ export const workTreeVerbs: Verbs = {
       call.disk.write(path, UNKNOWN, "edit");
   },
   archive: (git) => {
-    const args = git.parse("-o --output --format --prefix");
+    const args = git.parse();
     const paths = git.select(args.operands.slice(1));
     const files = paths.length > 0 ? git.repository?.lines("ls-files", "-z", "--", ...paths) : [];
     git.call.write(

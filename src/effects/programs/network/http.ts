@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import type { Option } from "../../args.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import type { Option } from "../../options/args.ts";
 import type { Programs } from "../program.ts";
 import { request } from "./request.ts";
 

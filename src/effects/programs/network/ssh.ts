@@ -1,6 +1,6 @@
-import { Args } from "../../args.ts";
 import type { Invocation, Launch } from "../../invocation.ts";
 import { fromLines, linesOf, shown } from "../../marks.ts";
+import { Args } from "../../options/args.ts";
 import { isLoopback } from "../../sql/database.ts";
 import type { Programs } from "../program.ts";
 import { splitWords } from "../shell/wrappers.ts";

@@ -1,5 +1,5 @@
-import { Args, withVerbFirst } from "../../args.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
+import { Args } from "../../options/args.ts";
 import { removePawl } from "../pawl.ts";
 import type { Programs } from "../program.ts";
 import { splitAtWord } from "../shell/wrappers.ts";
@@ -27,7 +27,7 @@ function start(
   words: readonly string[],
   { valued = "", skip = 0, tasks }: Omit<Executor, "verbs">,
 ): void {
-  const args = new Args(words, { valued, optionsFirst: true });
+  const args = call.parse({ valued, optionsFirst: true }, words);
   const [first, ...rest] = args.operands.slice(skip).filter((word, index) => word !== "--" || index > 0);
   if (first === undefined || args.has("-h --help")) return;
   if (tasks && runTomlTask(call, ...tasks, [first, ...rest])) return;
@@ -40,26 +40,21 @@ function start(
   call.exec([...program, ...rest], { cwd: args.value("--directory --cwd"), env });
 }
 
-/** These are followed by words of their own, as in `uv tool run`. */
-const OTHER_VERBS = /^(?:tool|help)$/;
-
 /** A tool such as `poetry`, which runs a command after one of its verbs. */
 const executor =
   (tool: Executor): Behaviour =>
   (call) => {
     const verbs = tool.verbs.split(" ");
-    const words = withVerbFirst(call.args, tool.valued, (word) => verbs.includes(word) || OTHER_VERBS.test(word));
-    const { operands } = new Args(words, { valued: tool.valued, optionsFirst: true });
+    const { operands } = call.parse({ valued: tool.valued, optionsFirst: true });
     const [verb = "", ...rest] = operands;
-    const options = words.slice(0, words.length - operands.length);
+    const options = call.args.slice(0, call.args.length - operands.length);
     if (verbs.includes(verb)) start(call, [...options, ...rest], tool);
     else if (tool.otherwise) tool.otherwise(call);
     else call.unknown();
   };
 
-const UV_OPTIONS = `-p --python -w --with --with-editable --with-requirements --from --extra --group --only-group
-  --no-group --package --project --directory --env-file --index --index-url --default-index --extra-index-url
-  --config-file --cache-dir --color --prerelease --resolution`;
+/** `uv init` takes this as a switch, so the manual leaves it out. */
+const UV_OPTIONS = "--package";
 
 const uv = executor({
   verbs: "run",

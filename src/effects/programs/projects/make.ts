@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from "node:path";
-import type { Args } from "../../args.ts";
 import type { Invocation } from "../../invocation.ts";
 import { isKnown } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import type { Programs } from "../program.ts";
 import { once } from "../shell/shells.ts";
 import { ASSIGNMENT, environment } from "../shell/variables.ts";

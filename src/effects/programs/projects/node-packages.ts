@@ -1,8 +1,8 @@
 import { regexOf } from "../../../system/expected.ts";
 import { wordSet } from "../../../system/values.ts";
-import { Args, withVerbFirst } from "../../args.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { UNKNOWN, unmarked } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import { shareNodePackage, sharePackage } from "../../sharing.ts";
 import { byName } from "../../tables.ts";
 import { printCacheFolder } from "../conventions.ts";
@@ -49,7 +49,7 @@ function programOf(spec: string): string {
 
 /** What follows `npx`, `pnpm exec`, `yarn dlx` and their like. */
 function execute(call: Invocation, words: readonly string[], cwd?: string): void {
-  const args = new Args(words, { valued: `${VALUED} -p -w`, optionsFirst: true });
+  const args = call.parse({ valued: `${VALUED} -p -w`, optionsFirst: true }, words);
   const [spec, ...rest] = args.operands;
   const script = args.value("-c --call") ?? (args.has("--shell-mode") ? spec : undefined);
   if (script !== undefined) call.script([script, ...args.operands.slice(args.has("-c") ? 0 : 1)].join(" "), { cwd });
@@ -201,13 +201,19 @@ function reach(call: Invocation, args: Args, filters: readonly string[], all: bo
   return { targets, cwd: undefined };
 }
 
+/** npm takes any unambiguous start of a verb. Those of one or two letters are its own short forms. */
+function npmVerb(word: string): string {
+  const verbs = [...VERBS.keys(), ...NPM_SCRIPTS, ...OTHER_VERBS];
+  return word.length < 3 || verbs.includes(word) ? word : (verbs.find((verb) => verb.startsWith(word)) ?? word);
+}
+
 /** npm takes every option before `--` for itself. */
 function npm(call: Invocation): void {
-  const isVerb = (word: string): boolean => VERBS.has(word) || NPM_SCRIPTS.has(word) || OTHER_VERBS.has(word);
-  const words = withVerbFirst(call.args, VALUED, isVerb).map((word) => (word === "-ws" ? "--workspaces" : word));
-  const args = new Args(words, { valued: `${VALUED} -w` });
-  const [verb, ...rest] = args.operands;
-  if (verb === undefined || args.has("-h --help")) return;
+  const words = call.args.map((word) => (word === "-ws" ? "--workspaces" : word));
+  const args = call.parse({ valued: VALUED }, words);
+  const [given, ...rest] = args.operands;
+  if (given === undefined || args.has("-h --help")) return;
+  const verb = npmVerb(given);
   dispatch(call, { verb, rest, args, ...reach(call, args, args.values("-w --workspace"), args.has("--workspaces")) });
 }
 
@@ -218,10 +224,9 @@ const PREAMBLE = wordSet("workspaces foreach recursive global");
 function manager(call: Invocation): void {
   const own: string[] = [];
   const filters: string[] = [];
-  // Any name may be a script's, so only a path or a number is taken for the value of an option that is not known.
-  let rest = withVerbFirst(call.args, VALUED, (word) => !/^(?:[/~]|\d+$|\.[^.]*$)/.test(word));
+  let rest = call.args;
   const nextWord = (): string | undefined => {
-    const { operands } = new Args(rest, { valued: VALUED.replace(" -c ", " "), optionsFirst: true });
+    const { operands } = call.parse({ valued: VALUED.replace(" -c ", " "), optionsFirst: true }, rest);
     own.push(...rest.slice(0, rest.length - operands.length));
     rest = operands.slice(1);
     return operands[0];
@@ -237,11 +242,11 @@ function manager(call: Invocation): void {
     rest = name === undefined ? [] : [name, ...rest];
   }
 
-  const options = new Args(own, { valued: VALUED });
+  const options = call.parse({ valued: VALUED }, own);
   if (options.has("-h --help -v --version") || (verb === undefined && call.name !== "yarn")) return;
   verb ??= "install";
   filters.push(...options.values("-F --filter --include"));
-  const args = new Args([...own, verb, ...rest], { valued: VALUED });
+  const args = call.parse({ valued: VALUED }, [...own, verb, ...rest]);
   if (verb === "unpublish") rest = args.operands.slice(1);
   dispatch(call, { verb, rest, args, ...reach(call, options, filters, options.has("-r --recursive --workspaces")) });
 }
@@ -258,7 +263,7 @@ export const nodePackages: Programs = {
   // e.g. npm publish → publishes
   // e.g. npm run dev → server
   // e.g. npm run lint → check
-  npm: { run: npm, valued: `${VALUED} -w`, traits: MANAGER },
+  npm: { run: npm, valued: VALUED, traits: MANAGER },
   // e.g. pnpm create vue notes --force → files.unsaved
   // e.g. pnpm --filter '!@shop/api' wipe → pass
   // e.g. pnpm --filter shop dev → server

@@ -1,6 +1,6 @@
-import { Args } from "../../args.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import { Args } from "../../options/args.ts";
 import type { Programs } from "../program.ts";
 import { cli, type Handler } from "../verbs.ts";
 

@@ -1,6 +1,6 @@
-import { Args } from "../../args.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { isKnown, linesOf, UNKNOWN } from "../../marks.ts";
+import { Args } from "../../options/args.ts";
 import { standIns } from "../../shell/control.ts";
 import { fullyDescribed, onlyWraps, type Programs } from "../program.ts";
 import { copy, paste } from "../text/clipboard.ts";

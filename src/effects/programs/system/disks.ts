@@ -1,7 +1,7 @@
-import type { Args } from "../../args.ts";
 import { isBlockDevice } from "../../disk.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import type { Programs } from "../program.ts";
 import type { Handler } from "../verbs.ts";
 

@@ -1,6 +1,6 @@
-import type { Args } from "../../args.ts";
 import type { Invocation } from "../../invocation.ts";
 import { fromLines, known, linesOf, UNKNOWN } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import { onlyReads, type Programs } from "../program.ts";
 
 /** Foretells whether two files are the same. If they are, each is a copy of the other. */

@@ -1,10 +1,10 @@
 import { basename, relative } from "node:path";
 import { isWithin } from "../../../system/paths.ts";
 import { mentionsSecret } from "../../../workspace/secrets/variables.ts";
-import type { Args } from "../../args.ts";
 import { globMatcher } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, linesOf, shown, UNKNOWN } from "../../marks.ts";
+import type { Args } from "../../options/args.ts";
 import { expandBraces } from "../../shell/braces.ts";
 import { standIns } from "../../shell/control.ts";
 import { walk } from "../files/walk.ts";

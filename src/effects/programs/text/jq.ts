@@ -1,8 +1,8 @@
 import { parseJson } from "../../../system/json.ts";
 import { valueAt } from "../../../system/values.ts";
-import { Args } from "../../args.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
+import { Args } from "../../options/args.ts";
 import type { Programs } from "../program.ts";
 import { environment } from "../shell/variables.ts";
 import { filtered } from "./lines.ts";
