@@ -51,12 +51,23 @@ async function runInTerminal() {
     await until("the model to be asked", isHeard, () => tmux("send-keys", "Enter"));
   }
 
-  /** Claude Code ignores keys at first in a new dialog. Once an arrow moves its pointer, it is listening. */
+  /**
+   * Claude Code ignores keys at first in a dialog, and again if it draws that anew, with the pointer back on the first choice.
+   * So a key is pressed when an arrow has moved the pointer, until the question has gone.
+   */
   async function press(key) {
-    // A dialog that is only half drawn has no pointer at all.
-    const hasMoved = async () => /❯ [2-9]\./.test(await screen());
-    if (program.endsWith("/claude")) await until("the dialog to listen", hasMoved, () => tmux("send-keys", "Down"));
-    await tmux("send-keys", key);
+    if (!program.endsWith("/claude")) return tmux("send-keys", key);
+    const [question] = /Do you want.*\?/.exec(await showing(/Do you want.*❯ \d\./s));
+    let isPressed = false;
+    const isAnswered = async () => {
+      const shown = await screen();
+      if (/❯ 1\./.test(shown) && shown.includes(question)) isPressed = false;
+      else if (!isPressed && /❯ [2-9]\./.test(shown)) {
+        await tmux("send-keys", key);
+        isPressed = true;
+      } else return isPressed && !shown.includes(question);
+    };
+    await until("the dialog to take the key", isAnswered, () => isPressed || tmux("send-keys", "Down"));
   }
 
   const agent = await tmux("new-session", "-dPF", "#{pane_pid}", "-x", "140", "-y", "60", "env", program, ...args);
