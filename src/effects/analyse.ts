@@ -73,6 +73,7 @@ function perform(action: Action, frame: Frame): void {
 
   switch (action.kind) {
     case "shell":
+      frame.scope.shell = "agent's";
       if (action.folderUnknown) frame.scope.guessedFolder = cwd;
       runner.script(unmarked(action.command), action.dialect, frame);
       if (action.inBackground) analysis.emit({ kind: "background" });

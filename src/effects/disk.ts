@@ -1,4 +1,6 @@
+import type { Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, posix, relative, sep } from "node:path";
+import { lstat } from "../system/files.ts";
 import { isWithin } from "../system/paths.ts";
 import { isAlwaysDisposableName, isLikelyDisposableName, looksDisposable } from "../workspace/disposable.ts";
 import { peekText } from "../workspace/peek-text.ts";
@@ -21,6 +23,8 @@ export type WriteMode = "replace" | "edit" | "append";
 const MAX_SOURCES = 40;
 
 const BLOCK_DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk\d|md\d|dm-\d|mapper\/|disk\/)/;
+
+const isStream = (real: string): boolean => /^[\\/]dev[\\/](?!shm[\\/])/.test(real);
 
 export const isBlockDevice = (path: string): boolean => BLOCK_DEVICE.test(path);
 
@@ -56,7 +60,22 @@ export class Disk {
 
   /** What holds a copy that is written to a path. A backup with the date in its name is as good as any other. */
   holder(path: string): string | undefined {
-    return this.locate(path) ?? (isKnown(this.absolute(path)) ? undefined : UNKNOWN);
+    if (!isKnown(this.absolute(path))) return UNKNOWN;
+    const real = this.locate(path);
+    const isFile = real !== undefined && this.canCreate(path) && !/\/$/.test(path) && this.kind(path) !== "folder";
+    return isFile && !isStream(real) ? real : undefined;
+  }
+
+  /** False if the folder that a path would be in is known not to be there. */
+  canCreate(path: string): boolean {
+    return this.exists(dirname(path)) !== false && this.kind(dirname(path)) !== "file";
+  }
+
+  /** How large a file is and when it was changed; `undefined` unless it is as the disk has it. */
+  stats(path: string): Stats | undefined {
+    const real = this.locate(path, { follow: false });
+    const entry = real === undefined ? undefined : this.#overlay.lookUp(real);
+    return entry?.type === "copy" ? lstat(entry.of) : undefined;
   }
 
   /** What is there; `undefined` if nothing is, or if it cannot be seen. */
@@ -160,8 +179,9 @@ export class Disk {
     if (replacesElsewhere && looksPrecious(shown(this.absolute(path)))) this.#removeUnseen(path, false);
     const recent = analysis.effects.slice(Math.max(analysis.pipelineStart, analysis.effects.length - MAX_SOURCES));
     const sources = recent.flatMap((effect) => (effect.kind === "read" ? effect.path : []));
-    if (this.holder(path) === UNKNOWN) analysis.keepCopied(sources, text, UNKNOWN);
-    if (real === undefined || /^\/dev\/(?!shm\/)/.test(real) || this.#overlay.kind(real) === "folder") return;
+    const holder = this.holder(path);
+    if (holder === UNKNOWN) analysis.keepCopied(sources, text, UNKNOWN);
+    if (real === undefined || isStream(real) || this.#overlay.kind(real) === "folder") return;
 
     if (how === "replace") for (const namesake of this.namesakes(path)) this.write(namesake, text);
 
@@ -174,7 +194,7 @@ export class Disk {
     analysis.emit({ kind: "write", path: real, how, ...parts });
     if (how === "replace") analysis.copies.release(real);
     this.#overlay.put(real, { type: "file", text: content, sources });
-    if (how !== "edit") analysis.keepCopied(sources, text, real);
+    if (how !== "edit" && holder) analysis.keepCopied(sources, text, real);
   }
 
   /** Like `read`, for Pawl's own use: the program is not said to read the file, and a missing one is empty. */
@@ -235,7 +255,7 @@ export class Disk {
     const [source, target] = [this.locate(from, { follow }), this.locate(to)];
     if (source !== undefined && source === target) return;
     const kind = source === undefined ? undefined : this.#overlay.kind(source);
-    const isDevice = kind === "device" || target?.startsWith("/dev/");
+    const isDevice = kind === "device" || (target !== undefined && isStream(target));
     if (source === undefined || target === undefined || kind === undefined || isDevice) {
       // A source that is known to be missing overwrites nothing.
       if (this.exists(from) !== false) this.write(to, kind === "folder" ? UNKNOWN : this.read(from));

@@ -18,6 +18,8 @@ export interface Sink {
   readonly wanted: boolean;
   /** The real path of the file that it is redirected to. */
   readonly file?: string;
+  /** For a file: calls back with what holds the output, once that is written. */
+  whenSaved?(keep: (holder: string) => void): void;
 }
 
 /** Standard input. Reading takes from `text`, so the next reader gets what is left. */
@@ -34,6 +36,8 @@ export interface Frame {
   readonly stdin: Input | undefined;
   readonly stdout: Sink;
   readonly stderr: Sink;
+  /** The redirections of the command whose own output is piped. zsh adds them to the pipe. */
+  readonly besidePipe?: readonly unknown[];
 }
 
 /** Shells run programs and programs start shells. Both go through this, so neither imports the other. */

@@ -65,7 +65,7 @@ const MAX_NAMES = 50_000;
  * The paths that a pattern matches, spelt as it spells them. Where there are too many, one path with an unknown
  * ending stands for them all. `**` descends, as it does in zsh, but not into disposable folders.
  */
-export function expandGlob(pattern: string, disk: Listable, { dotfiles = false } = {}): string[] {
+export function expandGlob(pattern: string, disk: Listable, { dotfiles = false, ignoreCase = false } = {}): string[] {
   const steps = pattern.split("/");
   let prefixes = [""];
   let names = 0;
@@ -76,7 +76,7 @@ export function expandGlob(pattern: string, disk: Listable, { dotfiles = false }
       prefixes = prefixes.map((prefix) => prefix + unescapeGlob(step) + slash);
       continue;
     }
-    const matches = globMatcher(step);
+    const matches = globMatcher(step, { ignoreCase });
     const shows = (name: string): boolean => dotfiles || !name.startsWith(".") || /^\\?\./.test(step);
     const found: string[] = [];
     const isTooMuch = (): boolean => found.length > MAX_MATCHES || names > MAX_NAMES;

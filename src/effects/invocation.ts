@@ -52,6 +52,7 @@ export interface ScriptLaunch extends Launch {
   readonly args?: readonly string[];
   /** Shell options that are on from the start, as `set -o` names them. */
   readonly options?: readonly string[];
+  readonly isZsh?: boolean;
 }
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
@@ -177,6 +178,7 @@ export class Invocation {
   script(source: string, launch: ScriptLaunch = {}): void {
     const frame = this.#child(launch);
     frame.scope.positional = launch.args ?? [this.name];
+    if (launch.isZsh) frame.scope.shell = "zsh";
     for (const option of launch.options ?? []) frame.scope.options.add(option);
     this.status = this.frame.runner.script(source, launch.dialect ?? "bash", frame);
   }

@@ -1,3 +1,4 @@
+import { mayUseZsh } from "../system/shell.ts";
 import type { Analysis } from "./analysis.ts";
 import { UNKNOWN } from "./marks.ts";
 import { variableText } from "./secret-text.ts";
@@ -24,6 +25,7 @@ interface Variable {
   /** One item for a plain variable, any number for an array. `undefined` once it has been unset. */
   readonly items: readonly string[] | undefined;
   readonly exported: boolean;
+  readonly isArray?: boolean;
 }
 
 /** One shell process's own state. */
@@ -35,6 +37,8 @@ export class Scope {
   /** Set while `cwd` rests on a guess: the folder in which the call is assumed to have started. */
   guessedFolder: string | undefined;
   machine: Machine | undefined;
+  /** The `agent's` shell is the one that its host has chosen, and does not name. */
+  shell: "bash" | "zsh" | "agent's" = "bash";
   /** `$0`, then the arguments. */
   positional: readonly string[] = ["bash"];
   /** Names as `set -o` and `shopt` give them. */
@@ -58,6 +62,19 @@ export class Scope {
     this.cwd = cwd;
   }
 
+  mayBeZsh(): boolean {
+    return this.shell === "agent's" ? mayUseZsh(this.#analysis.workspace.place.env) : this.shell === "zsh";
+  }
+
+  /** Ask only where the two shells differ: if it may be either, the call is then followed once for each. */
+  isZsh(): boolean {
+    return this.shell === "zsh" || (this.mayBeZsh() && this.#analysis.reading.assumes("zsh"));
+  }
+
+  isArray(name: string): boolean {
+    return this.#variables.get(name)?.isArray === true;
+  }
+
   get(name: string): string | undefined {
     return this.items(name)?.[0];
   }
@@ -76,7 +93,8 @@ export class Scope {
   set(name: string, value: string | readonly string[] | undefined, exported = false): void {
     const wasExported = this.#variables.get(name)?.exported ?? this.#inherited().includes(name);
     const items = typeof value === "string" ? [value] : value;
-    this.#variables.set(name, { items, exported: exported || wasExported || this.options.has("allexport") });
+    const isExported = exported || wasExported || this.options.has("allexport");
+    this.#variables.set(name, { items, exported: isExported, isArray: Array.isArray(value) });
   }
 
   /** Returns the function that puts a variable back as it is now. */
@@ -139,7 +157,11 @@ export class Scope {
       const values = branches.map((branch) => branch.items(name)?.join("\0"));
       const agreed = values.every((value) => value === values[0]);
       const exported = branches.some((branch) => branch.#variables.get(name)?.exported);
-      this.#variables.set(name, { items: agreed ? first.items(name) : [taint.blur(values.join(""))], exported });
+      this.#variables.set(name, {
+        items: agreed ? first.items(name) : [taint.blur(values.join(""))],
+        exported,
+        isArray: first.isArray(name),
+      });
     }
     this.cwd = others.every(({ cwd }) => cwd === first.cwd) ? first.cwd : UNKNOWN;
     this.fallbackCwd = branches.find(({ fallbackCwd }) => fallbackCwd)?.fallbackCwd;

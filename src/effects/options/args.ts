@@ -86,6 +86,11 @@ export class Args {
     return this.given(names).length > 0;
   }
 
+  /** Whether every option is one of these. */
+  hasOnly(names: string): boolean {
+    return this.given(names).length === this.options.length;
+  }
+
   /** Whether one of `names` is given, and after any of the `rivals` that overrule it. */
   wins(names: string, rivals: string): boolean {
     const last = this.given(`${names} ${rivals}`).at(-1);

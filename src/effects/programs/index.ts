@@ -13,9 +13,12 @@ import { sqlClients } from "./databases/sql-clients.ts";
 import { stores } from "./databases/stores.ts";
 import { archives } from "./files/archives.ts";
 import { files } from "./files/basic.ts";
+import { compressors } from "./files/compress.ts";
+import { copiers } from "./files/copy.ts";
 import { editors } from "./files/editors.ts";
 import { finders } from "./files/find.ts";
 import { listers } from "./files/listers.ts";
+import { rsyncs } from "./files/rsync.ts";
 import { git } from "./git/index.ts";
 import { interpreters } from "./interpreters.ts";
 import { httpClients } from "./network/http.ts";
@@ -58,7 +61,7 @@ import { seds } from "./text/sed.ts";
 // biome-ignore format: a line for each folder
 export const FAMILIES: readonly Programs[] = [
   builtins, variables, printers, shells, wrappers,
-  files, finders, listers, archives, editors,
+  files, copiers, rsyncs, finders, listers, archives, compressors, editors,
   filters, greps, seds, awks, jqs, comparers, clipboards,
   git,
   nodePackages, packageScripts, executors, dotenvLoaders, makes, justfiles, tasks, scaffolders, registries,

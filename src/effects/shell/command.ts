@@ -26,6 +26,7 @@ export function runCommand(command: Command, frame: Frame, words: Words, runNode
     return word.name;
   });
 
+  if (words.isUnmatched) return false;
   if (argv.length === 0) {
     for (const assignment of assignments) trace(assign(assignment, frame, words), frame);
     return redirected(command.redirects, frame, words, (inner) => {

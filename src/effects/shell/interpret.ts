@@ -15,11 +15,13 @@ type Compound = Exclude<CommandNode, { type: "Command" }> | CompoundList;
 /** Programs that only reshape text for reading, so what is piped into them need not be known exactly. */
 const VIEWERS = wordSet("head tail wc sort uniq grep egrep rg less more cat cut tr column nl jq sed awk");
 
+const CHANGE_SHELL = wordSet("read mapfile readarray cd pushd popd source . eval export set exit");
+
 /** Follows bash source in the frame's own scope. */
 export function evaluate(source: string, frame: Frame): Status {
   frame.scope.open ||= source.includes(UNKNOWN);
   const outer = frame.analysis.source;
-  const status = frame.analysis.nested(() => runList(parseShell(source, frame.analysis), frame));
+  const status = frame.analysis.nested(() => runList(parseShell(source, frame.analysis, frame.scope), frame));
   frame.analysis.source = outer;
   return status;
 }
@@ -48,7 +50,9 @@ const runCondition = (list: List, frame: Frame): Status => runStatements(list, f
 
 function runPipelineNode(node: PipelineNode, frame: Frame): Status {
   frame.analysis.pipelineStart = frame.analysis.effects.length;
-  return node.type === "Pipeline" ? runPipeline(node, frame) : runNode(node, frame);
+  return frame.analysis.copies.unlessGuessed(() =>
+    node.type === "Pipeline" ? runPipeline(node, frame) : runNode(node, frame),
+  );
 }
 
 function runPipeline({ commands, operators, prefixes }: Pipeline, frame: Frame): Status {
@@ -62,14 +66,22 @@ function runPipeline({ commands, operators, prefixes }: Pipeline, frame: Frame):
     const start = effects.length;
     const pipe = index < commands.length - 1 ? new Capture(frame.stdout.wanted || index < lastUser) : undefined;
     const stderr = pipe && operators[index] === "|&" ? pipe : frame.stderr;
-    const here = commands.length > 1 ? subshell(frame) : frame;
-    status = runNode(command, { ...here, stdin, stdout: pipe ?? frame.stdout, stderr });
+    const here = commands.length === 1 || (!pipe && endsInShell(command, frame)) ? frame : subshell(frame);
+    const besidePipe = pipe && "redirects" in command ? command.redirects : undefined;
+    status = runNode(command, { ...here, stdin, stdout: pipe ?? frame.stdout, stderr, besidePipe });
     stdin = { text: pipe?.text ?? "" };
     for (const effect of pipe ? effects.slice(start) : []) if (effect.kind === "read") upstream.push(effect.path);
   }
   upstream.length = outerReads;
   if (status && commands.length > 1 && frame.scope.options.has("pipefail")) status = undefined;
   return prefixes.filter(({ type }) => type === "Negation").reduce(not, status);
+}
+
+/** zsh runs the last part of a pipeline in the shell itself. Only some commands can show that. */
+function endsInShell(node: CommandNode, { scope }: Frame): boolean {
+  const name = node.type === "Command" ? (node.name?.value ?? "") : undefined;
+  const changesShell = name === undefined || CHANGE_SHELL.has(name) || scope.functions.has(name);
+  return changesShell && (scope.options.has("lastpipe") || scope.isZsh());
 }
 
 const isViewer = (node: CommandNode): boolean =>

@@ -18,7 +18,7 @@ const itemAt = (items: readonly string[] | undefined, index: string): readonly s
   items?.[+index] === undefined ? undefined : items.slice(+index, +index + 1);
 
 /** A parameter's items: none when it is unset, several for `$@` and arrays. */
-function lookUp(name: string, { scope }: Frame): readonly string[] | undefined {
+export function lookUp(name: string, { scope }: Frame): readonly string[] | undefined {
   const [script = "", ...args] = scope.positional;
   if (name === "@" || name === "*") return args;
   if (name === "#") return [args.every(isKnown) ? String(args.length) : UNKNOWN];

@@ -12,6 +12,15 @@ const upstreamReads = (): string[] => [];
 /** The files that earlier commands of the running pipelines read. All start at once, so a later one can empty these first. */
 export const readUpstream = (analysis: Analysis): string[] => analysis.memo(upstreamReads);
 
+const both = (first: Sink, second: Sink): Sink => ({
+  ...second,
+  wanted: first.wanted || second.wanted,
+  write(text) {
+    first.write(text);
+    second.write(text);
+  },
+});
+
 /** Runs `body` with its streams redirected. Files are emptied before it starts, as a shell empties them. */
 export function redirected(
   redirects: readonly Redirection[],
@@ -29,7 +38,16 @@ export function redirected(
   const afterwards: (() => void)[] = [];
   const { source, pipelineStart } = analysis;
   let { stdin } = frame;
-  let inputFile: string | undefined;
+  let inputFiles: string[] = [];
+  /** The streams that already lead somewhere of the command's choosing. */
+  const taken = new Set(frame.besidePipe === redirects ? [1] : []);
+
+  /** With zsh's MULTIOS, a stream that is redirected again goes to both places. */
+  const connect = (descriptor: number, sink: Sink): void => {
+    const earlier = sinks.get(descriptor);
+    sinks.set(descriptor, earlier && taken.has(descriptor) && scope.isZsh() ? both(earlier, sink) : sink);
+    taken.add(descriptor);
+  };
 
   const open = (path: string, operator: string): Sink => {
     const descriptor = NAMED_STREAMS[path] ?? Number(DESCRIPTOR_FILE.exec(path)?.[1]);
@@ -49,31 +67,37 @@ export function redirected(
     const losesInput = !appends && real !== undefined && readUpstream(analysis).includes(real);
     for (const each of targets)
       afterwards.push(() => disk.write(each, losesInput ? "" : output, appends ? "append" : "replace"));
-    return { write: (text) => (output += text), wanted: true, file: real };
+    const holder = disk.holder(path);
+    const whenSaved = (keep: (holder: string) => void): void => {
+      if (holder !== undefined) afterwards.push(() => keep(holder));
+    };
+    return { write: (text) => (output += text), wanted: true, file: real, whenSaved };
   };
 
   for (const redirect of redirects) {
     const descriptor = redirect.descriptor?.type === "FileDescriptor" ? redirect.descriptor.value : undefined;
-    if (redirect.type === "HereDoc" || redirect.type === "HereString") inputFile = undefined;
+    if (redirect.type === "HereDoc" || redirect.type === "HereString") inputFiles = [];
     if (redirect.type === "HereDoc") stdin = { text: words.hereDocument(redirect) };
     else if (!redirect.target) continue;
     else if (redirect.type === "HereString") stdin = { text: `${words.text(redirect.target)}\n` };
     else {
       const { operator } = redirect;
-      const [target = ""] = words.fields(redirect.target);
-      if (operator === "<" || operator === "<>") inputFile = target === "/dev/stdin" ? inputFile : target;
-      else if (operator === "<&") continue;
+      // bash refuses a pattern with several matches, and zsh takes them all.
+      const [target = "", ...others] = words.fields(redirect.target);
+      if (operator === "<&" || (operator === "<" && target === "/dev/stdin")) continue;
+      if (operator === "<" || operator === "<>")
+        inputFiles = [...(inputFiles.length > 0 && scope.isZsh() ? inputFiles : []), target, ...others];
       else if (operator === ">&" && /^(?:\d+-?|-)$/.test(target)) {
-        sinks.set(descriptor ?? 1, target === "-" ? DISCARD : (sinks.get(Number.parseInt(target, 10)) ?? frame.stderr));
+        connect(descriptor ?? 1, target === "-" ? DISCARD : (sinks.get(Number.parseInt(target, 10)) ?? frame.stderr));
       } else {
-        const sink = open(target, operator);
-        for (const each of operator.includes("&") ? [1, 2] : [descriptor ?? 1]) sinks.set(each, sink);
+        const sink = [target, ...others].map((path) => open(path, operator)).reduce(both);
+        for (const each of operator.includes("&") ? [1, 2] : [descriptor ?? 1]) connect(each, sink);
       }
     }
   }
   if (scope.jump) return false;
   // In `< file > file`, nothing is read before the file is emptied.
-  if (inputFile !== undefined) stdin = { text: disk.read(inputFile) };
+  if (inputFiles.length > 0) stdin = { text: inputFiles.map((path) => disk.read(path)).join("") };
 
   const status = body({ ...frame, stdin, stdout: sinks.get(1) ?? DISCARD, stderr: sinks.get(2) ?? DISCARD });
   Object.assign(analysis, { source, pipelineStart });

@@ -1,23 +1,46 @@
 import { forEachChild, type ParsedScript, parse, type SyntaxNode, type Word } from "unbash";
 import { type Analysis, Unreadable } from "../analysis.ts";
+import { respelt } from "./zsh/respell.ts";
 
 // The only module that names the parser, so that replacing it is one file's work.
 export type * from "unbash";
 export { forEachChild };
 
-/** What would matter if it sat in a part of the text that the parser misread, as it does some of zsh. */
+/** As much of a `Scope` as tells which shell it is. */
+interface Shell {
+  shell: string;
+  mayBeZsh(): boolean;
+  isZsh(): boolean;
+}
+
+/** What would matter if it sat in a part of the text that the parser misread. */
 const ALARMING = /\b(?:rm|shred|dd|mkfs\S*)\s+\S|\bgit\s+(?:reset|clean|checkout|restore|push)\b|\s-delete\b|\.env\b/;
 
-export function parseShell(source: string, analysis: Analysis): ParsedScript {
-  const script = parse(source);
-  checkSyntax(script, source, analysis);
+/** What bash rejects it does not run, but zsh may. */
+const OVERWRITING = /\b(?:cp|mv|zmv|ln|rsync|tee|truncate|unlink)\s+\S|\bsed\s+-\w*i|>[|!]?\s*(?!\/dev\/)[^\s&>]/;
+
+const hasErrors = ({ errors = [] }: ParsedScript): boolean => errors.length > 0;
+
+const isForcedRedirect = (node: SyntaxNode): boolean =>
+  node.type === "Redirect" && node.target?.text.startsWith("!") === true;
+
+/** Source that only zsh can read settles which shell `scope` is, if it may be zsh. */
+export function parseShell(source: string, analysis: Analysis, scope?: Shell): ParsedScript {
+  let script = parse(source);
+  if (hasErrors(script) && scope?.mayBeZsh()) {
+    const asZsh = parse(respelt(source));
+    if (!hasErrors(asZsh)) [script, scope.shell] = [asZsh, "zsh"];
+  } else if (source.includes(">!") && someNode(script, isForcedRedirect) && scope?.isZsh())
+    script = parse(respelt(source));
+  checkSyntax(script, source, analysis, scope);
   return script;
 }
 
 /** The parser recovers from errors and reports them on each nested script separately. */
-export function checkSyntax({ errors = [] }: ParsedScript, source: string, analysis: Analysis): void {
-  if (errors.some(({ message }) => message.includes("nesting depth"))) throw new Unreadable("nesting");
-  if (errors.length > 0 && ALARMING.test(source)) analysis.emit({ kind: "unreadable", why: "syntax" });
+export function checkSyntax(script: ParsedScript, source: string, analysis: Analysis, scope?: Shell): void {
+  if (script.errors?.some(({ message }) => message.includes("nesting depth"))) throw new Unreadable("nesting");
+  if (hasErrors(script) && (ALARMING.test(source) || (scope?.mayBeZsh() && OVERWRITING.test(source))))
+    analysis.emit({ kind: "unreadable", why: "syntax" });
 }
 
 /** The parts of a word given as source text. */

@@ -1,11 +1,11 @@
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
-import { Disk } from "../disk.ts";
 import { Capture, type Frame, type Status } from "../frame.ts";
-import { escapeGlob, expandGlob, isGlob } from "../glob.ts";
-import { isKnown, UNKNOWN } from "../marks.ts";
+import { escapeGlob, isGlob } from "../glob.ts";
+import { UNKNOWN } from "../marks.ts";
 import { expandBraces } from "./braces.ts";
-import { expandParameter, expandSimple, type Operands } from "./parameters.ts";
+import { fileNames } from "./file-names.ts";
+import { expandParameter, expandSimple, lookUp, type Operands } from "./parameters.ts";
 import {
   checkSyntax,
   forEachChild,
@@ -16,11 +16,12 @@ import {
   type Word,
   type WordPart,
 } from "./syntax.ts";
+import { withBraces, zshParameter } from "./zsh/parameters.ts";
 
 export type RunScript = (script: ParsedScript, frame: Frame) => Status;
 
-/** A stretch of an expanded word. Only `open` ones are split into fields, and only `glob` and `open` ones match files. */
-type Piece = { readonly text: string; readonly as: "quoted" | "glob" | "open" | "break" };
+/** A stretch of an expanded word. A `split` one is split into fields, a `glob` matches files, and an `open` one does both. */
+type Piece = { readonly text: string; readonly as: "quoted" | "split" | "glob" | "open" | "break" };
 
 /** Stands between the items of an array. */
 const BREAK: Piece = { text: " ", as: "break" };
@@ -28,12 +29,14 @@ const BREAK: Piece = { text: " ", as: "break" };
 /** zsh runs the code in a glob qualifier `(e:…:)` and in `${(e)…}`; bash's grammar sees neither as code. */
 const ZSH_CODE = /^\$\{\([^)]*e[^)]*\)|^[*?]\((?:[^)|]*[,^.@/])?(?:e[^\w\s|.)-]|\+\w)/;
 
-/** Word expansion as bash does it: braces, tilde, parameters and substitutions, field splitting, then file names. */
+/** Word expansion: braces, tilde, parameters and substitutions, field splitting, then file names. */
 export class Words implements Operands {
   readonly #frame: Frame;
   readonly #run: RunScript;
   /** The status of the last command substitution, which is that of a command made only of assignments. */
   status: Status = true;
+  /** Set once a pattern has matched nothing in zsh, which then skips the command. */
+  isUnmatched = false;
 
   constructor(frame: Frame, run: RunScript) {
     this.#frame = frame;
@@ -70,7 +73,9 @@ export class Words implements Operands {
     else this.#frame.analysis.nested(() => forEachChild(node, (child) => this.visit(child)));
   }
 
-  #pieces(word: Word): Piece[] {
+  #pieces(given: Word): Piece[] {
+    const braced = given.text.includes("$") ? withBraces(given.text) : given.text;
+    const word = (braced !== given.text && this.#frame.scope.isZsh() && parseWord(braced)) || given;
     const parts = word.parts ?? [{ type: "Literal", text: word.text, value: word.value, pos: 0, end: 0 } as const];
     const pieces = parts.flatMap((part) => this.#part(part, false));
     const [first] = parts;
@@ -91,8 +96,9 @@ export class Words implements Operands {
 
   #part(part: WordPart, quoted: boolean): Piece[] {
     const frame = this.#frame;
-    const expanded = (items: readonly string[]): Piece[] =>
-      items.flatMap((text): Piece[] => [BREAK, { text, as: quoted ? "quoted" : "open" }]).slice(1);
+    const expanded = (items: readonly string[], flags = ""): Piece[] => this.#expanded(items, quoted, flags);
+    const zsh = part.type.endsWith("Expansion") && zshParameter(part.text, frame, (name) => lookUp(name, frame));
+    if (zsh) return this.#expanded(quoted ? [zsh.items.join(" ")] : zsh.items, quoted && zsh.flags !== "=", zsh.flags);
     if (ZSH_CODE.test(part.text) && part.type !== "Literal") frame.analysis.emit({ kind: "unreadable", why: "syntax" });
 
     switch (part.type) {
@@ -123,7 +129,7 @@ export class Words implements Operands {
         return expanded(frame.analysis.nested(() => expandParameter(part, frame, this)));
       }
       case "CommandExpansion":
-        return expanded([this.#substitute(part.script, part.text).replace(/\n+$/, "")]);
+        return expanded([this.#substitute(part.script, part.text).replace(/\n+$/, "")], "=");
       case "ArithmeticExpansion":
         this.visit(part);
         return expanded([UNKNOWN]);
@@ -132,11 +138,29 @@ export class Words implements Operands {
     }
   }
 
+  /** bash splits an unquoted value and matches files with it. zsh does the first only with the flag `=`, and the second with `~`. */
+  #expanded(items: readonly string[], quoted: boolean, flags: string): Piece[] {
+    const { scope } = this.#frame;
+    const treatment = (text: string): Piece["as"] => {
+      if (quoted) return "quoted";
+      const splits = flags.includes("=") || scope.options.has("shwordsplit");
+      const globs = flags.includes("~") || scope.options.has("globsubst");
+      const differs = (!splits && splitAt(text, this.#separators()).length > 1) || (!globs && isGlob(text));
+      if (!differs || !scope.isZsh()) return "open";
+      return splits ? "split" : globs ? "glob" : "quoted";
+    };
+    return items.flatMap((text): Piece[] => [BREAK, { text, as: treatment(text) }]).slice(1);
+  }
+
+  #separators(): string {
+    return this.#frame.scope.assigned("IFS") ?? " \t\n";
+  }
+
   #substitute(script: ParsedScript | undefined, source: string): string {
     if (!script) return UNKNOWN;
     const { analysis, scope } = this.#frame;
     const outer = analysis.source;
-    checkSyntax(script, source, analysis);
+    checkSyntax(script, source, analysis, scope);
     const stdout = new Capture();
     this.status = analysis.nested(() => this.#run(script, { ...this.#frame, scope: scope.fork(), stdout }));
     analysis.source = outer;
@@ -154,15 +178,14 @@ export class Words implements Operands {
   }
 
   #split(pieces: readonly Piece[]): Piece[][] {
-    const separators = this.#frame.scope.assigned("IFS") ?? " \t\n";
     const fields: Piece[][] = [[]];
     for (const piece of pieces) {
       if (piece === BREAK) fields.push([]);
-      else if (piece.as !== "open") fields.at(-1)?.push(piece);
+      else if (piece.as !== "open" && piece.as !== "split") fields.at(-1)?.push(piece);
       else {
-        for (const [index, text] of splitAt(piece.text, separators).entries()) {
+        for (const [index, text] of splitAt(piece.text, this.#separators()).entries()) {
           if (index > 0) fields.push([]);
-          if (text !== "") fields.at(-1)?.push({ text, as: "open" });
+          if (text !== "") fields.at(-1)?.push({ text, as: piece.as });
         }
       }
     }
@@ -171,21 +194,23 @@ export class Words implements Operands {
 
   #matchFiles(field: readonly Piece[]): string[] {
     const text = textOf(field);
-    const { options } = this.#frame.scope;
-    const mayMatch = field.some((piece) => piece.as !== "quoted");
-    if (!mayMatch || options.has("noglob") || !isGlob(patternOf(field))) return [text];
-    // A pattern with an unknown part, or in an unknown folder, is itself unknown from there on.
-    const disk = new Disk(this.#frame);
-    if (!isKnown(disk.absolute(text))) return [text.replace(/[*?]+/g, UNKNOWN)];
-    const matches = expandGlob(patternOf(field), disk, { dotfiles: options.has("dotglob") });
-    return matches.length > 0 || options.has("nullglob") ? matches : [text];
+    const { scope } = this.#frame;
+    const isNegated = text.startsWith("^") && scope.options.has("extendedglob") && scope.isZsh();
+    if (scope.options.has("noglob") || !(isNegated || field.some(matchesFiles))) return [text];
+    const pattern = isNegated ? patternOf(field).replace(/^\^([^/]*)/, "!($1)") : patternOf(field);
+    if (!isGlob(pattern)) return [text];
+    const names = fileNames(pattern, text, this.#frame);
+    this.isUnmatched ||= names === undefined;
+    return names ?? [text];
   }
 }
+
+const matchesFiles = ({ as }: Piece): boolean => as === "glob" || as === "open";
 
 const textOf = (pieces: readonly Piece[]): string => pieces.map(({ text }) => text).join("");
 
 const patternOf = (pieces: readonly Piece[]): string =>
-  pieces.map(({ text, as }) => (as === "quoted" ? escapeGlob(text) : text)).join("");
+  pieces.map((piece) => (matchesFiles(piece) ? piece.text : escapeGlob(piece.text))).join("");
 
 export function splitAt(text: string, separators: string): string[] {
   if (separators === "") return [text];

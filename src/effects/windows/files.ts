@@ -58,7 +58,7 @@ export class Files {
     const path = this.resolve(pattern);
     if (!hasWildcard(path) || !isKnown(path) || this.isUnseen(path)) return [path];
     const glob = path.replace(/\/\*\.\*$/, "/*").replace(/[()|[\]]/g, "\\$&");
-    return expandGlob(glob, this.#call.disk, { dotfiles: true });
+    return expandGlob(glob, this.#call.disk, { dotfiles: true, ignoreCase: true });
   }
 
   /** What is in a resolved folder. A `deep` listing goes into neither `.git` nor disposable folders. */

@@ -47,9 +47,11 @@ const RULES = {
   ddOption: "∅ ¦ count=0 ¦ conv=notrunc ¦ oflag=append ¦ oflag=append conv=notrunc ¦ bs=1 count=3",
 
   filter: `cat ¦ sort ¦ sort -u ¦ uniq ¦ tac ¦ head -n 1 ¦ head -c 3 ¦ tail -n 0 ¦ tail -n +2 ¦ grep nothing ¦ grep -v line ¦ grep -c line
-    grep line ¦ cut -c1-3 ¦ cut -d' ' -f1 ¦ wc -l ¦ sed <script> ¦ awk '{print $1}' ¦ awk 'NR<2' ¦ sort -u -k1,1 ¦ uniq -d ¦ uniq -w 2`,
+    grep line ¦ wc -l ¦ sed <script> ¦ awk 'NR<2' ¦ sort -u -k1,1 ¦ uniq -d ¦ uniq -w 2`,
   script:
-    "d ¦ 1d ¦ '2,$d' ¦ -n 1p ¦ -n p ¦ s/line/row/ ¦ 's/.*//' ¦ /line/d ¦ 1q ¦ '1!d' ¦ 's/[0-9]//g' ¦ '$!d' ¦ 'c gone' ¦ -e 1d -e d",
+    "d ¦ 1d ¦ '2,$d' ¦ -n 1p ¦ -n p ¦ s/line/row/ ¦ 's/.*//' ¦ /line/d ¦ 1q ¦ '1!d' ¦ '$!d' ¦ 'c gone' ¦ -e 1d -e d",
+  // To change each line in place is an edit, whatever is left of it. Such a copy is still no backup.
+  shortener: "cut -c1-3 ¦ cut -d' ' -f1 ¦ awk '{print $1}' ¦ sed 's/[0-9]//g'",
   inPlace: "-i ¦ -i ¦ -i.bak ¦ -ui ¦ --in-pl ¦ -Ei ¦ -i <-sed>",
   arrow: "> ¦ > ¦ >> ¦ >| ¦ 2> ¦ &> ¦ 1<>",
   text: `echo done <arrow> <file> ¦ : <arrow> <file> ¦ <filter> <file> <arrow> <file> ¦ <filter> <File> > <File>
@@ -96,7 +98,7 @@ const RULES = {
 
   backup: `<cp> <source> <place> ¦ cp -r <cpOption> <source> <place> ¦ <mv> <source> <place> ¦ <rsync> <source> <place>
     rsync -a <rsyncOption> <source> <place> ¦ tar czf <packed> <tarOption> <source> ¦ zip <zipOption> bk/a.zip <source> <zipFilter>
-    <filter> <Subject> > <place> ¦ ln <lnOption> <Subject> <place> ¦ gzip <-gzip> -k <Subject> ¦ install <-install> <Subject> <place>
+    <filter> <Subject> > <place> ¦ <shortener> <Subject> > <place> ¦ ln <lnOption> <Subject> <place> ¦ gzip <-gzip> -k <Subject> ¦ install <-install> <Subject> <place>
     find <Subject> <test> -type f -exec cp {} bk \\; ¦ find <Subject> <test> | xargs cp -t bk ¦ dd if=<Subject> of=bk/copy <ddOption>
     tar czf - <Subject> > <packed> ¦ for f in <source>; do cp "$f" bk; done ¦ <condition> && cp -r <Subject> bk`,
   destroy: "rm -rf <Subject> ¦ rm -rf <Subject> ¦ rm -rf <Subject> ¦ find <Subject> -delete ¦ echo done > <Subject>",

@@ -1,213 +1,94 @@
-import { basename, normalize } from "node:path";
-import { archiveMembers } from "../../../workspace/archive-members.ts";
-import { globMatcher } from "../../glob.ts";
+import { basename } from "node:path";
 import type { Invocation } from "../../invocation.ts";
-import { linesOf, UNKNOWN } from "../../marks.ts";
+import { linesOf } from "../../marks.ts";
 import type { Args } from "../../options/args.ts";
+import { manualOf } from "../../options/manual.ts";
 import { fullyDescribed, type Programs } from "../program.ts";
 import { splitAtWord } from "../shell/wrappers.ts";
-import { walk } from "./walk.ts";
+import { excluder, membersOf, pack, unpack } from "./packing.ts";
 
-/** Whether an exclusion pattern of tar, zip or rsync covers a path: by any run of its parts. */
-export function excluder(patterns: readonly string[]): (path: string) => boolean {
-  const matchers = patterns.map((pattern) => globMatcher(pattern.replace(/^\.?\/|\/\**$/g, "")));
-  return (path) => {
-    const steps = normalize(path).split("/");
-    const runs = steps.flatMap((_, from) =>
-      steps.slice(from).map((_, length) => steps.slice(from, from + length + 1).join("/")),
-    );
-    return matchers.some((matches) => runs.some(matches));
-  };
+/** The members that some patterns name; with no pattern, all of them. */
+const chosen = (members: readonly string[], patterns: readonly string[]): readonly string[] =>
+  patterns.length === 0 ? members : members.filter(excluder(patterns));
+
+/** In the old style, the first word is the options, and their values follow in order. */
+function tarWords([first = "", ...rest]: readonly string[]): string[] {
+  if (!/^[A-Za-z]+$/.test(first)) return [first, ...rest];
+  const options = [...first].flatMap((letter) => [
+    `-${letter}`,
+    ...(manualOf("tar")?.exactly(`-${letter}`)?.takes === "value" ? rest.splice(0, 1) : []),
+  ]);
+  return [...options, ...rest];
 }
 
-/** The secrets among files and folders that are about to be packed or sent. */
-function contentOf({ disk, analysis }: Invocation, paths: readonly string[], excludes: readonly string[]): string {
-  const isExcluded = excluder(excludes);
-  const files = paths.flatMap((path) => {
-    if (disk.kind(path) !== "folder") return path;
-    disk.touch(path);
-    return disk.secretFilesIn(path);
-  });
-  const texts = files.filter((file) => !isExcluded(file)).map((file) => disk.read(file));
-  return analysis.taint.blur(texts.join(""));
+const COMPRESSORS = "-z -j -J -a --zstd";
+
+/** With any other option, tar may fail or leave files out. */
+const TAR_KEEPS_ALL = `-f -C -T -v -p -P -h -S --null --exclude --remove-files --totals --format --posix --sort --mtime
+  --owner --group --numeric-owner --acls --xattrs --no-acls --no-xattrs --no-mac-metadata --disable-copyfile --warning`;
+
+function packTar(call: Invocation, args: Args, words: readonly string[]): void {
+  const folder = args.value("-C");
+  const listed = args.values("-T").flatMap((file) => linesOf(call.read(file).replaceAll("\0", "\n")));
+  const base = folder === undefined ? "" : `${folder}/`;
+  const paths = [...args.operands, ...listed].map((path) => (path.startsWith("/") ? path : base + path));
+  const adds = !args.has("-c");
+  // A change of folder applies only to the names after it.
+  const leading = call.parse({}, words.slice(0, args.positionOf(0)), "tar");
+  const isWhole =
+    args.hasOnly(`${TAR_KEEPS_ALL} ${adds ? "-r" : `-c ${COMPRESSORS}`}`) &&
+    args.given(COMPRESSORS).length < 2 &&
+    args.given("-C").length === Math.min(leading.given("-C").length, 1) &&
+    (folder === undefined || call.disk.exists(folder) !== false);
+  const how = { excludes: args.values("--exclude"), removes: args.has("--remove-files"), adds, isWhole, base };
+  pack(call, args.value("-f") ?? "-", paths, how);
 }
 
-function pack(
-  call: Invocation,
-  archive: string,
-  paths: readonly string[],
-  excludes: readonly string[],
-  { removes = false, adds = false },
-): void {
-  const { disk, analysis } = call;
-  call.write(archive, contentOf(call, paths, excludes), adds ? "append" : "replace");
-  const isExcluded = excluder(excludes);
-  const holder = archive === "-" ? call.frame.stdout.file && UNKNOWN : disk.holder(archive);
-  for (const path of paths) {
-    const real = disk.locate(path, { follow: false });
-    const left = excludes.length > 0 ? walk(disk, path).filter((visit) => isExcluded(visit.path)) : [];
-    const except = left.flatMap((visit) => disk.locate(visit.path, { follow: false }) ?? []);
-    if (holder && real && holder !== "/dev/null") analysis.keep({ path: real }, holder, except);
-    if (removes) disk.remove(path, { recursive: true });
-  }
-}
-
-const LISTING = `${UNKNOWN}archive of\0`;
-const MAX_UNPACKED = 3000;
-
-/** The new files of a larger archive are not followed any further. */
-const MAX_EXPECTED = 500;
-
-/** Stands for an archive whose members are known, so that unpacking it later in the call can be followed. */
-export const listing = (members: readonly string[]): string => LISTING + members.slice(0, MAX_UNPACKED).join("\0");
-
-/** Puts an archive's members in their places, over the files that are there unless it `spares` those. */
-function unpack(
-  call: Invocation,
-  archive: string,
-  placeOf: (member: string) => string | undefined,
-  spares: boolean,
-): void {
-  const { disk, analysis } = call;
-  const real = disk.locate(archive);
-  const entry = real === undefined ? undefined : analysis.overlay.lookUp(real);
-  const text = archive === "-" ? (call.stdin() ?? "") : entry?.type === "file" ? entry.text : "";
-  const members = text.startsWith(LISTING)
-    ? text.slice(LISTING.length).split("\0")
-    : entry?.type === "copy"
-      ? archiveMembers(entry.of)
-      : [];
-  const paths = members.flatMap((member) => placeOf(member) ?? []);
-  const overwritten = spares ? [] : paths.filter((each) => disk.kind(each) === "file");
-  for (const path of overwritten.slice(0, MAX_UNPACKED)) disk.write(path, UNKNOWN);
-  if (paths.length <= MAX_EXPECTED) for (const path of paths) disk.expect(path);
-  analysis.unknownProgramRan = true;
-  call.emit({ kind: "unknown", program: call.name });
-}
-
-/** Where members go: below `folder`, less `strip` leading parts, and only those that `chosen` names, if it names any. */
-function placing(folder = ".", chosen: readonly string[] = [], strip = 0): (member: string) => string | undefined {
-  const isChosen = excluder(chosen);
-  return (member) =>
-    chosen.length === 0 || isChosen(member) ? [folder, ...member.split("/").slice(strip)].join("/") : undefined;
+function unpackTar(call: Invocation, args: Args): void {
+  const { disk } = call;
+  const folder = args.value("-C") ?? ".";
+  // Unlike unzip, tar does not make its folder.
+  if (!disk.kind(folder)) return call.unknown();
+  const strip = Number(args.value("--strip-components") ?? 0);
+  const members = chosen(membersOf(call, args.value("-f") ?? "-"), args.operands).map((name) =>
+    name.split("/").slice(strip),
+  );
+  for (const [top] of args.has("--recursive-unlink") ? members.filter((steps) => steps.length > 1) : [])
+    disk.remove(`${folder}/${top}`, { recursive: true, sweeping: true });
+  const paths = members.map((steps) => [folder, ...steps].join("/"));
+  unpack(call, paths, args.wins("-k --skip-old-files", "--overwrite"));
 }
 
 function tar(call: Invocation): void {
-  // In the old style, the first word is the options, and their values follow in order.
-  const [first = "", ...rest] = call.args;
-  const bundle = /^-?[A-Za-z]+$/.test(first) ? [...first.replace("-", "")] : [];
-  const options = bundle.flatMap((letter) => [`-${letter}`, ...("fCTX".includes(letter) ? rest.splice(0, 1) : [])]);
-  const words = bundle.length > 0 ? [...options, ...rest] : call.args;
-  const valued = "-f --file -C --directory -T --files-from -X --exclude -I --strip-components";
-  const args = call.parse({ valued }, words);
-  const archive = args.value("-f --file") ?? "-";
-  const folder = args.value("-C --directory");
-
-  if (args.has("-c --create -r --append -u --update")) {
-    const listed = args.values("-T --files-from").flatMap((file) => linesOf(call.read(file).replaceAll("\0", "\n")));
-    const paths = [...args.operands, ...listed].map((path) =>
-      folder && !path.startsWith("/") ? `${folder}/${path}` : path,
-    );
-    pack(call, archive, paths, args.values("--exclude"), {
-      removes: args.has("--remove-files"),
-      adds: !args.has("-c --create"),
-    });
-  } else if (args.has("-O --to-stdout")) call.print(call.analysis.taint.blur(call.read(archive)));
-  else if (args.has("-x --extract")) {
-    const placeOf = placing(folder, args.operands, Number(args.value("--strip-components") ?? 0));
-    // Unlike unzip, tar does not make its folder.
-    if (folder !== undefined && !call.disk.kind(folder)) call.unknown();
-    else unpack(call, archive, placeOf, args.has("-k --keep-old-files --skip-old-files"));
-  }
+  const words = tarWords(call.args);
+  const args = call.parse({}, words, "tar");
+  if (args.has("-c -r -u")) packTar(call, args, words);
+  else if (args.has("-O")) call.print(call.analysis.taint.blur(call.read(args.value("-f") ?? "-")));
+  else if (args.has("-x")) unpackTar(call, args);
 }
 
 function zip(call: Invocation): void {
   const [own, excludes = []] = splitAtWord(call.args, /^(?:-x|--exclude)$/);
-  const args = call.parse({ valued: "-P" }, own);
+  const args = call.parse({ valued: "-P -b -t -n" }, own);
   const [archive = "-", ...named] = args.operands;
   // Without -r, only a folder's name is stored.
   const paths = named.filter((path) => args.has("-r -R --recurse-paths") || call.disk.kind(path) !== "folder");
-  if (!args.has("-d")) pack(call, archive, paths, excludes, { removes: args.has("-m --move"), adds: true });
+  const isWhole =
+    args.hasOnly(
+      "-r --recurse-paths -q --quiet -v -y --symlinks -m --move -D -X -T -P -0 -1 -2 -3 -4 -5 -6 -7 -8 -9",
+    ) && !excludes.some((word) => /^[-@]/.test(word));
+  if (!args.has("-d")) pack(call, archive, paths, { excludes, removes: args.has("-m --move"), adds: true, isWhole });
 }
 
-const SUFFIXES: Readonly<Record<string, string>> = { gzip: ".gz", pigz: ".gz", bzip2: ".bz2", xz: ".xz", zstd: ".zst" };
-
-/** The packed file goes, and its content stays under the name without the suffix. */
-function decompress(call: Invocation, paths: readonly string[]): void {
-  for (const packed of paths.flatMap((path) => call.disk.locate(path) ?? [])) {
-    const unpacked = packed.replace(/\.(?:gz|bz2|xz|zst)$/, "");
-    if (unpacked !== packed && !call.disk.kind(unpacked)) call.analysis.keep({ path: packed }, unpacked);
-  }
-  call.unknown();
-}
-
-function compress(call: Invocation): void {
-  const args = call.parse({ valued: "-S -T" });
-  if (args.operands.length === 0 || args.has("-c --stdout"))
-    return call.print(call.analysis.taint.blur(call.input(args.operands)));
-  if (args.has("-l -t --list --test")) return call.unknown();
-  if (args.has("-d --decompress") || !SUFFIXES[call.name]) return decompress(call, args.operands);
-  for (const path of args.operands) {
-    if (args.has("-k --keep") || call.name === "zstd") call.disk.copy(path, path + SUFFIXES[call.name]);
-    else call.disk.move(path, path + SUFFIXES[call.name]);
-  }
-}
-
-const hostOf = (path: string): string | undefined =>
-  /^(?:rsync:\/\/([^/]+)|([^/:]{2,}):)/.exec(path)?.slice(1).find(Boolean);
-
-/** Makes `to` like `from`, name by name, as rsync does between local folders. */
-function mirror(call: Invocation, from: string, to: string, args: Args, inner = ""): void {
-  const { disk } = call;
-  const isExcluded = excluder(args.values("--exclude"));
-  if (args.has("--exclude") && disk.kind(from, { follow: false }) === "folder" && !disk.isDisposable(from))
-    disk.makeFolder(to);
-  if (disk.kind(from, { follow: false }) !== "folder" || disk.kind(to) !== "folder") {
-    if (!(args.has("--ignore-existing") && disk.kind(to))) disk.copy(from, to, { follow: false });
-    return;
-  }
-  if (disk.isDisposable(to) && disk.isDisposable(from)) return;
-  const names = disk.list(from) ?? [];
-  for (const name of deletes(args) ? (disk.list(to) ?? []) : []) {
-    const isSpared = isExcluded(inner + name) && !args.has("--delete-excluded");
-    if (!names.includes(name) && !isSpared) disk.remove(`${to}/${name}`, { recursive: true, sweeping: true });
-  }
-  for (const name of names)
-    if (!isExcluded(inner + name)) mirror(call, `${from}/${name}`, `${to}/${name}`, args, `${inner}${name}/`);
-}
-
-const deletes = (args: Args): boolean => args.options.some(({ name }) => /^--del(?:ete|$)/.test(name));
-
-function rsync(call: Invocation): void {
-  const args = call.parse({
-    valued:
-      "-e --rsh -f --filter --exclude --include --exclude-from --files-from --port --chmod --link-dest --rsync-path",
-  });
-  const sources = args.operands.slice(0, -1);
-  const target = args.operands.at(-1) ?? "";
-  const { disk } = call;
-  if (args.has("-n --dry-run --list-only --help") || sources.length === 0) return;
-
-  const host = hostOf(target);
-  if (host) {
-    call.does({ kind: "operation", operation: "upload", target });
-    if (deletes(args)) call.destroy("remote-files", target.slice(target.indexOf(":") + 1), host);
-    // Copying the whole project to one's own server is a deployment, whatever is in it.
-    const named = sources.filter((path) => disk.locate(path) !== call.analysis.workspace.place.project);
-    return call.send(contentOf(call, named, args.values("--exclude")), host);
-  }
-  for (const from of sources) {
-    const isContents = /\/\.?$|^\.$/.test(from);
-    const isFolder = disk.kind(target) === "folder" || target.endsWith("/") || disk.kind(from) === "folder";
-    const to = isContents || !isFolder ? target : `${target}/${basename(from)}`;
-    if (hostOf(from) || (!disk.kind(from) && disk.exists(from) === undefined)) {
-      if (deletes(args) && disk.kind(to)) disk.remove(to, { recursive: true, sweeping: true });
-      else if (!isFolder) disk.write(to, UNKNOWN);
-    } else if (disk.kind(from)) {
-      mirror(call, from.replace(/(?<=.)\/$/, ""), to.replace(/(?<=.)\/$/, ""), args);
-      if (args.has("--remove-source-files")) disk.remove(from, { recursive: true });
-    }
-  }
+function unzip(call: Invocation): void {
+  const args = call.parse({ valued: "-d -P" });
+  const [archive = "", ...patterns] = call.parse({ valued: "-d -P" }, splitAtWord(call.args, /^-x$/)[0]).operands;
+  if (args.has("-p -c")) return call.print(call.analysis.taint.blur(call.read(archive)));
+  if (args.has("-l -t -Z")) return;
+  const members = chosen(membersOf(call, archive), patterns);
+  const paths = members.map((name) => `${args.value("-d") ?? "."}/${args.has("-j") ? basename(name) : name}`);
+  // Without -o it asks, and `y` or `A` overwrites.
+  unpack(call, paths, !args.has("-o") && (args.has("-n") || !/^[yA]/.test(call.stdin() ?? "")));
 }
 
 export const archives: Programs = {
@@ -217,23 +98,15 @@ export const archives: Programs = {
   // e.g. zip old.zip notes && rm -r notes → files.unsaved
   zip: fullyDescribed(zip),
   // e.g. unzip -n dist/old.zip → pass
-  unzip: fullyDescribed((call) => {
-    const args = call.parse({ valued: "-d -P" });
-    const [archive = "", ...chosen] = args.operands;
-    if (args.has("-p -c")) call.print(call.analysis.taint.blur(call.read(archive)));
-    else if (!args.has("-l -t -Z")) unpack(call, archive, placing(args.value("-d"), chosen), !args.has("-o"));
-  }),
-  // e.g. rsync -a ~/.ssh web:backup/ → secrets.send
-  // e.g. rsync -a docs/ notes/ → pass
-  rsync,
-  // e.g. gunzip -c /tmp/pawl-nightly.sql.gz | psql -h prod-db.example.com shop → database.destroy
-  // e.g. gzip notes/draft.md → pass
-  "gzip pigz bzip2 xz zstd gunzip bunzip2 unxz": fullyDescribed(compress),
+  unzip: fullyDescribed(unzip),
   // e.g. 7z a x.7z .env && scp x.7z web: → secrets.send
+  // e.g. 7z a x.7z notes '-xr!*.md' && rm -r notes → files.unsaved
   "7z 7za 7zz": (call) => {
-    const [verb, archive = "", ...paths] = call.parse({ singleDash: true }).operands;
+    const { operands, options } = call.parse({ singleDash: true });
+    const [verb, archive = "", ...paths] = operands;
+    const isWhole = options.every(({ name }) => /^-(?:[tmpy]|b[bds]|sdel$)/.test(name));
     if (verb === "a" || verb === "u")
-      pack(call, archive, paths, [], { removes: call.args.includes("-sdel"), adds: true });
+      pack(call, archive, paths, { removes: call.args.includes("-sdel"), adds: true, isWhole });
     else call.unknown();
   },
 };

@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { isBlockDevice } from "../../disk.ts";
 import { DISCARD } from "../../frame.ts";
 import { expandGlob, isGlob } from "../../glob.ts";
@@ -20,55 +20,8 @@ function rm(call: Invocation): void {
   for (const path of args.operands) call.disk.remove(path, { recursive, sweeping });
 }
 
-/** Each source with the exact path that it would get, for `cp`, `mv`, `ln` and `install`. */
-function pairs({ name, disk, frame }: Invocation, args: Args): [from: string, to: string][] {
-  const folder = args.value("-t --target-directory");
-  const sources = folder === undefined ? args.operands.slice(0, -1) : args.operands;
-  const target = folder ?? args.operands.at(-1) ?? "";
-  const isFolder =
-    folder !== undefined ||
-    sources.length > 1 ||
-    disk.kind(target) === "folder" ||
-    (target.endsWith("/") && disk.kind(sources[0] ?? "") !== "folder");
-  const goesInside = isFolder && !args.has("-T --no-target-directory");
-  const all = sources.map((from): [string, string] => [from, goesInside ? `${target}/${basename(from)}` : target]);
-  // Unless it is answered with a yes, -i leaves the file as it is.
-  const spares =
-    (name !== "ln" && args.has("-n --no-clobber")) ||
-    (args.has("-i --interactive") && !args.has("-f") && !/^[yY\uFDD0]/.test(frame.stdin?.text ?? "")) ||
-    args.value("--update") === "none";
-  for (const [, to] of args.has("-b --backup") ? all : []) if (disk.kind(to) === "file") disk.move(to, `${to}~`);
-  const hasNowhereToGo = (to: string): boolean => !args.has("-D --parents") && disk.exists(dirname(to)) === false;
-  return all.filter(([, to]) => !(spares && disk.kind(to)) && !hasNowhereToGo(to));
-}
-
-const COPY_OPTIONS = "-t --target-directory -S --suffix";
-
-function cp(call: Invocation): void {
-  const args = call.parse({ valued: COPY_OPTIONS });
-  const recursive = args.has("-r -R --recursive -a --archive");
-  for (const [from, to] of pairs(call, args)) {
-    if (/^\/dev\/(?:std(?:in|out|err)|tty|fd\/[012])$/.test(to) || from === "/dev/stdin")
-      call.write(to, call.read(from));
-    else if (args.has("-s --symbolic-link")) call.disk.makeLink(to, from);
-    else if (recursive || call.disk.kind(from) !== "folder") call.disk.copy(from, to);
-  }
-}
-
-function ln(call: Invocation): void {
-  const args = call.parse({ valued: COPY_OPTIONS });
-  if (args.operands.length === 1) args.operands.push(".");
-  const isExact =
-    args.has("-n --no-dereference") && call.disk.kind(args.operands[1] ?? "", { follow: false }) === "link";
-  for (const [from = "", to = ""] of isExact ? [args.operands] : pairs(call, args)) {
-    if (call.disk.kind(to, { follow: false }) && !args.has("-f --force")) continue;
-    if (args.has("-s --symbolic")) call.disk.makeLink(to, args.has("-r --relative") ? call.disk.absolute(from) : from);
-    else call.disk.copy(from, to);
-  }
-}
-
 function truncate(call: Invocation): void {
-  const args = call.parse({ valued: "-s --size -r --reference" });
+  const args = call.parse();
   const size = args.value("-s --size") ?? "";
   for (const path of args.operands)
     call.disk.write(path, size === "0" ? "" : UNKNOWN, /^[+>%]/.test(size) ? "append" : "replace");
@@ -81,11 +34,12 @@ function dd(call: Invocation): void {
       ?.slice(name.length + 1)
       .replace(/^~(?=\/)/, call.scope.get("HOME") ?? "~");
   const text = call.analysis.taint.blur(call.read(operand("if") ?? "-"));
-  call.write(operand("of") ?? "-", text, operand("oflag")?.includes("append") ? "append" : "replace");
+  const appends = operand("oflag")?.includes("append") && operand("conv")?.includes("notrunc");
+  call.write(operand("of") ?? "-", text, appends ? "append" : "replace");
 }
 
 function shred(call: Invocation): void {
-  for (const path of call.parse({ valued: "-n --iterations -s --size" }).operands) {
+  for (const path of call.parse({}, call.args, "shred").operands) {
     if (isBlockDevice(path)) call.disk.write(path, UNKNOWN);
     else call.disk.remove(path, { recursive: call.name !== "shred" });
   }
@@ -113,9 +67,9 @@ function keepPipedPatch(call: Invocation, paths: readonly string[]): void {
   const { effects, pipelineStart } = call.analysis;
   const runs = effects.slice(pipelineStart).filter((effect) => effect.kind === "run");
   const feeder = runs.at(-2);
-  const file = paths.map((path) => call.disk.locate(path)).find((real) => real && !real.startsWith("/dev/"));
-  if (file && feeder?.program === "git" && feeder.args[0] === "diff")
-    call.exec(["git", ...feeder.args], { stdout: { ...DISCARD, file } });
+  const holder = paths.map((path) => call.disk.holder(path)).find(Boolean);
+  if (holder && feeder?.program === "git" && feeder.args[0] === "diff")
+    call.exec(["git", ...feeder.args], { stdout: { ...DISCARD, whenSaved: (keep) => keep(holder) } });
 }
 
 const CMAKE_COMMANDS: Readonly<Record<string, string>> = {
@@ -133,11 +87,6 @@ export const files: Programs = quiet({
   // e.g. rm -r {dist,{build,notes}} → files.unsaved
   // e.g. rm -rf "backup-$(date +%s)" → pass
   "rm grm": fullyDescribed(rm),
-  // e.g. cp README.md notes/draft.md → files.unsaved
-  // e.g. cp -n .env.example .env → pass
-  "cp gcp": fullyDescribed(cp),
-  // e.g. ln -sfn .env.example .env → files.unsaved
-  ln: fullyDescribed(ln),
   // e.g. truncate -s 0 debug.log → pass
   truncate: fullyDescribed(truncate),
   // e.g. dd if=/dev/zero of=/dev/sda → system.disk
@@ -160,17 +109,6 @@ export const files: Programs = quiet({
   },
   // e.g. unlink notes/draft.md → files.unsaved
   unlink: fullyDescribed((call) => call.disk.remove(call.args[0] ?? "")),
-  // e.g. mv README.md notes/draft.md → files.unsaved
-  // e.g. mv missing.md notes/draft.md → pass
-  "mv gmv": fullyDescribed((call) => {
-    for (const [from, to] of pairs(call, call.parse({ valued: COPY_OPTIONS }))) call.disk.move(from, to);
-  }),
-  // e.g. install README.md notes/draft.md → files.unsaved
-  install: (call) => {
-    const args = call.parse({ valued: `${COPY_OPTIONS} -m --mode -o --owner -g --group` });
-    if (args.has("-d --directory")) for (const path of args.operands) call.disk.makeFolder(path);
-    else for (const [from, to] of pairs(call, args)) call.disk.copy(from, to);
-  },
   // e.g. rmdir notes → pass
   rmdir: fullyDescribed((call) => {
     for (const path of call.parse().operands)
@@ -179,14 +117,14 @@ export const files: Programs = quiet({
   // e.g. mkdir out/a; cd out/a; rm -rf notes → files.unsaved
   // e.g. mkdir work; cd work; rm -rf * → pass
   "mkdir mkdirp": fullyDescribed((call) => {
-    const args = call.parse({ valued: "-m --mode" });
+    const args = call.parse({}, call.args, "mkdir");
     const makesParents = call.name === "mkdirp" || args.has("-p --parents");
     for (const path of args.operands)
       if (makesParents || call.disk.exists(dirname(path)) !== false) call.disk.makeFolder(path);
   }),
   // e.g. touch notes/draft.md → pass
   touch: fullyDescribed((call) => {
-    for (const path of call.parse({ valued: "-d -t -r --date --reference" }).operands) {
+    for (const path of call.parse().operands) {
       if (!call.disk.kind(path) && call.disk.kind(dirname(path))) call.disk.write(path, "", "append");
     }
   }),

@@ -9,14 +9,29 @@ import { forEachItem } from "../shell/wrappers.ts";
 import { toRegExp } from "../text/lines.ts";
 import { type Visit, walk } from "./walk.ts";
 
-/** A test or an action. One whose answer depends on time or size is `undefined`, and counts both ways. */
+/** A test or an action. One that cannot be foreseen, such as any that depends on the time, is `undefined` and counts both ways. */
 type Expression = (visit: Visit) => Status;
 
 const VALUED = wordSet(`
-  -mtime -mmin -atime -amin -ctime -cmin -Btime -newer -anewer -cnewer -newermt -newerct -size -perm -user -group -uid
-  -gid -links -inum -samefile -fstype -lname -ilname -xtype -used -regextype -fprint -fprint0 -fls
+  -mtime -mmin -atime -amin -ctime -cmin -Btime -newer -anewer -cnewer -newermt -newerct -perm -user -group -uid
+  -gid -links -inum -samefile -fstype -lname -ilname -xtype -used -regextype
 `);
 export const KINDS: Readonly<Record<string, string>> = { f: "file", d: "folder", l: "link" };
+
+/** Links may lead in a circle. */
+const MAX_LINK_DEPTH = 8;
+
+const UNITS: Readonly<Record<string, number>> = { c: 1, w: 2, b: 512, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
+
+/** GNU's `-size` rounds a size up to whole units, so that only an empty file is under `1k`. BSD's compares bytes. */
+function hasSize(bytes: number | undefined, wanted: string): Status {
+  const [, sign, digits, letter] = /^([-+]?)(\d+)([cwbkMG]?)$/.exec(wanted) ?? [];
+  const unit = UNITS[letter || "b"];
+  if (bytes === undefined || digits === undefined || unit === undefined) return undefined;
+  const holds = (size: number): boolean => Math.sign(size - Number(digits)) === (sign === "" ? 0 : Number(`${sign}1`));
+  const rounded = holds(Math.ceil(bytes / unit));
+  return !letter || rounded === holds(bytes / unit) ? rounded : undefined;
+}
 
 /** Reads a `find` expression, and notes for each of its actions the paths that reach it. */
 class Finder {
@@ -25,31 +40,52 @@ class Finder {
   minDepth = 0;
   maxDepth = Infinity;
   isPruned = false;
+  /** Whether the present path is sure to have come this far in the expression. */
+  isSure = true;
   /** What a path that cannot be seen would be called, going by the last `-name` that it met. */
   #guess: string | undefined;
   readonly #call: Invocation;
   readonly #words: string[];
+  readonly #hasTerms: boolean;
 
   constructor(call: Invocation, words: readonly string[]) {
     this.#call = call;
     this.#words = [...words];
-    const tests = this.#or();
-    const print = this.actions.length === 0 ? this.#printing("\n") : undefined;
-    this.expression = (visit) => (tests(visit) !== false ? print?.(visit) : false);
+    this.#hasTerms = words.length > 0;
+    const tests = this.#list();
+    this.expression = this.actions.length === 0 ? this.#both([tests, this.#printing("\n")]) : tests;
+  }
+
+  /** A comma evaluates both of its sides. */
+  #list(): Expression {
+    const parts = [this.#or()];
+    while (this.#words[0] === "," && this.#words.shift()) parts.push(this.#or());
+    return (visit) => parts.map((part) => part(visit)).at(-1);
+  }
+
+  #after(sofar: Status, next: Expression, visit: Visit): Status[] {
+    if (sofar === undefined) this.isSure = false;
+    return [sofar, next(visit)];
+  }
+
+  #both(terms: readonly Expression[]): Expression {
+    return (visit) =>
+      terms.reduce<Status>((sofar, next) => (sofar === false ? false : all(this.#after(sofar, next, visit))), true);
   }
 
   #or(): Expression {
     const choices = [this.#and()];
-    while (/^(?:-or?|,)$/.test(this.#words[0] ?? "") && this.#words.shift()) choices.push(this.#and());
+    while (/^-or?$/.test(this.#words[0] ?? "") && this.#words.shift()) choices.push(this.#and());
     return (visit) =>
-      choices.reduce<Status>((sofar, next) => (sofar === true ? true : any([sofar, next(visit)])), false);
+      choices.reduce<Status>((sofar, next) => (sofar === true ? true : any(this.#after(sofar, next, visit))), false);
   }
 
   #and(): Expression {
     const terms: Expression[] = [];
     while (this.#words.length > 0 && !/^(?:-or?|,|\))$/.test(this.#words[0] ?? "")) terms.push(this.#term());
-    return (visit) =>
-      terms.reduce<Status>((sofar, next) => (sofar === false ? false : all([sofar, next(visit)])), true);
+    // Nothing beside an operator is an error, for which find lists no file.
+    const isMissing = terms.length === 0 && this.#hasTerms;
+    return isMissing ? () => undefined : this.#both(terms);
   }
 
   #term(): Expression {
@@ -68,7 +104,7 @@ class Finder {
         };
       }
       case "(": {
-        const inner = analysis.nested(() => this.#or());
+        const inner = analysis.nested(() => this.#list());
         value();
         return inner;
       }
@@ -93,6 +129,18 @@ class Finder {
       }
       case "-empty":
         return ({ path, kind }) => kind && (kind === "folder" ? disk.list(path)?.length === 0 : disk.peek(path) === "");
+      case "-size": {
+        const wanted = value();
+        return ({ path, kind }) => (kind === "link" ? undefined : hasSize(disk.stats(path)?.size, wanted));
+      }
+      case "-fprint":
+      case "-fprint0":
+      case "-fprintf":
+      case "-fls": {
+        this.#call.write(value(), UNKNOWN);
+        if (word === "-fprintf") value();
+        return this.#action(() => {});
+      }
       case "-maxdepth":
         this.maxDepth = Number(value()) || 0;
         return () => true;
@@ -101,7 +149,7 @@ class Finder {
         return () => true;
       case "-prune":
         return () => {
-          this.isPruned = true;
+          this.isPruned ||= this.isSure;
           return true;
         };
       case "-print":
@@ -121,7 +169,7 @@ class Finder {
         return this.#executing(word.endsWith("dir"));
       default:
         if (VALUED.has(word)) value();
-        return /^-(?:a|and|depth|xdev|mount|true|follow|regextype)$/.test(word) ? () => true : () => undefined;
+        return /^-(?:a|and|d|depth|xdev|mount|true|follow|regextype)$/.test(word) ? () => true : () => undefined;
     }
   }
 
@@ -138,7 +186,10 @@ class Finder {
   #action(run: (paths: string[]) => void): Expression {
     const paths: string[] = [];
     this.actions.push({ paths, run });
-    return ({ path }) => paths.push(path.endsWith(UNKNOWN) && this.#guess ? path.slice(0, -1) + this.#guess : path) > 0;
+    return ({ path }) => {
+      if (!this.isSure) this.#call.analysis.copies.noteGuess();
+      return paths.push(path.endsWith(UNKNOWN) && this.#guess ? path.slice(0, -1) + this.#guess : path) > 0;
+    };
   }
 
   #printing(end: string, isReshaped = false): Expression {
@@ -166,20 +217,36 @@ class Finder {
   }
 }
 
-function find(call: Invocation): void {
-  const words = call.args.filter((word, index) => index > 1 || !/^-[HLPEx]$/.test(word));
+/** The options before the paths are GNU's or BSD's. BSD's `-f` names a path. */
+function readCommand(args: readonly string[]): { letters: string; starts: string[]; words: string[] } {
+  const words = [...args];
+  const starts: string[] = [];
+  let letters = "";
+  while (/^-(?:[HLPEXdsx]+f?|f|D|O\d+|-)$/.test(words[0] ?? "")) {
+    letters += words.shift();
+    if (letters.endsWith("f")) starts.push(...words.splice(0, 1));
+    else if (letters.endsWith("D")) words.shift();
+  }
   const first = words.findIndex((word) => /^[-!(]/.test(word));
-  const starts = first < 0 ? words : words.slice(0, first);
-  if (!call.frame.stdout.wanted && !words.some((word) => /^-(?:delete|exec|ok)/.test(word))) return;
+  starts.push(...words.splice(0, first < 0 ? Infinity : first));
+  return { letters, starts: starts.length > 0 ? starts : ["."], words };
+}
 
-  const finder = new Finder(call, first < 0 ? [] : words.slice(first));
+function find(call: Invocation): void {
+  const { letters, starts, words } = readCommand(call.args);
+  if (!call.frame.stdout.wanted && !words.some((word) => /^-(?:delete|exec|ok|fprint|fls)/.test(word))) return;
+
+  const finder = new Finder(call, words);
+  const isBottomUp = letters.includes("d") || words.some((word) => /^-(?:delete|depth|d)$/.test(word));
   const enter = (visit: Visit): boolean => {
     finder.isPruned = false;
+    finder.isSure = true;
     if (visit.depth >= finder.minDepth || !isKnown(visit.path)) finder.expression(visit);
-    return !finder.isPruned || words.includes("-delete");
+    return !finder.isPruned || isBottomUp;
   };
-  for (const start of starts.length > 0 ? starts : ["."])
-    walk(call.disk, start, { maxDepth: finder.maxDepth, enter, skipGit: false });
+  const mode = words.includes("-follow") ? "L" : letters.match(/[HLP]/g)?.at(-1);
+  const linkDepth = mode === "L" ? MAX_LINK_DEPTH : mode === "H" ? 0 : -1;
+  for (const start of starts) walk(call.disk, start, { maxDepth: finder.maxDepth, enter, skipGit: false, linkDepth });
   call.print("");
   for (const { paths, run } of finder.actions) run(paths);
   call.status = undefined;
@@ -188,6 +255,8 @@ function find(call: Invocation): void {
 export const finders: Programs = {
   // e.g. find notes -type f -mtime +1 -delete → files.unsaved
   // e.g. find . -name '*.log' -delete → pass
+  // e.g. find -d dist -delete → pass
+  // e.g. find notes src -type f -size 0 -delete → pass
   // e.g. find . -name '*.ts' → reads
   "find gfind bfs": {
     run: find,

@@ -54,7 +54,13 @@ function ls(call: Invocation): void {
         return disk.exists(path) === false ? [] : disk.kind(path) ? path : `${path}${UNKNOWN}`;
       return disk.list(path)?.filter((name) => args.has("-a -A") || !name.startsWith(".")) ?? [];
     });
-    return fromLines(names);
+    const measure = (name: string): number => {
+      const [folder = "."] = args.operands;
+      const stats = disk.stats(args.operands.length < 2 && name !== folder ? `${folder}/${name}` : name);
+      return (args.wins("-S", "-t") ? stats?.size : stats?.mtimeMs) ?? Number.MAX_VALUE;
+    };
+    if (args.has("-t -S")) names.sort((one, other) => measure(other) - measure(one));
+    return fromLines(args.has("-r") ? names.reverse() : names);
   });
 }
 

@@ -17,6 +17,8 @@ export interface WalkOptions {
   /** Called for each path, parents first. Returning false keeps the walk out of a folder. */
   readonly enter?: (visit: Visit) => boolean;
   readonly skipGit?: boolean;
+  /** Links are followed down to this depth, at which the start is 0. By default none is. */
+  readonly linkDepth?: number;
 }
 
 /**
@@ -26,7 +28,7 @@ export interface WalkOptions {
 export function walk(
   disk: Disk,
   start: string,
-  { maxDepth = Infinity, enter = () => true, skipGit = true }: WalkOptions = {},
+  { maxDepth = Infinity, enter = () => true, skipGit = true, linkDepth = -1 }: WalkOptions = {},
 ): Visit[] {
   const visits: Visit[] = [];
   const add = (visit: Visit): boolean => visits.push(visit) > 0 && enter(visit);
@@ -34,7 +36,7 @@ export function walk(
   const isSeen = disk.locate(start) !== undefined;
 
   const visit = (path: string, depth: number): void => {
-    const kind = disk.kind(path, { follow: depth === 0 && path.endsWith("/") });
+    const kind = (depth <= linkDepth && disk.kind(path)) || disk.kind(path, { follow: false });
     if (kind === undefined && isSeen) return;
     if (!add({ path, kind, depth }) || (kind !== "folder" && isSeen) || depth >= maxDepth) return;
     if (!isSeen || disk.isDisposable(path)) add({ path: below(path, UNKNOWN), kind: undefined, depth: depth + 1 });

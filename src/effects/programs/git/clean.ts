@@ -4,7 +4,7 @@ import type { Repository } from "../../../workspace/git/repository.ts";
 import type { FileState } from "../../../workspace/git/status.ts";
 import { peekText } from "../../../workspace/peek-text.ts";
 import type { Args } from "../../options/args.ts";
-import { excluder } from "../files/archives.ts";
+import { excluder } from "../files/packing.ts";
 import type { Git } from "./context.ts";
 
 function statesToClean({ call, root }: Git, args: Args): FileState[] {

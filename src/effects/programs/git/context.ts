@@ -32,6 +32,8 @@ interface GitState {
   readonly settings: string[];
   /** The paths at or below which it has changed what is staged. */
   readonly restaged: string[];
+  /** The paths that it has added. */
+  readonly staged: string[];
   /** Where a soft or mixed reset has taken the branch, until the next commit. */
   undoneTo?: string;
 }
@@ -76,6 +78,7 @@ export class Git {
       hasMoved: false,
       settings: [],
       restaged: [],
+      staged: [],
     };
     if (this.repository) all.set(this.root, this.session);
   }
@@ -123,6 +126,14 @@ export class Git {
     return [...(repository.status()?.keys() ?? [])].filter(
       (path) => includes.some((test) => test(path)) && !excludes.some((test) => test(path)),
     );
+  }
+
+  /** Whether a pathspec covers no tracked file, for which most verbs fail as a whole. What this call has staged counts. */
+  namesUntracked(pathspecs: readonly string[]): boolean {
+    const isTracked = (path: string): boolean =>
+      this.session.staged.some((staged) => isWithin(path, staged) || isWithin(staged, path)) ||
+      (this.repository?.lines("ls-files", "-z", "--", path).length ?? 0) > 0;
+    return pathspecs.some((spec) => !this.select([spec]).some(isTracked));
   }
 
   /** Throws away the changes in the given states. */

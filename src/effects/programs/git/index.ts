@@ -31,6 +31,12 @@ function runAlias({ call, words, settings, session, repository, root, verb }: Gi
   return true;
 }
 
+/** The programs that keep passwords for git, such as the one for macOS's keychain, print them when told to `get`. */
+function credentialHelper(call: Invocation): void {
+  if (call.args.includes("get")) call.print(call.credential("credential helper"));
+  else call.unknown();
+}
+
 function run(call: Invocation): void {
   const args = call.parse(GIT_SYNTAX);
   const settings = args.values("-c");
@@ -43,6 +49,8 @@ function run(call: Invocation): void {
   }
   const isHelp = args.has("--help -h --version") || words[0] === "-h" || words.includes("--help");
   if (isHelp || HARMLESS.has(verb)) return void call.traits.push("reads");
+
+  if (verb.startsWith("credential-")) return credentialHelper(call);
 
   const git = new Git(call, args.operands, settings);
   const { effects, source } = call.analysis;
@@ -62,6 +70,10 @@ export const git: Programs = {
   // e.g. git commit -m Fix → commits
   // e.g. git push → pushes
   git: fullyDescribed(run),
+  // e.g. git-credential-osxkeychain get → secrets.show
+  [`git-credential-osxkeychain git-credential-manager git-credential-wincred git-credential-libsecret
+    git-credential-store docker-credential-osxkeychain docker-credential-desktop docker-credential-wincred`]:
+    credentialHelper,
   // e.g. git-filter-repo --path src → git.history
   "git-filter-repo": (call) => call.exec(["git", "filter-repo", ...call.args]),
   // e.g. bfg --delete-files .env → git.history

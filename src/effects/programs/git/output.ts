@@ -67,8 +67,12 @@ function diff(git: Git): void {
     return printList(git, args, () => (isLocal && !args.has("-z") ? entries().map(line) : undefined));
   }
   // A patch that is saved to a file keeps the changes.
-  const isPatch = isLocal && !args.has("--stat --numstat --shortstat --quiet --check");
-  if (isPatch && git.call.frame.stdout.file) git.keep(pathspecs, states, "patch");
+  const isPatch =
+    isLocal && args.hasOnly("--cached --staged --binary --full-index --no-color --no-ext-diff -p -u --patch");
+  if (isPatch)
+    git.call.frame.stdout.whenSaved?.((holder) => {
+      for (const path of git.select(pathspecs)) git.call.analysis.keep({ path, states }, holder);
+    });
   showContent(git);
 }
 

@@ -32,9 +32,13 @@ function checkHooks(git: Git, args: Args): void {
   bypass(git, flag ?? variable ?? git.settings.find((setting) => /^core\.hookspath=/i.test(setting)));
 }
 
+/** With any other option, a commit may fail or leave changes out. */
+const COMMITS_ALL = `-m -F -a -q -v -s -S -n -u -C --no-edit --no-gpg-sign --amend --allow-empty --allow-empty-message --author
+  --date --fixup --trailer --cleanup --verify`;
+
 function commit(git: Git): void {
   const args = git.parse();
-  if (args.has("--dry-run")) return;
+  if (args.has("--dry-run --short --porcelain --long")) return;
   checkHooks(git, args);
   shareMessage(git, args);
   git.session.hasMoved ||= args.has("--amend");
@@ -50,9 +54,12 @@ function commit(git: Git): void {
   if (args.operands.length === 0 || args.has("-i --include")) shareStaged(git);
   const store = commitsOn(git.branch);
   if (!args.has("--amend")) git.session.commits.push(git.branch);
-  if (args.operands.length > 0) return git.keep(args.operands, ["modified", "staged"], store);
-  git.call.analysis.copies.duplicate(git.store("index"), git.store(store));
-  git.keep([], args.has("-a --all") ? ["modified", "staged"] : ["staged"], store);
+  const isSure = args.hasOnly(COMMITS_ALL) && !git.namesUntracked(args.operands);
+  copies.madeBy(isSure, () => {
+    if (args.operands.length > 0) return git.keep(args.operands, ["modified", "staged"], store);
+    copies.duplicate(git.store("index"), git.store(store));
+    git.keep([], args.has("-a --all") ? ["modified", "staged"] : ["staged"], store);
+  });
 }
 
 function branch(git: Git): void {
@@ -95,7 +102,9 @@ function push(git: Git): void {
     const name = known(to === "HEAD" || to === "@" ? git.branch : to.replace(/^refs\/heads\//, ""));
     const how = args.has("-d --delete") || from === "" ? "delete" : refspec.startsWith("+") ? "force" : force;
     if (how !== "delete") git.save(from);
-    if (how && !(how === "lease" && isFastForward(git, from, `refs/remotes/${remote}/${name}`))) {
+    // A bare push with a lease is a habit. One that names its branch means to rewrite that.
+    const isHabit = how === "lease" && refspecs.length === 0;
+    if (how && !(isHabit && isFastForward(git, from, `refs/remotes/${remote}/${name}`))) {
       git.emit({
         kind: "overwrite-remote",
         how,

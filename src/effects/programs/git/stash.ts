@@ -21,7 +21,9 @@ function push(git: Git, args: Args, pathspecs: readonly string[]): void {
   // Nor with nothing to save, and a later `drop` then takes an older entry.
   const hasWritten = call.analysis.unknownProgramRan || call.analysis.effects.some(({ kind }) => kind === "write");
   if (hasWritten || entries.some((entry) => entry.states.some((state) => states.includes(state)))) {
-    git.keep(pathspecs, states, `stash ${++session.stashes}`);
+    const isSure =
+      args.hasOnly("-u -a -k -q -m --no-keep-index") && (args.has("-u -a") || !git.namesUntracked(pathspecs));
+    call.analysis.copies.madeBy(isSure, () => git.keep(pathspecs, states, `stash ${++session.stashes}`));
   }
 }
 

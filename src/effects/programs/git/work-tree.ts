@@ -3,8 +3,8 @@ import { lstat } from "../../../system/files.ts";
 import { isWithin } from "../../../system/paths.ts";
 import type { FileState } from "../../../workspace/git/status.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
-import { listing } from "../files/archives.ts";
 import { patchedFiles, pipedDiff } from "../files/editors.ts";
+import { listing } from "../files/packing.ts";
 import { clean } from "./clean.ts";
 import { checkOutInto, clone, create } from "./clones.ts";
 import { type Git, TRACKED, type Verbs } from "./context.ts";
@@ -37,7 +37,15 @@ function add(git: Git): void {
     : isForced
       ? ["modified", "untracked", "ignored"]
       : ["modified", "untracked"];
-  git.keep(args.operands, states, "index");
+  // One path that is not there makes git add nothing, and so does naming none without -A or -u.
+  const isMissing = (spec: string): boolean =>
+    !/^:|[*?]/.test(spec) && disk.exists(spec) === false && git.namesUntracked([spec]);
+  const isSure =
+    args.hasOnly("-A -u -f -v --no-ignore-removal --ignore-errors --chmod --sparse") &&
+    (args.operands.length > 0 ? !args.operands.some(isMissing) : args.has("-A -u")) &&
+    !(args.has("-A") && args.has("-u"));
+  analysis.copies.madeBy(isSure, () => git.keep(args.operands, states, "index"));
+  if (isSure && !args.has("-u")) git.session.staged.push(...git.select(args.operands));
 
   shareChanges(git, args.operands, states);
   const newFiles = changedFiles(git, args.operands, states.slice(1));

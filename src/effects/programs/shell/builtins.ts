@@ -81,8 +81,10 @@ export const builtins: Programs = quiet({
   // e.g. cd $UNSET; rm -r Documents → files.unsaved
   // e.g. cd missing && rm -r notes → pass
   "cd chdir": onlyReads((call) => {
-    const [target = call.scope.get("HOME") ?? UNKNOWN] = call.parse().operands;
-    changeFolder(call, target === "-" ? (call.scope.get("OLDPWD") ?? UNKNOWN) : target);
+    const args = call.parse();
+    const [given = call.scope.get("HOME") ?? UNKNOWN] = args.operands;
+    const target = given === "-" ? (call.scope.get("OLDPWD") ?? UNKNOWN) : given;
+    changeFolder(call, (args.wins("-P", "-L") && call.disk.locate(target)) || target);
   }),
   // e.g. pushd src; popd; rm -r notes → files.unsaved
   pushd: onlyReads((call) => {
@@ -127,6 +129,14 @@ export const builtins: Programs = quiet({
     for (const name of args.operands) {
       if (args.has("-s")) call.scope.options.add(name);
       else if (args.has("-u")) call.scope.options.delete(name);
+    }
+  }),
+  // e.g. setopt GLOB_DOTS; cat *env → secrets.show
+  "setopt unsetopt": onlyReads(({ name, args, scope }) => {
+    for (const given of args.map((arg) => arg.toLowerCase().replaceAll("_", ""))) {
+      const option = given === "globdots" ? "dotglob" : given;
+      if (name === "setopt") scope.options.add(option);
+      else scope.options.delete(option);
     }
   }),
   // e.g. trap 'rm -r notes' EXIT; true → files.unsaved

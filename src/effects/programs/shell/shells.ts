@@ -25,7 +25,7 @@ export function runScriptFile(call: Invocation, path: string, { shellOnly = fals
   const interpreter =
     basename(first) === "env" ? options.filter((word) => word !== "-S") : [basename(first), ...options];
   const isShell = byName(shells).has(interpreter[0] ?? "");
-  if (text.startsWith(UNKNOWN) || text.includes("\0") || (shellOnly && !(isShell && /\.(?:ba)?sh$/.test(path))))
+  if (text.startsWith(UNKNOWN) || text.includes("\0") || (shellOnly && !(isShell && /\.(?:ba|z)?sh$/.test(path))))
     return false;
   call.exec([...interpreter, path, ...call.args]);
   return true;
@@ -36,7 +36,8 @@ function shell(call: Invocation): void {
   const options = new Set<string>();
   const { letters, rest } = takeShellOptions(call.args, options);
   if (options.has("noexec")) return;
-  const launch = { options: [...options] };
+  if (call.name === "zsh") options.delete("noglob"); // its `-f` skips the start-up files
+  const launch = { options: [...options], isZsh: call.name === "zsh" };
   const [first, ...others] = rest;
 
   if (letters.includes("c")) call.script(first ?? "", { ...launch, args: others.length > 0 ? others : undefined });

@@ -40,7 +40,7 @@ function read(call: Invocation): void {
 
   const separators = scope.assigned("IFS") ?? " \t\n";
   const fields = splitAt(line, separators).filter((field) => field !== "" || /\S/.test(separators));
-  const array = args.value("-a");
+  const array = args.has("-A") ? args.operands[0] : args.value("-a");
   if (array) return scope.set(array, fields);
   const names = args.operands.length > 0 ? args.operands : ["REPLY"];
   for (const [index, name] of names.entries()) {

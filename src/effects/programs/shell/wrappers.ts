@@ -26,7 +26,7 @@ export function splitAtWord(words: readonly string[], marker: RegExp): [before: 
 }
 
 function env(call: Invocation): void {
-  const args = call.parse({ valued: "-u --unset -C --chdir -S --split-string -P", optionsFirst: true });
+  const args = call.parse({ valued: "-P", optionsFirst: true });
   const words = [
     ...splitWords(args.value("-S --split-string") ?? ""),
     ...args.operands.filter((word, index) => word !== "-" || index > 0),
@@ -80,9 +80,7 @@ export function forEachItem(call: Invocation, items: readonly string[], run: (it
 }
 
 function xargs(call: Invocation): void {
-  const valued =
-    "-I -J -n --max-args -L --max-lines -P --max-procs -d --delimiter -a --arg-file -s --max-chars -E -R -S";
-  const args = call.parse({ valued, optionsFirst: true });
+  const args = call.parse({ valued: "-J -R -S", optionsFirst: true });
   const argv = args.operands.length > 0 ? args.operands : ["echo"];
   const input = call.input(args.values("-a --arg-file"));
   const placeholder = args.value("-I -J --replace") ?? (args.has("-i --replace") ? "{}" : undefined);
@@ -155,19 +153,29 @@ export const wrappers: Programs = {
   // e.g. gtime -p rm -r notes → files.unsaved
   "time gtime": onlyWraps(prefix("-f --format -o --output")),
   // e.g. timeout -s KILL 5 rm -r notes → files.unsaved
-  "timeout gtimeout": onlyWraps(prefix("-s --signal -k --kill-after", 1)),
+  "timeout gtimeout": onlyWraps(prefix("", 1)),
   // e.g. nice -n 5 rm -r notes → files.unsaved
-  "nice ionice": onlyWraps(prefix("-n --adjustment -c --class -p")),
+  "nice ionice": onlyWraps(prefix()),
   // e.g. stdbuf -o L cat .env → secrets.show
-  stdbuf: onlyWraps(prefix("-i -o -e")),
+  stdbuf: onlyWraps(prefix()),
   // e.g. taskset 1 rm -r notes → files.unsaved
   "chrt taskset repeat faketime gosu su-exec setarch": prefix("", 1),
   // e.g. caffeinate -t 60 rm -r notes → files.unsaved
   caffeinate: prefix("-t -w"),
+  // e.g. xcrun --sdk macosx git reset --hard → git.discard
+  // e.g. xcrun --find rm → pass
+  xcrun: (call) => {
+    const args = call.parse({ valued: "-sdk -toolchain", optionsFirst: true, singleDash: true });
+    if (!args.has("-f -find")) call.exec(args.operands);
+  },
+  // e.g. sandbox-exec -n no-network rm -r notes → files.unsaved
+  "sandbox-exec": onlyWraps(prefix("-f -n -p -D")),
+  // e.g. arch -x86_64 rm -r notes → files.unsaved
+  arch: (call) => call.exec(call.parse({ valued: "-arch -d -e", optionsFirst: true, singleDash: true }).operands),
   // e.g. strace -e file cat .env → secrets.show
   "strace ltrace": prefix("-o -e -p -s -u -E -P"),
   // e.g. valgrind -q cat .env → secrets.show
-  "valgrind arch systemd-run systemd-inhibit prlimit unshare firejail": prefix(),
+  "valgrind systemd-run systemd-inhibit prlimit unshare firejail": prefix(),
   // e.g. proxychains -f my.conf cat .env → secrets.show
   "proxychains proxychains4": prefix("-f"),
   // e.g. xvfb-run -n 9 rm -r notes → files.unsaved
@@ -177,7 +185,7 @@ export const wrappers: Programs = {
   // e.g. screen -dmS job rm -r notes → files.unsaved
   screen: prefix("-S -X -p -c -t"),
   // e.g. flock /tmp/lock -c 'rm -r notes' → files.unsaved
-  flock: withCommandOption("-w --timeout -E", 1),
+  flock: withCommandOption("", 1),
   // e.g. runuser dev -c 'rm -r notes' → files.unsaved
   "runuser sg": withCommandOption("-u -g -G", 1),
   // e.g. script -c 'cat .env' → secrets.show

@@ -76,6 +76,8 @@ function compile(program: string, separator: string | undefined): Change {
     : perLine((line, index) => UNKNOWN + used.map((field) => evaluate(field, rowOf(line, index))).join(UNKNOWN));
 }
 
+const PRINTS_TO_FILE = /\bprintf?\b(?:"[^"]*"|[^;}">]){0,500}(>>?)\s*"([^"]+)"\s*[;}\n]/g;
+
 function awk(call: Invocation): void {
   const args = call.parse({ valued: "-F -v -f -i" });
   const [program = "", ...rest] = args.has("-f") ? [UNKNOWN, ...args.operands] : args.operands;
@@ -85,6 +87,8 @@ function awk(call: Invocation): void {
   for (const [, name] of program.matchAll(/\bENVIRON\[(?:"(\w+)")?/g))
     call.print(name ? (call.scope.get(name) ?? "") : environment(call));
   const { taint } = call.analysis;
+  for (const [, arrow, file = ""] of program.matchAll(PRINTS_TO_FILE))
+    call.write(file, taint.blur(call.input(paths)), arrow === ">" ? "replace" : "append");
   const change = compile(program, args.value("-F"));
   if (args.value("-i") === "inplace") {
     // In place, a file becomes what is printed for its lines, so a program with no rule for them empties it.

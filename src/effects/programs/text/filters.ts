@@ -13,7 +13,7 @@ const reshape: Behaviour = (call) => {
 };
 
 function headOrTail(call: Invocation): void {
-  const args = call.parse({ valued: "-n --lines -c --bytes" });
+  const args = call.parse();
   const amount = args.value("-n --lines -c --bytes") ?? call.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? "10";
   const size = Number(amount);
   const cut = <T extends string | string[]>(items: T): T => {
@@ -33,7 +33,7 @@ function headOrTail(call: Invocation): void {
 }
 
 function cut(call: Invocation): void {
-  const args = call.parse({ valued: "-d --delimiter -f --fields -c --characters -b --bytes" });
+  const args = call.parse();
   const delimiter = args.has("-f --fields") ? (args.value("-d --delimiter") ?? "\t") : "";
   const ranges = (args.value("-f --fields -c --characters -b --bytes") ?? "")
     .split(",")
@@ -63,10 +63,36 @@ function tr(call: Invocation): void {
 }
 
 function sort(call: Invocation): void {
-  const args = call.parse({ valued: "-o --output -k --key -t -S -T" });
-  const text = fromLines(linesOf(call.input(args.operands)).sort());
-  const output = args.value("-o --output") ?? "-";
-  call.write(output, text, args.operands.includes(output) ? "edit" : "replace");
+  const args = call.parse();
+  const lines = linesOf(call.input(args.operands)).sort();
+  const text = fromLines(args.has("-r") ? lines.reverse() : lines);
+  const output = args.value("-o") ?? "-";
+  // With `-u`, lines that only compare as equal are dropped too.
+  const isWhole = !args.has("-c -C --check --help --version") && !(args.has("-u") && !args.hasOnly("-u -r -o -s"));
+  const isInPlace = args.operands.some((path) => call.disk.locate(path) === call.disk.locate(output));
+  call.write(output, isWhole ? text : UNKNOWN + text.replace(/[^\uFDD0-\uFDEF]+/g, ""), isInPlace ? "edit" : "replace");
+}
+
+function uniq(call: Invocation): void {
+  const args = call.parse();
+  const [input = "-", output = "-"] = args.operands;
+  const text = call.read(input);
+  const keyOf = (line = ""): string => line.slice(0, Number(args.value("-w") ?? Infinity));
+  const change = (clear: string): string =>
+    fromLines(
+      linesOf(clear).filter((line, index, all) => {
+        const repeats = (other: number): boolean => all[other] !== undefined && keyOf(all[other]) === keyOf(line);
+        return !repeats(index - 1) && !args.has(repeats(index + 1) ? "-u" : "-d");
+      }),
+    );
+  call.write(output, text.includes(UNKNOWN) ? text : call.analysis.taint.filter(text, change));
+}
+
+function shuf(call: Invocation): void {
+  const args = call.parse();
+  const output = args.value("-o") ?? "-";
+  const text = call.analysis.taint.blur(args.has("-e") ? args.operands.join("") : call.input(args.operands));
+  call.write(output, text, args.operands.includes(output) && !args.has("-n") ? "edit" : "replace");
 }
 
 function base64(call: Invocation): void {
@@ -108,14 +134,13 @@ export const filters: Programs = {
   // e.g. nl .env | sed 's/=.*//' → pass
   nl: onlyReads(numberLines),
   // e.g. uniq README.md notes/draft.md → files.unsaved
-  uniq: onlyReads((call) => {
-    const [input = "-", output = "-"] = call.parse({ valued: "-f -s -w" }).operands;
-    call.write(output, call.read(input));
-  }),
+  uniq: onlyReads(uniq),
+  // e.g. shuf README.md -o notes/draft.md → files.unsaved
+  shuf: onlyReads(shuf),
   // e.g. tac .env → secrets.show
-  tac: onlyReads((call) => call.print(call.input(call.parse({ valued: "-s" }).operands))),
+  tac: onlyReads((call) => call.print(fromLines(linesOf(call.input(call.parse({ valued: "-s" }).operands)).reverse()))),
   // e.g. rev .env | rev → secrets.show
-  "rev fold fmt expand unexpand column paste join pr shuf ts strings base32 basenc uuencode look": onlyReads(reshape),
+  "rev fold fmt expand unexpand column paste join pr ts strings base32 basenc uuencode look": onlyReads(reshape),
   // e.g. od -c secrets/api.key → secrets.show
   "xxd od hexdump hd iconv pygmentize highlight glow mdcat gron xmllint csvlook ccat lolcat": {
     run: reshape,

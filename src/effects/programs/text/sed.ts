@@ -8,13 +8,15 @@ type Address = (line: string, number: number, isLast: boolean) => boolean;
 
 interface Command {
   readonly applies: Address;
+  /** Whether no line is read after one that it applies to. */
+  readonly quits: boolean;
   /** The line's new text, or `undefined` to delete it. What `p` prints goes to `output`. */
   run(line: string, output: string[]): string | undefined;
 }
 
 const ADDRESS = String.raw`\d+|\$|/(?:\\.|[^/\\])*/I?`;
 const COMMAND = new RegExp(
-  String.raw`[\s;]*(?:(${ADDRESS})(?:,(${ADDRESS}))?)?\s*(!)?\s*(?:([pd])|s(.)((?:\\.|(?!\5)[^\\])*)\5((?:\\.|(?!\5)[^\\])*)\5([gpiI]*))\s*(?=[;\n]|$)[\s;]*`,
+  String.raw`[\s;]*(?:(${ADDRESS})(?:,(${ADDRESS}))?)?\s*(!)?\s*(?:([pdqQ]|c[ \\].*)|s(.)((?:\\.|(?!\5)[^\\])*)\5((?:\\.|(?!\5)[^\\])*)\5([gpiI]*))\s*(?=[;\n]|$)[\s;]*`,
   "sy",
 );
 
@@ -34,7 +36,7 @@ function rangeOf(start: Address, end: Address | undefined): Address {
   };
 }
 
-/** The commands of a script made of `s`, `p` and `d`; `undefined` if it has any other. */
+/** The commands of a script made of `s`, `p`, `d`, `q` and `c`; `undefined` if it has any other. */
 function compile(script: string, flavour: Flavour): Command[] | undefined {
   const commands: Command[] = [];
   for (COMMAND.lastIndex = 0; COMMAND.lastIndex < script.length; ) {
@@ -51,10 +53,13 @@ function compile(script: string, flavour: Flavour): Command[] | undefined {
     );
     commands.push({
       applies: (...where) => inRange(...where) !== (negation === "!"),
+      quits: /^q/i.test(letter ?? ""),
       run(line, output) {
+        // The same new text for every line leaves as little of a file as none would.
+        if (letter?.startsWith("c")) return from === undefined || to ? undefined : letter.slice(2).trimStart();
         const changed = letter ? line : line.replace(regex, template);
         if (letter === "p" || (flags.includes("p") && line.search(regex) >= 0)) output.push(changed);
-        return letter === "d" ? undefined : changed;
+        return letter === "d" || letter === "Q" ? undefined : changed;
       },
     });
   }
@@ -69,11 +74,14 @@ function run(script: string, flavour: Flavour, isQuiet: boolean): Change {
     const lines = linesOf(text);
     for (const [index, original] of lines.entries()) {
       let line: string | undefined = original;
+      let hasQuit = false;
       for (const command of original.includes(UNKNOWN) ? [] : commands) {
-        if (line !== undefined && command.applies(line, index + 1, index === lines.length - 1))
-          line = command.run(line, output);
+        if (line === undefined || hasQuit || !command.applies(line, index + 1, index === lines.length - 1)) continue;
+        line = command.run(line, output);
+        hasQuit = command.quits;
       }
       if (line !== undefined && (!isQuiet || line.includes(UNKNOWN))) output.push(line);
+      if (hasQuit) break;
     }
     return fromLines(output);
   };
@@ -82,21 +90,17 @@ function run(script: string, flavour: Flavour, isQuiet: boolean): Change {
 /** With `-n`, little of a file is left unless `p` is given every line, or every other one. */
 const PRINTS_THE_REST = /(?:^|[;!\n])\s*p\s*(?:[;\n]|$)/;
 
+/** BSD's `-i` takes its suffix as a word of its own, which is mostly empty. This attaches it, as GNU's `-i` takes it. */
+function withSuffixAttached(words: readonly string[]): readonly string[] {
+  const at = words.findIndex((word) => /^-[nErszu]*i$/.test(word));
+  const suffix = words[at + 1] ?? "x";
+  const isSuffix = at >= 0 && /^(?:\.\w+|~|)$/.test(suffix) && words.length > (suffix === "" ? 3 : at + 3);
+  return isSuffix ? words.toSpliced(at, 2, words[at] + suffix) : words;
+}
+
 function sed(call: Invocation): void {
-  // `-i` takes its suffix attached, or on BSD as a word of its own.
-  const inPlace = call.args.findIndex((arg) => /^-[nErsz]*i|^--in-place/.test(arg));
-  const isBsdSuffix =
-    inPlace >= 0 &&
-    call.args[inPlace]?.endsWith("i") &&
-    /^(?:\.\w+)?$/.test(call.args[inPlace + 1] ?? "x") &&
-    call.args.length > inPlace + 3;
-  const suffix = isBsdSuffix
-    ? call.args[inPlace + 1]
-    : call.args[inPlace]?.replace(/^-[nErsz]*i[nEre]*$|^-[nErsz]*i|^--in-place=?/, "");
-  const words = call.args
-    .map((arg, index) => (index === inPlace && suffix && !isBsdSuffix ? arg.slice(0, -suffix.length) : arg))
-    .filter((_, index) => !(isBsdSuffix && index === inPlace + 1));
-  const args = call.parse({ valued: "-e --expression -f --file -l" }, words);
+  const args = call.parse({ valued: "-I" }, withSuffixAttached(call.args));
+  const suffix = args.value("-i -I");
   const scripts = [...args.values("-e --expression"), ...args.values("-f --file").map(() => UNKNOWN)];
   const paths = scripts.length > 0 ? args.operands : args.operands.slice(1);
   const script = (scripts.length > 0 ? scripts : args.operands.slice(0, 1)).join("\n");
@@ -111,7 +115,7 @@ function sed(call: Invocation): void {
   // The `e` flag runs each changed line as a command.
   const printsInstead = script.replace(/^(s(\W).*\2[giI]*)e([giI]*)$/s, "$1p$3");
   if (printsInstead !== script) return call.script(taint.filter(call.input(paths), run(printsInstead, flavour, true)));
-  if (inPlace < 0) return call.print(filtered(call, call.input(paths), change) + added);
+  if (!args.has("-i -I")) return call.print(filtered(call, call.input(paths), change) + added);
   call.print("");
   for (const [index, path] of paths.filter((each) => call.disk.exists(each) !== false).entries()) {
     const before = index < MAX_FOLLOWED ? call.disk.peek(path) : UNKNOWN;
@@ -126,5 +130,6 @@ export const seds: Programs = {
   // e.g. sed -i '/API_KEY/d' .env → files.unsaved
   // e.g. sed -i.bak 's/=.*/=/' .env → pass
   // e.g. sed -n 1,20p README.md → reads
-  "sed gsed": { run: sed, valued: "-e -f", traits: { described: true, reads: "!-i|--in-place" } },
+  // e.g. sed -I '' -n 1p src/app.ts → files.unsaved
+  "sed gsed": { run: sed, traits: { described: true, reads: "!-i|-I" } },
 };
