@@ -1,6 +1,7 @@
 // Pawl itself under Windows' Node. Wine stands in for Windows.
 import fs from "node:fs";
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { lazy } from "../../src/system/values.ts";
 import { createFixture } from "../support/fixture.ts";
 import { bashCall, settingsFile, toolCall } from "../support/product.ts";
 import { windowsMachine } from "./wine.ts";
@@ -8,15 +9,12 @@ import { windowsMachine } from "./wine.ts";
 const machine = windowsMachine();
 
 describe.each(["dev", "张 伟 (R&D)"])("in the home of %s", (name) => {
-  let user;
-  let settingsBefore;
-  beforeAll(() => {
-    user = machine.user(name, createFixture());
-    settingsBefore = fs.readFileSync(settingsFile(user.files));
-    user.init();
-  });
+  const fixture = createFixture();
+  const settingsBefore = fs.readFileSync(settingsFile(fixture));
+  const installed = lazy(() => machine.user(name, fixture).init());
 
   test("the registered command denies, asks and passes", () => {
+    const user = installed();
     const replies = user.hooks([
       toolCall(user, "Read", { file_path: `${user.project}\\.env` }),
       toolCall(user, "PowerShell", { command: "Remove-Item -Recurse ..\\Documents" }),
@@ -27,6 +25,7 @@ describe.each(["dev", "张 伟 (R&D)"])("in the home of %s", (name) => {
   });
 
   test("uninstall brings the settings back, byte for byte", () => {
+    const user = installed();
     expect(fs.readFileSync(settingsFile(user.files))).not.toEqual(settingsBefore);
     expect(user.pawl(["uninstall", "--yes"])).toMatchObject({ status: 0, stderr: "" });
     expect(fs.readFileSync(settingsFile(user.files))).toEqual(settingsBefore);
