@@ -1,12 +1,14 @@
 import { spawn } from "node:child_process";
+import { join } from "node:path";
 import { findLanguage, languageFor, wantedLanguage } from "../assess/explain/languages/index.ts";
 import { RULE_IDS } from "../assess/rules/index.ts";
 import { loadConfig } from "../system/config/load.ts";
+import { system32 } from "../system/self.ts";
 import { currentPlace, print, type Register } from "./command.ts";
 
 const OPENERS: Partial<Record<NodeJS.Platform, readonly string[]>> = {
   darwin: ["open"],
-  win32: ["rundll32", "url.dll,FileProtocolHandler"],
+  win32: [join(system32(process.env), "rundll32.exe"), "url.dll,FileProtocolHandler"],
 };
 
 function openBrowser(address: string, onFailure: () => void): void {

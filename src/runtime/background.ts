@@ -7,11 +7,12 @@ import { nameOf } from "../features/user-hooks/entries.ts";
 import { leaveNotes } from "../features/user-hooks/notes.ts";
 import { notesFrom } from "../features/user-hooks/run.ts";
 import { recordFailure } from "../system/failures.ts";
+import { nativeEnv } from "../system/place.ts";
 import { openContext } from "./context.ts";
 
 async function main(): Promise<void> {
   const { run, place, session } = (await json(process.stdin)) as BackgroundRun;
-  const ctx = openContext({ place, session, actionsOf: () => [] });
+  const ctx = openContext({ place: { ...place, env: nativeEnv(place.env) }, session, actionsOf: () => [] });
   const mask = (text: string): string => ctx.workspace.secrets.mask(text);
   try {
     leaveNotes(ctx, await notesFrom(run, ctx));

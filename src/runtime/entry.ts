@@ -6,7 +6,7 @@ import { hostById } from "../hosts/index.ts";
 import { SAVED_OUTPUT } from "../protocol/events.ts";
 import { expecting, UNREADABLE } from "../system/expected.ts";
 import { recordingFailure } from "../system/failures.ts";
-import { type Env, placeAt } from "../system/place.ts";
+import { type Env, nativeEnv, placeAt } from "../system/place.ts";
 import { isExecutable } from "../system/self.ts";
 import { lazy } from "../system/values.ts";
 import { answer, bringsOutput, failed, type HookReply, type HookRequest, withFailureMode } from "./answer.ts";
@@ -115,5 +115,5 @@ function hostEnv(): Env {
     env[name.slice(HELD.length)] = env[name];
     delete env[name];
   }
-  return env;
+  return nativeEnv(env);
 }

@@ -6,6 +6,18 @@ import { lstat, readText, realPath } from "./files.ts";
 export type Env = Readonly<Record<string, string | undefined>>;
 
 /**
+ * An environment as this platform reads it. Windows ignores the case of names, which a copy of `process.env` forgets:
+ * there, `PATH` finds `Path`, and of two spellings the later one stays.
+ */
+export function nativeEnv(env: Env): Env {
+  if (process.platform !== "win32") return env;
+  const byName = new Map(Object.entries(env).map((entry) => [entry[0].toUpperCase(), entry]));
+  return new Proxy(Object.fromEntries(byName.values()), {
+    get: (plain, name) => byName.get(String(name).toUpperCase())?.[1] ?? Reflect.get(plain, name),
+  });
+}
+
+/**
  * Where a call happens. Nothing below `runtime/` and `cli/` reads `process.cwd()` or `process.env`: it takes them from
  * here, so one process can serve many agents. Paths are absolute, with symlinks resolved.
  */
@@ -26,7 +38,7 @@ export function placeAt(where: { cwd: string; env: Env; home: string; projectDir
   const isProject = (dir: string): boolean =>
     dir !== home && (existsSync(join(dir, ".git")) || existsSync(join(dir, ".pawl")));
   const project = ancestors(start).find(isProject) ?? start;
-  return { cwd, env: where.env, home, project, state: realPath(join(home, ".pawl")) };
+  return { cwd, env: nativeEnv(where.env), home, project, state: realPath(join(home, ".pawl")) };
 }
 
 /** `path` itself, then each folder above it. */

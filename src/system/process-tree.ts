@@ -1,12 +1,17 @@
 import childProcess from "node:child_process";
 import fs from "node:fs";
+import { join } from "node:path";
 import { expecting, UNREADABLE } from "./expected.ts";
 import { errorCode, listNames } from "./files.ts";
+import { type Env, nativeEnv } from "./place.ts";
+import { system32 } from "./self.ts";
 
 /** What was started: the leader of a new process group, and a variable that its descendants inherit. */
 export interface ProcessTree {
   readonly leader: number;
   readonly mark: string;
+  /** What it was started with. */
+  readonly env: Env;
 }
 
 interface Listed {
@@ -74,7 +79,8 @@ export function signalAll(pids: readonly number[], signal: NodeJS.Signals): void
 /** Ends a tree at once. It looks again after each round, since a process may start another while it is being found. */
 export function killTree(tree: ProcessTree, known: readonly number[] = []): void {
   if (process.platform === "win32") {
-    childProcess.spawnSync("taskkill", ["/pid", String(tree.leader), "/t", "/f"], { windowsHide: true });
+    const taskkill = join(system32(nativeEnv(tree.env)), "taskkill.exe");
+    childProcess.spawnSync(taskkill, ["/pid", String(tree.leader), "/t", "/f"], { windowsHide: true });
     return;
   }
   let members = membersOf(tree, known);

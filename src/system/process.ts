@@ -4,12 +4,14 @@ import { messageOf } from "../engine/errors.ts";
 import type { CommandHandler } from "./config/hook-types.ts";
 import { HUNG_UP, isOneOf } from "./expected.ts";
 import { lstat, realPath } from "./files.ts";
-import type { Env } from "./place.ts";
+import { type Env, nativeEnv } from "./place.ts";
 import { killTree, membersOf, type ProcessTree, signalAll } from "./process-tree.ts";
 import { shellQuote } from "./text.ts";
+import { startOnWindows } from "./windows-process.ts";
 
 export interface ShellRequest {
-  readonly command: string;
+  /** A line for the shell, or a program and its arguments, into which no shell reads anything. */
+  readonly command: string | readonly string[];
   readonly cwd: string;
   readonly env: Env;
   readonly timeoutMs: number;
@@ -20,7 +22,7 @@ export interface ShellRequest {
   readonly onOutput: (text: string) => void;
   /** Without this, standard error is part of the output, in the order in which both were written. */
   readonly onStderr?: (text: string) => void;
-  /** Ends what the command leaves in its process group when it exits. A daemon with its own session is spared. */
+  /** Ends what the command leaves in its process group when it exits. A daemon is spared, and Windows has no groups. */
   readonly endLeftovers?: boolean;
 }
 
@@ -69,10 +71,11 @@ function tieToProcess(tree: ProcessTree): () => void {
 }
 
 function start({ command, cwd, env, onStderr }: ShellRequest, mark: string): ChildProcess {
-  const options = { cwd, env: { ...env, PWD: cwd, [mark]: "1" } };
-  if (process.platform === "win32") return childProcess.spawn(command, { ...options, shell: true, windowsHide: true });
+  const options = { cwd, env: nativeEnv({ ...env, PWD: cwd, [mark]: "1" }) };
+  if (process.platform === "win32") return startOnWindows(command, options);
+  const line = typeof command === "string" ? command : `exec ${command.map(shellQuote).join(" ")}`;
   const script = `${WATCHDOG}; exec /bin/sh -c "$1" 3<&- ${onStderr ? "" : "2>&1"}`;
-  return childProcess.spawn("/bin/sh", ["-c", script, "sh", command], {
+  return childProcess.spawn("/bin/sh", ["-c", script, "sh", line], {
     ...options,
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
@@ -108,7 +111,7 @@ export async function runShell(request: ShellRequest): Promise<Ending> {
   } catch (error) {
     return { kind: "not-started", cause: messageOf(error) };
   }
-  const tree = { leader: child.pid, mark };
+  const tree = { leader: child.pid, mark, env: request.env };
   const untie = tieToProcess(tree);
   const closed = new Promise((resolve) => child.once("close", resolve));
   let fault: { readonly error: unknown } | undefined;
@@ -141,7 +144,7 @@ export async function runShell(request: ShellRequest): Promise<Ending> {
   });
 
   if (ending.kind !== "exited") await endGently(tree);
-  else if (request.endLeftovers) signalAll([-tree.leader], "SIGKILL");
+  else if (request.endLeftovers && process.platform !== "win32") signalAll([-tree.leader], "SIGKILL");
   (child.stdio[3] as Writable | undefined)?.end("\n");
   // A turn of the event loop after the timer lets in output that was already waiting.
   await Promise.race([closed, after(DRAIN_MS).then(() => sleep(POLL_MS))]);
@@ -169,13 +172,9 @@ export function describeEnding(ending: Ending, timeoutMs: number): string {
   }
 }
 
-const quote = (word: string): string =>
-  process.platform === "win32" ? `"${word.replaceAll('"', '\\"')}"` : shellQuote(word);
-
-/** A handler's command for `runShell`. In the exec form each word is quoted, so the shell that keeps hold of the process tree reads nothing into it. */
-export function handlerLine({ command, args, shell }: CommandHandler): string {
+/** A handler's command for `runShell`. */
+export function handlerCommand({ command, args, shell }: CommandHandler): ShellRequest["command"] {
+  if (args) return [command, ...args];
   const powershell = process.platform === "win32" ? "powershell" : "pwsh";
-  if (!args && shell !== "powershell") return command;
-  const words = args ? [command, ...args] : [powershell, "-NoProfile", "-NonInteractive", "-Command", command];
-  return `${process.platform === "win32" ? "" : "exec "}${words.map(quote).join(" ")}`;
+  return shell === "powershell" ? [powershell, "-NoProfile", "-NonInteractive", "-Command", command] : command;
 }

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { thisBuild } from "../../runtime/install/build.ts";
 import type { Verdict } from "../../system/config/schema.ts";
 import { removeTree } from "../../system/files.ts";
@@ -32,7 +32,7 @@ export class Stage {
   /** Whether a person sits at the agent's terminal. */
   attended = true;
   readonly #env = {
-    PATH: `${join(this.home, ".pawl/bin")}:${dirname(process.execPath)}:${process.env.PATH ?? ""}`,
+    PATH: [join(this.home, ".pawl/bin"), dirname(process.execPath), process.env.PATH ?? ""].join(delimiter),
     HOME: this.home,
     USERPROFILE: this.home,
     LANG: "C.UTF-8",

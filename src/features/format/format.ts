@@ -17,9 +17,19 @@ const MAX_COMPLAINT = 1500;
 
 /** The file's name travels in a variable, so that no name can become code, however `{file}` is quoted. */
 function commandFor({ run }: Formatter): string {
-  const reference = process.platform === "win32" ? "%PAWL_FILE%" : "${PAWL_FILE}";
-  if (!run.includes("{file}")) return `${run.trimEnd()} "${reference}"`;
-  return run.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'|\{file\}/g, (part) => {
+  const line = run.includes("{file}") ? run : `${run.trimEnd()} {file}`;
+  return process.platform === "win32" ? forCmd(line) : forSh(line);
+}
+
+/** To cmd.exe a backslash and a single quote are text. A config that is shared with other systems may have `'{file}'`. */
+const forCmd = (line: string): string =>
+  line.replace(/"[^"]*"|'\{file\}'|\{file\}/g, (part) =>
+    part.startsWith('"') ? part.replaceAll("{file}", "%PAWL_FILE%") : '"%PAWL_FILE%"',
+  );
+
+function forSh(line: string): string {
+  const reference = "${PAWL_FILE}";
+  return line.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'|\{file\}/g, (part) => {
     const value = part.startsWith('"') ? reference : part.startsWith("'") ? `'"${reference}"'` : `"${reference}"`;
     return part.replaceAll("{file}", () => value);
   });

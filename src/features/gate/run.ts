@@ -28,7 +28,17 @@ export interface RunOptions {
 const DEFAULT_TIMEOUT_SECONDS = 300;
 
 /** What a shell exits with when a program is missing or cannot be executed. */
-const NOT_RUNNABLE = [126, 127];
+const NOT_RUNNABLE = process.platform === "win32" ? [9009] : [126, 127];
+
+/** Outside a batch file cmd.exe exits with 1, as a failing check does, so only its words tell. */
+const CMD_COMPLAINT = /is not recognized as an internal or external command/;
+
+function whyNotRunnable(code: number, tail: string): string | undefined {
+  const lastWith = (words: RegExp): string | undefined => tail.split("\n").findLast((line) => words.test(line));
+  const complaint = process.platform === "win32" && code !== 0 ? lastWith(CMD_COMPLAINT) : undefined;
+  if (complaint || !NOT_RUNNABLE.includes(code)) return complaint;
+  return lastWith(/not found|denied|No such/i) ?? `exit code ${code}`;
+}
 
 /** Runs a gate, with no cache. `folder` is the project's folder in the work tree that is to be checked. */
 export async function runGate(
@@ -67,9 +77,9 @@ export async function runGate(
   }
 
   const findings = scanner.finish();
-  if (ending.kind === "exited" && NOT_RUNNABLE.includes(ending.code) && findings.failures.length === 0) {
-    const cause = findings.tail.split("\n").findLast((line) => /not found|denied|No such/i.test(line));
-    ending = { kind: "not-started", cause: cause ?? `exit code ${ending.code}` };
+  if (ending.kind === "exited" && findings.failures.length === 0) {
+    const cause = whyNotRunnable(ending.code, findings.tail);
+    if (cause) ending = { kind: "not-started", cause };
   }
   const status = statusOf(ending);
   return {

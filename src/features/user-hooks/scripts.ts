@@ -6,7 +6,7 @@ import { hookVariables, PROJECT_VARIABLE } from "../../protocol/variables.ts";
 import { type HandlerConfig, isOfProject } from "../../system/config/hook-types.ts";
 import { BY_HASH, pinnedFiles, pinnedName, readPinnable } from "../../system/config/trust.ts";
 import { lstat } from "../../system/files.ts";
-import type { Place } from "../../system/place.ts";
+import { nativeEnv, type Place } from "../../system/place.ts";
 import type { Entry } from "./entries.ts";
 
 /** A project's hooks were written for the folder that holds its `.pawl`, wherever below it the agent was started. */
@@ -43,7 +43,7 @@ export async function withTrustedScripts<T>(
 ): Promise<T> {
   const { place, session } = ctx;
   const folders = foldersFor(origin, place);
-  const env = { ...place.env, ...hookVariables(folders.project, session.id) };
+  const env = nativeEnv({ ...place.env, ...hookVariables(folders.project, session.id) });
   const copies: string[] = [];
   const locate = ({ path: written }: Script): string => {
     const path = resolve(folders.project, written);

@@ -51,9 +51,16 @@ export interface Setup extends Pick<Installer, "host" | "name" | "abilities" | "
 /** In seconds. The launcher cuts off a hang by itself, so a host's limit only has to outlast a gate or a person. */
 export const TIMEOUT = 3600;
 
+/** PowerShell takes typographic quotes for plain ones, and escapes either by doubling it. */
+const powershellQuote = (word: string): string =>
+  /^\w[\w-]*$/.test(word) ? word : `'${word.replace(/['‘’‚‛]/g, "$&$&")}'`;
+
 /** For a host that hands a line to a shell. On Windows that is PowerShell. */
-export const commandLine = ({ command, args }: Launch): string =>
-  args ? `${process.platform === "win32" ? "& " : ""}${[command, ...args].map(shellQuote).join(" ")}` : command;
+export function commandLine({ command, args }: Launch): string {
+  if (!args) return command;
+  const words = [command, ...args];
+  return process.platform === "win32" ? `& ${words.map(powershellQuote).join(" ")}` : words.map(shellQuote).join(" ");
+}
 
 /** For a host that hands it to the person's own shell, which may be no POSIX one. */
 export const anyShellLine = (launch: Launch): string =>

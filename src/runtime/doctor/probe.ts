@@ -8,6 +8,7 @@ import { removeTree } from "../../system/files.ts";
 import { parseJson } from "../../system/json.ts";
 import { pausedUntil } from "../../system/pause.ts";
 import type { Place } from "../../system/place.ts";
+import { barePath } from "../../system/self.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { DEADLINE_SECONDS } from "../channel.ts";
@@ -17,6 +18,8 @@ import { asProbe } from "../payload.ts";
 const HARMLESS = "git status --short | head -n 5 && ls -l > /dev/null";
 const HARMFUL = 'cd . && cat ".env" | sort; rm -rf ./notes';
 
+const HOME_VARIABLE = process.platform === "win32" ? "USERPROFILE" : "HOME";
+
 type Result = { readonly failure: string } | { readonly refusal: string | undefined };
 
 /** Runs the registered command as a host started from a desktop icon would: with next to no environment. */
@@ -24,9 +27,10 @@ function send(place: Place, installer: Installer, { event, payload, env }: Probe
   const { command, args } = launcherFor(place, installer.host).launch(event, { failClosed: true });
   const { status, stdout, stderr, error } = spawnSync(args ? command : "/bin/sh", args ?? ["-c", command], {
     cwd,
-    env: { PATH: "/usr/bin:/bin", HOME: place.home, ...env },
+    env: { PATH: barePath(place.env), [HOME_VARIABLE]: place.home, ...env },
     input: asProbe(payload),
     encoding: "utf8",
+    windowsHide: true,
     timeout: DEADLINE_SECONDS * 2000,
   });
   if (status !== 0) return { failure: stderr?.split("\n")[0] || error?.message || `it exited with code ${status}` };

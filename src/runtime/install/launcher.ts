@@ -1,7 +1,8 @@
-import { delimiter, isAbsolute, join, sep } from "node:path";
+import { delimiter, isAbsolute, join, relative, sep } from "node:path";
 import type { Host } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/index.ts";
 import type { Launcher } from "../../hosts/install/installer.ts";
+import { isWithin } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { findOnPath, isExecutable } from "../../system/self.ts";
 import { shellQuote } from "../../system/text.ts";
@@ -12,6 +13,7 @@ export const SCRIPTS = {
   direct: "hook.cjs",
   plugin: "plugin.cjs",
   command: "bin/pawl",
+  batchCommand: "bin/pawl.cmd",
 } as const;
 
 // Both texts are part of the registered command, which must stay the same from one release to the next.
@@ -79,6 +81,22 @@ function nodesFor({ env }: Place): string[] {
   return [...new Set([process.execPath, ...dirs.map((dir) => join(dir, "node")).filter(isExecutable)])];
 }
 
+/** cmd.exe reads a batch file in the console's code page, so the home folder's name is left for `%~dp0` to supply. */
+function batchCommand({ home, state }: Place, dir: string): string {
+  const escaped = (path: string): string => path.replaceAll("%", "%%");
+  const fromHere = (path: string): string => `%~dp0${escaped(relative(join(state, "bin"), path))}`;
+  const isNodeNear = isWithin(process.execPath, home) && isWithin(state, home);
+  return [
+    "@echo off",
+    `rem ${HEADER}`,
+    "setlocal DisableDelayedExpansion",
+    `set "pawl_node=${isNodeNear ? fromHere(process.execPath) : escaped(process.execPath)}"`,
+    'if not exist "%pawl_node%" for %%n in (node.exe) do set "pawl_node=%%~$PATH:n"',
+    `"%pawl_node%" "${fromHere(join(dir, "cli.cjs"))}" %*`,
+    "",
+  ].join("\r\n");
+}
+
 /** The text of each script that leads to the runtime in `dir`, by its path in the state folder. */
 export function scriptsFor(place: Place, dir: string, launcherBody: string): Record<string, string> {
   const text = (...lines: string[]): string => `${lines.join("\n").trimEnd()}\n`;
@@ -109,5 +127,6 @@ export function scriptsFor(place: Place, dir: string, launcherBody: string): Rec
       '[ -x "$pawl_node" ] || pawl_node=node',
       `exec "$pawl_node" ${shellQuote(join(dir, "cli.cjs"))} "$@"`,
     ),
+    ...(process.platform === "win32" && { [SCRIPTS.batchCommand]: batchCommand(place, dir) }),
   };
 }

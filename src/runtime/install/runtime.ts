@@ -104,7 +104,12 @@ export function removeRuntime(place: Place): void {
   // The record goes first, so that a resident which is only starting does not take the missing files for damage.
   removeTree(recordFile(place));
   const residents = listNames(runtimesDir(place)).flatMap((name) => residentsOf(join(runtimesDir(place), name)));
-  for (const path of runtimeFiles(place)) removeTree(path);
+  // The batch file may be what started this, and then it stays in sight until cmd.exe lets go of it.
+  const batchFile = join(place.state, SCRIPTS.batchCommand);
+  for (const path of runtimeFiles(place)) {
+    if (path === batchFile) fs.rmSync(path, { force: true });
+    else removeTree(path);
+  }
   removeIfEmpty(dirname(join(place.state, SCRIPTS.command)));
   const leaving = [residents, revokeLock(watcherLock(place.state)) ?? []].flat();
   for (let tries = 0; tries < 250 && leaving.some(isAlive); tries++) sleepSync(20);

@@ -6,7 +6,6 @@ import { messageOf } from "../../engine/errors.ts";
 import { expecting } from "../expected.ts";
 import type { Env } from "../place.ts";
 import { describeEnding, runShell, type ShellRequest } from "../process.ts";
-import { shellQuote } from "../text.ts";
 
 /** How long a server gets to leave by itself once its input has closed. */
 const PARTING_MS = 300;
@@ -26,7 +25,7 @@ export class ProcessTransport implements Transport {
   #ended?: Promise<void>;
 
   constructor(words: readonly string[], cwd: string, env: Env) {
-    this.#launch = { command: `exec ${words.map(shellQuote).join(" ")}`, cwd, env };
+    this.#launch = { command: words, cwd, env };
   }
 
   async start(): Promise<void> {

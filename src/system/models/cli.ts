@@ -3,7 +3,7 @@ import { messageOf } from "../../engine/errors.ts";
 import { writeAtomically } from "../files.ts";
 import type { Env } from "../place.ts";
 import { describeEnding, runShell } from "../process.ts";
-import { oneLine, shellQuote } from "../text.ts";
+import { oneLine } from "../text.ts";
 import { type CliRoute, type Completion, estimateTokens, type Question } from "./model.ts";
 
 const MAX_OUTPUT = 1024 * 1024;
@@ -21,7 +21,7 @@ export async function askCli(
   };
   for (const [name, text] of Object.entries(cli.files ?? {})) writeAtomically(join(cwd, name), text);
   const ending = await runShell({
-    command: `exec ${[path, ...cli.args(question, model)].map(shellQuote).join(" ")}`,
+    command: [path, ...cli.args(question, model)],
     cwd,
     env: cli.env(question, env),
     input: cli.input?.(question) ?? question.prompt,

@@ -1,6 +1,6 @@
 import type { CommandHandler } from "../../../system/config/hook-types.ts";
 import { lstat } from "../../../system/files.ts";
-import { describeEnding, handlerLine, runShell } from "../../../system/process.ts";
+import { describeEnding, handlerCommand, runShell } from "../../../system/process.ts";
 import { jsonOf } from "../../../system/values.ts";
 import { type Handler, MAX_REPLY_LENGTH } from "./handler.ts";
 
@@ -8,7 +8,7 @@ import { type Handler, MAX_REPLY_LENGTH } from "./handler.ts";
 export const commandHandler: Handler<CommandHandler> = async ({ config, payload, ctx: { place }, signal }) => {
   let [stdout, stderr] = ["", ""];
   const ending = await runShell({
-    command: handlerLine(config),
+    command: handlerCommand(config),
     cwd: [place.cwd, place.project].find(lstat) ?? place.home, // the agent may have deleted the folder it is in
     env: place.env,
     input: `${jsonOf(payload)}\n`,
