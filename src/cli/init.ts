@@ -5,7 +5,8 @@ import type { Installer } from "../hosts/install/installer.ts";
 import { loadInstallers } from "../hosts/load.ts";
 import { hostFindings } from "../runtime/doctor/diagnose.ts";
 import { type Build, thisBuild } from "../runtime/install/build.ts";
-import { readRecord } from "../runtime/install/record.ts";
+import { gitToPin } from "../runtime/install/pins.ts";
+import { readRecord, updateRecord } from "../runtime/install/record.ts";
 import { installRuntime, isInstalled } from "../runtime/install/runtime.ts";
 import { backupsDir, type Change, isNeeded, planRegistering, register } from "../runtime/install/settings.ts";
 import { hasConfig, writeStarter } from "../runtime/install/starter.ts";
@@ -15,6 +16,7 @@ import { homePath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { pawlCommand } from "../system/self.ts";
 import { nearest, oneLine, visible } from "../system/text.ts";
+import { gitFor, type PinnedGit } from "../workspace/git/program.ts";
 import { confirm, currentPlace, print, type Register, requireConsent, UserError } from "./command.ts";
 import { errorsIn, printFindings } from "./doctor.ts";
 import { offerGates } from "./gate.ts";
@@ -59,6 +61,14 @@ function describe(place: Place, build: Build, changes: readonly Change[]): strin
   return lines;
 }
 
+/** Says which git Pawl will run, if that changes. */
+function describeGit(place: Place, pinned: PinnedGit): string[] {
+  const [before, after] = [gitFor(place), gitFor(place, pinned)];
+  if (!after || (after.program === before?.program && after.configHome === before.configHome)) return [];
+  const settings = after.configHome ? `, with your settings in ${homePath(after.configHome, place)}` : "";
+  return [visible(`Ask ${homePath(after.program, place)} about your repositories${settings}.`)];
+}
+
 /** Asks once whether Pawl may call a model. An upgrade with `--yes` does not overturn an earlier no. */
 async function askAboutModels(place: Place, options: Options): Promise<void> {
   const { model } = loadUserConfig(place, RULE_IDS);
@@ -78,7 +88,8 @@ async function install(options: Options): Promise<void> {
   const installers = await choose(place, options.host);
   const changes = installers.map((installer) => planRegistering(place, installer));
 
-  const lines = describe(place, build, changes);
+  const git = gitToPin(place);
+  const lines = [...describe(place, build, changes), ...describeGit(place, git)];
   if (lines.length === 0) print(`Pawl ${build.version} is already installed.\n`);
   else {
     print(`${lines.join("\n")}\n`);
@@ -87,6 +98,7 @@ async function install(options: Options): Promise<void> {
     installRuntime(place, build);
     writeStarter(place, build);
   }
+  updateRecord(place, { git });
   for (const change of changes) register(place, change);
   await askAboutModels(place, options);
 

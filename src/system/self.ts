@@ -45,3 +45,6 @@ export function pawlCommand({ env }: Pick<Place, "env">): string {
   // npx and npm scripts put a package's commands on PATH for their own run only.
   return found && !found.includes(`${sep}node_modules${sep}`) ? "pawl" : "~/.pawl/bin/pawl";
 }
+
+/** Where `init` records what it did. */
+export const recordFile = ({ state }: Place): string => join(state, "install.json");

@@ -33,11 +33,12 @@ describe.each(["dev", ODD_NAME])("in the home of %s", (name) => {
     expect(replies.map(({ stderr }) => stderr)).toEqual(["", "", ""]);
   });
 
-  test("doctor, started as pawl.cmd, finds no error", () => {
+  test("doctor, started as pawl.cmd, finds no error, and warns that there is no git", () => {
     const { status, stdout } = installed().cmd("..\\.pawl\\bin\\pawl.cmd doctor --json");
     const { findings } = JSON.parse(stdout);
     expect(findings).toContainEqual(expect.objectContaining({ check: "probe", level: "ok" }));
     expect(findings).toContainEqual(expect.objectContaining({ check: "runtime", level: "ok" }));
+    expect(findings).toContainEqual(expect.objectContaining({ check: "git", level: "warning" }));
     expect(status).toBe(0);
   });
 
@@ -164,6 +165,18 @@ describe("the programs that Pawl starts", () => {
   test("are not taken from the working folder", () => {
     writeFiles(installed().files.project, { "planted.cmd": "@exit 0\r\n" });
     expect(callWith({ hooks: on("PreToolUse", handler("planted", "x")) })).toMatchObject(refused(/was not found/));
+  });
+
+  test("include no git that the project supplies, by PATH or as the working folder", () => {
+    const user = installed();
+    fs.linkSync(machine.onLinux(NODE), path.join(user.files.project, "git.exe"));
+    const env = { Path: `${user.project.toUpperCase()};${user.env.Path}` };
+    user.init({ env });
+    expect(JSON.parse(textIn(user.files, "../.pawl/install.json")).git).toEqual({
+      path: expect.not.stringMatching(/project/i),
+    });
+    const { findings } = JSON.parse(user.pawl(["doctor", "--json"], { env }).stdout);
+    expect(findings.find(({ check }) => check === "git").message).toMatch(/^No git was found/);
   });
 
   test("include the host's own, for a model", () => {

@@ -9,6 +9,7 @@ import type { Build } from "../install/build.ts";
 import { launcherFor } from "../install/launcher.ts";
 import { readRecord } from "../install/record.ts";
 import { isNeeded, planUnregistering } from "../install/settings.ts";
+import { gitFinding } from "./git.ts";
 import { hookFindings } from "./hooks.ts";
 import { memoryFindings } from "./memory.ts";
 import { modelFindings } from "./models.ts";
@@ -67,6 +68,7 @@ function allHostFindings(place: Place, installers: readonly Installer[]): Doctor
 
 export const diagnose = (place: Place, build: Build, installers: readonly Installer[]): DoctorFinding[] => [
   ...attempt("runtime", () => runtimeFindings(place, build)),
+  ...attempt("git", () => [gitFinding(place)]),
   ...attempt("registration", () => allHostFindings(place, installers)),
   ...attempt("config", () => configFindings(place, loadConfig(place, RULE_IDS))),
   ...attempt("hook-lint", () => hookFindings(place, loadConfig(place, RULE_IDS).config)),

@@ -1,4 +1,4 @@
-import { delimiter, isAbsolute, join, relative, sep } from "node:path";
+import { join, relative } from "node:path";
 import type { Host } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/index.ts";
 import type { Launcher } from "../../hosts/install/installer.ts";
@@ -7,6 +7,7 @@ import type { Place } from "../../system/place.ts";
 import { findOnPath, isExecutable } from "../../system/self.ts";
 import { shellQuote } from "../../system/text.ts";
 import { DEADLINE_SECONDS } from "../channel.ts";
+import { nodesToPin } from "./pins.ts";
 
 export const SCRIPTS = {
   launcher: "hook.bash",
@@ -73,14 +74,6 @@ export function launcherWith(bash: string | undefined, { home }: Pick<Place, "ho
   };
 }
 
-/** This Node, then the others on the person's PATH today. The PATH of a later call may be a repository's doing. */
-function nodesFor({ env }: Place): string[] {
-  const dirs = (env.PATH ?? "")
-    .split(delimiter)
-    .filter((dir) => isAbsolute(dir) && !dir.includes(`${sep}node_modules`));
-  return [...new Set([process.execPath, ...dirs.map((dir) => join(dir, "node")).filter(isExecutable)])];
-}
-
 /** cmd.exe reads a batch file in the console's code page, so the home folder's name is left for `%~dp0` to supply. */
 function batchCommand({ home, state }: Place, dir: string): string {
   const escaped = (path: string): string => path.replaceAll("%", "%%");
@@ -105,7 +98,7 @@ export function scriptsFor(place: Place, dir: string, launcherBody: string): Rec
       `# ${HEADER}`,
       `pawl_home=${shellQuote(place.home)}`,
       `pawl_runtime=${shellQuote(dir)}`,
-      `pawl_nodes=(${nodesFor(place).map(shellQuote).join(" ")})`,
+      `pawl_nodes=(${nodesToPin(place).map(shellQuote).join(" ")})`,
       `pawl_deadline=${DEADLINE_SECONDS}`,
       ...withholdingFunction(),
       "",

@@ -1,7 +1,8 @@
-import { join } from "node:path";
 import type { Receipt } from "../../hosts/install/installer.ts";
 import type { Place } from "../../system/place.ts";
+import { recordFile } from "../../system/self.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
+import type { PinnedGit } from "../../workspace/git/program.ts";
 
 export interface InstalledRuntime {
   /** Its folder's name in `runtime/`. */
@@ -26,10 +27,9 @@ export interface Registration {
 export interface InstallRecord {
   readonly v: 1;
   readonly runtime?: InstalledRuntime;
+  readonly git?: PinnedGit;
   readonly registrations: readonly Registration[];
 }
-
-export const recordFile = ({ state }: Place): string => join(state, "install.json");
 
 export function readRecord(place: Place): InstallRecord {
   const record = readDocument<InstallRecord>(recordFile(place), 1);

@@ -7,11 +7,12 @@ import { revokeLock } from "../../records/lock.ts";
 import { listNames, lstat, makePrivateDir, removeTree, writeAtomically } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
 import { isAlive, sleepSync } from "../../system/process-tree.ts";
+import { recordFile } from "../../system/self.ts";
 import { sha256 } from "../../workspace/digest.ts";
 import { readAddress, readStarter } from "../resident/address.ts";
 import { type Build, buildAt, damagedBuild, intactBytes, MANIFEST } from "./build.ts";
 import { SCRIPTS, scriptsFor } from "./launcher.ts";
-import { type InstalledRuntime, readRecord, recordFile, updateRecord } from "./record.ts";
+import { type InstalledRuntime, readRecord, updateRecord } from "./record.ts";
 
 /** `start.cjs` compares the hook's bundle with this copy on every call. */
 const BUNDLE = "hook.cjs";

@@ -1,14 +1,9 @@
 import childProcess from "node:child_process";
-import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import type { Place } from "../../system/place.ts";
-import { lazy } from "../../system/values.ts";
+import { type Git, gitFor } from "./program.ts";
 
 const TIMEOUT_MS = 5000;
-
-/** A repository can set PATH for hooks, so the usual places come first. */
-const gitProgram = lazy(
-  () => ["/opt/homebrew/bin/git", "/usr/local/bin/git", "/usr/bin/git"].find(existsSync) ?? "git",
-);
 
 export type Settings = readonly (readonly [key: string, value: string])[];
 
@@ -35,10 +30,21 @@ export function askGit(
   place: Place,
   options: GitOptions = {},
 ): Buffer | undefined {
+  const git = gitFor(place);
+  return git && run(git, ["-C", resolve(place.cwd, root), ...args], place, options);
+}
+
+/** Whether a git answers, and takes the settings that make it inert. One older than 2.31 ignores them. */
+export const isUsable = (git: Git, place: Place): boolean =>
+  run(git, ["config", "--get", "pawl.trial"], place, { settings: [["pawl.trial", "heard"]] })?.includes("heard") ??
+  false;
+
+function run(git: Git, args: readonly string[], place: Place, options: GitOptions): Buffer | undefined {
   const settings = [...INERT, ...(options.settings ?? [])];
   const env: NodeJS.ProcessEnv = {
-    PATH: place.env.PATH,
+    PATH: git.path,
     HOME: place.home,
+    XDG_CONFIG_HOME: git.configHome,
     SystemRoot: place.env.SystemRoot,
     LC_ALL: "C",
     GIT_OPTIONAL_LOCKS: "0",
@@ -51,7 +57,8 @@ export function askGit(
     env[`GIT_CONFIG_KEY_${index}`] = key;
     env[`GIT_CONFIG_VALUE_${index}`] = value;
   }
-  const { status, stdout } = childProcess.spawnSync(gitProgram(), ["--no-pager", "-C", root, ...args], {
+  const { status, stdout } = childProcess.spawnSync(git.program, ["--no-pager", ...args], {
+    cwd: dirname(git.program), // a version manager's shim goes by the files in its working folder
     env,
     input: options.input ?? "",
     timeout: options.timeoutMs ?? TIMEOUT_MS,
