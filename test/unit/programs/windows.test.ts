@@ -1,5 +1,6 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { argumentsIn } from "../../../src/effects/windows/command-line.ts";
 import { createFixture } from "../../support/fixture.ts";
 import { effectsOf, powershell, verdictTable } from "../../support/guard.ts";
 
@@ -212,4 +213,86 @@ test.each(["powershell", "cmd"])("no text breaks the %s follower", (dialect) => 
     }),
     { seed: 1, numRuns: 1000 },
   );
+});
+
+describe("quotes on the way to a program", () => {
+  const fixture = createFixture();
+
+  // What PowerShell 7.6 gave a program that prints its arguments.
+  test.each([
+    [String.raw`"rd /s \"D:\a\.cache\""`, ["rd /s \\", "D:\\a\\.cache\\"]],
+    [String.raw`"rd /s \"D:\my code\a\""`, ["rd /s \\", "D:\\my", "code\\a\\"]],
+    [String.raw`"rd \"a\" && echo done"`, ["rd \\", "a\\ && echo done"]],
+    [String.raw`"rd \"a\" \"b\""`, ["rd \\", "a\\ \\b\\"]],
+    [String.raw`"rd \"$d\""`, ["rd \\", "dist\\"]],
+    [String.raw`"\"build\""`, ["\\", "build\\"]],
+    [String.raw`\"my build\"`, ["\\my build\\"]],
+    ['"rd `"build`"" "rd ""build"""', ['rd "build"', 'rd "build"']],
+    [`"a"b 'a'b a"b"c "a"'b' "a"$d $d"a"`, ["a", "b", "a", "b", "abc", "a", "b", "a", "dist", "dista"]],
+    [String.raw`("a")b $("a")\b "$d"\x $d\a`, ["a", "b", "a", "\\b", "dist", "\\x", "dist\\a"]],
+    [`-x"a b"c --y="a b"c -z:"a"b`, ["-xa bc", "--y=a bc", "-z:a", "b"]],
+  ])("PowerShell splits %s", (typed, expected) => {
+    // findstr is one of the programs whose backslashes Pawl leaves as they are, but for a lone one.
+    const effects = effectsOf(fixture, powershell(`$d = 'dist'; findstr ${typed}`));
+    const { args } = effects.find(({ kind, program }) => kind === "run" && program === "findstr");
+    expect(args).toEqual(expected.map((word) => (word === "\\" ? "/" : word)));
+  });
+
+  // What Windows' Node found in its line.
+  test.each([
+    [String.raw`"a b" c\d "" e`, ["a b", "c\\d", "", "e"]],
+    [String.raw`"say \"a b\"" x`, ['say "a b"', "x"]],
+    [String.raw`"a b\\" c`, ["a b\\", "c"]],
+    [String.raw`"a b\" c`, ['a b" c']],
+    [String.raw`a\\\"b a\\b "a ""b"" c"`, ['a\\"b', "a\\\\b", 'a "b" c']],
+  ])("a program splits %s", (line, expected) => {
+    expect(argumentsIn(line, "node")).toEqual(expected);
+  });
+
+  verdictTable({
+    "files.home": [
+      ...ps`
+        cmd /c "rmdir /s /q \"D:\code\app\.cache\""
+        & $env:ComSpec /d /s /c "RD /Q /S \"my build\" 2>nul"
+        cmd /c "rd /s /q \"build\" && echo done"
+        cmd /c "rd \"build\" /s /q"
+        cmd /c rd /s /q "\"build\""
+        cmd /c "del /f /s /q \"logs\""
+        cmd /c "erase /q \"debug.log\""
+        cmd /c del /s \*.*
+        cmd /c "robocopy docs \"build\" /MIR"
+        cmd /c "rimraf \"dist\""
+        npx rimraf "\"dist\""
+        gci -Directory -Filter dist | % { cmd /c "rd /s /q \"$($_.FullName)\"" }
+        pwsh -NoProfile -Command "cmd /c rd /s /q \"dist\""
+        cmd /c rd /s /q "$HOME"\project\dist
+        function Clear-Out($path) { rm $path -Recurse }; Clear-Out "$HOME"\project\dist`,
+      ...lines`powershell -Command 'cmd /c "rd /s /q \"dist\""'`,
+    ],
+    "files.unsaved": ps`
+      cmd /c "rd /s /q ""notes"""
+      cmd /c"rd /s /q notes"
+      cmd /c --% rd /s /q build & rd /s /q %USERPROFILE%\Documents
+      cmd /c 'powershell -Command "Remove-Item -Recurse \"notes\""'
+      powershell -Command 'Remove-Item -Recurse \"notes\"'
+      Start-Process cmd -ArgumentList '/c "rd /s /q notes"'
+      Remove-Item "$PWD"\notes -Recurse`,
+    "git.discard": ps`
+      cmd /c "C:\Program Files\Git\bin\git.exe" reset --hard
+      cmd /c '""C:\Program Files\Git\bin\git.exe" reset --hard"'
+      cmd /c '"git" reset --hard "HEAD"'`,
+    pass: [
+      powershell('cmd /c "rd /s /q `"build`""'),
+      ...ps`
+        cmd /c 'rd /s /q "coverage"'
+        cmd /c "rd /s /q ""build"""
+        cmd --% /c "rd /s /q "build""
+        cmd /c "dir \"D:\code\""
+        cmd /c 'powershell -Command "Remove-Item -Recurse \"dist\""'
+        powershell -Command 'Remove-Item -Recurse \"dist\"'
+        Remove-Item "$PWD"\dist -Recurse
+        git commit -m "Say \"hello\" to all"`,
+      ...lines`cmd //c "rd /s /q \"build\""`,
+    ],
+  });
 });

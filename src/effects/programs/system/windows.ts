@@ -7,6 +7,7 @@ import type { Behaviour, Invocation } from "../../invocation.ts";
 import { fromLines, linesOf, UNKNOWN } from "../../marks.ts";
 import { foreignRegex, matches } from "../../partial-text.ts";
 import { matching, removeFiles, removeFolder, switchesOf } from "../../windows/cmd/builtins.ts";
+import { cmdLine } from "../../windows/command-line.ts";
 import { Files, wildcard } from "../../windows/files.ts";
 import { stopByName } from "../../windows/processes.ts";
 import { isMachineKey } from "../../windows/registry.ts";
@@ -45,11 +46,15 @@ function powershell(call: Invocation): void {
   else call.script([first, ...rest].join(" "), launch);
 }
 
+/** The switch after which cmd's command starts, with or without a space: `/c`, `/d/s/c`, `/c"dir"`. */
+const RUNS_REST = /^(?:\/\/?|--?)(?:[a-z]\/)*[ckr]/i;
+
 function cmd(call: Invocation): void {
-  const start = normalised(call).findIndex((arg) => /^(?:\/[a-z])*\/[ckr]$/.test(arg));
-  const words = call.args.slice(start + 1).map((word) => word.replace(/^\/\/(?=\w(?::|$))/, "/"));
-  const line = words.length > 1 ? words.map((word) => (/^[^"]*\s[^"]*$/.test(word) ? `"${word}"` : word)) : words;
-  call.script(start < 0 ? (call.stdin() ?? "") : line.join(" ").replace(/^"(".*)"$/s, "$1"), { dialect: "cmd" });
+  const start = call.args.findIndex((arg) => RUNS_REST.test(arg));
+  if (start < 0) return call.script(call.stdin() ?? "", { dialect: "cmd" });
+  const [option = "", ...rest] = call.args.slice(start);
+  const words = [option.replace(RUNS_REST, "") || [], rest].flat();
+  call.script(cmdLine(words.map((word) => word.replace(/^\/\/(?=\w(?::|$))/, "/"))), { dialect: "cmd" });
 }
 
 function wsl(call: Invocation): void {

@@ -7,6 +7,7 @@ import { spelling } from "../environment.ts";
 import { Files, wildcard } from "../files.ts";
 
 const SWITCHES = /^(?:\/\/?-?[a-z?](?::[^/]*|(?<=a)-?[dhrsa])?)+$/i;
+const ALL_OF_ROOT = /^[\\/]+(?:\*(?:\.\*)?)?$/;
 
 /** Sorts `/s /q` from operands. Only single letters count, so that an absolute path is not taken for a switch. */
 export function switchesOf({ args }: Invocation): { has: (name: string) => boolean; operands: string[] } {
@@ -42,6 +43,8 @@ export const removeFolder: Behaviour = builtin((files, operands, has) => {
 });
 
 export const removeFiles: Behaviour = builtin((files, operands, has, { disk }) => {
+  // The root of the current drive is judged whole, as `D:\` is, and not by a walk of the disk.
+  if (operands.some((pattern) => ALL_OF_ROOT.test(pattern))) return files.remove("/", true);
   for (const path of operands.flatMap((pattern) => matching(files, pattern, has("s")))) {
     if (!files.isFolder(path)) files.remove(path, has("s") && !disk.kind(path));
   }

@@ -4,8 +4,9 @@ import { Invocation } from "../../invocation.ts";
 import { isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { once } from "../../programs/shell/shells.ts";
 import { forEachItem } from "../../programs/shell/wrappers.ts";
+import { argumentsIn, asDescribed } from "../command-line.ts";
 import { environmentVariable } from "../environment.ts";
-import { Files, hasWildcard, withSlashes } from "../files.ts";
+import { Files, hasWildcard } from "../files.ts";
 import { builtins, matching } from "./builtins.ts";
 import { type Command, type List, parseCmd, type Redirect } from "./syntax.ts";
 
@@ -22,7 +23,11 @@ export function runCmd(source: string, frame: Frame): Status {
   return undefined;
 }
 
-function expand(word: string, frame: Frame, loop: Loop): string {
+const unquoted = (word: string): string => word.replace(/\^(.)|"/g, "$1");
+
+const expand = (word: string, frame: Frame, loop: Loop): string => withVariables(unquoted(word), frame, loop);
+
+function withVariables(text: string, frame: Frame, loop: Loop): string {
   const fill = (whole: string, parts = "", letter?: string, name?: string, edit?: string, delayed?: string): string => {
     if (letter !== undefined) {
       const value = /\d/.test(letter) ? (frame.scope.positional[+letter] ?? "") : (loop[letter] ?? whole);
@@ -33,7 +38,7 @@ function expand(word: string, frame: Frame, loop: Loop): string {
     const value = /^cd$/i.test(variable) ? frame.scope.cwd : (environmentVariable(frame, variable) ?? UNKNOWN);
     return edit ? frame.analysis.taint.blur(value) : value;
   };
-  return word.replace(/\^(.)|"/g, "$1").replace(VARIABLE, fill);
+  return text.replace(VARIABLE, fill);
 }
 
 function runList(list: List, frame: Frame, loop: Loop): void {
@@ -72,7 +77,7 @@ function run(command: Command, frame: Frame, loop: Loop): void {
       target: expand(target, frame, loop),
     }));
     redirected(redirects, call, (inner) =>
-      command.type === "block" ? runList(command.body, inner, loop) : dispatch(expanded(command.words), inner),
+      command.type === "block" ? runList(command.body, inner, loop) : dispatch(command.words, inner, loop),
     );
   }
 }
@@ -118,7 +123,9 @@ function redirected(redirects: readonly Redirect[], call: Invocation, body: (fra
   }
 }
 
-function dispatch([first = "", ...rest]: readonly string[], frame: Frame): void {
+function dispatch([head = "", ...words]: readonly string[], frame: Frame, loop: Loop): void {
+  const first = expand(head, frame, loop);
+  const rest = words.map((word) => expand(word, frame, loop));
   const table = frame.analysis.memo(builtins);
   // A builtin needs no space after its name: `rd/s/q`, `cd..`, `echo.`.
   const [, word = "", glued = ""] = /^@?([a-z]*)([/\\].*|\.+)?$/is.exec(first) ?? [];
@@ -128,9 +135,13 @@ function dispatch([first = "", ...rest]: readonly string[], frame: Frame): void 
   if (builtin) builtin(call);
   else if (name === "call" || name === "start") {
     const start = rest.findIndex((arg) => !/^(?:\/\w+|)$/.test(arg));
-    if (start >= 0) frame.analysis.nested(() => dispatch(rest.slice(start), frame));
+    if (start >= 0) frame.analysis.nested(() => dispatch(words.slice(start), frame, loop));
   } else if (/^[a-z]:$/i.test(first)) new Files(call).changeFolder(first);
-  else if (first !== "") call.exec(withSlashes([first.replace(/^@/, ""), ...rest]));
+  else if (first !== "") {
+    const program = first.replace(/^@/, "");
+    const line = words.join(" ").replace(/("[^"]*"?)|\^(.)/g, "$1$2");
+    call.exec(asDescribed([program, ...argumentsIn(line, program).map((arg) => withVariables(arg, frame, loop))]));
+  }
 }
 
 /** Runs a `.bat` or `.cmd` file that is named as a command. Returns false if there is none. */

@@ -2,7 +2,8 @@ import { posix } from "node:path";
 import { lazy } from "../../../system/values.ts";
 import { once } from "../../programs/shell/shells.ts";
 import { byName } from "../../tables.ts";
-import { withSlashes } from "../files.ts";
+import { argumentsIn, asDescribed, isReadByCmd } from "../command-line.ts";
+import { environmentVariable } from "../environment.ts";
 import { evaluate, wordValue } from "./expressions.ts";
 import { itemCmdlets } from "./items.ts";
 import { objectCmdlets } from "./objects.ts";
@@ -26,9 +27,9 @@ const launchers: Cmdlets = {
   "start-process saps start": (given, { call, files }) => {
     const program = textOf(given.take("filepath"));
     const line = textOf(given.take("argumentlist args"));
-    const args = (line.match(/(?:"[^"]*"|[^\s"])+/g) ?? []).map((word) => word.replaceAll('"', ""));
+    const args = argumentsIn(line, program);
     const folder = given.get("workingdirectory");
-    call.exec(withSlashes([program, ...args]), { cwd: folder && files.resolve(textOf(folder)), stdin: null });
+    call.exec(asDescribed([program, ...args]), { cwd: folder && files.resolve(textOf(folder)), stdin: null });
   },
 };
 
@@ -45,7 +46,7 @@ export function invoke(words: readonly Word[], input: Value | undefined, session
   const cmdlet = cmdlets().get(isWebAlias ? "iwr" : name) ?? cloudCmdlet(name);
   if (!body && !cmdlet && !name.endsWith(".ps1")) return runProgram(target, rest, input, session);
 
-  const given = new Parameters(target.text, rest, input, session);
+  const given = new Parameters(target.text, cmdlet && !body ? withPathsJoined(rest) : rest, input, session);
   if (given.has("whatif") || rest.some((word) => bare(word) === "-?")) return [];
   if (cmdlet && name.startsWith("remove-") && textOf(session.get("WhatIfPreference")) === "True") return [];
   if (cmdlet && !body) return cmdlet(given, session) ?? [];
@@ -55,6 +56,16 @@ export function invoke(words: readonly Word[], input: Value | undefined, session
   });
   if (session.jump === "return" || !body) session.jump = undefined;
   return output;
+}
+
+/** A cmdlet refuses the two arguments of `"$dir"\x`, and never acts on `$dir`. It is judged by the path that was meant. */
+function withPathsJoined(words: readonly Word[]): Word[] {
+  const joined: Word[] = [];
+  for (const word of words) {
+    const continuesPath = word.isTail && word[0]?.type === "text" && /^[\\/]/.test(word[0].text);
+    joined.push(continuesPath ? [...(joined.pop() ?? []), ...word] : word);
+  }
+  return joined;
 }
 
 function runFile(file: string, given: Parameters, session: PowerShellState): Value {
@@ -81,19 +92,30 @@ function runWith(script: Script, given: Parameters, session: PowerShellState): V
   return session.run(script.filter((statement) => statement !== header));
 }
 
+/** Windows PowerShell hands quotes on unescaped, so people write `\"` for a program to get one. */
+const asReceived = (argument: string): string =>
+  /(?<!\\)"/.test(argument) ? argument : argument.replaceAll('\\"', '"');
+
+/** What follows `--%`, in which only `%NAME%` means anything. */
+function verbatimArguments(word: Word, program: string, { call }: PowerShellState): string[] {
+  const fill = (whole: string, name: string): string => environmentVariable(call.frame, name) ?? whole;
+  return argumentsIn(word[0]?.text ?? "", program).map((argument) => argument.replace(/%([\w()]+)%/g, fill));
+}
+
 function runProgram(program: Item, words: readonly Word[], input: Value | undefined, session: PowerShellState): Value {
   const { call } = session;
   const argv = [program.text];
   let isGlued = false;
-  for (const word of words) {
+  for (const [index, word] of words.entries()) {
     const text = bare(word);
-    if (text === "--%" || (text === "&" && word === words.at(-1))) continue;
-    const texts = textsOf(wordValue(word, session));
+    if (text === "--%") argv.push(...verbatimArguments(words[index + 1] ?? [], program.text, session));
+    if (text === "--%" || (text === "&" && word === words.at(-1))) break;
+    const texts = textsOf(wordValue(word, session)).map(isReadByCmd(program.text) ? String : asReceived);
     // To a program, `a,b` and `-o:x` are one argument each.
     if (isGlued || text === ",") argv.push(argv.pop() + texts.join(" "));
     else argv.push(...texts);
     isGlued = /^(?:,|-\w+:)$/.test(text ?? "");
   }
   const stdin = input ? `${textOf(input, "\n")}\n` : null;
-  return fromOutput(call.capture((stdout) => call.exec(withSlashes(argv), { stdin, stdout })));
+  return fromOutput(call.capture((stdout) => call.exec(asDescribed(argv), { stdin, stdout })));
 }

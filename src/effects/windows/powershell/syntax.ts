@@ -8,8 +8,8 @@ export type Piece =
   /** `text` is the bracket that opens it: `(`, `$(`, `@(`, `{`, `@{` or `[`. */
   | { readonly type: "group"; readonly text: string; readonly script: Script };
 
-/** Pieces with no space between them. */
-export type Word = Piece[];
+/** The pieces of one argument or operand. A tail is one that touches the argument before it, as in `"$dir"\x`. */
+export type Word = Piece[] & { isTail?: boolean };
 
 export interface Command {
   readonly words: Word[];
@@ -32,6 +32,9 @@ export type Script = readonly Statement[];
 const BLANK = /(?:[^\S\n]|`\r?\n|<#.*?(?:#>|$))+/sy;
 const VARIABLE = /\$(?:\{([^}]*)\}|((?:\w+:(?=\w))?\w+|\?))/y;
 const STARTS_EXPRESSION = /[$"'([{!,]|@["'({]|-\w|\d+(?![\w-])/y;
+const STARTS_VALUE = /["'({]|[$@]\(|@["'{]/y;
+/** What follows `--%`, which a program gets as it stands. */
+const VERBATIM = /(?:"[^"\n]*"?|&(?!&)|[^"\n|&]+)*/y;
 const BARE = /(?:[^\s;|&(){},"'`$>]|&(?![&\s]|$)|\$(?![\w{(?]))+/y;
 const OPERATOR = /-[a-z]+|\d+(?:\.\d+)?\w*|\.\.|\w+|[^\s]/iy;
 const KEYWORD = /^(?:if|elseif|else|foreach|for|while|do|try|catch|finally|switch|function|begin|process|end)$/i;
@@ -88,7 +91,7 @@ class Parser extends Cursor {
     const command: Command = { words: [], redirects: [], isExpression: this.sees(STARTS_EXPRESSION) };
     const { words, isExpression } = command;
     for (;;) {
-      this.take(BLANK);
+      const isTail = !this.take(BLANK) && !isExpression;
       this.take(/#.*/y);
       if (this.sees(/[\n;|)}]|&&|$/y) || (open === "[" && this.sees(/\]/y))) return command;
       if (isExpression && this.sees(/[-+]?=|in\b/iy)) return command;
@@ -101,30 +104,42 @@ class Parser extends Cursor {
       const sign = this.take(/([,&])\s*/y)?.[1];
       const word: Word = sign ? [{ type: "text", text: sign }] : this.#word(isExpression);
       if (word.length === 0) this.at++;
-      else words.push(word);
+      else words.push(Object.assign(word, { isTail }));
+      if (!isExpression && bare(word) === "--%")
+        words.push([{ type: "literal", text: this.take(VERBATIM)?.[0] ?? "" }]);
       if (isExpression && /^(?:\+|-[a-z]+)$/i.test(bare(word) ?? "")) this.take(/\s*/y);
       // Each clause of `if … else …` or `try … catch …` is a statement of its own.
       if (word[0]?.type === "group" && word[0].text === "{" && KEYWORD.test(bare(words[0]) ?? "")) return command;
     }
   }
 
+  /**
+   * An argument that starts with a string or a bracket ends with it, and with its members. A backslash escapes nothing, so
+   * `"rd \"x\""` is the two arguments `rd \` and `x\`.
+   */
   #word(isExpression: boolean): Word {
     const word: Word = [];
-    for (let piece = this.#piece(word, isExpression); piece; piece = this.#piece(word, isExpression)) {
+    const isValue = isExpression || this.sees(STARTS_VALUE);
+    for (
+      let piece = this.#piece(word, isExpression, isValue);
+      piece;
+      piece = this.#piece(word, isExpression, isValue)
+    ) {
       word.push(piece);
       if (piece.type === "text" && (isExpression || /^-\w+:$/.test(piece.text))) break;
     }
     return word;
   }
 
-  #piece(word: Word, isExpression: boolean): Piece | undefined {
+  #piece(word: Word, isExpression: boolean, isValue: boolean): Piece | undefined {
     const last = word.at(-1);
     if (last && word.every(({ type }) => type !== "text")) {
       const member = this.take(/(?:\??\.|::)([A-Za-z_]\w*)/y)?.[1];
       if (member) return { type: "member", text: member };
       const open = this.take(last.type === "member" ? /[([{]/y : /\[/y, last.type !== "type")?.[0];
       if (open) return this.#group(open);
-      if (isExpression && last.type !== "type") return undefined;
+      const hasMember = word.some((piece) => piece.type === "member" || (piece.type === "group" && piece.text === "["));
+      if ((isValue || hasMember) && last.type !== "type") return undefined;
     }
     const type = this.take(/\[([\w.+]+(?:\[[\w.,]*\])?)(?:\([^\]]*\))?\]/y, isExpression)?.[1];
     if (type) return { type: "type", text: type };
