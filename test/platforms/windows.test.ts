@@ -65,6 +65,15 @@ describe.each(["dev", ODD_NAME])("in the home of %s", (name) => {
   });
 });
 
+test("a host that hands its hooks to PowerShell gets PowerShell's quoting", () => {
+  const user = machine.user("o'brien");
+  expect(user.pawl(["init", "--host", "gemini-cli", "--yes"]).status).toBe(0);
+  const { hooks } = JSON.parse(textIn(user.files, "../.gemini/settings.json"));
+  expect(hooks.BeforeTool[0].hooks[0].command).toBe(
+    String.raw`& '${NODE}' 'C:\users\o''brien\.pawl\hook.cjs' gemini-cli BeforeTool block`,
+  );
+});
+
 /** What npm 10 writes for a package's command. */
 const npmShim = (script) =>
   String.raw`@ECHO off
