@@ -1,17 +1,20 @@
-import { delimiter, isAbsolute, join, sep } from "node:path";
+import { join, relative } from "node:path";
 import type { Host } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/index.ts";
 import type { Launcher } from "../../hosts/install/installer.ts";
+import { isWithin } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { findOnPath, isExecutable } from "../../system/self.ts";
 import { shellQuote } from "../../system/text.ts";
 import { DEADLINE_SECONDS } from "../channel.ts";
+import { nodesToPin } from "./pins.ts";
 
 export const SCRIPTS = {
   launcher: "hook.bash",
   direct: "hook.cjs",
   plugin: "plugin.cjs",
   command: "bin/pawl",
+  batchCommand: "bin/pawl.cmd",
 } as const;
 
 // Both texts are part of the registered command, which must stay the same from one release to the next.
@@ -71,12 +74,20 @@ export function launcherWith(bash: string | undefined, { home }: Pick<Place, "ho
   };
 }
 
-/** This Node, then the others on the person's PATH today. The PATH of a later call may be a repository's doing. */
-function nodesFor({ env }: Place): string[] {
-  const dirs = (env.PATH ?? "")
-    .split(delimiter)
-    .filter((dir) => isAbsolute(dir) && !dir.includes(`${sep}node_modules`));
-  return [...new Set([process.execPath, ...dirs.map((dir) => join(dir, "node")).filter(isExecutable)])];
+/** cmd.exe reads a batch file in the console's code page, so the home folder's name is left for `%~dp0` to supply. */
+function batchCommand({ home, state }: Place, dir: string): string {
+  const escaped = (path: string): string => path.replaceAll("%", "%%");
+  const fromHere = (path: string): string => `%~dp0${escaped(relative(join(state, "bin"), path))}`;
+  const isNodeNear = isWithin(process.execPath, home) && isWithin(state, home);
+  return [
+    "@echo off",
+    `rem ${HEADER}`,
+    "setlocal DisableDelayedExpansion",
+    `set "pawl_node=${isNodeNear ? fromHere(process.execPath) : escaped(process.execPath)}"`,
+    'if not exist "%pawl_node%" for %%n in (node.exe) do set "pawl_node=%%~$PATH:n"',
+    `"%pawl_node%" "${fromHere(join(dir, "cli.cjs"))}" %*`,
+    "",
+  ].join("\r\n");
 }
 
 /** The text of each script that leads to the runtime in `dir`, by its path in the state folder. */
@@ -87,7 +98,7 @@ export function scriptsFor(place: Place, dir: string, launcherBody: string): Rec
       `# ${HEADER}`,
       `pawl_home=${shellQuote(place.home)}`,
       `pawl_runtime=${shellQuote(dir)}`,
-      `pawl_nodes=(${nodesFor(place).map(shellQuote).join(" ")})`,
+      `pawl_nodes=(${nodesToPin(place).map(shellQuote).join(" ")})`,
       `pawl_deadline=${DEADLINE_SECONDS}`,
       ...withholdingFunction(),
       "",
@@ -109,5 +120,6 @@ export function scriptsFor(place: Place, dir: string, launcherBody: string): Rec
       '[ -x "$pawl_node" ] || pawl_node=node',
       `exec "$pawl_node" ${shellQuote(join(dir, "cli.cjs"))} "$@"`,
     ),
+    ...(process.platform === "win32" && { [SCRIPTS.batchCommand]: batchCommand(place, dir) }),
   };
 }
