@@ -1,13 +1,13 @@
 import type { Stats } from "node:fs";
-import { basename, dirname, isAbsolute, join, posix, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, posix, relative } from "node:path";
 import { lstat } from "../system/files.ts";
-import { isWithin } from "../system/paths.ts";
+import { isWithin, slashed } from "../system/paths.ts";
 import { isAlwaysDisposableName, isLikelyDisposableName, looksDisposable } from "../workspace/disposable.ts";
 import { peekText } from "../workspace/peek-text.ts";
 import { looksPrecious } from "../workspace/precious.ts";
 import { hasSecretName } from "../workspace/secrets/names.ts";
 import type { Analysis } from "./analysis.ts";
-import { drivePath, lossOnDrive } from "./drives.ts";
+import { type DrivePath, drivePath, fromDrive, lossOnDrive } from "./drives.ts";
 import type { Frame } from "./frame.ts";
 import { escapeGlob, expandGlob } from "./glob.ts";
 import { isKnown, known, shown, UNKNOWN, unmarked } from "./marks.ts";
@@ -24,7 +24,7 @@ const MAX_SOURCES = 40;
 
 const BLOCK_DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk\d|md\d|dm-\d|mapper\/|disk\/)/;
 
-const isStream = (real: string): boolean => /^[\\/]dev[\\/](?!shm[\\/])/.test(real);
+const isStream = (real: string): boolean => /^\/dev\/(?!shm\/)/.test(slashed(real));
 
 export const isBlockDevice = (path: string): boolean => BLOCK_DEVICE.test(path);
 
@@ -45,7 +45,11 @@ export class Disk {
 
   /** The path from the root of its own machine, with symlinks and `..` left in. */
   absolute(path: string): string {
-    return isAbsolute(path) || path.startsWith(UNKNOWN) ? path : `${this.#scope.cwd}${sep}${path}`;
+    const { cwd, machine } = this.#scope;
+    const absolute = isAbsolute(path) || path.startsWith(UNKNOWN) ? path : `${cwd}/${path}`;
+    return process.platform === "win32" && !machine
+      ? fromDrive(absolute, cwd, this.#analysis.workspace.place.home)
+      : absolute;
   }
 
   /** The real path on this machine; `undefined` if it is unknown or elsewhere. A trailing slash follows a link. */
@@ -125,7 +129,7 @@ export class Disk {
     }
     const entry = this.#overlay.lookUp(real);
     if (entry.type === "file") return entry.text;
-    if (real === "/dev/null") return "";
+    if (slashed(real) === "/dev/null") return "";
     if (entry.type !== "copy") return unknownProgramRan ? UNKNOWN : "";
 
     this.#analysis.emit({ kind: "read", path: entry.of });
@@ -237,7 +241,7 @@ export class Disk {
     if (path === "" || this.#mountOf(path)?.readOnly) return;
     const analysis = this.#analysis;
     const real = this.locate(path, { follow: false });
-    const drive = this.#scope.machine ? undefined : (drivePath(path) ?? drivePath(this.absolute(path)));
+    const drive = this.#scope.machine ? undefined : this.#driveOf(path);
     const losses = drive && (drive.isVisible || !this.kind(path)) ? lossOnDrive(drive, recursive) : undefined;
     for (const loss of losses ?? []) analysis.emit(loss);
     if (losses) return;
@@ -314,6 +318,11 @@ export class Disk {
     return unplaced === undefined ? [] : namesakesOf(unplaced, this.#analysis);
   }
 
+  /** Away from Windows, `C:\x` only looks relative. */
+  #driveOf(path: string): DrivePath | undefined {
+    return (isAbsolute(path) ? undefined : drivePath(path)) ?? drivePath(this.absolute(path));
+  }
+
   #mountOf(path: string): NonNullable<Machine["mounts"]>[number] | undefined {
     return this.#scope.machine?.mounts?.findLast(({ inside }) =>
       isWithin(posix.normalize(this.absolute(path)), inside),
@@ -337,9 +346,9 @@ export class Disk {
 
   #removeUnseen(path: string, recursive: boolean): void {
     const { machine } = this.#scope;
-    const absolute = shown(this.absolute(path), UNKNOWN);
+    const absolute = slashed(shown(this.absolute(path), UNKNOWN));
     const name = basename(absolute);
-    const fixed = absolute.slice(0, absolute.lastIndexOf(sep, absolute.indexOf(UNKNOWN)) + 1);
+    const fixed = absolute.slice(0, absolute.lastIndexOf("/", absolute.indexOf(UNKNOWN)) + 1);
     const within = isKnown(absolute) || fixed === "" ? undefined : this.locate(fixed);
 
     if (machine && within === undefined) {

@@ -33,6 +33,19 @@ export function drivePath(path: string): DrivePath | undefined {
   };
 }
 
+const SPELT_DRIVE = /^(?:[\\/]{2}[?.])?(?:[\\/](?:mnt|cygdrive)(?=[\\/]))?(?:[\\/]([a-z]):?|([a-z]):)(?:[\\/]|$)/i;
+
+/** The drive of a folder on Windows, such as `C:`. */
+export const driveOf = (folder: string): string => /^[a-z]:/i.exec(folder)?.[0] ?? "C:";
+
+/** On Windows, an absolute path from its drive, however Git Bash, WSL or Windows itself has spelt that. */
+export function fromDrive(path: string, cwd: string, home: string): string {
+  const [spelt, mounted, letter = mounted] = SPELT_DRIVE.exec(path) ?? [];
+  if (spelt && letter) return `${letter.toUpperCase()}:/${path.slice(spelt.length)}`;
+  if (/^[\\/]tmp(?:[\\/]|$)/.test(path)) return `${home}/AppData/Local/Temp${path.slice("/tmp".length)}`;
+  return /^[\\/](?![\\/]|dev[\\/]|proc[\\/])/.test(path) ? driveOf(cwd) + path : path;
+}
+
 /** What deleting a path on a drive loses, going by its name. `undefined` leaves the answer to the disk. */
 export function lossOnDrive({ letter, rest, isVisible }: DrivePath, recursive: boolean): Change[] | undefined {
   const folder = rest.toLowerCase().replace(EVERYTHING, "");

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { basename, dirname, isAbsolute, join, parse, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, normalize, parse, relative, sep } from "node:path";
 import { expecting, UNREADABLE } from "../system/expected.ts";
 import { listEntries, lstat } from "../system/files.ts";
 import { isWithin } from "../system/paths.ts";
@@ -73,7 +73,7 @@ export class Overlay {
    * that the disk has for it. The last link is followed only if `follow`.
    */
   resolve(path: string, follow: boolean): string {
-    let resolved = parse(path).root;
+    let resolved = normalize(parse(path).root);
     const pending = stepsOf(path);
     for (let hops = 0, step = pending.shift(); step !== undefined; step = pending.shift()) {
       const next = join(resolved, this.#nameIn(resolved, step));

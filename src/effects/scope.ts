@@ -1,3 +1,4 @@
+import { slashed } from "../system/paths.ts";
 import { mayUseZsh } from "../system/shell.ts";
 import type { Analysis } from "./analysis.ts";
 import { UNKNOWN } from "./marks.ts";
@@ -80,12 +81,12 @@ export class Scope {
   }
 
   items(name: string): readonly string[] | undefined {
-    if (name === "PWD") return [this.cwd];
+    if (name === "PWD") return [slashed(this.cwd)];
     const variable = this.#variables.get(name);
     if (variable) return variable.items;
     const { workspace, taint } = this.#analysis;
     const { env, home } = workspace.place;
-    const inherited = this.#inheritsEnvironment ? (name === "HOME" ? home : env[name]) : undefined;
+    const inherited = this.#inheritsEnvironment ? (name === "HOME" ? slashed(home) : env[name]) : undefined;
     const text = variableText(name, typeof inherited === "string" ? inherited : undefined, taint);
     return text !== undefined ? [text] : this.open ? [UNKNOWN] : undefined;
   }

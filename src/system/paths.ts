@@ -8,6 +8,9 @@ export function isWithin(path: string, dir: string): boolean {
   return path.startsWith(dir) && (path.length === dir.length || dir.endsWith(sep) || path[dir.length] === sep);
 }
 
+/** With forward slashes on Windows too. */
+export const slashed = (path: string): string => (sep === "/" ? path : path.replaceAll(sep, "/"));
+
 /** As `isWithin`, in any spelling. A name that is not on disk yet has no stored one, and may be found by all of them. */
 export const mayBeWithin = (path: string, dir: string): boolean => isWithin(folded(path), folded(dir));
 

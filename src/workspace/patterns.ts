@@ -1,11 +1,9 @@
 import { join, sep } from "node:path";
 import picomatch from "picomatch/posix.js";
-import { isWithin } from "../system/paths.ts";
+import { isWithin, slashed } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { ignoresCase } from "../system/spelling.ts";
 import { lazy } from "../system/values.ts";
-
-const slashed = (path: string): string => path.replaceAll(sep, "/").normalize();
 
 /**
  * Matches absolute paths against patterns from config, read much as `.gitignore` reads them: a pattern covers what is
@@ -34,6 +32,6 @@ export function pathMatcher(
   );
   return (path) =>
     matchers().some(
-      ({ base, matches }) => isWithin(path, base) && matches(slashed(path.slice(join(base, sep).length))),
+      ({ base, matches }) => isWithin(path, base) && matches(slashed(path.slice(join(base, sep).length)).normalize()),
     );
 }

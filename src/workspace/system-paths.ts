@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { isWithin } from "../system/paths.ts";
+import { isWithin, slashed } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { isScratch } from "./disposable.ts";
 
@@ -8,9 +8,8 @@ const SYSTEM =
 
 /** Whether a path belongs to the operating system or its services. A home or project that lives among them does not. */
 export function isSystemPath(path: string, { home, project }: Place): boolean {
-  const slashed = path.replaceAll(sep, "/");
   const isPersons = [home, project].some((root) => root !== sep && isWithin(path, root));
-  return SYSTEM.test(slashed) && !isScratch(slashed) && !isPersons;
+  return SYSTEM.test(slashed(path)) && !isScratch(slashed(path)) && !isPersons;
 }
 
 /** Whether the machine stops working without this folder. */

@@ -1,7 +1,7 @@
 import { basename, join, relative, sep } from "node:path";
 import type { Config } from "../system/config/schema.ts";
 import { lstat } from "../system/files.ts";
-import { isWithin } from "../system/paths.ts";
+import { isWithin, slashed } from "../system/paths.ts";
 import { ancestors, mainWorkTree, type Place } from "../system/place.ts";
 import { lazy } from "../system/values.ts";
 import {
@@ -73,7 +73,7 @@ export class Workspace {
     if (this.#isReleased(path)) return true;
 
     const root = roots.find((candidate) => isWithin(path, candidate));
-    if (!root && isScratch(path.replaceAll(sep, "/"))) return true;
+    if (!root && isScratch(slashed(path))) return true;
     if (root === home && isHomeCache(stepsBetween(home, path).join("/"))) return true;
 
     // `.env.test` is no test output.

@@ -9,13 +9,15 @@ import { listed, unsavedFiles, word } from "./wording.ts";
 
 const NAME_THEM = "Name the exact paths, and write `${VAR:?}` for a variable that must not be empty.";
 
+const QUOTE_THEM = "Name the exact paths, in single quotes. In PowerShell, a backslash does not escape a quote.";
+
 const home: Rule = {
   id: "files.home",
   verdict: "deny",
   summary: "Deleting the home folder, the root or a folder that the system cannot run without",
   translations: { zh: "这会删除主目录、根目录或系统必需的目录" },
   examples: { stops: ["rm -rf ~", 'rm -rf "$UNSET"/*'], passes: ["rm -rf ~/.cache", 'rm -rf "${UNSET:?}"/*'] },
-  *check({ effectsOfKind, place }) {
+  *check({ effectsOfKind, place, actions }) {
     const deletes = effectsOfKind("delete").filter(({ states }) => !states);
     const vital = deletes.filter(({ path }) => isWithin(place.home, path) || isVitalFolder(path));
     if (vital[0]) {
@@ -26,7 +28,8 @@ const home: Rule = {
         vital.map(({ path }) => path),
         "folder",
       )}, and so ${what}`;
-      yield { source: vital[0].source, consequence, instead: NAME_THEM };
+      const isPowerShell = actions().some((action) => action.kind === "shell" && action.dialect === "powershell");
+      yield { source: vital[0].source, consequence, instead: isPowerShell ? QUOTE_THEM : NAME_THEM };
     }
     const inHome = deletes.filter(({ path }) => dirname(path) === place.home);
     if (inHome.length < 2 || !inHome[0]) return;

@@ -210,7 +210,10 @@ const matchesFiles = ({ as }: Piece): boolean => as === "glob" || as === "open";
 const textOf = (pieces: readonly Piece[]): string => pieces.map(({ text }) => text).join("");
 
 const patternOf = (pieces: readonly Piece[]): string =>
-  pieces.map((piece) => (matchesFiles(piece) ? piece.text : escapeGlob(piece.text))).join("");
+  pieces
+    // A backslash in a value is far more often part of a Windows path than an escape.
+    .map(({ text, as }) => (as === "glob" ? text : as === "open" ? text.replaceAll("\\", "\\\\") : escapeGlob(text)))
+    .join("");
 
 export function splitAt(text: string, separators: string): string[] {
   if (separators === "") return [text];

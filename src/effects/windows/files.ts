@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { WriteMode } from "../disk.ts";
-import { drivePath } from "../drives.ts";
+import { driveOf, drivePath } from "../drives.ts";
 import { expandGlob, globMatcher } from "../glob.ts";
 import type { Invocation } from "../invocation.ts";
 import { isKnown, UNKNOWN } from "../marks.ts";
@@ -31,8 +31,8 @@ export class Files {
       .replace(/^\/\/\?\/|^[\w./]*filesystem::/i, "")
       .replace(/^~(?=\/|$)/, () => analysis.workspace.place.home);
     if (SHARE.test(spelt)) return spelt;
-    if (process.platform !== "win32")
-      spelt = spelt.replace(/^([a-z]):\/?/i, (_, x: string) => `/mnt/${x.toLowerCase()}/`);
+    if (process.platform === "win32") spelt = spelt.replace(/^\//, `${driveOf(this.#call.scope.cwd)}/`);
+    else spelt = spelt.replace(/^([a-z]):\/?/i, (_, x: string) => `/mnt/${x.toLowerCase()}/`);
     const absolute = disk.absolute(spelt).replaceAll("\\", "/");
     return isKnown(absolute) ? this.#inRealCase(posix.normalize(absolute).replace(/(?<=[^:])\/$/, "")) : absolute;
   }

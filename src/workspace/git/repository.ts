@@ -6,6 +6,7 @@ import { decodeNames } from "../../system/raw-names.ts";
 import { Spellings } from "../../system/spelling.ts";
 import { lazy } from "../../system/values.ts";
 import { peekText } from "../peek-text.ts";
+import { globalGitFolder } from "./program.ts";
 import { askGit, type GitOptions, type Settings } from "./run.ts";
 import { parseStatus, STATUS_ARGS, type StatusEntry } from "./status.ts";
 
@@ -67,7 +68,7 @@ export class Repository {
     const files = [
       join(this.root, ".gitattributes"),
       join(this.gitDir(), "info/attributes"),
-      join(this.#place.home, ".config/git/attributes"),
+      join(globalGitFolder(this.#place), "attributes"),
     ];
     const tracked = (): number | undefined =>
       this.bytes(["ls-files", "--", "*.gitattributes"], { literal: false })?.length;

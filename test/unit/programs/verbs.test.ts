@@ -18,7 +18,7 @@ function outcomeOf(line) {
   program({
     traits: [],
     args,
-    parse: (syntax) => new Args(args, syntax),
+    skim: (syntax) => new Args(args, syntax),
     destroy: (thing, name) => (outcome = `${thing} ${name}`.trim()),
     unknown: () => (outcome = "unknown"),
   });

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, isAbsolute } from "node:path";
 import type { Invocation } from "../../invocation.ts";
 import { linesOf } from "../../marks.ts";
 import type { Args } from "../../options/args.ts";
@@ -31,7 +31,7 @@ function packTar(call: Invocation, args: Args, words: readonly string[]): void {
   const folder = args.value("-C");
   const listed = args.values("-T").flatMap((file) => linesOf(call.read(file).replaceAll("\0", "\n")));
   const base = folder === undefined ? "" : `${folder}/`;
-  const paths = [...args.operands, ...listed].map((path) => (path.startsWith("/") ? path : base + path));
+  const paths = [...args.operands, ...listed].map((path) => (isAbsolute(path) ? path : base + path));
   const adds = !args.has("-c");
   // A change of folder applies only to the names after it.
   const leading = call.parse({}, words.slice(0, args.positionOf(0)), "tar");

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { wordSet } from "../../../system/values.ts";
 import { isOutcome } from "../../effect.ts";
 import type { Invocation } from "../../invocation.ts";
@@ -43,7 +44,7 @@ function run(call: Invocation): void {
   const [verb = "", ...words] = args.operands;
   const folders = [...args.values("-C"), ...args.values("--work-tree")];
   if (folders.length > 0) {
-    const cwd = folders.reduce((base, next) => (next.startsWith("/") ? next : `${base}/${next}`));
+    const cwd = folders.reduce((base, next) => (isAbsolute(next) ? next : `${base}/${next}`));
     call.traits.push("wraps");
     return call.exec(["git", ...settings.flatMap((setting) => ["-c", setting]), verb, ...words], { cwd });
   }
@@ -71,9 +72,7 @@ export const git: Programs = {
   // e.g. git push → pushes
   git: fullyDescribed(run),
   // e.g. git-credential-osxkeychain get → secrets.show
-  [`git-credential-osxkeychain git-credential-manager git-credential-wincred git-credential-libsecret
-    git-credential-store docker-credential-osxkeychain docker-credential-desktop docker-credential-wincred`]:
-    credentialHelper,
+  "git-credential-osxkeychain git-credential-manager git-credential-wincred git-credential-store": credentialHelper,
   // e.g. git-filter-repo --path src → git.history
   "git-filter-repo": (call) => call.exec(["git", "filter-repo", ...call.args]),
   // e.g. bfg --delete-files .env → git.history

@@ -1,4 +1,5 @@
 import { isAbsolute, normalize } from "node:path";
+import { slashed } from "../../../system/paths.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import type { Scope } from "../../scope.ts";
@@ -9,7 +10,7 @@ function changeFolder(call: Invocation, target: string): void {
   const { scope, disk } = call;
   const previous = scope.cwd;
   const absolute = disk.absolute(target);
-  scope.cwd = isKnown(absolute) ? normalize(absolute).replace(/(?<=.)\/$/, "") : absolute;
+  scope.cwd = isKnown(absolute) ? slashed(normalize(absolute)).replace(/(?<=[^:])\/$/, "") : absolute;
   if (isAbsolute(target)) scope.guessedFolder = undefined;
   scope.set("OLDPWD", previous);
   const real = disk.locate(scope.cwd);
@@ -98,7 +99,7 @@ export const builtins: Programs = quiet({
     if (top !== undefined) changeFolder(call, top);
   }),
   // e.g. rm -rf "$(cd dist && pwd)" → pass
-  pwd: onlyReads((call) => call.print(`${call.scope.cwd}\n`)),
+  pwd: onlyReads((call) => call.print(`${slashed(call.scope.cwd)}\n`)),
   // e.g. exit 0; rm -r notes → pass
   exit: onlyReads(jump("exit")),
   // e.g. f() { return; rm -r notes; }; f → pass
