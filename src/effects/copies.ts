@@ -73,9 +73,7 @@ export class Copies {
 
   /** The ordinary files and folders, at or below a path, that hold a copy; with `of`, a copy of that path. */
   holdersWithin(path: string, of?: string): string[] {
-    const held = this.#copies.filter(
-      (copy) => !copy.of.states && isWithin(copy.holder, path) && copy.of.path === (of ?? copy.of.path),
-    );
+    const held = this.#copies.filter((copy) => isWithin(copy.holder, path) && copy.of.path === (of ?? copy.of.path));
     return [...new Set(held.map(({ holder }) => holder))].filter((holder) => !/[\\/]\.git[\\/]</.test(holder));
   }
 

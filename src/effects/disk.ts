@@ -292,7 +292,7 @@ export class Disk {
   /** Renames to exactly `to`. */
   move(from: string, to: string): void {
     const [source, target] = [this.locate(from, { follow: false }), this.locate(to, { follow: false })];
-    if (source !== undefined && source === target) return;
+    if (source !== undefined && target !== undefined && isWithin(target, source)) return;
     this.copy(from, to, { follow: false });
     if (source === undefined) return;
     // Wherever an unknown destination is, the content is there.
