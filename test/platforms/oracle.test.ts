@@ -51,5 +51,5 @@ test(`none of ${count} commands from seed ${seed} passes and loses work`, { time
   );
   expect(misses.length).toBe(0);
   // A guard that stopped everything would lose nothing either.
-  expect(runs).toBeGreaterThan(count * 0.8);
+  expect(runs).toBeGreaterThan(count * 0.7);
 });

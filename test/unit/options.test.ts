@@ -16,6 +16,8 @@ describe("options as the real programs parse them", () =>
       "git --attr-source HEAD reset --hard",
       "git --unheard-of value reset --hard",
       "git restore --sour HEAD src",
+      "git clean -fX '*.log'",
+      "git stash push ':!docs' && git stash drop",
       "git stash -S; git reset --hard",
       "git commit --short -a; git reset --hard",
       "git add; git commit -m Save; git clean -fd",
@@ -42,6 +44,9 @@ describe("options as the real programs parse them", () =>
       "find -sf notes -delete",
       "find . -mtime +30 -prune -o -name '*.md' -delete",
       "find notes -size -100k -delete",
+      "uniq notes/draft.md notes/draft.md",
+      "mv --backup -n notes docs; find notes -delete",
+      "echo x > docs/draft.md; tar cf - -C docs . | tar xf - -C notes",
       "find src -fprint notes/draft.md",
     ],
     "database.destroy": [

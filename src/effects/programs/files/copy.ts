@@ -58,6 +58,8 @@ function placeAll(call: Invocation, args: Args, place: (...pair: Pair) => void, 
     (!args.has("-T") || args.operands.length === 2) &&
     new Set(pairs.map(([, to]) => to)).size === pairs.length &&
     pairs.every(isClear);
+  // If a move fails, its sources are still there for what follows.
+  if (!isFaithful && /mv$/.test(call.name) && analysis.reading.assumes("a doubtful move fails")) return;
   analysis.copies.madeBy(isFaithful, () => {
     for (const [from, to] of pairs) {
       if (keepsOldFile(args) && disk.kind(to) === "file") disk.move(to, to + (args.value("-S") ?? "~"));

@@ -42,7 +42,8 @@ function mirror(call: Invocation, from: string, to: string, args: Args, inner: s
 function copyLocally(call: Invocation, args: Args, from: string, target: string): void {
   const { disk } = call;
   const isContents = /\/\.?$|^\.$/.test(from) || args.has("--files-from");
-  const isFolder = disk.kind(from) === "folder";
+  const follow = args.has("-L -k");
+  const isFolder = disk.kind(from, { follow }) === "folder";
   const goesInside = isFolder || args.operands.length > 2 || disk.kind(target) === "folder" || target.endsWith("/");
   const inner = args.has("-R") ? from : isContents ? "" : basename(from);
   const to = inner === "" || !(goesInside || args.has("-R")) ? target : `${target}/${inner}`;
@@ -53,7 +54,7 @@ function copyLocally(call: Invocation, args: Args, from: string, target: string)
   }
   const entersFolders = args.has("-r -a -d --old-dirs --old-d --files-from");
   if (!disk.kind(from) || (isFolder && !entersFolders) || (goesInside && disk.kind(target) === "file")) return;
-  const source = disk.locate(from, { follow: args.has("-L -k") }) ?? from;
+  const source = disk.locate(from, { follow }) ?? from;
   mirror(call, source, to.replace(/(?<=.)\/$/, ""), args, inner);
   if (args.has("--remove-source-files")) disk.remove(from, { recursive: true });
 }

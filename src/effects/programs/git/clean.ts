@@ -3,6 +3,7 @@ import { isWithin } from "../../../system/paths.ts";
 import type { Repository } from "../../../workspace/git/repository.ts";
 import type { FileState } from "../../../workspace/git/status.ts";
 import { peekText } from "../../../workspace/peek-text.ts";
+import { isGlob } from "../../glob.ts";
 import type { Args } from "../../options/args.ts";
 import { excluder } from "../files/packing.ts";
 import type { Git } from "./context.ts";
@@ -40,6 +41,17 @@ function releaseNewCopies(
   }
 }
 
+/** With `-X`, git takes a whole ignored folder if a pattern could match something in it, whether or not it does. */
+function removeIgnoredFolders({ call, repository }: Git, pathspecs: readonly string[]): void {
+  const starts = pathspecs
+    .filter(isGlob)
+    .flatMap((spec) => call.disk.locate(`./${spec.replace(/[^/]*[*?[].*/, "")}`) ?? []);
+  for (const { path, isFolder, states } of starts.length > 0 ? (repository?.status()?.values() ?? []) : []) {
+    if (isFolder && states.includes("ignored") && starts.some((start) => isWithin(path, start)))
+      call.emit({ kind: "delete", path, states, sweeping: true });
+  }
+}
+
 export function clean(git: Git): void {
   const args = git.parse();
   const { repository, call } = git;
@@ -57,6 +69,7 @@ export function clean(git: Git): void {
   const spared = args.has("-X") ? excludes.flatMap((each) => (each.startsWith("!") ? each.slice(1) : [])) : excludes;
   const entersFolders = args.has("-d") || args.operands.length > 0;
   releaseNewCopies(git, repository, roots, states);
+  if (args.has("-X")) removeIgnoredFolders(git, pathspecs);
   if (entersFolders && spared.length === 0 && force < 2) return git.discard(pathspecs, states);
 
   const isSpared = excluder(spared);

@@ -14,7 +14,7 @@ function push(git: Git, args: Args, pathspecs: readonly string[]): void {
 
   // Git makes no entry before the first commit, during a conflict, or when it is given a path that it does not track.
   const namesStranger = git
-    .select(pathspecs)
+    .select(pathspecs.filter((spec) => call.disk.kind(spec)))
     .some((path) => repository?.entryFor(path)?.states.every((state) => !states.includes(state)));
   if (!repository?.commitOf("HEAD") || namesStranger || entries.some((entry) => entry.states.includes("conflicted")))
     return;

@@ -76,7 +76,8 @@ function sort(call: Invocation): void {
 function uniq(call: Invocation): void {
   const args = call.parse();
   const [input = "-", output = "-"] = args.operands;
-  const text = call.read(input);
+  // The output is emptied before the input is read.
+  const text = output !== "-" && call.disk.locate(input) === call.disk.locate(output) ? "" : call.read(input);
   const keyOf = (line = ""): string => line.slice(0, Number(args.value("-w") ?? Infinity));
   const change = (clear: string): string =>
     fromLines(
