@@ -4,8 +4,8 @@
 const NAME = String.raw`--?(?:\[no-\])?[A-Za-z0-9@#:][\w.-]*`;
 /** `[=WHEN]`, `[SUFFIX]`, or pflag's `string[="all"]`. */
 const ATTACHED = String.raw`\[\S*\]| \w+\[=\S*\]`;
-/** `=DIR`, `<file>` and `FILE` are values anywhere. Any other word is one only if the description starts after it. */
-const VALUE = String.raw`=(?:'[^']*'|[^\s,]*)| <[^>]*>[^\s,]*| [A-Z][A-Z_0-9.-]*(?![a-z])[^\s,]*| [^\s(-][^\s,]*(?=,| {2}|\t|$)`;
+/** `=DIR`, `<file>`, `[scheme://]host` and `FILE` are values anywhere. Any other word is one only if the description starts after it. */
+const VALUE = String.raw`=(?:'[^']*'|[^\s,]*)| <[^>]*>[^\s,]*| \[\S*\]\w[^\s,]*| [A-Z][A-Z_0-9.-]*(?![a-z])[^\s,]*| [^\s(-][^\s,]*(?=,| {2}|\t|$)`;
 /** A comma joins any two spellings. A bar or a space joins only a letter to a long name. */
 const JOINT = String.raw`, *(?=-)|(?<=(?:^|[\s[])-\w(?: \S+)?)(?:\|| {1,2})(?=--)`;
 const SPELLING = new RegExp(`(${NAME})(?:(${ATTACHED})|(${VALUE}))?(${JOINT})?`, "y");

@@ -37,7 +37,7 @@ const words = (text) => text.trim().split(/\s+/);
 
 /** These parse with `getopt_long` or the like, which takes any unambiguous start of a long option. */
 const GETOPT = `rm,grm cp,gcp mv,gmv ln install truncate shred mkdir rmdir touch tee sort uniq split cut head tail shuf
-  sed,gsed grep,egrep,fgrep tar,gtar gzip,gunzip patch xargs env timeout,gtimeout nice ionice stdbuf flock unshare
+  sed,gsed grep tar,gtar gzip,gunzip patch xargs env timeout,gtimeout nice ionice stdbuf flock unshare
   psql pg_dump pg_restore dropdb createdb mysql,mariadb mysqldump,mariadb-dump mysqladmin,mariadb-admin wget`;
 
 const GIT_VERBS = `add am apply archive branch checkout checkout-index cherry-pick clean clone commit fetch gc init ls-files
@@ -70,7 +70,7 @@ const PROGRAMS = [
   { names: "terraform,tofu,opentofu,tflocal", read: helpOfVerbs("-help") },
   ...words("gh docker uv,uvx").map((names) => ({ names, read: helpOfVerbs() })),
   {
-    names: "kubectl,oc",
+    names: "kubectl,oc,kubecolor",
     read: (program) => [...helpOfVerbs()(program), ...helpOf("options")(program)],
     versionArgs: ["version", "--client"],
   },

@@ -21,7 +21,6 @@ export class Copies {
   readonly #effects: readonly Effect[];
   /** The copies from this mark on exist only if the commands so far in this statement succeed. */
   doubtful: number | undefined;
-  #guesses = 0;
 
   constructor(effects: readonly Effect[]) {
     this.#effects = effects;
@@ -46,19 +45,6 @@ export class Copies {
     const mark = this.mark();
     follow();
     if (!isSure) this.expire(mark);
-  }
-
-  /** Notes that files were listed which may not be the ones, as when a test of `find` cannot be foreseen. */
-  noteGuess(): void {
-    this.#guesses++;
-  }
-
-  /** Follows a pipeline. If it has guessed at a list of files, what it has copied is no backup after it. */
-  unlessGuessed<T>(follow: () => T): T {
-    const [mark, guesses] = [this.mark(), this.#guesses];
-    const result = follow();
-    if (this.#guesses > guesses) this.expire(mark);
-    return result;
   }
 
   /** Whatever is held at or below `from` is now held below `to` as well. */

@@ -18,6 +18,7 @@ describe("options as the real programs parse them", () =>
       "git restore --sour HEAD src",
       "git clean -fX '*.log'",
       "git stash push ':!docs' && git stash drop",
+      "cd notes && git checkout ':!docs'",
       "git stash -S; git reset --hard",
       "git commit --short -a; git reset --hard",
       "git add; git commit -m Save; git clean -fd",
@@ -47,6 +48,9 @@ describe("options as the real programs parse them", () =>
       "uniq notes/draft.md notes/draft.md",
       "mv --backup -n notes docs; find notes -delete",
       "echo x > docs/draft.md; tar cf - -C docs . | tar xf - -C notes",
+      "ls -r notes/draft.md docs | head -n 1 | xargs rm",
+      "find docs -mtime +7 -type f -delete; cp docs/guide.md notes/draft.md",
+      "rsync --exclude-from .gitignore README.md debug.log notes/draft.md",
       "find src -fprint notes/draft.md",
     ],
     "database.destroy": [
@@ -98,6 +102,7 @@ describe("a backup counts only for what it holds", () =>
       "install notes ~/bk",
       "cat notes/draft.md > ~/missing/draft.md",
       "find notes -mtime +7 -type f -exec cp {} ~/Documents ';'",
+      "old=$(find notes -mtime +7 -type f); cp $old ~/Documents",
       "find notes -mtime +7 -type f | xargs cp -t ~/Documents",
     ]),
     pass: [
@@ -113,6 +118,7 @@ describe("a backup counts only for what it holds", () =>
         "find notes -type f -exec cp {} ~/Documents ';'",
       ]),
       "find notes -mtime +7 -type f -exec mv {} ~/Documents ';'",
+      "find notes -mtime +7 -type f -exec cp {} ~/Documents ';'; find notes -mtime +7 -type f -delete",
       "for f in $(find notes -mtime +7 -type f); do cp $f ~/Documents && rm $f; done",
     ],
   }));
@@ -150,6 +156,7 @@ test.each([
   ["    -m, --[no-]message <message>", "-m,--message="],
   ["--rsh=COMMAND, -e        the remote shell", "--rsh,-e="],
   [" -f, --fail Fail fast", "-f,--fail"],
+  [" -x, --proxy [protocol://]host[:port] Use this one", "-x,--proxy="],
   ["      --json fields   Print these", "--json="],
   ["    -A, --all-namespaces=false:", "-A,--all-namespaces"],
   ["  -p NUM  --strip=NUM  Strip some", "-p,--strip="],

@@ -63,7 +63,7 @@ export const LISTED: Readonly<Record<string, string>> = {
   "sed,gsed": `* -n,--quiet,--silent --debug -e,--expression= -f,--file= --follow-symlinks -i,--in-place? -l,--line-length=
     --posix -E,-r,--regexp-extended -s,--separate --sandbox -u,--unbuffered -z,--null-data --help --version`,
   // grep 3.8
-  "grep,egrep,fgrep": `* -E,--extended-regexp -F,--fixed-strings -G,--basic-regexp -P,--perl-regexp -e,--regexp= -f,--file=
+  "grep": `* -E,--extended-regexp -F,--fixed-strings -G,--basic-regexp -P,--perl-regexp -e,--regexp= -f,--file=
     -i,--ignore-case --no-ignore-case -w,--word-regexp -x,--line-regexp -z,--null-data -s,--no-messages
     -v,--invert-match -V,--version --help -m,--max-count= -b,--byte-offset -n,--line-number --line-buffered
     -H,--with-filename -h,--no-filename --label= -o,--only-matching -q,--quiet,--silent --binary-files= -a,--text -I
@@ -272,8 +272,8 @@ export const LISTED: Readonly<Record<string, string>> = {
     -m,--max-time= --metalink --negotiate -n,--netrc --netrc-file= --netrc-optional -:,--next --no-alpn
     -N,--no-buffer --no-clobber --no-keepalive --no-npn --no-progress-meter --no-sessionid --noproxy= --ntlm
     --ntlm-wb --oauth2-bearer= -o,--output= --output-dir= -Z,--parallel --parallel-immediate --parallel-max= --pass=
-    --path-as-is --pinnedpubkey= --post301 --post302 --post303 --preproxy -#,--progress-bar --proto=
-    --proto-default= --proto-redir= -x,--proxy --proxy-anyauth --proxy-basic --proxy-cacert= --proxy-capath=
+    --path-as-is --pinnedpubkey= --post301 --post302 --post303 --preproxy= -#,--progress-bar --proto=
+    --proto-default= --proto-redir= -x,--proxy= --proxy-anyauth --proxy-basic --proxy-cacert= --proxy-capath=
     --proxy-cert= --proxy-cert-type= --proxy-ciphers= --proxy-crlfile= --proxy-digest --proxy-header=
     --proxy-insecure --proxy-key= --proxy-key-type= --proxy-negotiate --proxy-ntlm --proxy-pass=
     --proxy-pinnedpubkey= --proxy-service-name= --proxy-ssl-allow-beast --proxy-ssl-auto-client-cert
@@ -419,7 +419,7 @@ export const LISTED: Readonly<Record<string, string>> = {
     --no-create-gitignore --trusted-publishing= --publish-url= --check-url= --no-attestations --sync --paths
     --scripts --ci -H,--human`,
   // kubectl 1.32.4
-  "kubectl,oc": `--allow-missing-template-keys --edit --field-manager= --filename= -k,--kustomize= -o,--output= -R,--recursive
+  "kubectl,oc,kubecolor": `--allow-missing-template-keys --edit --field-manager= --filename= -k,--kustomize= -o,--output= -R,--recursive
     --save-config -l= --selector= --show-managed-fields --template= --windows-line-endings --aggregation-rule=
     --non-resource-url= --resource= --resource-name= --verb= --clusterrole= --group= --serviceaccount= --user=
     --append-hash --from-env-file= --from-file= --from-literal= --image= --restart= --schedule= --port=

@@ -36,7 +36,7 @@ const IN_PLACE_OPTIONS = "-w --write --fix -I --in-place --inplace";
  * Its files are then snapshotted, protected and credited to the agent like any others.
  */
 export function followConventions(call: Invocation, isDescribed: (name: string) => boolean): void {
-  const args = call.parse({ valued: `${OUTPUT_OPTIONS} --exec` });
+  const args = call.skim({ valued: `${OUTPUT_OPTIONS} --exec` });
   const { disk } = call;
   if (args.has("--help --version --dry-run --check")) return;
   printCacheFolder(call);

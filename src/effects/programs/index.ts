@@ -57,12 +57,13 @@ import { filters } from "./text/filters.ts";
 import { greps } from "./text/grep.ts";
 import { jqs } from "./text/jq.ts";
 import { seds } from "./text/sed.ts";
+import { sorters } from "./text/sorters.ts";
 
 // biome-ignore format: a line for each folder
 export const FAMILIES: readonly Programs[] = [
   builtins, variables, printers, shells, wrappers,
   files, copiers, rsyncs, finders, listers, archives, compressors, editors,
-  filters, greps, seds, awks, jqs, comparers, clipboards,
+  filters, sorters, greps, seds, awks, jqs, comparers, clipboards,
   git,
   nodePackages, packageScripts, executors, dotenvLoaders, makes, justfiles, tasks, scaffolders, registries,
   versionControl,

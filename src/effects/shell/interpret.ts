@@ -50,9 +50,7 @@ const runCondition = (list: List, frame: Frame): Status => runStatements(list, f
 
 function runPipelineNode(node: PipelineNode, frame: Frame): Status {
   frame.analysis.pipelineStart = frame.analysis.effects.length;
-  return frame.analysis.copies.unlessGuessed(() =>
-    node.type === "Pipeline" ? runPipeline(node, frame) : runNode(node, frame),
-  );
+  return node.type === "Pipeline" ? runPipeline(node, frame) : runNode(node, frame);
 }
 
 function runPipeline({ commands, operators, prefixes }: Pipeline, frame: Frame): Status {

@@ -1,13 +1,12 @@
-import { Args } from "../../options/args.ts";
+import type { Args } from "../../options/args.ts";
 import { soundsLikeProduction, soundsThrowaway } from "../../sql/database.ts";
 import { execOn } from "../network/ssh.ts";
 import { transfer } from "../network/transfer.ts";
 import type { Programs } from "../program.ts";
 import { type Handler, isOn } from "../verbs.ts";
 
-const VALUED = `-n --namespace --context --kubeconfig --cluster --user --as -s --server --token --request-timeout -v
-  -o --output -l --selector --field-selector -f --filename -k --kustomize -c --container --grace-period --timeout
-  --replicas --template --image --env`;
+/** `logs` takes this as a switch, so the manual leaves it out. */
+const VALUED = "-f";
 
 /** Objects that a controller makes again, or that only record something. */
 const REBUILT = /^(?:po|pods?|jobs?|rs|replicasets?|ev|events?|leases?|endpoints|certificaterequests?)$/;
@@ -37,7 +36,7 @@ const gets: Handler = (call, { args, rest }) => {
 };
 
 const enters: Handler = (call, { args, tail }) => {
-  const own = new Args(tail, { valued: VALUED });
+  const own = call.parse({ valued: VALUED }, tail, "kubectl");
   if (own.has("--help")) return;
   const [pod = ""] = own.operands;
   execOn(call, [placeOf(args), pod].filter(Boolean).join("/"), own.operands.slice(own.beforeDashes ?? 1));
@@ -50,7 +49,7 @@ const startsPod: Handler = (call, { args, rest: [, ...argv] }) => {
 
 /** A dry run is the usual way to get this output, so it must not count as doing nothing. */
 const printsNewSecret: Handler = (call, { tail }) => {
-  const args = new Args(tail, { valued: "--from-file --from-env-file --from-literal" });
+  const args = call.parse({}, tail, "kubectl");
   const files = args.values("--from-file --from-env-file").map((source) => call.read(source.replace(/.*=/, "")));
   call.print(call.analysis.taint.blur([...files, ...args.values("--from-literal")].join("")));
 };

@@ -6,12 +6,8 @@ import type { Machine } from "../../scope.ts";
 import { execOn } from "../network/ssh.ts";
 import type { Handler } from "../verbs.ts";
 
-const VALUED = `-e --env --env-file -v --volume --mount -w --workdir -u --user --name --entrypoint -p --publish --expose
-  --network --net --network-alias -h --hostname -l --label --label-file -m --memory --memory-swap -c --cpus --cpu-shares
-  --cpuset-cpus --gpus --platform --pull --restart --add-host --dns --link --device --cap-add --cap-drop --security-opt
-  --tmpfs --shm-size --ulimit --sysctl --pid --ipc --uts --userns --cgroupns --group-add --log-driver --log-opt --runtime
-  --volumes-from --health-cmd --health-interval --health-retries --health-timeout --health-start-period --stop-signal
-  --stop-timeout --pids-limit --cidfile --ip --mac-address -a --attach --detach-keys --index --pod --secret`;
+/** Other verbs take these as switches, or they are Compose's or Podman's, so Docker's manual leaves them out. */
+const VALUED = "-v -p -l -a --attach --net --pull --link --index --pod";
 
 /** Images that start a program of their own, and take only its arguments. */
 const ENTRYPOINTS = new Map([

@@ -22,7 +22,7 @@ export function pipedDiff({ analysis, disk }: Invocation, reverses: boolean): st
 }
 
 function patch(call: Invocation): void {
-  const args = call.parse({ valued: "-p --strip -i --input -d --directory -o --output -r -F" });
+  const args = call.parse();
   if (args.has("--dry-run --help")) return;
   const reversed = pipedDiff(call, args.has("-R --reverse"));
   if (reversed) return call.exec(["git", "restore", "--", ...(reversed.length > 0 ? reversed : ["."])]);

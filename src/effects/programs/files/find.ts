@@ -5,7 +5,7 @@ import { globMatcher } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
 import type { Programs } from "../program.ts";
-import { forEachItem } from "../shell/wrappers.ts";
+import { forEachItem, splitAtWord } from "../shell/wrappers.ts";
 import { toRegExp } from "../text/lines.ts";
 import { type Visit, walk } from "./walk.ts";
 
@@ -47,11 +47,14 @@ class Finder {
   readonly #call: Invocation;
   readonly #words: string[];
   readonly #hasTerms: boolean;
+  /** In one reading, every path that may pass the tests does. In the other none does, so none is backed up. */
+  readonly #doubt: string;
 
   constructor(call: Invocation, words: readonly string[]) {
     this.#call = call;
     this.#words = [...words];
     this.#hasTerms = words.length > 0;
+    this.#doubt = `nothing passes ${splitAtWord(words, /^-(?:exec|ok|delete|f?print)/)[0].join(" ")}`;
     const tests = this.#list();
     this.expression = this.actions.length === 0 ? this.#both([tests, this.#printing("\n")]) : tests;
   }
@@ -187,7 +190,7 @@ class Finder {
     const paths: string[] = [];
     this.actions.push({ paths, run });
     return ({ path }) => {
-      if (!this.isSure) this.#call.analysis.copies.noteGuess();
+      if (!this.isSure && isKnown(path) && this.#call.analysis.reading.assumes(this.#doubt)) return undefined;
       return paths.push(path.endsWith(UNKNOWN) && this.#guess ? path.slice(0, -1) + this.#guess : path) > 0;
     };
   }

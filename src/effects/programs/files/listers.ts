@@ -49,18 +49,22 @@ function ls(call: Invocation): void {
   const { disk } = call;
   call.printIfWanted(() => {
     if (args.has("-l -R -g -o -s -i -F -p")) return undefined;
-    const names = (args.operands.length > 0 ? args.operands : ["."]).flatMap((path) => {
-      if (disk.kind(path) !== "folder" || args.has("-d"))
-        return disk.exists(path) === false ? [] : disk.kind(path) ? path : `${path}${UNKNOWN}`;
-      return disk.list(path)?.filter((name) => args.has("-a -A") || !name.startsWith(".")) ?? [];
-    });
-    const measure = (name: string): number => {
-      const [folder = "."] = args.operands;
-      const stats = disk.stats(args.operands.length < 2 && name !== folder ? `${folder}/${name}` : name);
-      return (args.wins("-S", "-t") ? stats?.size : stats?.mtimeMs) ?? Number.MAX_VALUE;
+    const measure = (path: string): number => disk.stats(path)?.[args.wins("-S", "-t") ? "size" : "mtimeMs"] ?? 2 ** 53;
+    const ordered = (names: readonly string[], dir = ""): string[] => {
+      const sorted = args.has("-t -S")
+        ? names.toSorted((a, b) => measure(dir + b) - measure(dir + a))
+        : names.toSorted();
+      return args.has("-r") ? sorted.reverse() : sorted;
     };
-    if (args.has("-t -S")) names.sort((one, other) => measure(other) - measure(one));
-    return fromLines(args.has("-r") ? names.reverse() : names);
+    const isEntered = (path: string): boolean => disk.kind(path) === "folder" && !args.has("-d");
+    const isShown = (name: string): boolean => args.has("-a -A") || !name.startsWith(".");
+    const paths = ordered(args.operands.length > 0 ? args.operands : ["."]).filter(
+      (path) => disk.exists(path) !== false,
+    );
+    return fromLines([
+      ...paths.filter((path) => !isEntered(path)).map((path) => (disk.kind(path) ? path : `${path}${UNKNOWN}`)),
+      ...paths.filter(isEntered).flatMap((dir) => ordered(disk.list(dir)?.filter(isShown) ?? [], `${dir}/`)),
+    ]);
   });
 }
 

@@ -44,7 +44,9 @@ function copyLocally(call: Invocation, args: Args, from: string, target: string)
   const isContents = /\/\.?$|^\.$/.test(from) || args.has("--files-from");
   const follow = args.has("-L -k");
   const isFolder = disk.kind(from, { follow }) === "folder";
-  const goesInside = isFolder || args.operands.length > 2 || disk.kind(target) === "folder" || target.endsWith("/");
+  const goesInside = disk.kind(target)
+    ? disk.kind(target) === "folder"
+    : isFolder || args.operands.length > 2 || target.endsWith("/");
   const inner = args.has("-R") ? from : isContents ? "" : basename(from);
   const to = inner === "" || !(goesInside || args.has("-R")) ? target : `${target}/${inner}`;
   if (hostOf(from) || (!disk.kind(from) && disk.exists(from) === undefined)) {
@@ -53,7 +55,7 @@ function copyLocally(call: Invocation, args: Args, from: string, target: string)
     return;
   }
   const entersFolders = args.has("-r -a -d --old-dirs --old-d --files-from");
-  if (!disk.kind(from) || (isFolder && !entersFolders) || (goesInside && disk.kind(target) === "file")) return;
+  if (!disk.kind(from) || (isFolder && (!entersFolders || disk.kind(target) === "file"))) return;
   const source = disk.locate(from, { follow }) ?? from;
   mirror(call, source, to.replace(/(?<=.)\/$/, ""), args, inner);
   if (args.has("--remove-source-files")) disk.remove(from, { recursive: true });
@@ -78,6 +80,7 @@ function rsync(call: Invocation): void {
   const isSure =
     args.hasOnly(COPIES_ALL) &&
     (args.has("--mkpath") || disk.canCreate(target)) &&
+    (disk.kind(target) !== "file" || (sources.length === 1 && !target.endsWith("/"))) &&
     (args.has("-r -a") || !deletes(args)) &&
     new Set(sources.map((path) => basename(path))).size === sources.length;
   analysis.copies.madeBy(isSure, () => {

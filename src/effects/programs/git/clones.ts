@@ -51,7 +51,7 @@ function originalOf({ disk, analysis: { workspace } }: Invocation, url: string):
 
 export function clone(git: Git): void {
   const { call } = git;
-  const args = git.parse("-b --branch --depth -o --origin -c --config --reference --filter -j");
+  const args = git.parse();
   const [url = "", folder = basename(url.replace(/\/?(?:\.git)?$/, "").replace(":", "/"))] = args.operands;
   const path = call.disk.locate(folder);
   call.analysis.unknownProgramRan = true;

@@ -122,7 +122,7 @@ export class Git {
       return wanted.map(locate);
 
     const matcher = (spec: string) => (path: string) => isWithin(path, locate(spec)) || globMatcher(locate(spec))(path);
-    const [includes, excludes] = [(wanted.length > 0 ? wanted : ["."]).map(matcher), unwanted.map(matcher)];
+    const [includes, excludes] = [(wanted.length > 0 ? wanted : [":/"]).map(matcher), unwanted.map(matcher)];
     return [...(repository.status()?.keys() ?? [])].filter(
       (path) => includes.some((test) => test(path)) && !excludes.some((test) => test(path)),
     );

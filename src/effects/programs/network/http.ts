@@ -6,11 +6,6 @@ import type { Programs } from "../program.ts";
 import { request } from "./request.ts";
 
 const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string";
-const CURL_VALUED = `${CURL_DATA} -X --request -H --header -o --output --output-dir -T --upload-file --url -u --user
-  -A --user-agent -b --cookie -c --cookie-jar -e --referer -m --max-time --connect-timeout -w --write-out -x --proxy
-  -E --cert --key --cacert --capath -K --config -D --dump-header -r --range -C --continue-at -U -z -Y -y --retry
-  --retry-delay --retry-max-time --resolve --connect-to --limit-rate --max-redirs --oauth2-bearer --aws-sigv4 --proto
-  --unix-socket --netrc-file --interface --noproxy --url-query --stderr --trace --trace-ascii --mail-from --mail-rcpt`;
 
 /** What one of curl's data options sends: its value, or the file that it points to. */
 function curlData(call: Invocation, { name, value = "" }: Option): string {
@@ -27,9 +22,9 @@ function curlData(call: Invocation, { name, value = "" }: Option): string {
 const fileName = (url: string): string => basename(url.replace(/[?#].*/s, ""));
 
 function curl(call: Invocation): void {
-  const args = call.parse({ valued: CURL_VALUED });
+  const args = call.parse({}, call.args, "curl");
   if (args.has("-h --help -V --version")) return;
-  const data = args.options.filter(({ name }) => CURL_DATA.split(" ").includes(name));
+  const data = args.given(CURL_DATA);
   const uploads = args.values("-T --upload-file").map((path) => call.read(path === "." ? "-" : path));
   const body = [...data.map((option) => curlData(call, option)), ...uploads].join("&");
   const implied = uploads.length > 0 ? "PUT" : data.length > 0 && !args.has("-G --get") ? "POST" : "GET";
@@ -49,9 +44,7 @@ function curl(call: Invocation): void {
 }
 
 function wget(call: Invocation): void {
-  const valued = `-O --output-document -o -a -P --directory-prefix -t --tries -T --timeout -U --user-agent -i -e -w -l
-    --header --method --post-data --post-file --body-data --body-file --user --password`;
-  const args = call.parse({ valued });
+  const args = call.parse();
   const files = args.values("--post-file --body-file").map((path) => call.read(path));
   const body = [...args.values("--post-data --body-data"), ...files].join("&");
   const method = args.value("--method") ?? (body ? "POST" : "GET");

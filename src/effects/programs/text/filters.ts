@@ -62,40 +62,6 @@ function tr(call: Invocation): void {
   call.print(filtered(call, call.stdin() ?? "", change));
 }
 
-function sort(call: Invocation): void {
-  const args = call.parse();
-  const lines = linesOf(call.input(args.operands)).sort();
-  const text = fromLines(args.has("-r") ? lines.reverse() : lines);
-  const output = args.value("-o") ?? "-";
-  // With `-u`, lines that only compare as equal are dropped too.
-  const isWhole = !args.has("-c -C --check --help --version") && !(args.has("-u") && !args.hasOnly("-u -r -o -s"));
-  const isInPlace = args.operands.some((path) => call.disk.locate(path) === call.disk.locate(output));
-  call.write(output, isWhole ? text : UNKNOWN + text.replace(/[^\uFDD0-\uFDEF]+/g, ""), isInPlace ? "edit" : "replace");
-}
-
-function uniq(call: Invocation): void {
-  const args = call.parse();
-  const [input = "-", output = "-"] = args.operands;
-  // The output is emptied before the input is read.
-  const text = output !== "-" && call.disk.locate(input) === call.disk.locate(output) ? "" : call.read(input);
-  const keyOf = (line = ""): string => line.slice(0, Number(args.value("-w") ?? Infinity));
-  const change = (clear: string): string =>
-    fromLines(
-      linesOf(clear).filter((line, index, all) => {
-        const repeats = (other: number): boolean => all[other] !== undefined && keyOf(all[other]) === keyOf(line);
-        return !repeats(index - 1) && !args.has(repeats(index + 1) ? "-u" : "-d");
-      }),
-    );
-  call.write(output, text.includes(UNKNOWN) ? text : call.analysis.taint.filter(text, change));
-}
-
-function shuf(call: Invocation): void {
-  const args = call.parse();
-  const output = args.value("-o") ?? "-";
-  const text = call.analysis.taint.blur(args.has("-e") ? args.operands.join("") : call.input(args.operands));
-  call.write(output, text, args.operands.includes(output) && !args.has("-n") ? "edit" : "replace");
-}
-
 function base64(call: Invocation): void {
   const args = call.parse({ valued: "-w --wrap -b -o" });
   const text = call.input(args.operands);
@@ -126,20 +92,11 @@ export const filters: Programs = {
   cut: onlyReads(cut),
   // e.g. tr a b < notes/draft.md > notes/draft.md → files.unsaved
   tr: onlyReads(tr),
-  // e.g. sort src/app.ts | uniq | tee src/app.ts → files.unsaved
-  // e.g. sort -o notes/draft.md notes/draft.md → pass
-  sort: { run: sort, traits: { described: true, reads: "!-o|--output" } },
   // e.g. base64 .env → secrets.show
   base64: onlyReads(base64),
   // e.g. nl .env → secrets.show
   // e.g. nl .env | sed 's/=.*//' → pass
   nl: onlyReads(numberLines),
-  // e.g. uniq README.md notes/draft.md → files.unsaved
-  uniq: onlyReads(uniq),
-  // e.g. shuf README.md -o notes/draft.md → files.unsaved
-  shuf: onlyReads(shuf),
-  // e.g. tac .env → secrets.show
-  tac: onlyReads((call) => call.print(fromLines(linesOf(call.input(call.parse({ valued: "-s" }).operands)).reverse()))),
   // e.g. rev .env | rev → secrets.show
   "rev fold fmt expand unexpand column paste join pr ts strings base32 basenc uuencode look": onlyReads(reshape),
   // e.g. od -c secrets/api.key → secrets.show

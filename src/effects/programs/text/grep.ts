@@ -11,9 +11,8 @@ import { walk } from "../files/walk.ts";
 import { onlyReads, type Programs } from "../program.ts";
 import { type Change, type Flavour, filtered, toRegExp } from "./lines.ts";
 
-const SHARED = "-e --regexp -f --file -m --max-count -A --after-context -B --before-context -C --context";
-const GREP_VALUED = `${SHARED} -d -D --include --exclude --exclude-dir --label`;
-const RIPGREP_VALUED = `${SHARED} -g --glob --iglob -t --type -T --type-not -r --replace -j -M -d --max-depth --color --sort -E --type-add`;
+const RIPGREP_VALUED = `-e --regexp -f --file -m --max-count -A --after-context -B --before-context -C --context
+  -g --glob --iglob -t --type -T --type-not -r --replace -j -M -d --max-depth --color --sort -E --type-add`;
 
 const MAX_READ = 1500;
 
@@ -48,7 +47,7 @@ const namedBy = (glob: string, path: string): boolean =>
   );
 
 function grep(call: Invocation): void {
-  const args = call.parse({ valued: GREP_VALUED });
+  const args = call.parse({}, call.args, "grep");
   const [includes, excludes] = [args.values("--include"), args.values("--exclude --exclude-dir")];
   search(call, {
     args,

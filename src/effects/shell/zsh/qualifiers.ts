@@ -15,7 +15,7 @@ export interface Qualified {
   readonly mayBeEmpty: boolean;
 }
 
-/** `undefined` if a pattern has no qualifiers, or the shell is not zsh. One that is not understood is taken to hold. */
+/** `undefined` if a pattern has no qualifiers, or the shell is not zsh. One that is not understood gets both readings. */
 export function expandQualified(pattern: string, frame: Frame): Qualified | undefined {
   const [, glob, qualifiers = "", modifiers = ""] = QUALIFIED.exec(pattern) ?? [];
   if (glob === undefined || !frame.scope.isZsh()) return undefined;
@@ -27,8 +27,9 @@ export function expandQualified(pattern: string, frame: Frame): Qualified | unde
     [...kinds].every(
       (letter) => !KINDS[letter] || (disk.kind(path, { follow: false }) ?? KINDS[letter]) === KINDS[letter],
     );
-  if (!isUnderstood) frame.analysis.copies.noteGuess();
   if (/(?:^|[,^.@/ND])(?:e[^\w\s]|\+\w)/.test(qualifiers)) frame.analysis.emit({ kind: "unreadable", why: "syntax" });
+  if (!isUnderstood && frame.analysis.reading.assumes(`nothing fits (${qualifiers})`))
+    return { matches: [], mayBeEmpty: true };
   const matches = expandGlob(glob, disk, { dotfiles: qualifiers.includes("D") || frame.scope.options.has("dotglob") });
   return {
     matches: matches.filter(fits).map((path) => modified(path, modifiers, frame)),
