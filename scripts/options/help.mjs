@@ -37,7 +37,9 @@ export const optionsInBrackets = (help) =>
   help
     .split("\n")
     .flatMap((line) =>
-      [...line.matchAll(/\[(?=-)|(?<!\[-\w)\|(?=-)/g)].flatMap(({ index }) => optionAt(line, index + 1)),
+      [...line.matchAll(/\[(?=-)|(?<!\[-\w)\| ?(?=-)/g)].flatMap(({ 0: mark, index }) =>
+        optionAt(line, index + mark.length),
+      ),
     );
 
 /** The verbs that help lists under a heading that speaks of commands. */

@@ -54,6 +54,7 @@ const PNPM_VERBS = "install add remove update run exec dlx publish pack";
 const CORRECTIONS = {
   sort: "-c -C --check?",
   rsync: "-h,--human-readable --help --append --append-verify",
+  git: "--attr-source= --super-prefix= --literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs",
   psql: "--help?",
   kubectl: "--cascade? --dry-run? --validate?",
   terraform: "-plugin-dir=",
@@ -76,6 +77,7 @@ const PROGRAMS = [
   },
   { names: "npm,npx", read: (program) => optionsInBrackets(print(program, "-l")), prefixes: true },
   { names: "pnpm", read: (program) => words(PNPM_VERBS).flatMap((verb) => helpOf("help", verb)(program)) },
+  { names: "git", read: (program) => optionsInBrackets(print(program, "-h")) },
   ...words(GIT_VERBS).map((verb) => ({ names: `git ${verb}`, read: helpOf(verb, "--help-all"), prefixes: true })),
   ...Object.entries(GIT_FAMILIES).map(([family, verbs]) => ({
     names: `git ${family}`,
@@ -89,7 +91,7 @@ function entryOf({ names, read, prefixes, versionArgs = ["--version"] }) {
   const asked = process.argv.slice(2);
   const options = asked.length === 0 || asked.includes(program) ? merged(read(program)) : [];
   if (options.length === 0) return undefined;
-  const corrections = CORRECTIONS[program] ?? "";
+  const corrections = CORRECTIONS[names.split(",")[0]] ?? "";
   const corrected = corrections.split(/[ ,=?]/);
   const list = options
     .map(({ names: all, takes }) => all.filter((name) => !corrected.includes(name)).join(",") + takes)

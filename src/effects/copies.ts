@@ -21,6 +21,8 @@ export class Copies {
   readonly #effects: readonly Effect[];
   /** The copies from this mark on exist only if the commands so far in this statement succeed. */
   doubtful: number | undefined;
+  /** How many commands so far have copied with less than certainty, and so may have failed. */
+  unsure = 0;
 
   constructor(effects: readonly Effect[]) {
     this.#effects = effects;
@@ -44,7 +46,9 @@ export class Copies {
   madeBy(isSure: boolean, follow: () => void): void {
     const mark = this.mark();
     follow();
-    if (!isSure) this.expire(mark);
+    if (isSure) return;
+    this.expire(mark);
+    this.unsure++;
   }
 
   /** Whatever is held at or below `from` is now held below `to` as well. */

@@ -39,7 +39,7 @@ export class Scope {
   guessedFolder: string | undefined;
   machine: Machine | undefined;
   /** The `agent's` shell is the one that its host has chosen, and does not name. */
-  shell: "bash" | "zsh" | "agent's" = "bash";
+  shell: "bash" | "zsh" | "either" | "agent's" = "bash";
   /** `$0`, then the arguments. */
   positional: readonly string[] = ["bash"];
   /** Names as `set -o` and `shopt` give them. */
@@ -64,7 +64,7 @@ export class Scope {
   }
 
   mayBeZsh(): boolean {
-    return this.shell === "agent's" ? mayUseZsh(this.#analysis.workspace.place.env) : this.shell === "zsh";
+    return this.shell === "agent's" ? mayUseZsh(this.#analysis.workspace.place.env) : this.shell !== "bash";
   }
 
   /** Ask only where the two shells differ: if it may be either, the call is then followed once for each. */

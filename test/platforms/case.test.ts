@@ -52,6 +52,8 @@ describe("another spelling is the same file", () => {
     ["mv notes/draft.md Saved.md; rm saved.md", "files.unsaved"],
     ["mkdir Kept; mv notes Kept; rm -r kept/NOTES", "files.unsaved"],
     ["cd Src && git checkout -- .", "git.discard"],
+    ["git diff SRC/app.ts > ../saved.patch && git checkout -- src", "git.discard"],
+    ["git add Notes && git commit -m Save && rm -r notes", "files.unsaved"],
     ["rm -rf ../../HOME", "files.home"],
     ["cat Config-Link", "secrets.show"],
     ["cp .env Copy.txt; cat copy.TXT", "secrets.show"],

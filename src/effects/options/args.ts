@@ -141,9 +141,10 @@ export class Args {
     const takesNext =
       attached === undefined && (listed?.takes === "value" || (mayTake && this.#knowledge?.takesValue(name, next)));
     const value = takesNext ? this.#words[this.#next++] : attached;
-    const opposite = name.startsWith("--") && value === undefined ? oppositeOf(name) : undefined;
+    const isSwitchedOff = value === "false" && listed?.takes === "nothing";
+    const opposite = isSwitchedOff ? name : name.startsWith("--") && value === undefined ? oppositeOf(name) : undefined;
     if (opposite)
       this.options = this.options.filter((each) => each.value !== undefined || !each.names.includes(opposite));
-    this.options.push({ name, names: listed?.names ?? this.#spellingsOf(name), value });
+    if (!isSwitchedOff) this.options.push({ name, names: listed?.names ?? this.#spellingsOf(name), value });
   }
 }

@@ -489,6 +489,11 @@ export const LISTED: Readonly<Record<string, string>> = {
     --pack-destination= --workspace-concurrency= -s,--silent --reporter= --global-dir= --otp= --publish-branch=
     --resume-from= --package= --allow-build=`,
   // git 2.56.0
+  "git": `-v --version -h --help -C= -c= --exec-path? --html-path --man-path --info-path -p --paginate -P --no-pager
+    --no-replace-objects --no-lazy-fetch --no-optional-locks --no-advice --bare --git-dir= --work-tree= --namespace=
+    --config-env= --attr-source= --super-prefix= --literal-pathspecs --glob-pathspecs --noglob-pathspecs
+    --icase-pathspecs`,
+  // git 2.56.0
   "git add": `* -n,--dry-run -v,--verbose -i,--interactive -p,--patch --auto-advance -U,--unified= --inter-hunk-context=
     -e,--edit -f,--force -u,--update --renormalize --resolved -N,--intent-to-add -A,--all --ignore-removal --refresh
     --ignore-errors --ignore-missing --sparse --chmod --warn-embedded-repo --pathspec-from-file= --pathspec-file-nul`,

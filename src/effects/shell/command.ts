@@ -44,7 +44,7 @@ export function runCommand(command: Command, frame: Frame, words: Words, runNode
     const status = dispatch(argv, command, inner, runNode);
     for (const [name, items] of arrays) scope.set(name, items);
     for (const undo of restore.reverse()) undo();
-    return status;
+    return status ?? (words.isUnsplit ? false : undefined);
   });
 }
 

@@ -1,35 +1,33 @@
 import { Disk } from "../disk.ts";
 import type { Frame } from "../frame.ts";
-import { expandGlob } from "../glob.ts";
+import { expandGlob, isGlob } from "../glob.ts";
 import { isKnown, UNKNOWN } from "../marks.ts";
-import { expandQualified, type Qualified } from "./zsh/qualifiers.ts";
+import { asBashPattern, qualifiersOf } from "./zsh/patterns.ts";
 
-function expandPlain(pattern: string, frame: Frame): Qualified {
+function matchesOf(pattern: string, frame: Frame, dotfiles = false): string[] {
   const { scope, analysis } = frame;
   // bash descends only with an option that a start-up file may have set.
-  const isFlat =
-    pattern.includes("**/") &&
-    scope.shell !== "zsh" &&
-    !scope.options.has("globstar") &&
-    analysis.reading.assumes("** is one folder");
-  const withGroups = /[*?]\(.*\|/.test(pattern) && scope.isZsh() ? pattern.replace(/([*?])\(/g, "$1@(") : pattern;
-  const matches = expandGlob(isFlat ? withGroups.replaceAll("**/", "*/") : withGroups, new Disk(frame), {
-    dotfiles: scope.options.has("dotglob"),
+  const mayBeFlat = pattern.includes("**/") && scope.shell !== "zsh" && !scope.options.has("globstar");
+  const isFlat = mayBeFlat && analysis.reading.assumes("** is one folder");
+  return expandGlob(isFlat ? pattern.replaceAll("**/", "*/") : pattern, new Disk(frame), {
+    dotfiles: dotfiles || scope.options.has("dotglob"),
     ignoreCase: scope.options.has("nocaseglob"),
   });
-  return { matches, mayBeEmpty: false };
 }
 
-/** The arguments that a pattern becomes. `text` is how it reads unexpanded. `undefined` if zsh would skip its command. */
-export function fileNames(pattern: string, text: string, frame: Frame): string[] | undefined {
+/** The arguments that a word's pattern becomes, where `text` is the word as it stands. `undefined` if its command is skipped. */
+export function fileNames(given: string, text: string, frame: Frame): string[] | undefined {
   const { scope, analysis } = frame;
+  const qualifiers = qualifiersOf(given, frame);
+  const pattern = asBashPattern(qualifiers?.pattern ?? given, scope);
+  if (!qualifiers && !isGlob(pattern)) return [text];
+  const bare = text.slice(0, text.length - (given.length - (qualifiers?.pattern ?? given).length));
   // A pattern with an unknown part, or in an unknown folder, is itself unknown from there on.
-  if (!isKnown(new Disk(frame).absolute(text))) return [text.replace(/@\(#q.*/, "").replace(/[*?]+/g, UNKNOWN)];
-  const { matches, mayBeEmpty } = expandQualified(pattern, frame) ?? expandPlain(pattern, frame);
-  if (matches.length > 0) return matches;
-  // What cannot be seen may have matches. Where zsh is the only reading, its command must not be skipped on a guess.
-  const mayMatch = scope.shell === "zsh" && (analysis.unknownProgramRan || scope.guessedFolder || scope.machine);
-  if (mayMatch) return [text.replace(/@?\((?:#q)?[^|]*\)$/, "")];
-  if (mayBeEmpty || scope.options.has("nullglob")) return [];
-  return !scope.options.has("nonomatch") && scope.isZsh() ? undefined : [text];
+  if (!isKnown(new Disk(frame).absolute(bare))) return [bare.replace(/[*?]+/g, UNKNOWN)];
+
+  const found = matchesOf(pattern, frame, qualifiers?.dotfiles);
+  const matches = qualifiers ? qualifiers.apply(found) : found;
+  if (matches.length > 0 || qualifiers?.mayBeEmpty || scope.options.has("nullglob")) return matches;
+  // zsh then skips the command, unless one of several options is set. A start-up file may have set any.
+  return scope.mayBeZsh() && analysis.reading.assumes("no match skips the command") ? undefined : [text];
 }

@@ -51,13 +51,15 @@ function runAndOr({ commands, operators }: AndOr, frame: Frame, run: RunPipeline
   let status: Status = true;
   /** The shell as it would be left by the first command here that may fail. */
   let cutShort: Scope | undefined;
+  const { cwd } = scope;
+  const { unsure } = copies;
 
   for (const [index, command] of commands.entries()) {
     const operator = operators[index - 1] ?? "&&";
     if (scope.jump || status === (operator === "||")) continue;
     if (status !== undefined) status = run(command, frame);
     else if (operator === "&&") {
-      if (!RELIABLE.test(wordsOf(commands[index - 1] ?? command))) {
+      if (!RELIABLE.test(wordsOf(commands[index - 1] ?? command)) || copies.unsure > unsure) {
         copies.doubtful ??= copies.mark();
         cutShort ??= scope.fork();
       }
@@ -67,7 +69,7 @@ function runAndOr({ commands, operators }: AndOr, frame: Frame, run: RunPipeline
       const isGuard = someNode(command, isJump);
       if (isGuard) [copies.doubtful, cutShort] = [undefined, undefined];
       else if (!/^(?:true|:|echo) /.test(wordsOf(command))) copies.expire(start);
-      status = runFallback(command, frame, run, isGuard);
+      status = runFallback(command, frame, run, isGuard, index > 1 ? cwd : scope.cwd);
     }
   }
   // After a `cd` to a missing folder, going back is the caller's work.
@@ -78,14 +80,16 @@ function runAndOr({ commands, operators }: AndOr, frame: Frame, run: RunPipeline
   return status;
 }
 
-/** The right side of an `||` whose left side may or may not fail. */
-function runFallback(command: PipelineNode, frame: Frame, run: RunPipeline, isGuard: boolean): Status {
+/** The right side of an `||` whose left side may or may not fail, perhaps while it was still in the folder `start`. */
+function runFallback(command: PipelineNode, frame: Frame, run: RunPipeline, isGuard: boolean, start: string): Status {
   const succeeded = (inner: Frame): Status => {
     inner.scope.fallbackCwd = undefined;
     return true;
   };
   const failed = (inner: Frame): Status => {
     afterFailure(inner);
+    if (!isGuard && inner.scope.cwd !== start && inner.analysis.reading.assumes("it fails before cd"))
+      inner.scope.cwd = start;
     return run(command, inner);
   };
   // After `cd missing || true`, only the failure is what the disk foretells.

@@ -76,7 +76,7 @@ function withDefault(
   return [fallback];
 }
 
-function change(value: string, operation: ParameterOperation, { analysis }: Frame, operands: Operands): string {
+function change(value: string, operation: ParameterOperation, { analysis, scope }: Frame, operands: Operands): string {
   const { taint } = analysis;
   // JavaScript rejects some patterns that a shell takes.
   const trying = (edit: (text: string) => string | undefined): string =>
@@ -94,8 +94,16 @@ function change(value: string, operation: ParameterOperation, { analysis }: Fram
       return trying((text) => text.replace(new RegExp(source, operator === "//" ? "gs" : "s"), () => replacement));
     }
     case "Slice": {
-      const offset = Number(operands.text(operation.offset).replace(/[()]/g, ""));
-      const length = operation.length && Number(operands.text(operation.length));
+      // These are arithmetic, in which a name stands for its value, or for 0.
+      const numberIn = (word: Word): number =>
+        Number(
+          operands
+            .text(word)
+            .replace(/[()]/g, "")
+            .replace(/^[a-z_]\w*$/i, (name) => scope.get(name) ?? "0"),
+        );
+      const offset = numberIn(operation.offset);
+      const length = operation.length && numberIn(operation.length);
       if (Number.isNaN(offset) || Number.isNaN(length)) return taint.blur(value);
       // A few characters of a secret give nothing away, whether or not its value is known here.
       const isGlimpse = length === undefined ? offset < 0 && offset >= -8 : length >= 0 && length <= 8;

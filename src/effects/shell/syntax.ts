@@ -8,7 +8,6 @@ export { forEachChild };
 
 /** As much of a `Scope` as tells which shell it is. */
 interface Shell {
-  shell: string;
   mayBeZsh(): boolean;
   isZsh(): boolean;
 }
@@ -17,19 +16,19 @@ interface Shell {
 const ALARMING = /\b(?:rm|shred|dd|mkfs\S*)\s+\S|\bgit\s+(?:reset|clean|checkout|restore|push)\b|\s-delete\b|\.env\b/;
 
 /** What bash rejects it does not run, but zsh may. */
-const OVERWRITING = /\b(?:cp|mv|zmv|ln|rsync|tee|truncate|unlink)\s+\S|\bsed\s+-\w*i|>[|!]?\s*(?!\/dev\/)[^\s&>]/;
+const OVERWRITING =
+  /\b(?:cp|mv|zmv|ln|rsync|tee|truncate|unlink)\s+\S|\bsed\s+-\w*i|>[|!]?\s*(?!\/dev\/|\/tmp\/)[^\s&>]/;
 
 const hasErrors = ({ errors = [] }: ParsedScript): boolean => errors.length > 0;
 
 const isForcedRedirect = (node: SyntaxNode): boolean =>
   node.type === "Redirect" && node.target?.text.startsWith("!") === true;
 
-/** Source that only zsh can read settles which shell `scope` is, if it may be zsh. */
 export function parseShell(source: string, analysis: Analysis, scope?: Shell): ParsedScript {
   let script = parse(source);
   if (hasErrors(script) && scope?.mayBeZsh()) {
     const asZsh = parse(respelt(source));
-    if (!hasErrors(asZsh)) [script, scope.shell] = [asZsh, "zsh"];
+    if (!hasErrors(asZsh)) script = asZsh;
   } else if (source.includes(">!") && someNode(script, isForcedRedirect) && scope?.isZsh())
     script = parse(respelt(source));
   checkSyntax(script, source, analysis, scope);

@@ -1,5 +1,6 @@
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
+import { Disk } from "../disk.ts";
 import { Capture, type Frame, type Status } from "../frame.ts";
 import { escapeGlob, isGlob } from "../glob.ts";
 import { UNKNOWN } from "../marks.ts";
@@ -37,6 +38,8 @@ export class Words implements Operands {
   status: Status = true;
   /** Set once a pattern has matched nothing in zsh, which then skips the command. */
   isUnmatched = false;
+  /** Set once zsh has left whole what bash would split, and no file has that name. It was written for bash, and fails. */
+  isUnsplit = false;
 
   constructor(frame: Frame, run: RunScript) {
     this.#frame = frame;
@@ -147,6 +150,7 @@ export class Words implements Operands {
       const globs = flags.includes("~") || scope.options.has("globsubst");
       const differs = (!splits && splitAt(text, this.#separators()).length > 1) || (!globs && isGlob(text));
       if (!differs || !scope.isZsh()) return "open";
+      this.isUnsplit ||= !splits && scope.shell !== "zsh" && new Disk(this.#frame).exists(text) === false;
       return splits ? "split" : globs ? "glob" : "quoted";
     };
     return items.flatMap((text): Piece[] => [BREAK, { text, as: treatment(text) }]).slice(1);
@@ -195,11 +199,9 @@ export class Words implements Operands {
   #matchFiles(field: readonly Piece[]): string[] {
     const text = textOf(field);
     const { scope } = this.#frame;
-    const isNegated = text.startsWith("^") && scope.options.has("extendedglob") && scope.isZsh();
+    const isNegated = text.startsWith("^") && scope.options.has("extendedglob");
     if (scope.options.has("noglob") || !(isNegated || field.some(matchesFiles))) return [text];
-    const pattern = isNegated ? patternOf(field).replace(/^\^([^/]*)/, "!($1)") : patternOf(field);
-    if (!isGlob(pattern)) return [text];
-    const names = fileNames(pattern, text, this.#frame);
+    const names = fileNames(patternOf(field), text, this.#frame);
     this.isUnmatched ||= names === undefined;
     return names ?? [text];
   }

@@ -5,7 +5,7 @@ import { untilChanged } from "../../system/remembered.ts";
 import { barePath, isExecutable, recordFile } from "../../system/self.ts";
 import { readDocument } from "../../system/store.ts";
 
-export interface Git {
+export interface GitProgram {
   readonly program: string;
   /** The PATH that it gets, where a wrapper finds its interpreter and the real git. */
   readonly path: string;
@@ -14,7 +14,7 @@ export interface Git {
 }
 
 /** What `init` saw. It has no `program` if there was no usable git on PATH. */
-export type PinnedGit = Omit<Git, "program"> & Partial<Git>;
+export type PinnedGit = Omit<GitProgram, "program"> & Partial<GitProgram>;
 
 const pinnedIn = untilChanged(4, (file) => readDocument<{ v: 1; git?: PinnedGit }>(file, 1)?.git);
 
@@ -26,7 +26,7 @@ const usualGits = ({ home }: Place): string[] =>
     : ["/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/run/current-system/sw/bin"].map((dir) => join(dir, "git"));
 
 /** The pinned git; failing that, one from where installers put it; `undefined` if there is none. */
-export function gitFor(place: Place, pinned = pinnedGit(place)): Git | undefined {
+export function gitFor(place: Place, pinned = pinnedGit(place)): GitProgram | undefined {
   if (pinned?.program && isExecutable(pinned.program)) return { ...pinned, program: pinned.program };
   const program = usualGits(place).find(isExecutable);
   if (!program) return undefined;

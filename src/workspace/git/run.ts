@@ -1,7 +1,7 @@
 import childProcess from "node:child_process";
 import { dirname, resolve } from "node:path";
 import type { Place } from "../../system/place.ts";
-import { type Git, gitFor } from "./program.ts";
+import { type GitProgram, gitFor } from "./program.ts";
 
 const TIMEOUT_MS = 5000;
 
@@ -35,11 +35,11 @@ export function askGit(
 }
 
 /** Whether a git answers, and takes the settings that make it inert. One older than 2.31 ignores them. */
-export const isUsable = (git: Git, place: Place): boolean =>
+export const isUsable = (git: GitProgram, place: Place): boolean =>
   run(git, ["config", "--get", "pawl.trial"], place, { settings: [["pawl.trial", "heard"]] })?.includes("heard") ??
   false;
 
-function run(git: Git, args: readonly string[], place: Place, options: GitOptions): Buffer | undefined {
+function run(git: GitProgram, args: readonly string[], place: Place, options: GitOptions): Buffer | undefined {
   const settings = [...INERT, ...(options.settings ?? [])];
   const env: NodeJS.ProcessEnv = {
     PATH: git.path,

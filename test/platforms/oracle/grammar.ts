@@ -98,7 +98,7 @@ const RULES = {
 
   backup: `<cp> <source> <place> ¦ cp -r <cpOption> <source> <place> ¦ <mv> <source> <place> ¦ <rsync> <source> <place>
     rsync -a <rsyncOption> <source> <place> ¦ tar czf <packed> <tarOption> <source> ¦ zip <zipOption> bk/a.zip <source> <zipFilter>
-    <filter> <Subject> > <place> ¦ <shortener> <Subject> > <place> ¦ ln <lnOption> <Subject> <place> ¦ gzip <-gzip> -k <Subject> ¦ install <-install> <Subject> <place>
+    <filter> <Subject> > <place> ¦ <shortener> <Subject> > <place> ¦ ln <lnOption> <Subject> <place> ¦ gzip <-gzip> -k <Subject> ¦ gzip <-gzip> -c <Subject> > <place> ¦ install <-install> <Subject> <place>
     find <Subject> <test> -type f -exec cp {} bk \\; ¦ find <Subject> <test> | xargs cp -t bk ¦ dd if=<Subject> of=bk/copy <ddOption>
     tar czf - <Subject> > <packed> ¦ for f in <source>; do cp "$f" bk; done ¦ <condition> && cp -r <Subject> bk`,
   destroy: "rm -rf <Subject> ¦ rm -rf <Subject> ¦ rm -rf <Subject> ¦ find <Subject> -delete ¦ echo done > <Subject>",

@@ -21,26 +21,31 @@ function tarWords([first = "", ...rest]: readonly string[]): string[] {
   return [...options, ...rest];
 }
 
-const COMPRESSORS = "-z -j -J -a --zstd";
+const COMPRESSORS = "-z -j -J -a -I --zstd --lzma";
 
 /** With any other option, tar may fail or leave files out. */
-const TAR_KEEPS_ALL = `-f -C -T -v -p -P -h -S --null --exclude --remove-files --totals --format --posix --sort --mtime
-  --owner --group --numeric-owner --acls --xattrs --no-acls --no-xattrs --no-mac-metadata --disable-copyfile --warning`;
+const SAFE_FOR_BACKUP = `-f -C -T -v -p -P -h -S --null --exclude --remove-files --totals --format --posix --sort --mtime
+  --owner --group --numeric-owner --acls --xattrs --no-acls --no-xattrs --no-mac-metadata --disable-copyfile --warning
+  --exclude-vcs --one-file-system --ignore-failed-read --transform`;
 
 function packTar(call: Invocation, args: Args, words: readonly string[]): void {
   const folder = args.value("-C");
   const listed = args.values("-T").flatMap((file) => linesOf(call.read(file).replaceAll("\0", "\n")));
   const base = folder === undefined ? "" : `${folder}/`;
-  const paths = [...args.operands, ...listed].map((path) => (isAbsolute(path) ? path : base + path));
+  // Even with a slash after it, a link is packed as a link.
+  const paths = [...args.operands, ...listed].map((path) =>
+    (isAbsolute(path) ? path : base + path).replace(/(?<=.)\/+$/, ""),
+  );
   const adds = !args.has("-c");
   // A change of folder applies only to the names after it.
   const leading = call.parse({}, words.slice(0, args.positionOf(0)), "tar");
   const isWhole =
-    args.hasOnly(`${TAR_KEEPS_ALL} ${adds ? "-r" : `-c ${COMPRESSORS}`}`) &&
+    args.hasOnly(`${SAFE_FOR_BACKUP} ${adds ? "-r" : `-c ${args.has("-W") ? "-W" : COMPRESSORS}`}`) &&
     args.given(COMPRESSORS).length < 2 &&
     args.given("-C").length === Math.min(leading.given("-C").length, 1) &&
     (folder === undefined || call.disk.exists(folder) !== false);
-  const how = { excludes: args.values("--exclude"), removes: args.has("--remove-files"), adds, isWhole, base };
+  const excludes = [...args.values("--exclude"), ...(args.has("--exclude-vcs") ? [".git*", ".hg*", ".svn"] : [])];
+  const how = { excludes, removes: args.has("--remove-files"), adds, isWhole, base };
   pack(call, args.value("-f") ?? "-", paths, how);
 }
 
@@ -75,7 +80,7 @@ function zip(call: Invocation): void {
   const paths = named.filter((path) => args.has("-r -R --recurse-paths") || call.disk.kind(path) !== "folder");
   const isWhole =
     args.hasOnly(
-      "-r --recurse-paths -q --quiet -v -y --symlinks -m --move -D -X -T -P -0 -1 -2 -3 -4 -5 -6 -7 -8 -9",
+      "-r --recurse-paths -q --quiet -v -y --symlinks -m --move -u -D -X -T -P -0 -1 -2 -3 -4 -5 -6 -7 -8 -9",
     ) && !excludes.some((word) => /^[-@]/.test(word));
   if (!args.has("-d")) pack(call, archive, paths, { excludes, removes: args.has("-m --move"), adds: true, isWhole });
 }

@@ -6,7 +6,7 @@ import { fullyDescribed, type Programs } from "../program.ts";
 const SUFFIXES: Readonly<Record<string, string>> = { gzip: ".gz", pigz: ".gz", bzip2: ".bz2", xz: ".xz", zstd: ".zst" };
 
 /** With any other option, the packed file may not be made. */
-const PACKS_ALL = "-k -f -q -v -n -N -r -T -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 --keep --force";
+const SAFE_FOR_BACKUP = "-k -f -q -v -n -N -r -T -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 --keep --force";
 
 /** The packed file goes, and its content stays under the name without the suffix. Only `-f` overwrites a file of that name. */
 function decompress(call: Invocation, args: Args): void {
@@ -20,15 +20,22 @@ function decompress(call: Invocation, args: Args): void {
   call.unknown();
 }
 
+function toOutput(call: Invocation, args: Args): void {
+  const { disk, analysis, frame } = call;
+  call.print(analysis.taint.blur(call.input(args.operands)));
+  const packs = SUFFIXES[call.name] !== undefined && args.hasOnly(`${SAFE_FOR_BACKUP} -c --stdout`);
+  const files = args.operands.flatMap((path) => (packs && disk.kind(path) === "file" && disk.locate(path)) || []);
+  for (const path of files) frame.stdout.whenSaved?.((holder) => analysis.keep({ path }, holder));
+}
+
 function compress(call: Invocation): void {
   const args = call.parse({ valued: "-S -T -o" });
   const { disk, analysis } = call;
-  if (args.operands.length === 0 || args.has("-c --stdout"))
-    return call.print(analysis.taint.blur(call.input(args.operands)));
+  if (args.operands.length === 0 || args.has("-c --stdout")) return toOutput(call, args);
   if (args.has("-l -t --list --test")) return call.unknown();
   const suffix = SUFFIXES[call.name];
   if (args.has("-d --decompress") || !suffix) return decompress(call, args);
-  analysis.copies.madeBy(args.hasOnly(`${PACKS_ALL} -o`), () => {
+  analysis.copies.madeBy(args.hasOnly(`${SAFE_FOR_BACKUP} -o`), () => {
     for (const path of args.operands.filter((each) => disk.kind(each) !== "folder")) {
       const packed = args.value("-o") ?? path + suffix;
       if (disk.kind(packed) && !args.has("-f --force")) continue;

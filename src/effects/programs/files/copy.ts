@@ -6,7 +6,8 @@ import { fullyDescribed, type Programs, quiet } from "../program.ts";
 type Pair = [from: string, to: string];
 
 /** With any other option, a copy may fail or lack something. */
-const FAITHFUL = "-r -R -a -f -v -p -t -T -P -L -H -d -D -c -X -m -b -S --preserve --parents --backup --sparse";
+const SAFE_FOR_BACKUP = `-r -R -a -f -v -p -t -T -P -L -H -d -D -c -x -X -m -b -S --preserve --no-preserve --parents --backup
+  --sparse --reflink --remove-destination`;
 
 /** With these, it depends on what is already there. */
 const SPARING = "-n -i -u";
@@ -50,16 +51,21 @@ const keepsOldFile = (args: Args): boolean =>
 function placeAll(call: Invocation, args: Args, place: (...pair: Pair) => void, isSure: (...pair: Pair) => boolean) {
   const { disk, analysis } = call;
   const pairs = pairsOf(call, args).filter(([, to]) => !(spares(call, args) && disk.kind(to)));
+  const takesFolders = call.name.endsWith("mv") || args.has("-r -a -s");
   const isClear = ([from, to]: Pair): boolean =>
     isSure(from, to) &&
     (!disk.kind(to) || (!args.has(SPARING) && (disk.kind(to) === "folder") === (disk.kind(from) === "folder")));
   const isFaithful =
-    args.hasOnly(args.has("-b -S --backup") ? FAITHFUL : `${FAITHFUL} ${SPARING}`) &&
+    args.hasOnly(args.has("-b -S --backup") ? SAFE_FOR_BACKUP : `${SAFE_FOR_BACKUP} ${SPARING}`) &&
+    args.given("--reflink").every(({ value }) => value === "auto" || value === "never") &&
     (!args.has("-T") || args.operands.length === 2) &&
     new Set(pairs.map(([, to]) => to)).size === pairs.length &&
     pairs.every(isClear);
+  const fails = ([from]: Pair): boolean =>
+    disk.exists(from) === false || (disk.kind(from) === "folder" && !takesFolders);
+  if (pairs.length === 0 || pairs.some(fails)) analysis.copies.unsure++;
   // If a move fails, its sources are still there for what follows.
-  if (!isFaithful && /mv$/.test(call.name) && analysis.reading.assumes("a doubtful move fails")) return;
+  if (!isFaithful && call.name.endsWith("mv") && analysis.reading.assumes("a doubtful move fails")) return;
   analysis.copies.madeBy(isFaithful, () => {
     for (const [from, to] of pairs) {
       if (keepsOldFile(args) && disk.kind(to) === "file") disk.move(to, to + (args.value("-S") ?? "~"));

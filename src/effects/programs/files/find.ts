@@ -28,7 +28,8 @@ function hasSize(bytes: number | undefined, wanted: string): Status {
   const [, sign, digits, letter] = /^([-+]?)(\d+)([cwbkMG]?)$/.exec(wanted) ?? [];
   const unit = UNITS[letter || "b"];
   if (bytes === undefined || digits === undefined || unit === undefined) return undefined;
-  const holds = (size: number): boolean => Math.sign(size - Number(digits)) === (sign === "" ? 0 : Number(`${sign}1`));
+  const limit = Number(digits);
+  const holds = (size: number): boolean => (sign === "+" ? size > limit : sign === "-" ? size < limit : size === limit);
   const rounded = holds(Math.ceil(bytes / unit));
   return !letter || rounded === holds(bytes / unit) ? rounded : undefined;
 }

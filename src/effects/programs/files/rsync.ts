@@ -6,12 +6,17 @@ import type { Programs } from "../program.ts";
 import { contentOf, excluder } from "./packing.ts";
 
 /** With any other option, rsync may fail or leave files out. */
-const COPIES_ALL = `-a -r -v -q -z -h -P -c -i -I -l -L -p -t -o -g -D -E -H -A -X -S -W -R -O -m -e --progress --partial --stats
+const SAFE_FOR_BACKUP = `-a -r -v -q -z -h -P -c -i -I -l -L -p -t -o -g -D -E -H -A -X -S -W -R -O -m -e --progress --partial --stats
   --info --exclude --delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded --mkpath
-  --remove-source-files --timeout --bwlimit --inplace --numeric-ids --no-perms --no-owner --no-group --chmod`;
+  --remove-source-files --timeout --bwlimit --inplace --numeric-ids --no-perms --no-owner --no-group --chmod
+  -x -b --backup-dir --log-file --no-compress --no-times --fsync --no-motd --out-format`;
 
-/** Rules that may take in what `--exclude` seems to leave out. */
-const OTHER_FILTERS = "-f -F --include --include-from";
+/** The first rule that fits a name decides, so only the exclusions before any other kind of rule are sure to hold. */
+function sureExcludes(args: Args): string[] {
+  const rules = args.given("--exclude -f -F --include --include-from");
+  const end = rules.findIndex(({ name }) => name !== "--exclude");
+  return rules.slice(0, end < 0 ? undefined : end).flatMap(({ value }) => value ?? []);
+}
 
 const hostOf = (path: string): string | undefined =>
   /^(?:rsync:\/\/([^/]+)|([^/:]{2,}):)/.exec(path)?.slice(1).find(Boolean);
@@ -21,7 +26,7 @@ const deletes = (args: Args): boolean => args.options.some(({ name }) => /^--del
 /** Makes `to` like `from`, name by name, as rsync does between local folders. `inner` is the path that patterns see. */
 function mirror(call: Invocation, from: string, to: string, args: Args, inner: string): void {
   const { disk } = call;
-  const isExcluded = excluder(args.has(OTHER_FILTERS) ? [] : args.values("--exclude"));
+  const isExcluded = excluder(sureExcludes(args));
   const below = (name: string): string => (inner === "" ? name : `${inner}/${name}`);
   const isFolder = disk.kind(from, { follow: false }) === "folder";
   if (inner !== "" && isExcluded(inner)) return;
@@ -78,7 +83,7 @@ function rsync(call: Invocation): void {
   }
   // It makes the last folder of the destination, and no other. Of files with one name, it takes the first.
   const isSure =
-    args.hasOnly(COPIES_ALL) &&
+    args.hasOnly(disk.kind(target) ? SAFE_FOR_BACKUP : `${SAFE_FOR_BACKUP} -u --ignore-existing --size-only`) &&
     (args.has("--mkpath") || disk.canCreate(target)) &&
     (disk.kind(target) !== "file" || (sources.length === 1 && !target.endsWith("/"))) &&
     (args.has("-r -a") || !deletes(args)) &&

@@ -1,7 +1,8 @@
-import { join } from "node:path";
+import { join, normalize } from "node:path";
 import { lstat } from "../../../system/files.ts";
 import { isWithin } from "../../../system/paths.ts";
 import { ancestors } from "../../../system/place.ts";
+import { folded } from "../../../system/spelling.ts";
 import type { Repository } from "../../../workspace/git/repository.ts";
 import type { FileState } from "../../../workspace/git/status.ts";
 import type { GitEffect } from "../../effect.ts";
@@ -32,8 +33,8 @@ interface GitState {
   readonly settings: string[];
   /** The paths at or below which it has changed what is staged. */
   readonly restaged: string[];
-  /** The paths that it has added. */
-  readonly staged: string[];
+  /** The paths that it has given to `git add`, which may be tracked from then on. */
+  readonly added: string[];
   /** Where a soft or mixed reset has taken the branch, until the next commit. */
   undoneTo?: string;
 }
@@ -78,7 +79,7 @@ export class Git {
       hasMoved: false,
       settings: [],
       restaged: [],
-      staged: [],
+      added: [],
     };
     if (this.repository) all.set(this.root, this.session);
   }
@@ -131,7 +132,7 @@ export class Git {
   /** Whether a pathspec covers no tracked file, for which most verbs fail as a whole. What this call has staged counts. */
   namesUntracked(pathspecs: readonly string[]): boolean {
     const isTracked = (path: string): boolean =>
-      this.session.staged.some((staged) => isWithin(path, staged) || isWithin(staged, path)) ||
+      this.session.added.some((added) => isWithin(path, added) || isWithin(added, path)) ||
       (this.repository?.lines("ls-files", "-z", "--", path).length ?? 0) > 0;
     return pathspecs.some((spec) => !this.select([spec]).some(isTracked));
   }
@@ -144,12 +145,24 @@ export class Git {
   }
 
   keep(pathspecs: readonly string[], states: readonly FileState[], store: string): void {
-    const { analysis } = this.call;
-    for (const path of this.select(pathspecs)) {
-      analysis.keep({ path, states }, this.store(store));
+    this.keepIn(this.store(store), pathspecs, states);
+  }
+
+  /** Even where the disk ignores case, git does not find a path in another spelling. */
+  keepIn(holder: string, pathspecs: readonly string[], states: readonly FileState[]): void {
+    const { analysis, disk } = this.call;
+    const isMisspelt = (spec: string): boolean => {
+      const given = normalize(spec)
+        .replace(/^(?:\.\.[\\/])+|[\\/]$/g, "")
+        .normalize();
+      const stored = disk.locate(spec, { follow: false })?.normalize() ?? given;
+      return !stored.endsWith(given) && folded(stored).endsWith(folded(given));
+    };
+    for (const path of pathspecs.some(isMisspelt) ? [] : this.select(pathspecs)) {
+      analysis.keep({ path, states }, holder);
       // A copy or move that this call has made is an untracked file.
-      for (const holder of states.includes("untracked") ? analysis.copies.holdersWithin(path) : []) {
-        analysis.copies.duplicate(holder, join(this.store(store), holder));
+      for (const copy of states.includes("untracked") ? analysis.copies.holdersWithin(path) : []) {
+        analysis.copies.duplicate(copy, join(holder, copy));
       }
     }
   }

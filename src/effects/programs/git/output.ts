@@ -43,6 +43,11 @@ function passesFilter(code: string, filter = ""): boolean {
   return letters.some((letter) => !filter.includes(letter.toLowerCase()));
 }
 
+/** With any other option, the output may not be a whole patch. The digits are those of `-U5` and `-M50`. */
+const SAFE_FOR_BACKUP = `--cached --staged --binary --full-index --color --no-color --no-ext-diff -p -u --patch --patch-with-stat
+  -U --unified -M -C --find-renames --no-renames --no-prefix --src-prefix --dst-prefix --patience --histogram --minimal
+  -0 -1 -2 -3 -4 -5 -6 -7 -8 -9`;
+
 function diff(git: Git): void {
   const args = git.parse("--diff-filter");
   const revisions = args.operands.slice(0, args.beforeDashes).filter((word) => !git.call.disk.kind(word));
@@ -67,12 +72,8 @@ function diff(git: Git): void {
     return printList(git, args, () => (isLocal && !args.has("-z") ? entries().map(line) : undefined));
   }
   // A patch that is saved to a file keeps the changes.
-  const isPatch =
-    isLocal && args.hasOnly("--cached --staged --binary --full-index --no-color --no-ext-diff -p -u --patch");
-  if (isPatch)
-    git.call.frame.stdout.whenSaved?.((holder) => {
-      for (const path of git.select(pathspecs)) git.call.analysis.keep({ path, states }, holder);
-    });
+  const isPatch = isLocal && args.hasOnly(args.has("-p --patch") ? `${SAFE_FOR_BACKUP} --stat` : SAFE_FOR_BACKUP);
+  if (isPatch) git.call.frame.stdout.whenSaved?.((holder) => git.keepIn(holder, pathspecs, states));
   showContent(git);
 }
 

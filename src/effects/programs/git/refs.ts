@@ -33,8 +33,8 @@ function checkHooks(git: Git, args: Args): void {
 }
 
 /** With any other option, a commit may fail or leave changes out. */
-const COMMITS_ALL = `-m -F -a -q -v -s -S -n -u -C --no-edit --no-gpg-sign --amend --allow-empty --allow-empty-message --author
-  --date --fixup --trailer --cleanup --verify`;
+const SAFE_FOR_BACKUP = `-m -F -a -q -v -s -S -n -u -C --no-edit --no-gpg-sign --amend --allow-empty --allow-empty-message --author
+  --date --fixup --trailer --cleanup --verify --squash --reset-author`;
 
 function commit(git: Git): void {
   const args = git.parse();
@@ -43,9 +43,9 @@ function commit(git: Git): void {
   shareMessage(git, args);
   git.session.hasMoved ||= args.has("--amend");
   git.session.undoneTo = undefined;
-  // A hook may refuse the commit.
+  // A hook may refuse the commit, and signing may fail.
   const { copies } = git.call.analysis;
-  if (git.repository && !args.has("-n --no-verify") && gitHooksOf(git.repository).length > 0)
+  if (args.has("-S") || (git.repository && !args.has("-n") && gitHooksOf(git.repository).length > 0))
     copies.doubtful ??= copies.mark();
   if (args.has("-a --all") || args.operands.length > 0) {
     stageWritten(git, args.operands, { newFiles: false });
@@ -54,7 +54,9 @@ function commit(git: Git): void {
   if (args.operands.length === 0 || args.has("-i --include")) shareStaged(git);
   const store = commitsOn(git.branch);
   if (!args.has("--amend")) git.session.commits.push(git.branch);
-  const isSure = args.hasOnly(COMMITS_ALL) && !git.namesUntracked(args.operands);
+  const isSure =
+    args.hasOnly(args.operands.length > 0 ? `${SAFE_FOR_BACKUP} -o -i` : SAFE_FOR_BACKUP) &&
+    !git.namesUntracked(args.operands);
   copies.madeBy(isSure, () => {
     if (args.operands.length > 0) return git.keep(args.operands, ["modified", "staged"], store);
     copies.duplicate(git.store("index"), git.store(store));
@@ -102,8 +104,8 @@ function push(git: Git): void {
     const name = known(to === "HEAD" || to === "@" ? git.branch : to.replace(/^refs\/heads\//, ""));
     const how = args.has("-d --delete") || from === "" ? "delete" : refspec.startsWith("+") ? "force" : force;
     if (how !== "delete") git.save(from);
-    // A bare push with a lease is a habit. One that names its branch means to rewrite that.
-    const isHabit = how === "lease" && refspecs.length === 0;
+    // A lease on whatever is checked out is a habit. A push that names its branch means to rewrite that one.
+    const isHabit = how === "lease" && refspec === "HEAD";
     if (how && !(isHabit && isFastForward(git, from, `refs/remotes/${remote}/${name}`))) {
       git.emit({
         kind: "overwrite-remote",

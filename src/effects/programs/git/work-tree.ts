@@ -45,7 +45,7 @@ function add(git: Git): void {
     (args.operands.length > 0 ? !args.operands.some(isMissing) : args.has("-A -u")) &&
     !(args.has("-A") && args.has("-u"));
   analysis.copies.madeBy(isSure, () => git.keep(args.operands, states, "index"));
-  if (isSure && !args.has("-u")) git.session.staged.push(...git.select(args.operands));
+  if (isSure && !args.has("-u")) git.session.added.push(...git.select(args.operands));
 
   shareChanges(git, args.operands, states);
   const newFiles = changedFiles(git, args.operands, states.slice(1));

@@ -83,6 +83,7 @@ export const builtins: Programs = quiet({
   // e.g. cd missing && rm -r notes → pass
   "cd chdir": onlyReads((call) => {
     const args = call.parse();
+    if (args.operands.length > 1 && args.operands.every(isKnown)) return; // an error, or in zsh an edit of the present path
     const [given = call.scope.get("HOME") ?? UNKNOWN] = args.operands;
     const target = given === "-" ? (call.scope.get("OLDPWD") ?? UNKNOWN) : given;
     changeFolder(call, (args.wins("-P", "-L") && call.disk.locate(target)) || target);
@@ -133,11 +134,13 @@ export const builtins: Programs = quiet({
     }
   }),
   // e.g. setopt GLOB_DOTS; cat *env → secrets.show
-  "setopt unsetopt": onlyReads(({ name, args, scope }) => {
-    for (const given of args.map((arg) => arg.toLowerCase().replaceAll("_", ""))) {
-      const option = given === "globdots" ? "dotglob" : given;
-      if (name === "setopt") scope.options.add(option);
-      else scope.options.delete(option);
+  "setopt unsetopt emulate": onlyReads(({ name, args, scope }) => {
+    for (const given of args.map((arg) => arg.toLowerCase().replaceAll("_", "").replace("globdots", "dotglob"))) {
+      const [on, off] = name === "unsetopt" ? [`no${given}`, given] : [given, `no${given}`];
+      scope.options.add(on);
+      scope.options.delete(off);
+      // With these, zsh reads some things as bash does.
+      if (scope.shell === "zsh" && /^(?:k?sh|bash)/.test(given)) scope.shell = "either";
     }
   }),
   // e.g. trap 'rm -r notes' EXIT; true → files.unsaved

@@ -3,7 +3,7 @@ import type { Frame } from "../../frame.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import { MODIFIER, modified } from "./modifiers.ts";
 
-const SUBSCRIPT = String.raw`\[(-?\d+)(?:,(-?\d+))?\]`;
+const SUBSCRIPT = String.raw`\[([-+$\w{}]+)(?:,([-+$\w{}]+))?\]`;
 const NAME = String.raw`([=~^]*)([A-Za-z_]\w*|\d)`;
 
 /** `$=words`, `$list[2]`, `$file:h`. The first two alternatives are what nothing is expanded in. */
@@ -24,7 +24,11 @@ export interface ZshParameter {
 function subscripted(items: readonly string[], isArray: boolean, first: number, last: number): readonly string[] {
   const cut = <T extends string | readonly string[]>(all: T): T =>
     all.slice(first > 0 ? first - 1 : first, last < 0 ? all.length + last + 1 : last) as T;
-  return items.every(isKnown) ? (isArray ? cut(items) : items.map(cut)) : [UNKNOWN, ...items];
+  return items.every(isKnown) && !Number.isNaN(first + last)
+    ? isArray
+      ? cut(items)
+      : items.map(cut)
+    : [UNKNOWN, ...items];
 }
 
 /**
@@ -42,6 +46,8 @@ export function zshParameter(
   const all = lookUp(name) ?? [];
   const isPlain = flags + modifiers === "" && first === undefined && all.length < 2;
   if (isPlain || !frame.scope.isZsh()) return undefined;
-  const chosen = first === undefined ? all : subscripted(all, frame.scope.isArray(name), Number(first), Number(last));
+  const numberIn = (text = ""): number => Number(/^-?\d+$/.test(text) ? text : lookUp(text.replace(/[${}]/g, ""))?.[0]);
+  const chosen =
+    first === undefined ? all : subscripted(all, frame.scope.isArray(name), numberIn(first), numberIn(last));
   return { items: (chosen.length > 0 ? chosen : [""]).map((item) => modified(item, modifiers, frame)), flags };
 }
