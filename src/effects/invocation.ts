@@ -162,6 +162,15 @@ export class Invocation {
     this.activities.push(mapStrings(activity, (text) => shown(text)) as Activity);
   }
 
+  /**
+   * Follows a program that copies files, and perhaps `removes` the originals. Unless it `isSure` to copy them all, that
+   * is no backup, and in one reading the originals are still there for what follows.
+   */
+  transfer({ isSure, removes = false }: { isSure: boolean; removes?: boolean }, follow: () => void): void {
+    const fails = !isSure && removes && this.analysis.reading.assumes("a doubtful move fails");
+    this.analysis.copies.madeBy(isSure, fails ? () => {} : follow);
+  }
+
   /** Says that the program goes on to run code that cannot be seen. */
   unknown(): void {
     this.isUnknown = true;

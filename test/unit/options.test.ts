@@ -54,6 +54,8 @@ describe("options as the real programs parse them", () =>
       "rsync --exclude-from .gitignore README.md debug.log notes/draft.md",
       "touch x && cd docs || rm -r notes",
       "ln -s notes link; tar czf ~/bk.tgz link/; rm -r notes",
+      "zip -rm ~/bk.zip notes -i '*.txt'; find notes -delete",
+      "git mv notes/draft.md docs; rm notes/draft.md",
       "find src -fprint notes/draft.md",
     ],
     "database.destroy": [

@@ -30,17 +30,18 @@ function toOutput(call: Invocation, args: Args): void {
 
 function compress(call: Invocation): void {
   const args = call.parse({ valued: "-S -T -o" });
-  const { disk, analysis } = call;
+  const { disk } = call;
   if (args.operands.length === 0 || args.has("-c --stdout")) return toOutput(call, args);
   if (args.has("-l -t --list --test")) return call.unknown();
   const suffix = SUFFIXES[call.name];
   if (args.has("-d --decompress") || !suffix) return decompress(call, args);
-  analysis.copies.madeBy(args.hasOnly(`${SAFE_FOR_BACKUP} -o`), () => {
+  const removes = !args.has("-k --keep") && call.name !== "zstd";
+  call.transfer({ isSure: args.hasOnly(`${SAFE_FOR_BACKUP} -o`), removes }, () => {
     for (const path of args.operands.filter((each) => disk.kind(each) !== "folder")) {
       const packed = args.value("-o") ?? path + suffix;
       if (disk.kind(packed) && !args.has("-f --force")) continue;
-      if (args.has("-k --keep") || call.name === "zstd") disk.copy(path, packed);
-      else disk.move(path, packed);
+      if (removes) disk.move(path, packed);
+      else disk.copy(path, packed);
     }
   });
 }

@@ -51,7 +51,8 @@ const keepsOldFile = (args: Args): boolean =>
 function placeAll(call: Invocation, args: Args, place: (...pair: Pair) => void, isSure: (...pair: Pair) => boolean) {
   const { disk, analysis } = call;
   const pairs = pairsOf(call, args).filter(([, to]) => !(spares(call, args) && disk.kind(to)));
-  const takesFolders = call.name.endsWith("mv") || args.has("-r -a -s");
+  const removes = call.name.endsWith("mv");
+  const takesFolders = removes || args.has("-r -a -s");
   const isClear = ([from, to]: Pair): boolean =>
     isSure(from, to) &&
     (!disk.kind(to) || (!args.has(SPARING) && (disk.kind(to) === "folder") === (disk.kind(from) === "folder")));
@@ -64,9 +65,7 @@ function placeAll(call: Invocation, args: Args, place: (...pair: Pair) => void, 
   const fails = ([from]: Pair): boolean =>
     disk.exists(from) === false || (disk.kind(from) === "folder" && !takesFolders);
   if (pairs.length === 0 || pairs.some(fails)) analysis.copies.unsure++;
-  // If a move fails, its sources are still there for what follows.
-  if (!isFaithful && call.name.endsWith("mv") && analysis.reading.assumes("a doubtful move fails")) return;
-  analysis.copies.madeBy(isFaithful, () => {
+  call.transfer({ isSure: isFaithful, removes }, () => {
     for (const [from, to] of pairs) {
       if (keepsOldFile(args) && disk.kind(to) === "file") disk.move(to, to + (args.value("-S") ?? "~"));
       place(from, to);

@@ -62,7 +62,7 @@ export function pack(call: Invocation, archive: string, paths: readonly string[]
     const except = left.flatMap((visit) => disk.locate(visit.path, { follow: false }) ?? []);
     if (real) analysis.keep({ path: real }, where, except);
   };
-  analysis.copies.madeBy(how.isWhole, () => {
+  call.transfer({ isSure: how.isWhole, removes: how.removes }, () => {
     for (const path of paths) {
       if (holder) keep(path, holder);
       else if (archive === "-" && how.isWhole) frame.stdout.whenSaved?.((file) => keep(path, file));

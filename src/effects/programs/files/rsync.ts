@@ -88,7 +88,7 @@ function rsync(call: Invocation): void {
     (disk.kind(target) !== "file" || (sources.length === 1 && !target.endsWith("/"))) &&
     (args.has("-r -a") || !deletes(args)) &&
     new Set(sources.map((path) => basename(path))).size === sources.length;
-  analysis.copies.madeBy(isSure, () => {
+  call.transfer({ isSure, removes: args.has("--remove-source-files") }, () => {
     for (const from of sources) copyLocally(call, args, from, target);
   });
 }

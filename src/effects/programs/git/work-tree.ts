@@ -106,8 +106,13 @@ export const workTreeVerbs: Verbs = {
   mv: (git) => {
     const args = git.parse();
     if (args.has("-n --dry-run")) return;
-    git.call.exec(["mv", args.has("-f --force") ? "-f" : "-n", "--", ...args.operands]);
-    git.keep(args.operands.slice(-1), ["untracked"], "index");
+    // It refuses a source that git does not track.
+    const isSure = !git.repository || !git.namesUntracked(args.operands.slice(0, -1));
+    git.call.transfer({ isSure, removes: true }, () => {
+      git.call.exec(["mv", args.has("-f") ? "-f" : "-n", "--", ...args.operands]);
+      git.keep(args.operands.slice(-1), ["untracked"], "index");
+    });
+    git.session.added.push(...git.select(args.operands.slice(-1)));
   },
   apply: (git) => {
     const args = git.parse();
