@@ -51,6 +51,11 @@ export class Copies {
     this.unsure++;
   }
 
+  /** A file was already empty when the copies since `mark` were made. */
+  lack(path: string, mark: number): void {
+    for (const copy of this.#copies) if (copy.serial >= mark && isWithin(path, copy.of.path)) copy.except.push(path);
+  }
+
   /** Whatever is held at or below `from` is now held below `to` as well. */
   duplicate(from: string, to: string): void {
     for (const copy of this.#copies.filter(({ holder }) => isWithin(holder, from) || isWithin(from, holder))) {

@@ -6,6 +6,9 @@
 /** Stands for any text, perhaps none. */
 export const UNKNOWN = "\uFDD0";
 
+/** An unknown text that only counts or sums something, and so holds none of it. */
+export const FIGURE = `${UNKNOWN}\uFDD3`;
+
 const MARKS = /[\uFDD0-\uFDEF]+/g;
 
 /** Whether text is exactly what the running program would have: no unknown part and no secret. */

@@ -1,4 +1,4 @@
-import { isKnown, linesOf, UNKNOWN } from "./marks.ts";
+import { FIGURE, isKnown, linesOf, UNKNOWN } from "./marks.ts";
 import type { Taint } from "./taint.ts";
 
 type Mode = "edit" | "replace";
@@ -20,6 +20,7 @@ export function isNearCopy(original: string, text: string): boolean {
 
 /** How a filter changes the file that it reads: it edits it, unless it is seen to drop a secret or nearly every line. */
 export function filterMode(before: string, after: string, taint: Taint): Mode {
+  if (after === FIGURE) return "replace";
   if (before.includes(UNKNOWN) || after.includes(UNKNOWN)) return "edit";
   const count = (text: string): number => linesOf(text).filter((line) => line.trim() !== "").length;
   return count(after) < count(before) * KEPT || taint.dropsSecret(before, after) ? "replace" : "edit";

@@ -150,7 +150,7 @@ export class Scope {
   merge(branches: readonly Scope[]): void {
     const [first, ...others] = branches;
     if (!first) return;
-    const { taint } = this.#analysis;
+    const { taint, reading } = this.#analysis;
     const changed = branches.flatMap((branch) =>
       [...branch.#variables].filter(([name, variable]) => variable !== this.#variables.get(name)),
     );
@@ -164,7 +164,9 @@ export class Scope {
         isArray: first.isArray(name),
       });
     }
-    this.cwd = others.every(({ cwd }) => cwd === first.cwd) ? first.cwd : UNKNOWN;
+    // A write to an unknown folder could not be judged, so each folder gets a reading too.
+    const chosen = (): Scope | undefined => branches.find(({ cwd }) => reading.assumes(`the shell goes on in ${cwd}`));
+    this.cwd = others.every(({ cwd }) => cwd === first.cwd) ? first.cwd : (chosen()?.cwd ?? UNKNOWN);
     this.fallbackCwd = branches.find(({ fallbackCwd }) => fallbackCwd)?.fallbackCwd;
     this.guessedFolder = branches.find(({ guessedFolder }) => guessedFolder)?.guessedFolder;
     this.positional = first.positional;

@@ -25,7 +25,6 @@ describe("options as the real programs parse them", () =>
       "git diff > saved.patch; git clean -fq saved.patch; git checkout src",
       "git diff --raw > /tmp/pawl-saved.patch && git checkout src",
     ],
-    "files.unknown-target": ["cp notes docs && cd docs; rm -r notes"],
     "git.force-push": ["git push --force-with origin main"],
     "self.git-hooks": ["git commit --no-veri -m x", "git commit -anm x"],
     "files.unsaved": [
@@ -56,6 +55,10 @@ describe("options as the real programs parse them", () =>
       "ln -s notes link; tar czf ~/bk.tgz link/; rm -r notes",
       "zip -rm ~/bk.zip notes -i '*.txt'; find notes -delete",
       "git mv notes/draft.md docs; rm notes/draft.md",
+      "cp notes docs && cd docs; rm -r notes",
+      "./check || cd docs; echo done > notes/draft.md",
+      "cp -r notes docs 2> notes/draft.md",
+      "wc -l < notes/draft.md > n; mv n notes/draft.md",
       "find src -fprint notes/draft.md",
     ],
     "database.destroy": [

@@ -61,8 +61,11 @@ export function redirected(
     let output = "";
     const target = disk.absolute(path);
     const real = disk.locate(path);
-    if (!appends && real && analysis.overlay.kind(real) === "file")
+    if (!appends && real && analysis.overlay.kind(real) === "file") {
+      const mark = analysis.copies.mark();
       analysis.overlay.put(real, { type: "file", text: "", sources: [] });
+      afterwards.push(() => analysis.copies.lack(real, mark));
+    }
     const targets = appends ? [target] : [target, ...disk.namesakes(path)];
     const losesInput = !appends && real !== undefined && readUpstream(analysis).includes(real);
     for (const each of targets)

@@ -1,5 +1,5 @@
 import type { Behaviour, Invocation } from "../../invocation.ts";
-import { fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
+import { FIGURE, fromLines, isKnown, linesOf, UNKNOWN } from "../../marks.ts";
 import { onlyReads, type Programs } from "../program.ts";
 import { unescaped } from "../shell/printers.ts";
 import { filtered, perLine } from "./lines.ts";
@@ -107,7 +107,7 @@ export const filters: Programs = {
   // e.g. wc -l notes/draft.md > count.txt; rm notes/draft.md → files.unsaved
   // e.g. sha256sum .env → pass
   "wc cksum sum md5 md5sum shasum sha1sum sha256sum sha512sum stat file du df which type whoami date": {
-    run: () => {},
+    run: (call) => call.print(/^(?:wc|md5|.*sum)$/.test(call.name) ? FIGURE : UNKNOWN),
     traits: { reads: ({ name, args }) => name !== "date" || !args.some((arg) => /^(?:-s|--set)/.test(arg)) },
   },
 };

@@ -3,7 +3,7 @@ import { isWithin } from "../../../system/paths.ts";
 import { mentionsSecret } from "../../../workspace/secrets/variables.ts";
 import { globMatcher } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
-import { fromLines, isKnown, linesOf, shown, UNKNOWN } from "../../marks.ts";
+import { FIGURE, fromLines, isKnown, linesOf, shown, UNKNOWN } from "../../marks.ts";
 import type { Args } from "../../options/args.ts";
 import { expandBraces } from "../../shell/braces.ts";
 import { standIns } from "../../shell/control.ts";
@@ -143,7 +143,7 @@ function search(call: Invocation, what: Search): void {
   if (args.has("-q --quiet --silent -c --count --count-matches")) {
     const found = paths.some(isFolder) ? UNKNOWN : analysis.taint.filter(call.input(paths), select);
     call.status = found === "" ? false : found.includes(UNKNOWN) ? undefined : true;
-    return call.print(args.has("-q --quiet --silent") ? "" : UNKNOWN);
+    return call.print(args.has("-q --quiet --silent") ? "" : FIGURE);
   }
   for (const path of paths) {
     if (!isFolder(path)) call.print(filtered(call, call.read(path), select));
