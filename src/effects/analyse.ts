@@ -10,7 +10,7 @@ import { Invocation } from "./invocation.ts";
 import { unmarked } from "./marks.ts";
 import { describeOpaque } from "./opaque.ts";
 import type { Programs } from "./programs/program.ts";
-import { combined, forEachReading, type Reading } from "./readings.ts";
+import { combined, destroys, forEachReading, type Reading } from "./readings.ts";
 import { runnerWith } from "./runner.ts";
 import { Scope } from "./scope.ts";
 import { filesAt, shareFiles } from "./sharing.ts";
@@ -59,10 +59,14 @@ function attempt(
   } catch (error) {
     timedOut = errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT";
     if (analyses.length === 0) analyses.push(new Analysis(workspace));
-    analyses.at(-1)?.emit({ kind: "unreadable", why: timedOut ? "size" : limitBehind(error) });
+    // Running out of time for the other readings of a call that destroys nothing is no reason to ask.
+    const isHarmless = timedOut && analyses.length > 1 && !analyses[0]?.effects.some(mayDestroy);
+    if (!isHarmless) analyses.at(-1)?.emit({ kind: "unreadable", why: timedOut ? "size" : limitBehind(error) });
   }
   return { effects: combined(analyses.map(({ copies }) => copies.weave())), timedOut };
 }
+
+const mayDestroy = (effect: Effect): boolean => destroys(effect) || /^(?:delete-unknown|destroy)$/.test(effect.kind);
 
 function perform(action: Action, frame: Frame): void {
   const { analysis, runner } = frame;

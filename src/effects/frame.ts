@@ -43,6 +43,8 @@ export interface Frame {
 /** Shells run programs and programs start shells. Both go through this, so neither imports the other. */
 export interface Runner {
   program(argv: readonly string[], frame: Frame): Status;
+  /** Whether a word is the name of a program that is described. */
+  knows(word: string): boolean;
   /** A whole shell process, from its start to its exit. */
   script(source: string, dialect: Dialect, frame: Frame): Status;
   /** Bash source in the frame's own scope, as `eval` and `source` run it. */

@@ -89,13 +89,13 @@ export class Invocation {
   }
 
   /**
-   * `program` names the manual to go by. An option that it lacks gets both readings, as does a long one that stands where
-   * it could hide a verb or another program.
+   * `program` names the manual to go by. An option that it lacks gets both readings, as does one whose value could
+   * pass for a verb or a program.
    */
   parse(syntax: Syntax = {}, words = this.args, program = this.name): Args {
     const manual = manualFor(program, words);
     const takesValue = (name: string, next: string): boolean => {
-      if (!manual && !(syntax.optionsFirst && name.startsWith("--"))) return false;
+      if (!manual && !(syntax.optionsFirst && !this.frame.runner.knows(next))) return false;
       const isLikely = /^\d+$/.test(next);
       return isLikely !== this.analysis.reading.assumes(`the other reading of ${program} ${name}`);
     };

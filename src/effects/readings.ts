@@ -3,8 +3,10 @@
 import { isWithin } from "../system/paths.ts";
 import { type Effect, type EffectOf, isOutcome } from "./effect.ts";
 
-/** A call with more ways than this has each of its doubts followed alone, and as many pairs as fit. */
+/** Doubts are followed alone before they are followed together, and the shell before any other. */
 const MAX_READINGS = 16;
+
+export const ZSH = "the shell is zsh";
 
 /** One answer to each doubt that comes up while a call is followed. */
 export class Reading {
@@ -24,7 +26,8 @@ export class Reading {
 
   /** What the readings assume that differ from this one in one doubt that it has met. */
   alternatives(): string[][] {
-    return [...this.#dismissed].map((doubt) => [...this.#assumed, doubt].sort());
+    const doubts = [...this.#dismissed].sort((a, b) => Number(b === ZSH) - Number(a === ZSH));
+    return doubts.map((doubt) => [...this.#assumed, doubt].sort());
   }
 }
 

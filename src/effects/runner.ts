@@ -63,6 +63,7 @@ const SHELLS = { bash: runBash, powershell: runPowerShell, cmd: runCmd };
 
 export const runnerWith = (hostPrograms: HostPrograms): Runner => ({
   program: (argv, frame) => runProgram(argv, frame, hostPrograms),
+  knows: (word) => findProgram(word, hostPrograms).program !== undefined,
   evaluate,
   script: (source, dialect, frame) => SHELLS[dialect](source, frame),
 });

@@ -2,6 +2,7 @@ import { slashed } from "../system/paths.ts";
 import { mayUseZsh } from "../system/shell.ts";
 import type { Analysis } from "./analysis.ts";
 import { UNKNOWN } from "./marks.ts";
+import { ZSH } from "./readings.ts";
 import { variableText } from "./secret-text.ts";
 import type { Function as FunctionDefinition } from "./shell/syntax.ts";
 
@@ -69,7 +70,7 @@ export class Scope {
 
   /** Ask only where the two shells differ: if it may be either, the call is then followed once for each. */
   isZsh(): boolean {
-    return this.shell === "zsh" || (this.mayBeZsh() && this.#analysis.reading.assumes("zsh"));
+    return this.shell === "zsh" || (this.mayBeZsh() && this.#analysis.reading.assumes(ZSH));
   }
 
   isArray(name: string): boolean {

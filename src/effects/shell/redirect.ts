@@ -88,7 +88,7 @@ export function redirected(
       // bash refuses a pattern with several matches, and zsh takes them all.
       const [target = "", ...others] = words.fields(redirect.target);
       if (operator === "<&" || (operator === "<" && target === "/dev/stdin")) continue;
-      if (operator === "<" || operator === "<>")
+      if (operator === "<" || (operator === "<>" && descriptor !== 1 && descriptor !== 2))
         inputFiles = [...(inputFiles.length > 0 && scope.isZsh() ? inputFiles : []), target, ...others];
       else if (operator === ">&" && /^(?:\d+-?|-)$/.test(target)) {
         connect(descriptor ?? 1, target === "-" ? DISCARD : (sinks.get(Number.parseInt(target, 10)) ?? frame.stderr));

@@ -67,7 +67,8 @@ function placeAll(call: Invocation, args: Args, place: (...pair: Pair) => void, 
   if (pairs.length === 0 || pairs.some(fails)) analysis.copies.unsure++;
   call.transfer({ isSure: isFaithful, removes }, () => {
     for (const [from, to] of pairs) {
-      if (keepsOldFile(args) && disk.kind(to) === "file") disk.move(to, to + (args.value("-S") ?? "~"));
+      if (keepsOldFile(args) && disk.kind(to) === "file" && disk.locate(from) !== disk.locate(to))
+        disk.move(to, to + (args.value("-S") ?? "~"));
       place(from, to);
     }
   });
