@@ -21,8 +21,6 @@ export class Copies {
   readonly #effects: readonly Effect[];
   /** The copies from this mark on exist only if the commands so far in this statement succeed. */
   doubtful: number | undefined;
-  /** How many commands so far have copied with less than certainty, and so may have failed. */
-  unsure = 0;
 
   constructor(effects: readonly Effect[]) {
     this.#effects = effects;
@@ -40,15 +38,6 @@ export class Copies {
   /** What follows also runs if the copies since `mark` were never made, so they protect no further. */
   expire(mark: number): void {
     for (const copy of this.#copies) if (copy.serial >= mark) copy.until ??= this.#effects.length;
-  }
-
-  /** Follows a command. Unless `isSure`, its copies may lack anything, and excuse only what it removes itself. */
-  madeBy(isSure: boolean, follow: () => void): void {
-    const mark = this.mark();
-    follow();
-    if (isSure) return;
-    this.expire(mark);
-    this.unsure++;
   }
 
   /** A file was already empty when the copies since `mark` were made. */

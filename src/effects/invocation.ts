@@ -162,13 +162,23 @@ export class Invocation {
     this.activities.push(mapStrings(activity, (text) => shown(text)) as Activity);
   }
 
-  /**
-   * Follows a program that copies files, and perhaps `removes` the originals. Unless it `isSure` to copy them all, that
-   * is no backup, and in one reading the originals are still there for what follows.
-   */
-  transfer({ isSure, removes = false }: { isSure: boolean; removes?: boolean }, follow: () => void): void {
-    const fails = !isSure && removes && this.analysis.reading.assumes("a doubtful move fails");
-    this.analysis.copies.madeBy(isSure, fails ? () => {} : follow);
+  /** Says that the program may well fail. In one reading it does, and this then returns true. */
+  mayFail(): boolean {
+    if (this.analysis.reading.assumes(`${this.name} ${this.args.join(" ")} fails`)) this.status = false;
+    return this.status === false;
+  }
+
+  /** Says that the program fails if one of these paths is missing, whatever it does with the others. */
+  needs(paths: readonly string[]): void {
+    if (paths.some((path) => path !== "-" && this.disk.exists(path) === false)) this.mayFail();
+  }
+
+  /** Follows a program that copies files. Unless it `isSure` to copy them all, it may fail, and excuses only its own deletes. */
+  copying(isSure: boolean, follow: () => void): void {
+    const { copies } = this.analysis;
+    const mark = copies.mark();
+    if (isSure || !this.mayFail()) follow();
+    if (!isSure) copies.expire(mark);
   }
 
   /** Says that the program goes on to run code that cannot be seen. */

@@ -9,7 +9,7 @@ export interface List {
   readonly commands: readonly Statement[];
 }
 
-/** Commands that all but never fail where the disk says they will not, so what follows their `&&` is in no doubt. */
+/** Commands that all but never fail, and that say so themselves where they may, so what follows their `&&` is in no doubt. */
 const RELIABLE =
   /^(?:mkdir|cp|mv|rm|ln|touch|chmod|cat|ls|tee|tar|zip|rsync|sleep|git (?:add|stash|init|config|status|log|diff))\b/;
 
@@ -52,14 +52,13 @@ function runAndOr({ commands, operators }: AndOr, frame: Frame, run: RunPipeline
   /** The shell as it would be left by the first command here that may fail. */
   let cutShort: Scope | undefined;
   const { cwd } = scope;
-  const { unsure } = copies;
 
   for (const [index, command] of commands.entries()) {
     const operator = operators[index - 1] ?? "&&";
     if (scope.jump || status === (operator === "||")) continue;
     if (status !== undefined) status = run(command, frame);
     else if (operator === "&&") {
-      if (!RELIABLE.test(wordsOf(commands[index - 1] ?? command)) || copies.unsure > unsure) {
+      if (!RELIABLE.test(wordsOf(commands[index - 1] ?? command))) {
         copies.doubtful ??= copies.mark();
         cutShort ??= scope.fork();
       }

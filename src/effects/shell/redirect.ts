@@ -39,6 +39,7 @@ export function redirected(
   const { source, pipelineStart } = analysis;
   let { stdin } = frame;
   let inputFiles: string[] = [];
+  let mayFail = false;
   /** The streams that already lead somewhere of the command's choosing. */
   const taken = new Set(frame.besidePipe === redirects ? [1] : []);
 
@@ -56,8 +57,12 @@ export function redirected(
     const host = /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(path)?.[1];
     if (host) return { write: (text) => analysis.disclose(text, host), wanted: false };
 
+    mayFail ||= disk.kind(path) === "folder" || !disk.canCreate(path);
     const appends = operator.endsWith(">>");
-    if (!appends && operator !== ">|" && scope.options.has("noclobber") && disk.kind(path) === "file") return DISCARD;
+    if (!appends && operator !== ">|" && scope.options.has("noclobber") && disk.kind(path) === "file") {
+      mayFail = true;
+      return DISCARD;
+    }
     let output = "";
     const target = disk.absolute(path);
     const real = disk.locate(path);
@@ -99,10 +104,13 @@ export function redirected(
     }
   }
   if (scope.jump) return false;
+  // A file that cannot be opened keeps the command from running.
+  mayFail ||= inputFiles.some((path) => disk.exists(path) === false);
+  const fails = mayFail && analysis.reading.assumes(`a redirection of ${source} fails`);
   // In `< file > file`, nothing is read before the file is emptied.
   if (inputFiles.length > 0) stdin = { text: inputFiles.map((path) => disk.read(path)).join("") };
 
-  const status = body({ ...frame, stdin, stdout: sinks.get(1) ?? DISCARD, stderr: sinks.get(2) ?? DISCARD });
+  const status = !fails && body({ ...frame, stdin, stdout: sinks.get(1) ?? DISCARD, stderr: sinks.get(2) ?? DISCARD });
   Object.assign(analysis, { source, pipelineStart });
   for (const finish of afterwards) finish();
   return status;

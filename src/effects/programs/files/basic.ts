@@ -16,6 +16,8 @@ function rm(call: Invocation): void {
   if (asksForHelp(args)) return;
   const recursive = args.has("-r -R --recursive");
   const sweeping = /\s(?:\.\/)?\*(?:\s|$)/.test(call.analysis.source);
+  if (!args.has("-f")) call.needs(args.operands);
+  if (!recursive && args.operands.some((path) => call.disk.kind(path) === "folder")) call.mayFail();
   // rm itself refuses `.` and `..`, but an agent that asks for them means all that is there.
   for (const path of args.operands) call.disk.remove(path, { recursive, sweeping });
 }
@@ -51,6 +53,7 @@ function chmod(call: Invocation): void {
   const hasReference = call.args.some((arg) => arg.startsWith("--reference"));
   const [setting = "", ...paths] = [...(hasReference ? [UNKNOWN] : []), ...call.args.filter((arg) => !isOption(arg))];
   const recursive = call.args.some((arg) => isOption(arg) && /^-\w*R|^--recursive$/.test(arg));
+  call.needs(paths);
   for (const path of paths) call.disk.chmod(path, { recursive, mode: call.name === "chmod" ? setting : undefined });
 }
 
@@ -119,12 +122,16 @@ export const files: Programs = quiet({
   "mkdir mkdirp": fullyDescribed((call) => {
     const args = call.parse({}, call.args, "mkdir");
     const makesParents = call.name === "mkdirp" || args.has("-p --parents");
-    for (const path of args.operands)
-      if (makesParents || call.disk.exists(dirname(path)) !== false) call.disk.makeFolder(path);
+    for (const path of args.operands) {
+      const isTaken = makesParents ? call.disk.kind(path) === "file" : call.disk.kind(path) !== undefined;
+      if (isTaken || !(makesParents || call.disk.canCreate(path))) call.mayFail();
+      else call.disk.makeFolder(path);
+    }
   }),
   // e.g. touch notes/draft.md → pass
   touch: fullyDescribed((call) => {
     for (const path of call.parse().operands) {
+      call.needs([dirname(path)]);
       if (!call.disk.kind(path) && call.disk.kind(dirname(path))) call.disk.write(path, "", "append");
     }
   }),

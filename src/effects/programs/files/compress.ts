@@ -36,7 +36,7 @@ function compress(call: Invocation): void {
   const suffix = SUFFIXES[call.name];
   if (args.has("-d --decompress") || !suffix) return decompress(call, args);
   const removes = !args.has("-k --keep") && call.name !== "zstd";
-  call.transfer({ isSure: args.hasOnly(`${SAFE_FOR_BACKUP} -o`), removes }, () => {
+  call.copying(args.hasOnly(`${SAFE_FOR_BACKUP} -o`), () => {
     for (const path of args.operands.filter((each) => disk.kind(each) !== "folder")) {
       const packed = args.value("-o") ?? path + suffix;
       if (disk.kind(packed) && !args.has("-f --force")) continue;

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import type { Invocation } from "../../invocation.ts";
+import { isWithin } from "../../../system/paths.ts";
+import type { Behaviour, Invocation } from "../../invocation.ts";
 import type { Args } from "../../options/args.ts";
 import { fullyDescribed, type Programs, quiet } from "../program.ts";
 
@@ -30,10 +31,12 @@ function pairsOf(call: Invocation, args: Args): Pair[] {
     sources.length > 1 ||
     disk.kind(target) === "folder" ||
     (target.endsWith("/") && disk.kind(sources[0] ?? "") !== "folder");
-  const placeOf = (from: string): string => {
-    if (!isFolder || args.has("-T") || copiesContents(call, from, target)) return target;
-    return `${target}/${args.has("--parents") ? from : basename(from)}`;
-  };
+  // `install -D` makes the folders before the last name, and takes that for the file's.
+  const isExact = !isFolder || args.has("-T") || (args.has("-D") && folder === undefined && !disk.kind(target));
+  const placeOf = (from: string): string =>
+    isExact || copiesContents(call, from, target)
+      ? target
+      : `${target}/${args.has("--parents") ? from : basename(from)}`;
   const makesFolders = args.has("-D") || (args.has("--parents") && disk.kind(target) === "folder");
   return sources.map((from): Pair => [from, placeOf(from)]).filter(([, to]) => makesFolders || disk.canCreate(to));
 }
@@ -47,28 +50,41 @@ function spares({ name, frame }: Invocation, args: Args): boolean {
 const keepsOldFile = (args: Args): boolean =>
   args.has("-b --backup") && !/^(?:no|of)/.test(args.value("--backup") ?? "");
 
-/** Calls `place` for each source that goes somewhere. The copies are a backup only if `isSure` holds for every one. */
-function placeAll(call: Invocation, args: Args, place: (...pair: Pair) => void, isSure: (...pair: Pair) => boolean) {
-  const { disk, analysis } = call;
+/** Whether the options let every source arrive whole. A hard link is the same file, and is overwritten along with it. */
+function hasSafeOptions({ name }: Invocation, args: Args): boolean {
+  if (name === "ln") return args.has("-s") && args.hasOnly("-s -f -n -r -v");
+  const clones = args.given("--reflink").some(({ value }) => value !== "auto" && value !== "never");
+  const hasTooMany = args.has("-T -D") && !args.has("-t") && args.operands.length > 2;
+  // To back up and to spare are at odds.
+  return !clones && !hasTooMany && args.hasOnly(`${SAFE_FOR_BACKUP} ${args.has("-b -S --backup") ? "" : SPARING}`);
+}
+
+/** Whether what is on the disk lets a source arrive whole. */
+function isClear({ name, disk }: Invocation, args: Args, [from, to]: Pair): boolean {
+  const [source, target] = [disk.kind(from), disk.kind(to)];
+  if (isWithin(disk.locate(to) ?? to, disk.locate(from) ?? from) || (source === "file" && to.endsWith("/")))
+    return false;
+  if (target && (args.has(SPARING) || (target === "folder") !== (source === "folder"))) return false;
+  if (!name.endsWith("mv")) return true;
+  // Neither `dir/.` nor `link/` can be renamed, and nothing takes the place of a folder with files in it.
+  const isLinkWithSlash = from.endsWith("/") && disk.kind(from.slice(0, -1), { follow: false }) === "link";
+  return !/(?:^|\/)\.\/?$/.test(from) && !isLinkWithSlash && (disk.list(to) ?? []).length === 0;
+}
+
+/** Calls `place` for each source that goes somewhere. */
+function placeAll(call: Invocation, args: Args, place: (...pair: Pair) => void): void {
+  const { name, disk } = call;
   const pairs = pairsOf(call, args).filter(([, to]) => !(spares(call, args) && disk.kind(to)));
-  const removes = call.name.endsWith("mv");
-  const takesFolders = removes || args.has("-r -a -s");
-  const isClear = ([from, to]: Pair): boolean =>
-    isSure(from, to) &&
-    (!disk.kind(to) || (!args.has(SPARING) && (disk.kind(to) === "folder") === (disk.kind(from) === "folder")));
-  const isFaithful =
-    args.hasOnly(args.has("-b -S --backup") ? SAFE_FOR_BACKUP : `${SAFE_FOR_BACKUP} ${SPARING}`) &&
-    args.given("--reflink").every(({ value }) => value === "auto" || value === "never") &&
-    (!args.has("-T") || args.operands.length === 2) &&
-    new Set(pairs.map(([, to]) => to)).size === pairs.length &&
-    pairs.every(isClear);
-  const fails = ([from]: Pair): boolean =>
+  const takesFolders = name.endsWith("mv") || args.has("-r -a");
+  const isLeftOut = ([from]: Pair): boolean =>
     disk.exists(from) === false || (disk.kind(from) === "folder" && !takesFolders);
-  if (pairs.length === 0 || pairs.some(fails)) analysis.copies.unsure++;
-  call.transfer({ isSure: isFaithful, removes }, () => {
+  if (pairs.length === 0 || (!args.has("-s") && pairs.some(isLeftOut))) call.mayFail();
+
+  const collide = new Set(pairs.map(([, to]) => to)).size < pairs.length;
+  call.copying(hasSafeOptions(call, args) && !collide && pairs.every((pair) => isClear(call, args, pair)), () => {
     for (const [from, to] of pairs) {
-      if (keepsOldFile(args) && disk.kind(to) === "file" && disk.locate(from) !== disk.locate(to))
-        disk.move(to, to + (args.value("-S") ?? "~"));
+      const isOtherFile = disk.kind(to) === "file" && disk.locate(from) !== disk.locate(to);
+      if (keepsOldFile(args) && isOtherFile) disk.move(to, to + (args.value("-S") ?? "~"));
       place(from, to);
     }
   });
@@ -86,18 +102,10 @@ function cp(call: Invocation): void {
     else if (args.has("-s")) disk.makeLink(to, from);
     else if (isRecursive || disk.kind(from) !== "folder") disk.copy(from, to, { follow });
   };
-  placeAll(call, args, place, () => true);
+  placeAll(call, args, place);
 }
 
-function mv(call: Invocation): void {
-  const { disk } = call;
-  // Neither `dir/.` nor `link/` can be renamed, and nothing takes the place of a folder with files in it.
-  const works = (from: string, to: string): boolean =>
-    !/(?:^|\/)\.\/?$/.test(from) &&
-    !(from.endsWith("/") && disk.kind(from.slice(0, -1), { follow: false }) === "link") &&
-    (disk.list(to) ?? []).length === 0;
-  placeAll(call, call.parse(), (from, to) => disk.move(from, to), works);
-}
+const mv: Behaviour = (call) => placeAll(call, call.parse(), (from, to) => call.disk.move(from, to));
 
 function ln(call: Invocation): void {
   const args = call.parse();
@@ -105,13 +113,12 @@ function ln(call: Invocation): void {
   if (args.operands.length === 1 && !args.has("-t")) args.operands.push(".");
   const [source = "", target = ""] = args.operands;
   const place = (from: string, to: string): void => {
-    if (disk.kind(to, { follow: false }) && !args.has("-f")) return;
+    if (disk.kind(to, { follow: false }) && !args.has("-f")) return void call.mayFail();
     if (args.has("-s")) disk.makeLink(to, args.has("-r") ? disk.absolute(from) : from);
     else if (disk.kind(from) !== "folder") disk.copy(from, to);
   };
   if (args.has("-n -h") && args.has("-s") && disk.kind(target, { follow: false }) === "link") place(source, target);
-  // A hard link is the same file, and is overwritten along with it.
-  else placeAll(call, args, place, () => false);
+  else placeAll(call, args, place);
 }
 
 function install(call: Invocation): void {
@@ -119,17 +126,17 @@ function install(call: Invocation): void {
   const { disk } = call;
   const place = (from: string, to: string): void => (disk.kind(from) === "folder" ? undefined : disk.copy(from, to));
   if (args.has("-d")) for (const path of args.operands) disk.makeFolder(path);
-  else placeAll(call, args, place, () => true);
+  else placeAll(call, args, place);
 }
 
 /** macOS's copier puts what is in each source folder into the destination, and makes that if it must. */
 function ditto(call: Invocation): void {
   const args = call.parse({ valued: "--arch --bom --zlibCompressionLevel --password" });
-  const { disk, analysis } = call;
+  const { disk } = call;
   const [sources, target = ""] = [args.operands.slice(0, -1), args.operands.at(-1)];
   if (args.has("-x")) return call.exec(["unzip", "-o", ...sources.slice(0, 1), "-d", target]);
   if (args.has("-c")) return call.exec(["tar", "-cf", target, "--", ...sources]);
-  analysis.copies.madeBy(args.hasOnly("-v -V --rsrc --norsrc --extattr --noextattr --acl --noacl --noqtn"), () => {
+  call.copying(args.hasOnly("-v -V --rsrc --norsrc --extattr --noextattr --acl --noacl --noqtn"), () => {
     for (const from of sources) {
       const goesInside = disk.kind(from) !== "folder" && (sources.length > 1 || disk.kind(target) === "folder");
       disk.copy(from, goesInside ? `${target}/${basename(from)}` : target);

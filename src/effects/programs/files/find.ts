@@ -163,7 +163,7 @@ class Finder {
       case "-delete":
         return this.#action((paths) => {
           // A folder goes only once it is empty, which is why find works from the bottom up.
-          for (const path of paths.reverse())
+          for (const path of paths)
             disk.remove(path, { recursive: disk.list(path)?.length === 0 || !isKnown(path), sweeping: true });
         });
       case "-exec":
@@ -252,7 +252,7 @@ function find(call: Invocation): void {
   const linkDepth = mode === "L" ? MAX_LINK_DEPTH : mode === "H" ? 0 : -1;
   for (const start of starts) walk(call.disk, start, { maxDepth: finder.maxDepth, enter, skipGit: false, linkDepth });
   call.print("");
-  for (const { paths, run } of finder.actions) run(paths);
+  for (const { paths, run } of finder.actions) run(isBottomUp ? paths.reverse() : paths);
   call.status = undefined;
 }
 

@@ -33,7 +33,7 @@ function fd(call: Invocation): void {
   };
   const maxDepth = Number(args.value("-d --max-depth") ?? Infinity);
   const paths = (starts.length > 0 ? starts : ["."])
-    .flatMap((start) => walk(disk, start, { maxDepth, enter: isShown }))
+    .flatMap((start) => walk(disk, start, { maxDepth, enter: isShown, linkDepth: 0 }))
     .filter(isShown)
     .filter(isWanted)
     .map(({ path }) => path);
@@ -47,6 +47,7 @@ function fd(call: Invocation): void {
 function ls(call: Invocation): void {
   const args = call.parse({ valued: "-I --ignore" });
   const { disk } = call;
+  call.needs(args.operands);
   call.printIfWanted(() => {
     if (args.has("-l -R -g -o -s -i -F -p")) return undefined;
     const measure = (path: string): number => disk.stats(path)?.[args.wins("-S", "-t") ? "size" : "mtimeMs"] ?? 2 ** 53;

@@ -1,5 +1,5 @@
 // What the programs that make and unpack archives have in common.
-import { normalize } from "node:path/posix";
+import { dirname, normalize } from "node:path/posix";
 import { archiveMembers } from "../../../workspace/archive-members.ts";
 import { globMatcher } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
@@ -50,6 +50,7 @@ export function pack(call: Invocation, archive: string, paths: readonly string[]
   const { disk, analysis, frame } = call;
   const { excludes = [], base = "" } = how;
   const holder = archive === "-" ? undefined : disk.holder(archive);
+  call.needs([...paths, dirname(archive)]);
   const isPiped = archive === "-" && frame.stdout.wanted && !frame.stdout.whenSaved;
   const members = isPiped ? paths.flatMap((path) => walk(disk, path)).map(({ path }) => path.slice(base.length)) : [];
   const content = contentOf(call, paths, excludes);
@@ -62,7 +63,7 @@ export function pack(call: Invocation, archive: string, paths: readonly string[]
     const except = left.flatMap((visit) => disk.locate(visit.path, { follow: false }) ?? []);
     if (real) analysis.keep({ path: real }, where, except);
   };
-  call.transfer({ isSure: how.isWhole, removes: how.removes }, () => {
+  call.copying(how.isWhole, () => {
     for (const path of paths) {
       if (holder) keep(path, holder);
       else if (archive === "-" && how.isWhole) frame.stdout.whenSaved?.((file) => keep(path, file));

@@ -81,6 +81,7 @@ function rsync(call: Invocation): void {
     const named = sources.filter((path) => disk.locate(path) !== analysis.workspace.place.project);
     return call.send(contentOf(call, named, args.values("--exclude")), host);
   }
+  call.needs(sources.filter((path) => !hostOf(path)));
   // It makes the last folder of the destination, and no other. Of files with one name, it takes the first.
   const isSure =
     args.hasOnly(disk.kind(target) ? SAFE_FOR_BACKUP : `${SAFE_FOR_BACKUP} -u --ignore-existing --size-only`) &&
@@ -88,7 +89,7 @@ function rsync(call: Invocation): void {
     (disk.kind(target) !== "file" || (sources.length === 1 && !target.endsWith("/"))) &&
     (args.has("-r -a") || !deletes(args)) &&
     new Set(sources.map((path) => basename(path))).size === sources.length;
-  call.transfer({ isSure, removes: args.has("--remove-source-files") }, () => {
+  call.copying(isSure, () => {
     for (const from of sources) copyLocally(call, args, from, target);
   });
 }

@@ -57,7 +57,7 @@ function commit(git: Git): void {
   const isSure =
     args.hasOnly(args.operands.length > 0 ? `${SAFE_FOR_BACKUP} -o -i` : SAFE_FOR_BACKUP) &&
     !git.namesUntracked(args.operands);
-  copies.madeBy(isSure, () => {
+  git.call.copying(isSure, () => {
     if (args.operands.length > 0) return git.keep(args.operands, ["modified", "staged"], store);
     copies.duplicate(git.store("index"), git.store(store));
     git.keep([], args.has("-a --all") ? ["modified", "staged"] : ["staged"], store);

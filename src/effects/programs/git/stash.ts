@@ -23,7 +23,7 @@ function push(git: Git, args: Args, pathspecs: readonly string[]): void {
   if (hasWritten || entries.some((entry) => entry.states.some((state) => states.includes(state)))) {
     const isSure =
       args.hasOnly("-u -a -k -q -m --no-keep-index") && (args.has("-u -a") || !git.namesUntracked(pathspecs));
-    call.analysis.copies.madeBy(isSure, () => git.keep(pathspecs, states, `stash ${++session.stashes}`));
+    call.copying(isSure, () => git.keep(pathspecs, states, `stash ${++session.stashes}`));
   }
 }
 

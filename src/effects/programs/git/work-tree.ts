@@ -44,7 +44,7 @@ function add(git: Git): void {
     args.hasOnly("-A -u -f -v --no-ignore-removal --ignore-errors --chmod --sparse") &&
     (args.operands.length > 0 ? !args.operands.some(isMissing) : args.has("-A -u")) &&
     !(args.has("-A") && args.has("-u"));
-  analysis.copies.madeBy(isSure, () => git.keep(args.operands, states, "index"));
+  git.call.copying(isSure, () => git.keep(args.operands, states, "index"));
   if (isSure && !args.has("-u")) git.session.added.push(...git.select(args.operands));
 
   shareChanges(git, args.operands, states);
@@ -108,7 +108,7 @@ export const workTreeVerbs: Verbs = {
     if (args.has("-n --dry-run")) return;
     // It refuses a source that git does not track.
     const isSure = !git.repository || !git.namesUntracked(args.operands.slice(0, -1));
-    git.call.transfer({ isSure, removes: true }, () => {
+    git.call.copying(isSure, () => {
       git.call.exec(["mv", args.has("-f") ? "-f" : "-n", "--", ...args.operands]);
       git.keep(args.operands.slice(-1), ["untracked"], "index");
     });

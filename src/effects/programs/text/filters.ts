@@ -82,7 +82,9 @@ export const filters: Programs = {
   // e.g. cat .env > /dev/null → pass
   "cat gcat less more most bat batcat pv zcat gzcat zless bzcat xzcat": onlyReads((call) => {
     const valued = call.name.startsWith("bat") ? "-l --language -r --line-range" : "";
-    call.print(call.input(call.parse({ valued }).operands));
+    const { operands } = call.parse({ valued });
+    call.needs(operands);
+    call.print(call.input(operands));
   }),
   // e.g. head -c 200 .env → secrets.show
   // e.g. tail -f app.log → server

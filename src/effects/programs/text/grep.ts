@@ -130,7 +130,7 @@ function search(call: Invocation, what: Search): void {
     const isListed = (path: string): boolean =>
       args.has("--files") || matches(path) !== (args.has("--files-without-match") || (!isRipgrep && args.has("-L")));
     const below = (folder: string): string[] =>
-      walk(disk, folder).flatMap(({ path, kind }) =>
+      walk(disk, folder, { linkDepth: 0 }).flatMap(({ path, kind }) =>
         kind !== "folder" && kind !== "link" && what.reads(path, folder) ? path : [],
       );
     return call.printIfWanted(() => {
