@@ -63,6 +63,7 @@ describe("options as the real programs parse them", () =>
       "cat README.md 1<> notes/draft.md",
       "cp -b notes/draft.md notes; find notes -name draft.md -delete",
       "echo x > docs || rm -r notes",
+      "echo x > missing/ || rm -r notes",
       "ls missing && cp -r notes ~/bk; rm -r notes",
       "install -D notes/draft.md ~/bk/deep/; rm -r notes",
       "ln -s notes link; rm $(grep -rl morning link)",

@@ -57,7 +57,7 @@ export function redirected(
     const host = /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(path)?.[1];
     if (host) return { write: (text) => analysis.disclose(text, host), wanted: false };
 
-    mayFail ||= disk.kind(path) === "folder" || !disk.canCreate(path);
+    mayFail ||= path.endsWith("/") || disk.kind(path) === "folder" || !disk.canCreate(path);
     const appends = operator.endsWith(">>");
     if (!appends && operator !== ">|" && scope.options.has("noclobber") && disk.kind(path) === "file") {
       mayFail = true;
