@@ -66,7 +66,8 @@ function candidates(before: Moment, after: Moment, { place }: Workspace): Set<st
 }
 
 /** Whether a file's time is surely before a look. A file system's clock lags by a tick, and some tick every two seconds. */
-const isBefore = (time: number, { at }: Moment): boolean => time < at - (time % 1000 === 0 ? 2500 : 20);
+export const isBefore = (time: number, { at }: Pick<Moment, "at">): boolean =>
+  time < at - (time % 1000 === 0 ? 2500 : 20);
 
 /** A repository whose history has gone takes its committed files with it, and there is no copy of those. */
 const lostHistories = ({ repositories }: Moment): Change[] =>

@@ -17,7 +17,7 @@ import { Survey } from "./survey.ts";
 import { ABSENT, type FileVersion, sizeOf } from "./version.ts";
 
 /** A call waits for its look. Past the first time no folder is begun, and past the second no copy. */
-const SURVEY_MS = 3000;
+export const SURVEY_MS = 3000;
 const COPY_MS = 2500;
 
 const MAX_STAGED_BYTES = 8 * MEGABYTE;

@@ -1,10 +1,12 @@
 import crypto from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { openCalls } from "../../../src/features/undo/open-calls.ts";
+import { sight } from "../../../src/features/undo/waiting.ts";
 import { agentIn } from "../../support/agent.ts";
 import { addSubmodule, createFixture, emptyHome, writeFiles } from "../../support/fixture.ts";
-import { judged } from "../../support/guard.ts";
+import { contextOf, judged } from "../../support/guard.ts";
 import { treeOf } from "../../support/tree.ts";
 import { changes, historyOf, rewind, textIn, undo } from "../../support/undo.ts";
 
@@ -338,4 +340,18 @@ describe("the author is not certain", () => {
       expect(await agent.verdict("rm later.txt")).toBe("pass");
     },
   );
+});
+
+test("while nothing is saved, a look for a waiting call does not bring back a state folder that is being removed", async () => {
+  const fixture = createFixture();
+  // The fixture is so new that a coarse clock could take its files for later saves.
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 3000 });
+  onTestFinished(() => vi.useRealTimers());
+  await agentIn(fixture).propose("frobnicate");
+  const { place, config } = contextOf(fixture);
+  const calls = openCalls(place.state);
+  expect(calls).toHaveLength(1);
+  fs.rmSync(path.join(place.state, "moments"), { recursive: true, force: true });
+  sight(calls, place, config);
+  expect(fs.readdirSync(place.state)).not.toContain("moments");
 });
