@@ -57,7 +57,8 @@ export function sight(calls: readonly Found[], place: Place, config: Config): vo
   const observer = observerAt(place, config);
   for (const { file, call } of calls) {
     const moments = momentsOf(call, place.state);
-    if (!hasNews(call, moments, observer.workspace)) continue;
+    // The news may be that the whole home folder is being removed, with this call in it.
+    if (!hasNews(call, moments, observer.workspace) || !isWaiting(file)) continue;
     const known = new Map(readRecords<Sighting>(waitingFile(file), 1).map(({ path, version }) => [path, version]));
     const fresh = differences(call, moments, observer).flatMap(({ path, after }): Sighting[] => {
       const isKnown = isSameVersion(after, known.get(path) ?? { type: "absent" });

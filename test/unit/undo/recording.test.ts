@@ -2,7 +2,7 @@ import crypto from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { openCalls } from "../../../src/features/undo/open-calls.ts";
+import { openCalls, waitingFile } from "../../../src/features/undo/open-calls.ts";
 import { sight } from "../../../src/features/undo/waiting.ts";
 import { agentIn } from "../../support/agent.ts";
 import { addSubmodule, createFixture, emptyHome, writeFiles } from "../../support/fixture.ts";
@@ -342,7 +342,7 @@ describe("the author is not certain", () => {
   );
 });
 
-test("while nothing is saved, a look for a waiting call does not bring back a state folder that is being removed", async () => {
+test("a look for a waiting call does not bring back a state folder that is being removed", async () => {
   const fixture = createFixture();
   // The fixture is so new that a coarse clock could take its files for later saves.
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 3000 });
@@ -350,8 +350,14 @@ test("while nothing is saved, a look for a waiting call does not bring back a st
   await agentIn(fixture).propose("frobnicate");
   const { place, config } = contextOf(fixture);
   const calls = openCalls(place.state);
-  expect(calls).toHaveLength(1);
+  fs.writeFileSync(waitingFile(calls[0].file), "");
   fs.rmSync(path.join(place.state, "moments"), { recursive: true, force: true });
   sight(calls, place, config);
   expect(fs.readdirSync(place.state)).not.toContain("moments");
+
+  vi.useRealTimers();
+  fs.rmSync(place.state, { recursive: true });
+  fixture.write({ "notes/later.md": "Saved after the call has gone.\n" });
+  sight([{ ...calls[0], call: { ...calls[0].call, at: 0, named: [fixture.project] } }], place, config);
+  expect(fs.existsSync(place.state)).toBe(false);
 });
