@@ -1,6 +1,5 @@
 import type { Stats } from "node:fs";
 import { basename, dirname, isAbsolute, join, posix, relative } from "node:path";
-import { lstat } from "../system/files.ts";
 import { isWithin, slashed } from "../system/paths.ts";
 import { isAlwaysDisposableName, isLikelyDisposableName, looksDisposable } from "../workspace/disposable.ts";
 import { peekText } from "../workspace/peek-text.ts";
@@ -78,8 +77,7 @@ export class Disk {
   /** How large a file is and when it was changed; `undefined` unless it is as the disk has it. */
   stats(path: string): Stats | undefined {
     const real = this.locate(path, { follow: false });
-    const entry = real === undefined ? undefined : this.#overlay.lookUp(real);
-    return entry?.type === "copy" ? lstat(entry.of) : undefined;
+    return real === undefined ? undefined : this.#overlay.stats(real);
   }
 
   /** What is there; `undefined` if nothing is, or if it cannot be seen. */

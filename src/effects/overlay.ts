@@ -43,9 +43,14 @@ export class Overlay {
   kind(path: string): Kind | undefined {
     const entry = this.lookUp(path);
     if (entry.type !== "copy") return entry.type === "gone" ? undefined : entry.type;
-    if (!this.#stats.has(entry.of)) this.#stats.set(entry.of, lstat(entry.of));
-    const stats = this.#stats.get(entry.of);
+    const stats = this.#statsOf(entry.of);
     return stats && kindOf(stats);
+  }
+
+  /** `undefined` unless what is at a path comes from the real disk. */
+  stats(path: string): fs.Stats | undefined {
+    const entry = this.lookUp(path);
+    return entry.type === "copy" ? this.#statsOf(entry.of) : undefined;
   }
 
   /** The names in a folder, in order, with what each is. */
@@ -125,6 +130,11 @@ export class Overlay {
     const entry = this.#entries.get(path);
     const below = [...(this.#children.get(path) ?? [])].flatMap((name) => this.entriesWithin(join(path, name)));
     return entry ? [[path, entry], ...below] : below;
+  }
+
+  #statsOf(real: string): fs.Stats | undefined {
+    if (!this.#stats.has(real)) this.#stats.set(real, lstat(real));
+    return this.#stats.get(real);
   }
 
   #nameIn(dir: string, name: string): string {

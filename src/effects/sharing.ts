@@ -1,6 +1,7 @@
 // The files that leave in a commit, an upload or a package. Whether they hold a secret is for the rules to find out.
 import { join, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { slashed } from "../system/paths.ts";
 import { isAlwaysDisposableName } from "../workspace/disposable.ts";
 import type { SharedFile } from "./effect.ts";
 import type { Invocation } from "./invocation.ts";
@@ -14,12 +15,12 @@ interface Exclusion {
   readonly rules: Ignore;
 }
 
-const slashed = (from: string, path: string): string => relative(from, path).replaceAll(sep, "/");
+const nameFrom = (from: string, path: string): string => slashed(relative(from, path));
 
 /** Whether some lines of an ignore file in `folder` match a path, which must lie below that folder. */
 export function matcherFor(folder: string, lines: string): (path: string) => boolean {
   const rules = ignore().add(shown(lines));
-  return (path) => rules.ignores(slashed(folder, path));
+  return (path) => rules.ignores(nameFrom(folder, path));
 }
 
 /**
@@ -38,7 +39,7 @@ export function filesAt({ disk }: Invocation, path: string, ignoreFiles: readonl
     for (const [name, kind] of disk.entries(folder)) {
       const entry = join(folder, name);
       const verdicts = exclusions.map((each) =>
-        each.rules.test(slashed(each.folder, entry) + (kind === "folder" ? "/" : "")),
+        each.rules.test(nameFrom(each.folder, entry) + (kind === "folder" ? "/" : "")),
       );
       const isIgnored = verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored;
       if (isIgnored || name === ".git" || isAlwaysDisposableName(name)) continue;

@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join, relative } from "node:path";
 import { expecting, UNREADABLE } from "../expected.ts";
 import { listNames } from "../files.ts";
-import { fileNameFor, isWithin } from "../paths.ts";
+import { fileNameFor, isWithin, slashed } from "../paths.ts";
 import { mainWorkTree, type Place } from "../place.ts";
 import { readDocument, writeDocument } from "../store.ts";
 
@@ -57,7 +57,7 @@ export function readPinnable(path: string): string | undefined {
 
 /** The name that a file is pinned under; `undefined` outside the project, and for an installed package's. */
 export function pinnedName({ project }: Place, path: string): string | undefined {
-  const name = relative(project, path).replaceAll(sep, "/");
+  const name = slashed(relative(project, path));
   return isWithin(path, project) && !/(?:^|\/)(?:node_modules|\.?venv)\//.test(name) ? name : undefined;
 }
 

@@ -1,6 +1,7 @@
 // What a repository stores of its files: in a commit, in the index, and as blobs. All paths are absolute.
 import crypto from "node:crypto";
-import { join, relative, sep } from "node:path";
+import { join, relative } from "node:path";
+import { slashed } from "../../system/paths.ts";
 import { decodeNames, isRawName } from "../../system/raw-names.ts";
 import type { Repository } from "./repository.ts";
 
@@ -21,7 +22,7 @@ const MAX_NAMED = 100;
 
 const SUBMODULE = "160000";
 
-export const nameIn = (root: string, path: string): string => relative(root, path).replaceAll(sep, "/");
+export const nameIn = (root: string, path: string): string => slashed(relative(root, path));
 
 /** Throws if git fails, since a missing answer would read as no files. */
 function listing(repository: Repository, args: readonly string[], paths?: readonly string[]): string {

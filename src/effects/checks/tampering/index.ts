@@ -1,5 +1,6 @@
-import { join, relative, sep } from "node:path";
+import { join, relative } from "node:path";
 import type { Gate } from "../../../system/config/schema.ts";
+import { slashed } from "../../../system/paths.ts";
 import { peekText } from "../../../workspace/peek-text.ts";
 import type { Tree } from "../../../workspace/recorder/tree.ts";
 import { isOtherTest, languageOf } from "./languages.ts";
@@ -24,7 +25,7 @@ export function tamperingIn(start: Tree, changed: readonly string[], gates: read
     if (text !== undefined) after.set(name, text);
   }
   const beside = gates.flatMap(({ cwd = "." }) =>
-    DEFINITIONS.map((name) => relative(root, join(folder, cwd, name)).replaceAll(sep, "/")),
+    DEFINITIONS.map((name) => slashed(relative(root, join(folder, cwd, name)))),
   );
   const commands = gates.map(({ run }) => run);
   return [...weakenedTests(before, after), ...changedRunners(commands, start.textsOf(beside), before, after)];

@@ -24,9 +24,15 @@ const hostOf = (path: string): string | undefined =>
 const deletes = (args: Args): boolean => args.options.some(({ name }) => /^--del(?:ete|$)/.test(name));
 
 /** Makes `to` like `from`, name by name, as rsync does between local folders. `inner` is the path that patterns see. */
-function mirror(call: Invocation, from: string, to: string, args: Args, inner: string): void {
+function mirror(
+  call: Invocation,
+  from: string,
+  to: string,
+  args: Args,
+  inner: string,
+  isExcluded = excluder(sureExcludes(args)),
+): void {
   const { disk } = call;
-  const isExcluded = excluder(sureExcludes(args));
   const below = (name: string): string => (inner === "" ? name : `${inner}/${name}`);
   const isFolder = disk.kind(from, { follow: false }) === "folder";
   if (inner !== "" && isExcluded(inner)) return;
@@ -41,7 +47,7 @@ function mirror(call: Invocation, from: string, to: string, args: Args, inner: s
     const goes = isExcluded(below(name)) ? args.has("--delete-excluded") : !names.includes(name);
     if (goes) disk.remove(`${to}/${name}`, { recursive: true, sweeping: true });
   }
-  for (const name of names) mirror(call, `${from}/${name}`, `${to}/${name}`, args, below(name));
+  for (const name of names) mirror(call, `${from}/${name}`, `${to}/${name}`, args, below(name), isExcluded);
 }
 
 function copyLocally(call: Invocation, args: Args, from: string, target: string): void {
