@@ -91,7 +91,11 @@ async function writeConfigSchema() {
   const entryPoints = ["src/system/config/schema.ts"];
   const { outputFiles } = await build({ ...common, entryPoints, format: "esm", write: false });
   const { configFileSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-  const schema = { title: "Pawl config", ...toJsonSchema(configFileSchema), allowTrailingCommas: true };
+  const schema = {
+    title: "Pawl config",
+    ...toJsonSchema(configFileSchema, { ignoreActions: ["check"] }),
+    allowTrailingCommas: true,
+  };
   write("config.schema.json", `${JSON.stringify({ ...schema, allowComments: true }, null, 2)}\n`);
 }
 

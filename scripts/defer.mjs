@@ -6,7 +6,9 @@ import { build } from "esbuild";
 
 /** Modules in `src/` that run when one of their functions is first called. Their other exports must be plain data. */
 const DEFERRED = [
+  "assess/allowing.ts",
   "assess/leaks.ts",
+  "assess/own-rules/objections.ts",
   "effects/opaque.ts",
   "effects/programs/conventions.ts",
   "effects/sharing.ts",

@@ -3,6 +3,8 @@ import type { InterceptorContext } from "../engine/types.ts";
 import type { Caller } from "../protocol/caller.ts";
 import { facts } from "../records/journal/facts.ts";
 import { type Config, stricter, type Verdict } from "../system/config/schema.ts";
+import { lazy } from "../system/values.ts";
+import { allowedIn } from "./allowing.ts";
 import { reasonFor } from "./message.ts";
 import type { ProposedCall } from "./proposed-call.ts";
 import type { Finding, Objection, Rule, Stop } from "./rule.ts";
@@ -24,6 +26,7 @@ export function findingsFrom(rule: Rule, objection: Objection, { rules }: Config
 
 /** Holds a call against every rule. Denials come first. */
 export function findingsOn(call: ProposedCall): Finding[] {
+  const isAllowed = lazy(() => allowedIn(call));
   return RULES.flatMap((rule) => {
     const distinct = new Map<string, Finding>();
     for (const objection of rule.check?.(call) ?? []) {
@@ -31,7 +34,7 @@ export function findingsOn(call: ProposedCall): Finding[] {
       const source = call.actions().some(({ kind }) => kind === objection.source) ? call.tool.name : objection.source;
       const [finding] = findingsFrom(rule, { ...objection, source }, call.config);
       if (!finding) break;
-      distinct.set(finding.consequence, finding);
+      if (finding.verdict === "deny" || !isAllowed()(finding)) distinct.set(finding.consequence, finding);
     }
     return [...distinct.values()].sort(denialsFirst).slice(0, MAX_FINDINGS_PER_RULE);
   }).sort(denialsFirst);

@@ -15,6 +15,17 @@ export interface Objection {
   readonly command?: string;
   /** Overrides the rule's own verdict, though not one from config. */
   readonly verdict?: Stop;
+  /** What `pawl allow` lets pass from then on. Without it, only the very same call. */
+  readonly about?: About;
+}
+
+export interface About {
+  /** The thing in words, which are the same whenever it is the same thing. */
+  readonly label: string;
+  /** The files and folders that `label` is done to. */
+  readonly paths?: readonly string[];
+  /** Which of the person's own rules it is under. */
+  readonly under?: unknown;
 }
 
 export interface Finding extends Objection {

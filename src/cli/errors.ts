@@ -2,6 +2,7 @@ import { getSystemErrorMap } from "node:util";
 import type { Command } from "commander";
 import { messageOf } from "../engine/errors.ts";
 import { SetupError } from "../hosts/install/installer.ts";
+import { CannotEdit } from "../system/config/edit.ts";
 import { homePath, isWithin } from "../system/paths.ts";
 import { clip, visible } from "../system/text.ts";
 import { homePlace, UserError } from "./command.ts";
@@ -25,7 +26,8 @@ function describeRefusal({ message, code, errno = 0, path, syscall }: NodeJS.Err
 export function describeError(error: unknown): string {
   if (!(error instanceof Error)) return messageOf(error);
   if ("syscall" in error) return describeRefusal(error as NodeJS.ErrnoException);
-  return error instanceof UserError || error instanceof SetupError ? error.message : (error.stack ?? error.message);
+  const isMendable = [UserError, SetupError, CannotEdit].some((kind) => error instanceof kind);
+  return isMendable ? error.message : (error.stack ?? error.message);
 }
 
 /** Keeps an echoed argument short and printable, and says how to pass text that looks like an option. */

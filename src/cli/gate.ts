@@ -3,7 +3,7 @@ import { InvalidArgumentError } from "commander";
 import { RULE_IDS } from "../assess/rules/index.ts";
 import { detectGates } from "../effects/checks/detect.ts";
 import { messageOf } from "../engine/errors.ts";
-import { addGates, CannotAdd } from "../features/gate/add.ts";
+import { addGates } from "../features/gate/add.ts";
 import { describeFailures } from "../features/gate/messages.ts";
 import { Results } from "../features/gate/results.ts";
 import { type Run, runGate } from "../features/gate/run.ts";
@@ -48,16 +48,12 @@ function whyNone({ project }: Place): string {
 }
 
 function save(place: Place, gates: readonly Gate[], { json }: AddOptions = {}): void {
-  try {
-    const { file, isTrusted } = addGates(place, gates, RULE_IDS);
-    recordNote(place, `Added gates: ${gates.map(({ name, run }) => `${name} (${run})`).join(", ")}`);
-    if (json) return printJson(gates);
-    const pawl = pawlCommand(place);
-    print(`Added ${count(gates.length, "gate")} to ${visible(displayPath(file, place))}. Try \`${pawl} gate run\`.`);
-    if (!isTrusted) print(`The rest of that file is still not trusted. Review it with \`${pawl} trust\`.`);
-  } catch (error) {
-    throw error instanceof CannotAdd ? new UserError(error.message) : error;
-  }
+  const { file, isTrusted } = addGates(place, gates, RULE_IDS);
+  recordNote(place, `Added gates: ${gates.map(({ name, run }) => `${name} (${run})`).join(", ")}`);
+  if (json) return printJson(gates);
+  const pawl = pawlCommand(place);
+  print(`Added ${count(gates.length, "gate")} to ${visible(displayPath(file, place))}. Try \`${pawl} gate run\`.`);
+  if (!isTrusted) print(`The rest of that file is still not trusted. Review it with \`${pawl} trust\`.`);
 }
 
 /** Offers the project's own checks as gates. `--yes` does not agree to this: it would run a project's code unasked. */

@@ -20,6 +20,7 @@ import { gitFor, type PinnedGit } from "../workspace/git/program.ts";
 import { confirm, currentPlace, print, type Register, requireConsent, UserError } from "./command.ts";
 import { errorsIn, printFindings } from "./doctor.ts";
 import { offerGates } from "./gate.ts";
+import { offerImport } from "./rules/import.ts";
 
 interface Options {
   readonly host?: readonly string[];
@@ -75,7 +76,8 @@ async function askAboutModels(place: Place, options: Options): Promise<void> {
   const isSettled = namesModel(model) || storedConsent(place.state) !== undefined;
   if (isSettled || !(options.yes || process.stdin.isTTY)) return;
   print("To write its memory, Pawl can show the prose of each finished session to a cheap model, through that agent's");
-  print(`own program and login. Your prompt and agent hooks use it too. The cap is ${model.dailyCalls} calls a day.`);
+  print(`own program and login. \`pawl rules import\` and your prompt and agent hooks use it too.`);
+  print(`The cap is ${model.dailyCalls} calls a day.`);
   const agreed = await confirm("May Pawl call a model?", options);
   storeConsent(place.state, agreed);
   const [state, provider] = agreed ? ["on", "none"] : ["off", "host"];
@@ -117,6 +119,7 @@ async function install(options: Options): Promise<void> {
     `\nDone. Restart any agent that is running. \`${pawl} doctor\` checks again, and \`${pawl} uninstall\` takes it back.`,
   );
   await offerGates(place, options);
+  await offerImport(place, options);
 }
 
 export const init: Register = (program) => {

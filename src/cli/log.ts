@@ -42,6 +42,9 @@ const POINT_NAMES: Readonly<Partial<Record<JournalRecord["point"], string>>> = {
 /** The facts worth a remark, with the words that lead each. */
 const REMARKS: Partial<Record<keyof KnownFacts, string>> = {
   wouldHave: "watch-only, would",
+  ask: "to allow it from now on: pawl allow",
+  banned: "banned:",
+  lifted: "lifted:",
   snapshot: "snapshot",
   lost: "lost",
   gate: "gate",

@@ -1,11 +1,13 @@
 import { forget } from "../features/memory/forget.ts";
 import { finishForgetting } from "../features/memory/forgetting.ts";
+import { commandToEnforce } from "../features/memory/offers.ts";
 import { mostUsefulFirst } from "../features/memory/recall.ts";
 import { projectScope, scopesAt, userScope } from "../features/memory/scope.ts";
 import { search } from "../features/memory/search.ts";
 import { MAX_TEXT, type Memory, memoriesIn, remember } from "../features/memory/store.ts";
 import { keyOf } from "../features/memory/terms.ts";
 import { recordNote } from "../records/journal/write.ts";
+import { openOwnContext } from "../runtime/context.ts";
 import { recordingFailure } from "../system/failures.ts";
 import type { Place } from "../system/place.ts";
 import { count, oneLine } from "../system/text.ts";
@@ -44,6 +46,10 @@ function list({ json }: Options): void {
     const items = memories.filter(({ scope }) => scope.kind === kind).map(itemFor);
     return items.length > 0 ? `## ${heading}\n\n${items.join("\n")}` : [];
   });
+  const ctx = openOwnContext({ place: currentPlace() });
+  const offers = memories.flatMap((memory) => commandToEnforce(memory, ctx) ?? []);
+  if (offers.length > 0)
+    sections.push(`## These could be rules\n\n${offers.map((command) => `    ${command}`).join("\n")}`);
   print(sections.join("\n\n") || "Nothing is remembered here.");
 }
 

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { thisBuild } from "../runtime/install/build.ts";
 import { errorCode } from "../system/files.ts";
 import { visible } from "../system/text.ts";
+import { allow } from "./allow.ts";
 import { changes } from "./changes.ts";
 import { check } from "./check.ts";
 import type { Register } from "./command.ts";
@@ -37,6 +38,7 @@ const COMMANDS: readonly Register[] = [
   pending,
   approve,
   deny,
+  allow,
   rules,
   hooks,
   trust,

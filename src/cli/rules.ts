@@ -1,56 +1,39 @@
-import { verdictOf } from "../assess/judge.ts";
-import { RULE_IDS, RULES } from "../assess/rules/index.ts";
-import type { Config } from "../system/config/schema.ts";
-import { nearest, oneLine } from "../system/text.ts";
-import { print, printJson, type Register, UserError } from "./command.ts";
-import { commandContext } from "./context.ts";
-import { paint, paintVerdict } from "./style.ts";
-
-/** What the config adds to a rule, one line for each entry. */
-function additionsTo(id: string, rules: Config["rules"]): readonly string[] {
-  const additions: Record<string, readonly string[]> = {
-    "files.unsaved": rules.release.map((pattern) => `released: ${pattern}`),
-    "secrets.show": rules.secrets.map((pattern) => `secret: ${pattern}`),
-    "git.force-push": rules.branches.map((pattern) => `protected: ${pattern}`),
-    "custom.path": rules.protect.map((pattern) => `protected: ${pattern}`),
-    "custom.command": rules.commands.map(
-      ({ verdict, program, args = [] }) => `${verdict}: ${[program, ...args].join(" ")}`,
-    ),
-    "custom.tool": rules.tools.map(({ verdict, name }) => `${verdict}: ${name}`),
-  };
-  return additions[id] ?? [];
-}
+import type { Register } from "./command.ts";
+import { addRule, removeRule } from "./rules/edit.ts";
+import { importRules } from "./rules/import.ts";
+import { listRules } from "./rules/list.ts";
 
 export const rules: Register = (program) => {
-  program
-    .command("rules")
+  const command = program.command("rules").description("list, import, add or remove rules");
+  command
+    .command("list", { isDefault: true })
     .description("list the rules with their verdicts here, or explain one")
     .argument("[id]", "a rule to explain")
     .option("--json", "print JSON")
-    .action((wanted: string | undefined, { json }: { json?: boolean }) => {
-      if (wanted !== undefined && !RULE_IDS.includes(wanted)) {
-        throw new UserError(`There is no rule "${oneLine(wanted)}". Did you mean "${nearest(wanted, RULE_IDS)}"?`);
-      }
-      const { config } = commandContext();
-      const listed = RULES.filter(({ id }) => id === (wanted ?? id)).map(({ id, verdict, summary, examples }) => ({
-        id,
-        verdict: verdictOf(id, verdict, config.rules),
-        default: verdict,
-        summary,
-        config: additionsTo(id, config.rules),
-        stops: examples?.stops ?? [],
-        passes: examples?.passes ?? [],
-      }));
-      if (json) return printJson(listed);
-
-      const width = Math.max(...listed.map(({ id }) => id.length));
-      for (const rule of listed) {
-        const change = rule.verdict === rule.default ? "" : ` (${rule.default} by default)`;
-        print(`${paintVerdict(rule.verdict)}  ${paint("bold", rule.id.padEnd(width))}  ${rule.summary}${change}`);
-        for (const line of rule.config) print(`${" ".repeat(width + 8)}${oneLine(line)}`);
-        for (const example of wanted ? rule.stops : []) print(`  stops   ${example}`);
-        for (const example of wanted ? rule.passes : []) print(`  passes  ${example}`);
-      }
-      if (config.rules.watchOnly) print("\nWatch-only mode is on: these are recorded, and nothing is stopped.");
-    });
+    .action(listRules);
+  command
+    .command("import")
+    .description("turn this project's AGENTS.md and its like into rules; run it again to follow their changes")
+    .option("-y, --yes", "accept every proposed rule without being asked")
+    .option("--json", "print JSON")
+    .action(importRules);
+  command
+    .command("add")
+    .description("add a rule to this project")
+    .argument("[sentence...]", 'the rule in plain words, such as "never push to main"')
+    .option("--command <words>", "stop this program with these verbs and options; the sentence is then only the reason")
+    .option("--path <pattern...>", "stop changes to these paths; the sentence is then only the reason")
+    .option("--ask", "ask you, where the rule would deny")
+    .option("--instead <advice>", "what the agent is told to do instead")
+    .option("--user", "add it to your own config, for every project")
+    .option("-y, --yes", "accepted for scripts; nothing is asked")
+    .option("--json", "print JSON")
+    .action(addRule);
+  command
+    .command("remove")
+    .description("remove one of your rules, or something that `pawl allow` allowed")
+    .argument("<id>", "as `pawl rules` shows it")
+    .option("-y, --yes", "accepted for scripts; nothing is asked")
+    .option("--json", "print JSON")
+    .action(removeRule);
 };

@@ -1,5 +1,5 @@
-import vm from "node:vm";
 import { errorCode } from "../system/files.ts";
+import { TIMED_OUT, withinTimeLimit } from "../system/time-limit.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Action } from "./action.ts";
 import { Analysis, Unreadable } from "./analysis.ts";
@@ -57,7 +57,7 @@ function attempt(
   try {
     withinTimeLimit(limitMs, () => forEachReading(follow));
   } catch (error) {
-    timedOut = errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+    timedOut = errorCode(error) === TIMED_OUT;
     if (analyses.length === 0) analyses.push(new Analysis(workspace));
     // Running out of time for the other readings of a call that destroys nothing is no reason to ask.
     const isHarmless = timedOut && analyses.length > 1 && !analyses[0]?.effects.some(mayDestroy);
@@ -110,18 +110,6 @@ function perform(action: Action, frame: Frame): void {
     case "opaque":
       describeOpaque(call, action.name, action.input);
       break;
-  }
-}
-
-const WORK = Symbol.for("pawl.analysis");
-
-/** Only V8 can stop a runaway regular expression, and any loop here is safer for the same brake. */
-function withinTimeLimit(timeout: number, work: () => void): void {
-  Reflect.set(globalThis, WORK, work);
-  try {
-    vm.runInThisContext('globalThis[Symbol.for("pawl.analysis")]()', { timeout });
-  } finally {
-    Reflect.deleteProperty(globalThis, WORK);
   }
 }
 

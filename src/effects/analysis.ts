@@ -2,7 +2,7 @@ import { clip } from "../system/text.ts";
 import { peekText } from "../workspace/peek-text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Copies } from "./copies.ts";
-import type { Change, Effect, EffectOf, Selection } from "./effect.ts";
+import type { Change, Command, Effect, EffectOf, Selection } from "./effect.ts";
 import { shown } from "./marks.ts";
 import { Overlay } from "./overlay.ts";
 import { Reading } from "./readings.ts";
@@ -32,6 +32,9 @@ export class Analysis {
   readonly copies = new Copies(this.effects);
   /** The command that effects are being put down to. */
   source = "";
+  /** The scripts that it is written in, and the commands that led to it. */
+  scripts: readonly string[] = [];
+  starters: readonly Command[] = [];
   /** Where the effects of the present pipeline begin. */
   pipelineStart = 0;
   /** Once a program that Pawl does not know has run, a missing file may have come to exist. */
@@ -53,7 +56,8 @@ export class Analysis {
   }
 
   emit(change: Change): void {
-    this.effects.push({ ...change, source: this.source });
+    const { source, scripts } = this;
+    this.effects.push(scripts.length > 0 ? { ...change, source, scripts } : { ...change, source });
   }
 
   /** Notes that `holder` now has the present content of some real files. */

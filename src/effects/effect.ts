@@ -161,6 +161,11 @@ export type Shared =
   /** The commits of these revisions that no remote has. */
   | { readonly type: "commits"; readonly repository: string; readonly revisions: readonly string[] };
 
+export interface Command {
+  readonly program: string;
+  readonly args: readonly string[];
+}
+
 export type Change =
   | FileEffect
   | GitEffect
@@ -173,6 +178,12 @@ export type Change =
       readonly folder: string;
       readonly traits: readonly Trait[];
       readonly activities: readonly Activity[];
+      /** The commands that led to it, outermost first, with their first few arguments. */
+      readonly startedBy: readonly Command[];
+      /** The branches that it pushes to, creates or switches to, or else works on. `*` stands for all of them. */
+      readonly branches: readonly string[];
+      /** The message of a commit or a tag, or what is posted to a pull request or an issue. */
+      readonly messages: readonly string[];
     }
   /** What came just before goes on after the call has returned. */
   | { readonly kind: "background" }
@@ -182,8 +193,14 @@ export type Change =
   | { readonly kind: "disclose"; readonly secret: Secret; readonly to?: string }
   /** Content goes where other people can read it. `to` is "git" for the index or a commit. */
   | { readonly kind: "share"; readonly content: Shared; readonly to: string }
-  /** `name` says which one, and `host` where, as far as the call tells. */
-  | { readonly kind: "destroy"; readonly thing: Thing; readonly name?: string; readonly host?: string }
+  /** `name` says which one, and `host` where, as far as the call tells. `database` is given only if it tells all of that. */
+  | {
+      readonly kind: "destroy";
+      readonly thing: Thing;
+      readonly name?: string;
+      readonly host?: string;
+      readonly database?: string;
+    }
   /** A check is stepped around. `how` is the flag, variable or verb that does it. */
   | {
       readonly kind: "bypass";
@@ -196,7 +213,11 @@ export type Change =
   | { readonly kind: "unreadable"; readonly why: "nesting" | "size" | "syntax" };
 
 /** One thing that a tool call would do, in order. `source` is the command that does it. Paths are real and absolute. */
-export type Effect = Change & { readonly source: string };
+export type Effect = Change & {
+  readonly source: string;
+  /** The scripts that the command is written in, outermost first. A task is known by its file or its folder. */
+  readonly scripts?: readonly string[];
+};
 
 export type EffectOf<K extends Effect["kind"]> = Extract<Effect, { readonly kind: K }>;
 

@@ -70,9 +70,11 @@ export class Invocation {
   readonly analysis: Analysis;
   readonly scope: Scope;
   readonly disk: Disk;
-  /** These two are those of its `run` effect. */
+  /** These four are those of its `run` effect. */
   readonly traits: Trait[] = [];
   readonly activities: Activity[] = [];
+  readonly branches: string[] = [];
+  readonly messages: string[] = [];
   status: Status;
   /** Whether the description has accounted for the program's output. */
   hasOutput = false;
@@ -153,9 +155,15 @@ export class Invocation {
   }
 
   /** Destroys something beyond the local files. `host` defaults to the machine that the program runs on. */
-  destroy(thing: Thing, name?: string, host = this.scope.machine?.name): void {
+  destroy(thing: Thing, name?: string, host = this.scope.machine?.name, database?: string): void {
     if (name && thing !== "privacy" && wasCreated(this.analysis.effects, this.name, shown(name))) return;
-    this.emit({ kind: "destroy", thing, ...(name && { name: shown(name) }), ...(host && { host: shown(host) }) });
+    this.emit({
+      kind: "destroy",
+      thing,
+      ...(name && { name: shown(name) }),
+      ...(host && { host: shown(host) }),
+      ...(database && { database }),
+    });
   }
 
   does(activity: Activity): void {

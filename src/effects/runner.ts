@@ -12,6 +12,9 @@ import { evaluate, runBash } from "./shell/interpret.ts";
 import { runBatchFile, runCmd } from "./windows/cmd/interpret.ts";
 import { runPowerShell } from "./windows/powershell/interpret.ts";
 
+/** Enough for a verb and the options before it. `xargs` may have thousands, and start as many programs. */
+const MAX_STARTER_ARGS = 12;
+
 /** The coding agents, which their hosts describe, by name. */
 type HostPrograms = ReadonlyMap<string, Program>;
 
@@ -51,10 +54,14 @@ function follow(call: Invocation, command: string, program: Description | undefi
 function runProgram([command = "", ...args]: readonly string[], frame: Frame, hostPrograms: HostPrograms): Status {
   const { name, program } = findProgram(command, hostPrograms);
   const call = new Invocation(name, args, frame);
-  const { traits, activities } = call;
+  const { traits, activities, branches, messages, analysis } = call;
   const words = isKnown(args.join("")) ? args : args.map((arg) => shown(arg));
-  call.emit({ kind: "run", program: shown(name), args: words, folder: shown(frame.scope.cwd), traits, activities });
-  if (!frame.analysis.nested(() => follow(call, command, program))) noteTraits(call, USUAL_TRAITS);
+  const startedBy = analysis.starters;
+  const run = { program: shown(name), args: words, folder: shown(frame.scope.cwd), startedBy };
+  call.emit({ kind: "run", ...run, traits, activities, branches, messages });
+  analysis.starters = [...startedBy, { program: run.program, args: words.slice(0, MAX_STARTER_ARGS) }];
+  if (!analysis.nested(() => follow(call, command, program))) noteTraits(call, USUAL_TRAITS);
+  analysis.starters = startedBy;
   if (!call.hasOutput) call.print(UNKNOWN);
   return call.status;
 }

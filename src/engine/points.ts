@@ -52,10 +52,11 @@ export interface Points<Message = unknown, Model = unknown> {
   };
   /**
    * Before a prompt reaches the model. `byPerson` is false for a prompt that a machine wrote.
+   * Where a host has added attached files to `text`, `typed` is the prompt without them.
    * The first deny drops the prompt. An interceptor that fails is skipped; with `failClosed`, it denies.
    */
   beforePrompt: {
-    event: { readonly text: string; readonly byPerson: boolean };
+    event: { readonly text: string; readonly byPerson: boolean; readonly typed?: string };
     reply: Deny | Addition;
     outcome: { readonly decision: Pass | Deny; readonly context: readonly string[] };
   };

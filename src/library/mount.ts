@@ -1,18 +1,19 @@
 // A feature is given a context, which serves one event. So a plugin makes its features anew for each event.
 
 import os from "node:os";
+import { exampleProblems } from "../assess/own-rules/examples.ts";
 import { RULE_IDS } from "../assess/rules/index.ts";
 import { ANYTHING, checkOptions, TEXT } from "../engine/checks.ts";
 import { type Engine, engineOf, type LoopState } from "../engine/engine.ts";
 import type { EventOf, Point } from "../engine/points.ts";
 import { randomId } from "../engine/session.ts";
 import type { Hooks, Plugin } from "../engine/types.ts";
-import { type LoadedContext, openContext } from "../runtime/context.ts";
+import { type LoadedContext, openContext, openOwnContext } from "../runtime/context.ts";
 import { apply } from "../system/config/merge.ts";
 import { parseConfig } from "../system/config/parse.ts";
 import { type Config, DEFAULTS } from "../system/config/schema.ts";
 import { lstat, realPath } from "../system/files.ts";
-import { placeAt } from "../system/place.ts";
+import { type Place, placeAt } from "../system/place.ts";
 import { isRecord } from "../system/values.ts";
 import type { PluginOptions } from "./options.ts";
 import { Toolbox } from "./tools.ts";
@@ -69,6 +70,9 @@ export function mounted(mount: MountOptions): Plugin {
   const toolbox = new Toolbox(tools as PluginOptions["tools"]);
   const config = keys && configFrom(mount);
   if (cwd !== undefined && !lstat(realPath(cwd))?.isDirectory()) throw new TypeError(`${name}: ${cwd} is no folder.`);
+  const here = (): Place => placeAt({ cwd: cwd ?? process.cwd(), env: env ?? process.env, home: home ?? os.homedir() });
+  const [problem] = config && "rules" in options ? exampleProblems(openOwnContext({ place: here(), config })) : [];
+  if (problem) throw new TypeError(`${name}: ${problem}`);
 
   return (hooks) => {
     const engine = engineOf(hooks);
@@ -76,7 +80,7 @@ export function mounted(mount: MountOptions): Plugin {
     standingIds.set(engine, standingId);
 
     const open = (point: Point, event: EventOf<Point>, loop?: LoopState): ReturnType<MountOptions["make"]> => {
-      const place = placeAt({ cwd: cwd ?? process.cwd(), env: env ?? process.env, home: home ?? os.homedir() });
+      const place = here();
       const who = { host: "library", id: loop?.id ?? standingId, attended: engine.options.confirm !== undefined };
       const session = {
         ...who,

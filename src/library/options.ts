@@ -1,4 +1,5 @@
 // The plugins' public types. They import only other public types, because the package ships no others.
+import type { Act, FileAction } from "../engine/effects.ts";
 import type { HooksBlock } from "../system/config/hook-types.ts";
 
 export type { HooksBlock };
@@ -26,7 +27,35 @@ export interface PluginOptions extends PlaceOptions {
   readonly tools: Tools;
 }
 
-type Objection = { readonly verdict: "ask" | "deny"; readonly reason?: string };
+interface OwnRule {
+  readonly verdict: "ask" | "deny";
+  readonly reason?: string;
+  readonly instead?: string;
+  readonly source?: string;
+  readonly examples?: { readonly stops?: readonly string[]; readonly passes?: readonly string[] };
+}
+
+interface Condition {
+  readonly program?: string;
+  readonly does?: Act;
+  readonly args?: readonly string[];
+  readonly branch?: readonly string[];
+  readonly message?: readonly string[];
+}
+
+interface CommandRule extends OwnRule, Condition {
+  readonly folder?: string;
+  readonly unless?: readonly Condition[];
+  readonly direct?: boolean;
+}
+
+interface FileRule extends OwnRule {
+  readonly paths: readonly string[];
+  readonly except?: readonly string[];
+  readonly actions?: readonly FileAction[];
+  readonly adds?: readonly string[];
+  readonly direct?: boolean;
+}
 
 /** The `rules` of a config file. */
 export interface Rules {
@@ -36,8 +65,9 @@ export interface Rules {
   readonly release?: readonly string[];
   readonly secrets?: readonly string[];
   readonly branches?: readonly string[];
-  readonly commands?: readonly ({ readonly program: string; readonly args?: readonly string[] } & Objection)[];
-  readonly tools?: readonly ({ readonly name: string } & Objection)[];
+  readonly commands?: readonly CommandRule[];
+  readonly files?: readonly FileRule[];
+  readonly tools?: readonly ({ readonly name: string } & OwnRule)[];
 }
 
 /** One of the `gates` of a config file. */

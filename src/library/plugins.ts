@@ -1,6 +1,7 @@
 // "pawl-hooks/plugins": Pawl's features for a loop. Only `pawl` reads config files; the others take options.
 import { createHooks } from "../engine/hooks.ts";
 import type { Plugin } from "../engine/types.ts";
+import { spokenBans } from "../features/bans/bans.ts";
 import { gates as gatesFor } from "../features/gate/gate.ts";
 import { guard as guardFor } from "../features/guard/guard.ts";
 import { journal as journalFor } from "../features/journal/journal.ts";
@@ -30,6 +31,7 @@ export function guard(options: PluginOptions & { readonly rules?: Rules }): Plug
     make: ({ ctx }) =>
       createHooks()
         .use(guardFor(ctx))
+        .use(spokenBans(ctx))
         .use(undo(ctx, { mayAsk: true })),
   });
 }

@@ -20,6 +20,8 @@ export type Part =
       readonly call: string;
       readonly text: string;
       readonly failed: boolean;
+      /** What the person typed when they refused the call. A tool that words its own errors can forge this. */
+      readonly refusal?: string;
       readonly at?: string;
     }
   /** Text that a hook or the host put before the model. */

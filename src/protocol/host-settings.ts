@@ -37,6 +37,8 @@ export interface HostSettings {
   /** Its command, with the options and variables that start it without hooks. See `agent`. */
   readonly programs: Programs;
   readonly folders: readonly SettingsFolder[];
+  /** How the paths of its own instruction files end. What comes before is the folder that one is about. */
+  readonly instructions?: RegExp;
   /** The machine's files, by absolute path. */
   readonly managed?: Readonly<Record<string, SettingsFormat>>;
 }

@@ -2,6 +2,7 @@ import type { AskAnswerer } from "../engine/answer.ts";
 import { createHooks } from "../engine/hooks.ts";
 import type { Hooks, Plugin } from "../engine/types.ts";
 import { approvals } from "../features/approvals/approvals.ts";
+import { spokenBans } from "../features/bans/bans.ts";
 import { explanations } from "../features/explain/explain.ts";
 import { formatOnEdit } from "../features/format/format.ts";
 import { gates } from "../features/gate/gate.ts";
@@ -28,6 +29,7 @@ export function assemble(ctx: LoadedContext, ownHooks?: Plugin): Hooks {
   hooks.use(health(ctx, pauseEnd));
   if (ownHooks) hooks.use(ownHooks); // ahead of the guard, which judges the input as they leave it
   if (!paused) hooks.use(guard(ctx)).use(redaction(ctx));
+  hooks.use(spokenBans(ctx)); // in a pause too, or a ban that is lifted then would come back
   if (!paused) hooks.use(formatOnEdit(ctx));
   hooks.use(undo(ctx, { mayAsk: !paused }));
   hooks.use(gates(ctx, { paused }));

@@ -47,3 +47,11 @@ export function openContext(options: ContextOptions): LoadedContext {
     look: remembered(Infinity, (root) => look(root, workspace, config.undo)),
   };
 }
+
+/** For work that no agent has asked for. A call's `input` is its `Action`. */
+export const openOwnContext = (options: Pick<ContextOptions, "place" | "config" | "services">): LoadedContext =>
+  openContext({
+    ...options,
+    session: { host: "cli", id: "cli", attended: true },
+    actionsOf: ({ input }) => [input as Action],
+  });

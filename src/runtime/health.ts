@@ -7,13 +7,16 @@ import { pinnedFiles } from "../system/config/trust.ts";
 import { clearFailures, readFailures } from "../system/failures.ts";
 import { count, oneLine } from "../system/text.ts";
 import type { LoadedContext } from "./context.ts";
+import { newExampleProblems } from "./rule-check.ts";
 
 /** Keeps Pawl's own state from going unnoticed: a pause, a config that cannot be used, a part that has been failing. */
-export function health({ place, problems, config }: LoadedContext, pausedUntil: Date | undefined): Plugin {
-  const announce = (_event: unknown, { notify }: InterceptorContext): void => {
+export function health(ctx: LoadedContext, pausedUntil: Date | undefined): Plugin {
+  const { place, problems, config } = ctx;
+  const announce = async (_event: unknown, { notify }: InterceptorContext): Promise<void> => {
     if (pausedUntil) notify(`Pawl is paused until ${pausedUntil.toLocaleString()}. \`pawl resume\` ends that.`);
     for (const { message } of problems) notify(`Pawl: ${message}`);
     for (const message of codeProblems(place, config.hooks, pinnedFiles(place))) notify(`Pawl: ${message}`);
+    for (const message of await newExampleProblems(ctx)) notify(`Pawl: ${message}`);
   };
 
   return withOptions({ name: "health" }, (hooks) => {

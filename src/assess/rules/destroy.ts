@@ -14,10 +14,12 @@ function destroying({ harms, instead, ...rule }: Destroying): Rule {
   return {
     ...rule,
     *check({ effectsOfKind }) {
-      for (const { thing, name, host, source } of effectsOfKind("destroy")) {
+      for (const { thing, name, host, database, source } of effectsOfKind("destroy")) {
         const harm = harms[thing];
-        if (harm)
-          yield { source, instead, consequence: `${harm}${name ? ` (${name})` : ""}${host ? ` on ${host}` : ""}` };
+        if (!harm) continue;
+        const consequence = `${harm}${name ? ` (${name})` : ""}${host ? ` on ${host}` : ""}`;
+        const what = thing === "database" ? `${harm} (${name})` : harm;
+        yield { source, instead, consequence, ...(database && { about: { label: `what ${what} in ${database}` } }) };
       }
     },
   };

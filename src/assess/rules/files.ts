@@ -41,13 +41,19 @@ const home: Rule = {
   },
 };
 
+interface CommandLoss extends Pick<Loss, "effect" | "files"> {
+  /** What the command names. Where that is the whole project, the files themselves. */
+  readonly paths: readonly string[];
+}
+
 /** One objection for each command, however many paths it was given. */
-export function byCommand(losses: readonly Loss[]): Loss[] {
-  const merged = new Map<string, Loss>();
-  for (const loss of losses) {
-    const key = `${loss.effect.kind} ${loss.effect.source}`;
-    const earlier = merged.get(key);
-    merged.set(key, earlier ? { ...earlier, files: [...earlier.files, ...loss.files] } : loss);
+export function byCommand(losses: readonly Loss[], { place }: ProposedCall): CommandLoss[] {
+  const merged = new Map<string, CommandLoss>();
+  for (const { effect, files } of losses) {
+    const key = `${effect.kind} ${effect.source}`;
+    const earlier = merged.get(key) ?? { effect, files: [], paths: [] };
+    const paths = isWithin(place.project, effect.path) ? files.map(({ path }) => path) : [effect.path];
+    merged.set(key, { ...earlier, files: [...earlier.files, ...files], paths: [...earlier.paths, ...paths] });
   }
   return [...merged.values()];
 }
@@ -73,9 +79,14 @@ const unsaved: Rule = {
     const losses = call
       .losses()
       .filter(({ effect, files }) => files.length > 0 && !("states" in effect && effect.states));
-    for (const { effect, files } of byCommand(losses)) {
+    for (const { effect, files, paths } of byCommand(losses, call)) {
       const consequence = `${effect.kind === "delete" ? "deletes" : "overwrites"} ${unsavedFiles(files, call)}`;
-      yield { source: effect.source, consequence, ...moveAside(effect.path, call) };
+      yield {
+        source: effect.source,
+        consequence,
+        about: { label: "deleting or overwriting", paths },
+        ...moveAside(effect.path, call),
+      };
     }
   },
 };

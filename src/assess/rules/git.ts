@@ -30,7 +30,7 @@ const discard: Rule = {
   },
   *check(call) {
     const losses = call.losses().filter(({ effect, files }) => files.length > 0 && "states" in effect && effect.states);
-    for (const { effect, files } of byCommand(losses)) {
+    for (const { effect, files, paths } of byCommand(losses, call)) {
       const hasIgnored = files.some(({ states }) => states.includes("ignored"));
       const canStash =
         call.workspace.repositoryAt(effect.path)?.commitOf("HEAD") &&
@@ -41,7 +41,8 @@ const discard: Rule = {
             instead: "Put the work where it can be got back:",
             command: canStash ? "git stash push --include-untracked" : "git add -A && git commit -m 'Work in progress'",
           };
-      yield { source: effect.source, consequence: `discards ${unsavedFiles(files, call)}`, ...way };
+      const about = { label: "discarding changes to", paths };
+      yield { source: effect.source, consequence: `discards ${unsavedFiles(files, call)}`, about, ...way };
     }
   },
 };
@@ -161,7 +162,9 @@ const forcePush: Rule = {
         isDefault ||
         [...PROTECTED_BRANCHES, ...config.rules.branches].some((pattern) => globMatcher(pattern)(branch))
       ) {
-        yield object(`${action}, a protected branch that others build on`);
+        const isHere = workspace.projectRoots().includes(root);
+        const about = { label: `a push that ${action}${how === "lease" ? " with a lease" : ""}` };
+        yield { ...object(`${action}, a protected branch that others build on`), ...(isHere && { about }) };
       } else if (how === "force" && repository && holdsOthersCommits(repository, tracking, branch)) {
         yield object(`${action}, which holds other people's commits`);
       } else if (how === "delete" && !repository?.commitOf(`refs/heads/${branch}`)) {

@@ -52,7 +52,7 @@ function run(
     const real = call.disk.locate(script) ?? script;
     const isNew = call.analysis.overlay.lookUp(real).type === "file";
     const source = call.disk.peek(script);
-    if (isNew || source.length <= SMALL) once(call, real, () => follow(source, operands, !isNew));
+    if (isNew || source.length <= SMALL) once(call, script, "", () => follow(source, operands, !isNew));
   }
   call.unknown();
 }

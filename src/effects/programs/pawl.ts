@@ -4,10 +4,11 @@ import { isKnown, shown } from "../marks.ts";
 import type { Programs } from "./program.ts";
 
 /** What only the person may run. `hook` is here because it would feed Pawl events that never happened. */
-const FOR_THE_PERSON = wordSet("pause uninstall trust approve deny init inbox hook undo rewind export");
+const FOR_THE_PERSON = wordSet("pause uninstall trust approve allow deny init inbox hook undo rewind export");
 const SUBCOMMANDS_FOR_THE_PERSON = new Map([
   ["gate", wordSet("add")],
   ["hooks", wordSet("import")],
+  ["rules", wordSet("import add remove")],
   ["memory", wordSet("add forget")],
 ]);
 

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Thing } from "../effect.ts";
 import type { Invocation } from "../invocation.ts";
-import { UNKNOWN } from "../marks.ts";
+import { isKnown, UNKNOWN } from "../marks.ts";
 import type { SqlDialect } from "./tokens.ts";
 
 /** Where statements go, as far as a call tells. */
@@ -58,6 +58,16 @@ function isDisposable(call: Invocation, database: Database): boolean {
   return soundsThrowaway(name) || ((!host || isLoopback(host)) && soundsThrowaway(machine?.name));
 }
 
+/** What tells a database from every other, if the call gives all of it. Another port may be a tunnel to another server. */
+function addressOf({ args, scope, disk }: Invocation, { host, name, file }: Database): string | undefined {
+  if (scope.machine) return undefined;
+  if (file) return disk.locate(file);
+  const given = /(?:(?:^| )(?:-[pP] ?|(?:--)?port[= ])|:\/\/\S*:)(\d{2,5}|[^ -~])(?![\w@])/.exec(args.join(" "))?.[1];
+  const port = given ?? scope.get("PGPORT") ?? scope.get("MYSQL_TCP_PORT");
+  const address = `${name} on ${host}${port ? `:${port}` : ""}`;
+  return name && host && isKnown(address) ? address : undefined;
+}
+
 /** Destroys something in a database, unless that is disposable. A local file is also edited, so it can be restored. */
 export function destroyIn(
   call: Invocation,
@@ -67,5 +77,5 @@ export function destroyIn(
 ): void {
   if (isDisposable(call, database)) return;
   if (database.file) call.disk.write(database.file, UNKNOWN, "edit");
-  call.destroy(thing, name, database.host);
+  call.destroy(thing, name, database.host, addressOf(call, database));
 }

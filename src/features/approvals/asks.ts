@@ -118,6 +118,11 @@ export async function onAsk(
   if (!ctx.services?.dialog && runningInboxes(place.state).length > 0)
     fileRequest(ctx, { kind: "terminal", key, call, explanation });
   const language = languageFor(wantedLanguage(config, place.env));
-  const lines = [forDialog(explanation, language), ...adviceLines(findings.flat(), ctx, language)];
+  const { always, colon } = language.labels;
+  const lines = [
+    forDialog(explanation, language),
+    ...adviceLines(findings.flat(), ctx, language),
+    ...factsNamed({ trace }, "ask").map((id) => `${always}${colon}${pawlCommand(place)} allow ${id}`),
+  ];
   return ask(lines.join("\n"), held.rule);
 }

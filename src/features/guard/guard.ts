@@ -1,3 +1,4 @@
+import { shortId, subjectsOf } from "../../assess/allowing.ts";
 import type { EventContext } from "../../assess/assessment.ts";
 import { decide, findingsFrom } from "../../assess/judge.ts";
 import { reasonFor } from "../../assess/message.ts";
@@ -13,7 +14,13 @@ import { facts } from "../../records/journal/facts.ts";
 /** Stops calls that would destroy work, disclose a secret or switch hooks off. */
 export function guard(ctx: EventContext): Plugin {
   return withOptions({ name: "guard" }, (hooks) => {
-    hooks.intercept("beforeToolCall", ({ tool }, hook) => decide(ctx.assess(tool).findings(), ctx, hook));
+    hooks.intercept("beforeToolCall", ({ tool }, hook) => {
+      const call = ctx.assess(tool);
+      const decision = decide(call.findings(), ctx, hook);
+      const subjects = decision?.kind === "ask" ? subjectsOf(call.findings(), call) : [];
+      if (subjects.length > 0) hook.record(facts({ ask: shortId(subjects), subjects }));
+      return decision;
+    });
 
     hooks.intercept("beforeConfigChange", ({ file }, hook) => {
       const objection = checkAppliedSettings(file, ctx);

@@ -1,19 +1,15 @@
 // Finds what the person said to remember, with no model.
 
+import { ordersIn } from "../../assess/instructions/orders.ts";
+import { isQuestion, LIST_ITEM, type Piece, piecesOf } from "../../assess/instructions/own-words.ts";
+import { either, OPENING, standingIn } from "./standing.ts";
+
 export interface Request {
   readonly text: string;
   /** The stretch of the message that asks for it. */
   readonly quote: string;
   readonly everywhere: boolean;
 }
-
-const either = (...patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join("|")})`;
-
-const OPENING = either(
-  /(?:please|pls|also|and|but|oh|ok(?:ay)?|hey|btw|by the way|just|so|now|actually|always|thanks|no|yes|one more thing|important)\b[\s,:!]*/,
-  /(?:i (?:want|need|would like) you to|i['’]d like you to|you (?:should|must|need to)|(?:make|be) sure (?:to|(?:that )?you)|(?:can|could|will|would) you)\s+/,
-  /(?:请|請|麻烦|能不能|能否|帮我|给我|另外|还有|对了|好的|顺便|一定要?|务必|千万|我?希望|下次|把[这以][个点条下]|你要?|要)[\s，,：:]*/,
-);
 
 const EVERYWHERE = either(
   /\b(?:in|for|across|on) (?:all|every|any)(?: of)?(?: my)? (?:projects?|repos?|repositor(?:y|ies))\b|\bglobally\b/,
@@ -52,52 +48,13 @@ const LATER_CLAUSE = new RegExp(
   "is",
 );
 
-/** These are part of what is to be remembered, and ask for it too. */
-const STANDING = new RegExp(
-  `^${OPENING}{0,4}(${either(
-    /(?:from now on|going forward|in (?:the )?future,? (?=always|never|use|please|don['’]?t|do not)).{4,}/,
-    /(?:always|never|use|don['’]?t|do not)\b.{4,} (?:from now on|going forward)[.!]*/,
-    /(?:从现在(?:起|开始)|从今以?后|今后|以后(?!再|可能|也许)(?=[，,用别请]|[^，,]{0,12}(?:都|一律|不要|统一))).{4,}/,
-  )})$`,
-  "is",
-);
-
 /** "Remember that." or "…, remember that.", which point back. */
 const TRAILING = new RegExp(
   `^(?:(.{6,}?)[,;，；—–-]\\s*)?${OPENING}{0,3}${either(/remember (?:that|this|it)(?: for (?:next time|the future|later))?(?:,? please)?/, /(?:记住|記住|记一下)(?:这一?点|这个|它|了)?/)}[.!。！]*$`,
   "is",
 );
 
-const QUESTION = /[?？]$|[吗么呢][。]?$/;
-const POLITE_QUESTION = /^(?:can|could|will|would) you\b|^你?(?:能不能|能否)/i;
-const LIST_ITEM = /^(?:[-*•]\s+|\d{1,2}[.)]\s+|\d{1,2}、)/;
-const SENTENCE_END = /(?<=[.!?])(?<!\b(?:[a-z]\.[a-z]|etc|vs|^\d{1,2})\.|\s\.)\s+|(?<=[。！？])/i;
 const LONGEST_SENTENCE = 2000;
-
-/** A code block, pasted text or a quotation, with its content in the one group that took part. */
-const BORROWED =
-  /(?:```|~~~)(?:[\w-]*\r?\n)?(.*?)(?:```|~~~|(?!.))|<pasted[^>]{0,200}>(.*?)(?:<\/pasted[^>]{0,200}>|(?!.))|^(?:[ \t]*>|\t| {4})([^\n]*)/gms;
-
-interface Piece {
-  readonly text: string;
-  /** Somebody else's words ask for nothing, though the person may ask to remember them. */
-  readonly isOwn: boolean;
-}
-
-export const sentencesOf = (text: string): string[] =>
-  text
-    .split("\n")
-    .flatMap((line) => line.trim().split(SENTENCE_END))
-    .map((sentence) => sentence.trim())
-    .filter(Boolean);
-
-function piecesOf(message: string): Piece[] {
-  // Splitting puts the three groups of each match between the stretches around it.
-  return message.split(BORROWED).flatMap((text: string | undefined = "", index): Piece[] => {
-    if (index % 4 === 0) return sentencesOf(text).map((sentence) => ({ text: sentence, isOwn: true }));
-    return text.trim() ? [{ text: text.trim(), isOwn: false }] : [];
-  });
-}
 
 /** What follows "Remember this:": a list, or else one sentence or block. */
 function announced(following: readonly Piece[]): string[] {
@@ -107,9 +64,10 @@ function announced(following: readonly Piece[]): string[] {
 
 export function requestsIn(message: string): Request[] {
   const pieces = piecesOf(message);
+  const orders = new Set(ordersIn(message));
   return pieces.flatMap(({ text: sentence, isOwn }, index) => {
     const bare = sentence.replace(LIST_ITEM, "");
-    if (!isOwn || bare.length > LONGEST_SENTENCE || (QUESTION.test(bare) && !POLITE_QUESTION.test(bare))) return [];
+    if (!isOwn || bare.length > LONGEST_SENTENCE || isQuestion(bare)) return [];
     const request = (text: string, quote: string): Request[] => {
       const everywhere = new RegExp(EVERYWHERE, "i").test(`${sentence} ${quote}`);
       const plain = text.replace(/[?？]$/, "").trim();
@@ -123,8 +81,10 @@ export function requestsIn(message: string): Request[] {
     const trailing = TRAILING.exec(bare);
     if (trailing?.[1]) return request(trailing[1], sentence);
     if (trailing) return index > 0 ? whole(pieces[index - 1]?.text ?? "") : following();
-    const rest = (LEADING.exec(bare) ?? STANDING.exec(bare) ?? LEADING.exec(LATER_CLAUSE.exec(bare)?.[0] ?? ""))?.[1];
-    if (rest === undefined || (QUESTION.test(bare) && /^(?:if|whether)\b/i.test(rest))) return [];
+    const rest =
+      (LEADING.exec(bare) ?? LEADING.exec(LATER_CLAUSE.exec(bare)?.[0] ?? ""))?.[1] ??
+      standingIn(bare, orders.has(bare));
+    if (rest === undefined || (/[?？]$/.test(bare) && /^(?:if|whether)\b/i.test(rest))) return [];
     if (/^[.。]?$/.test(rest)) return following();
     // "Remember that we deploy with:" is half of each thing that follows.
     return /[:：]$/.test(rest) ? following(rest) : request(rest, sentence);

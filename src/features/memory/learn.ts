@@ -1,11 +1,11 @@
 import type { EventContext } from "../../assess/assessment.ts";
+import { sentencesOf } from "../../assess/instructions/own-words.ts";
 import type { Part } from "../../protocol/conversation.ts";
 import { whyNoModel } from "../../system/models/consent.ts";
 import type { Usage } from "../../system/models/model.ts";
 import { clip } from "../../system/text.ts";
 import { askForProposals, proposalsIn } from "./distil.ts";
 import { type Proven, proven } from "./evidence.ts";
-import { sentencesOf } from "./explicit.ts";
 import { noteHeard } from "./heard.ts";
 import { type Message, type Prose, readProse } from "./prose.ts";
 import { projectScope, type Scope, scopesAt, userScope } from "./scope.ts";

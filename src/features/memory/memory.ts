@@ -13,13 +13,17 @@ const added = (context: string | undefined): Addition | undefined => (context ? 
 /** Recalls at the start and on prompts, keeps the working set over a compaction, and queues the session at its end. */
 export function memory(ctx: EventContext, runtime: MemoryRuntime, { paused }: { readonly paused: boolean }): Plugin {
   const { place, session, config } = ctx;
+  const hasAny = (): boolean => scopesAt(place).some((scope) => lstat(memoriesFile(scope)));
 
   const whileOn: Plugin = (hooks) => {
     hooks.intercept("onSessionStart", async ({ source }) => added((await events()).atStart(ctx, runtime, source)));
-    hooks.intercept("beforePrompt", async ({ text, byPerson }) => {
-      const hasAny = byPerson && scopesAt(place).some((scope) => lstat(memoriesFile(scope)));
-      return hasAny ? added((await events()).atPrompt(ctx, text)) : undefined;
+    hooks.intercept("onSessionStart", async ({ source }, { notify }) => {
+      if (source === "compact" || !session.attended || !hasAny()) return;
+      for (const offer of (await import("./offers.ts")).newOffers(ctx)) notify(offer);
     });
+    hooks.intercept("beforePrompt", async ({ text, byPerson }) =>
+      byPerson && hasAny() ? added((await events()).atPrompt(ctx, text)) : undefined,
+    );
     hooks.intercept("beforeCompact", async (_event, { signal }) => (await events()).atCompaction(ctx, runtime, signal));
     hooks.intercept("onSessionEnd", async () => (await events()).atEnd(ctx, runtime));
   };

@@ -1,7 +1,9 @@
 // Reads the part of a transcript that has not been learned from yet, in bounded memory.
 
 import type { EventContext } from "../../assess/assessment.ts";
+import { MALFORMED_CALL } from "../../effects/action.ts";
 import type { Part, Said } from "../../protocol/conversation.ts";
+import { expecting } from "../../system/expected.ts";
 import { type Request, requestsIn } from "./explicit.ts";
 import { heardIn, markOfPrompt } from "./heard.ts";
 import { isSmallTalk } from "./small-talk.ts";
@@ -43,6 +45,23 @@ function trim(messages: Message[], speaker: Said["speaker"]): void {
   }
 }
 
+/** The prose of a transcript, with what the person typed when they refused a command or a change to a file. */
+async function* saidIn(parts: AsyncIterable<Part>, ctx: EventContext): AsyncGenerator<Said> {
+  const open = new Map<string, Extract<Part, { kind: "call" }>>();
+  for await (const part of parts) {
+    if (part.kind === "said") yield part;
+    if (part.kind === "call") open.set(part.tool.id, part);
+    if (part.kind !== "result") continue;
+    const call = open.get(part.call);
+    open.delete(part.call);
+    if (!call || !part.refusal) continue;
+    // The host words the errors of these tools itself, so no program can pass its output off as the person's.
+    const [action] = expecting(MALFORMED_CALL, () => ctx.assess(call.tool).actions()) ?? [];
+    if (action && /^(?:shell|edit|write|read)$/.test(action.kind) && !call.tool.name.startsWith("mcp__"))
+      yield { kind: "said", speaker: "person", text: part.refusal, at: part.at, cwd: call.cwd };
+  }
+}
+
 export async function readProse(ctx: EventContext, parts: AsyncIterable<Part>): Promise<Prose> {
   const mask = (text: string): string => ctx.workspace.secrets.mask(text);
   const heard = heardIn(ctx);
@@ -53,8 +72,7 @@ export async function readProse(ctx: EventContext, parts: AsyncIterable<Part>): 
   let isFresh = false;
   let hasSubstance = false;
 
-  for await (const part of parts) {
-    if (part.kind !== "said") continue;
+  for await (const part of saidIn(parts, ctx)) {
     const time = new Date(part.at ?? now);
     const message = { ...part, at: time.getTime() < Date.now() ? time.toISOString() : now };
     if (part.speaker === "person") {

@@ -1,9 +1,10 @@
 // The words that a memory came from, and how to take them, and nothing else, out of a copy of a prompt.
 
+import { sentencesOf } from "../../assess/instructions/own-words.ts";
 import { escapeRegExp } from "../../effects/glob.ts";
 import { visible } from "../../system/text.ts";
 import type { Secrets } from "../../workspace/secrets/secrets.ts";
-import { requestsIn, sentencesOf } from "./explicit.ts";
+import { requestsIn } from "./explicit.ts";
 import type { Learned } from "./store.ts";
 import { keyOf } from "./terms.ts";
 

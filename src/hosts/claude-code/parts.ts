@@ -8,6 +8,8 @@ import type { Row } from "../transcript.ts";
 
 const NOT_TYPED =
   /^\s*(?:<(?:command-\w+|local-command-\w+|bash-\w+|task-notification|teammate-message|user-prompt-submit-hook|ide_\w+)[\s>]|\[Request interrupted|(?:Subagent)?Stop hook feedback:)/;
+const REFUSAL =
+  /^The user doesn't want to proceed with this tool use\.[^\n]* the user said:\n(?!The user wants to clarify)(.+?)(?:\n\nNote: The user's next message.*)?$/s;
 const REMINDER = /<system-reminder>.*?(?:<\/system-reminder>|$)/gs;
 
 /** Attachments that bring in text from a hook, a file or a server. The rest describe the session itself. */
@@ -68,6 +70,8 @@ function partsOfBlock(block: Row, row: Row): Part[] {
   const text = proseIn(block.content) || textsIn(block.content).join("\n");
   const [call = "", at] = [optionalText(block, "tool_use_id"), optionalText(row, "timestamp")];
   const result: Part = { kind: "result", call, text, failed: block.is_error === true, at };
+  const refusal = result.failed && !row.isSidechain && REFUSAL.exec(text.replace(REMINDER, "").trim())?.[1];
+  if (refusal) return [{ ...result, text: "", refusal }];
   // A task gets its id only once it has been made.
   const task = fieldsOf(row.toolUseResult).task;
   if (!isRecord(task) || task.status !== undefined) return [result];

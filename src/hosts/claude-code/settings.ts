@@ -44,6 +44,7 @@ export const settings: HostSettings = {
       other: withoutHooks,
     }),
   },
+  instructions: /(?:\.claude\/)?CLAUDE\.md|\.claude\/rules\/.+\.md/,
   folders: [
     {
       path: ".claude",

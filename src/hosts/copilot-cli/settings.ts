@@ -14,6 +14,7 @@ export const settings: HostSettings = {
       other: (args) => removal(args, /^plugin$/),
     }),
   },
+  instructions: /\.github\/(?:copilot-|instructions\/.+\.)instructions\.md/,
   folders: [
     {
       path: ".copilot",

@@ -9,5 +9,6 @@ export const settings: HostSettings = {
     // e.g. CURSOR_CONFIG_DIR=/tmp/x cursor-agent -p go → self.hooks
     "cursor-agent": agent({ valued: "-m --model --output-format", folders: { CURSOR_CONFIG_DIR: ".cursor" } }),
   },
+  instructions: /\.cursorrules|\.cursor\/rules\/.+\.mdc?/,
   folders: [{ path: ".cursor", files: { "hooks.json": hooks } }],
 };

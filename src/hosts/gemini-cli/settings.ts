@@ -21,6 +21,7 @@ export const settings: HostSettings = {
       other: (args) => removal(args, /^(?:hooks|extensions?)$/),
     }),
   },
+  instructions: /GEMINI\.md/,
   folders: [
     {
       path: ".gemini",

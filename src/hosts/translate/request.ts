@@ -86,7 +86,8 @@ export function requestOf({ name, as, session, fields, call, output, ...event }:
     const text = withAttached(occurrence.event.text, event.attached);
     const byPerson = !event.byMachine && !session.agent && !text.startsWith(FEEDBACK.trim());
     // Claude Code has no prompt event for these, so people's hooks expect none.
-    return { ...request, occurrence: { ...occurrence, event: { text, byPerson } }, views: byPerson ? undefined : [] };
+    const prompt = { text, byPerson, ...(event.attached && { typed: occurrence.event.text }) };
+    return { ...request, occurrence: { ...occurrence, event: prompt }, views: byPerson ? undefined : [] };
   }
   if (!call) return request;
   const { tool, inHostWords } = call;

@@ -1,6 +1,7 @@
 // What Pawl's own hooks put into the trace with `record`, and so into the journal. One feature records a fact, and another
 // reads it. The journal keeps the first 20 items of a list.
 import type { Facts, TraceEntry } from "../../engine/types.ts";
+import type { Subject } from "../decisions.ts";
 
 export interface KnownFacts {
   /** What the rules found. */
@@ -9,6 +10,12 @@ export interface KnownFacts {
     readonly verdict: "ask" | "deny";
     readonly consequence?: string;
   }[];
+  /** The id of an ask that `pawl allow` can settle, and what that would allow. */
+  readonly ask: string;
+  readonly subjects: readonly Subject[];
+  /** What the person's prompt forbade, and what it permitted again. */
+  readonly banned: readonly string[];
+  readonly lifted: readonly string[];
   /** What would have been decided, but for watch-only mode. */
   readonly wouldHave: "ask" | "deny";
   readonly paused: true;

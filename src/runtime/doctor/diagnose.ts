@@ -1,3 +1,4 @@
+import { exampleProblems } from "../../assess/own-rules/examples.ts";
 import { RULE_IDS } from "../../assess/rules/index.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { eventsInUse } from "../../features/user-hooks/uses.ts";
@@ -5,6 +6,7 @@ import { type DoctorFinding, fault, type Installer, warning } from "../../hosts/
 import { loadConfig } from "../../system/config/load.ts";
 import { expecting } from "../../system/expected.ts";
 import type { Place } from "../../system/place.ts";
+import { openOwnContext } from "../context.ts";
 import type { Build } from "../install/build.ts";
 import { launcherFor } from "../install/launcher.ts";
 import { readRecord } from "../install/record.ts";
@@ -71,6 +73,7 @@ export const diagnose = (place: Place, build: Build, installers: readonly Instal
   ...attempt("git", () => [gitFinding(place)]),
   ...attempt("registration", () => allHostFindings(place, installers)),
   ...attempt("config", () => configFindings(place, loadConfig(place, RULE_IDS))),
+  ...attempt("examples", () => exampleProblems(openOwnContext({ place })).map((text) => fault("examples", text))),
   ...attempt("hook-lint", () => hookFindings(place, loadConfig(place, RULE_IDS).config)),
   ...attempt("model", () => modelFindings(place, loadConfig(place, RULE_IDS).config)),
   ...attempt("memory", () => memoryFindings(place, loadConfig(place, RULE_IDS).config)),

@@ -65,6 +65,7 @@ function addRestrictions(config: Config, { rules: added = {} }: ConfigFile): Con
       secrets: [...rules.secrets, ...(added.secrets ?? [])],
       branches: [...rules.branches, ...(added.branches ?? [])],
       commands: [...rules.commands, ...(added.commands ?? [])],
+      files: [...rules.files, ...(added.files ?? [])],
       tools: [...rules.tools, ...(added.tools ?? [])],
     },
   };

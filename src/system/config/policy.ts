@@ -18,6 +18,7 @@ const ENFORCERS = {
   secrets: ["secrets.show", "secrets.send", "secrets.prompt"],
   branches: ["git.force-push"],
   commands: ["custom.command"],
+  files: ["custom.path"],
   tools: ["custom.tool"],
 } as const;
 
@@ -44,21 +45,22 @@ function holdRules(
   wanted: Config["rules"],
   policy: NonNullable<ConfigFile["rules"]>,
   overruled: string[],
-): Pick<Config["rules"], "release" | "verdicts"> {
+): Pick<Config["rules"], "release" | "verdicts" | "held"> {
   const { release = [], verdicts: fixed = {} } = policy;
   const listed = (Object.keys(ENFORCERS) as (keyof typeof ENFORCERS)[]).filter((list) => policy[list]?.length);
   const verdicts: Record<string, Verdict> = { ...wanted.verdicts };
   if (wanted.release.length > 0) overruled.push("rules.release");
-  for (const id of new Set([...Object.keys(fixed), ...listed.flatMap((list) => ENFORCERS[list])])) {
+  const held = [...new Set([...Object.keys(fixed), ...listed.flatMap((list) => ENFORCERS[list])])];
+  for (const id of held) {
     const theirs = verdicts[id];
     // A protected path asks. An entry of any other list may deny, which anything short of a deny would lower.
-    const least = fixed[id] ?? (id === "custom.path" ? "ask" : "deny");
+    const least = fixed[id] ?? (id === "custom.path" && !listed.includes("files") ? "ask" : "deny");
     if (theirs && stricter(theirs, least) === theirs) continue;
     if (theirs) overruled.push(`rules.verdicts.${id}`);
     if (fixed[id]) verdicts[id] = fixed[id];
     else delete verdicts[id];
   }
-  return { release, verdicts };
+  return { release, verdicts, held };
 }
 
 /** The policy's gates run first, so that no other uses up their time, and an agent gets no fewer refusals than is usual. */

@@ -2,9 +2,10 @@
 import { getNodeValue, type Node, parseTree } from "jsonc-parser";
 import * as v from "valibot";
 import { isTooDeep } from "../json.ts";
-import { text } from "./fields.ts";
+import { pathPattern, text } from "./fields.ts";
+import { commandRule, fileRule, remarks, selectsCommands, toolRule } from "./own-rules.ts";
 import { MAX_CONFIG_LENGTH } from "./parse.ts";
-import { type ConfigFile, commandRule, pathPattern, stricter, toolRule, type Verdict, verdict } from "./schema.ts";
+import { type ConfigFile, stricter, type Verdict, verdict } from "./schema.ts";
 
 /** An object's keys and values. A key that is given twice is there twice, so neither value is lost. */
 function entriesOf(node: Node | undefined): [string, Node][] {
@@ -17,8 +18,20 @@ function entriesOf(node: Node | undefined): [string, Node][] {
 const valuesAt = (objects: readonly (Node | undefined)[], key: string): Node[] =>
   objects.flatMap(entriesOf).flatMap(([name, value]) => (name === key ? value : []));
 
-/** A rule holds without its unknown keys and without its reason. */
-const reason = v.fallback(v.optional(text), undefined);
+const DISPENSABLE = [...Object.keys(remarks), "unless", "except", "direct"];
+
+/** A rule holds without its unknown keys, and without any remark or exception that is not valid. */
+function lenient<Entries extends v.ObjectEntries>({
+  entries,
+}: {
+  entries: Entries;
+}): v.ObjectSchema<Entries, undefined> {
+  const eased = Object.entries(entries).map(([key, schema]) => [
+    key,
+    DISPENSABLE.includes(key) ? v.fallback(schema, undefined) : schema,
+  ]);
+  return v.object(Object.fromEntries(eased));
+}
 
 /** `source` may hold anything. Where it is not JSON, the parser goes on after the mistake as best it can. */
 export function salvage(source: string, ruleIds: readonly string[]): ConfigFile {
@@ -43,8 +56,9 @@ export function salvage(source: string, ruleIds: readonly string[]): ConfigFile 
       protect: validItems("protect", pathPattern),
       secrets: validItems("secrets", pathPattern),
       branches: validItems("branches", text),
-      commands: validItems("commands", v.object({ ...commandRule.entries, reason })),
-      tools: validItems("tools", v.object({ ...toolRule.entries, reason })),
+      commands: validItems("commands", lenient(commandRule)).filter(selectsCommands),
+      files: validItems("files", lenient(fileRule)),
+      tools: validItems("tools", lenient(toolRule)),
     },
   };
 }

@@ -1,30 +1,12 @@
 import * as v from "valibot";
-import { described, text } from "./fields.ts";
+import { described, pathPatterns, text, texts } from "./fields.ts";
 import type { HooksLayer } from "./hook-types.ts";
 import { hooksSchema } from "./hooks-schema.ts";
+import { commandRule, fileRule, toolRule } from "./own-rules.ts";
 import * as services from "./services.ts";
 
-const texts = v.array(text);
-/** The time to match a name grows as its length to the power of the stars in it. */
-const FEW_STARS = /^(?!.*(?:\*+[^*/,]+){4}\*)/;
-export const pathPattern = v.pipe(text, v.regex(FEW_STARS, "must have at most four stars in one name"));
-const pathPatterns = v.array(pathPattern);
 const positive = v.pipe(v.number(), v.gtValue(0, "must be more than 0"));
 export const verdict = v.picklist(["pass", "ask", "deny"]);
-const stop = v.picklist(["ask", "deny"]);
-
-export const commandRule = v.strictObject({
-  program: v.pipe(text, v.description("The program's name, however it is wrapped. `*` matches any text.")),
-  args: described(texts, "Arguments that must all be present, in any order. `*` matches any text."),
-  verdict: stop,
-  reason: described(text, "What the agent is told."),
-});
-
-export const toolRule = v.strictObject({
-  name: v.pipe(text, v.description("The tool's name. `*` matches any text.")),
-  verdict: stop,
-  reason: described(text, "What the agent is told."),
-});
 
 const rules = v.strictObject({
   watchOnly: described(v.boolean(), "Record what would have been stopped, and stop nothing."),
@@ -33,7 +15,8 @@ const rules = v.strictObject({
   release: described(pathPatterns, "Paths that are neither secret nor worth keeping."),
   secrets: described(pathPatterns, "Further files whose content must not reach the model."),
   branches: described(texts, "Further branches that may be rewritten or deleted only after asking."),
-  commands: described(v.array(commandRule), "Rules on a program and its arguments."),
+  commands: described(v.array(commandRule), "Rules on commands."),
+  files: described(v.array(fileRule), "Rules on files."),
   tools: described(v.array(toolRule), "Rules on a tool by name."),
 });
 
@@ -107,6 +90,8 @@ export interface Config {
   readonly rules: Filled<"rules"> & {
     /** The least verdict of each rule, as untrusted files demand it. They cannot lower one. */
     readonly floors: Readonly<Record<string, Verdict>>;
+    /** The rules that the machine's policy relies on. Nobody can allow what they ask about. */
+    readonly held: readonly string[];
   };
   readonly gates: readonly Gate[];
   readonly gateAttempts: number | "unlimited";
@@ -127,11 +112,13 @@ export const DEFAULTS: Config = {
     watchOnly: false,
     verdicts: {},
     floors: {},
+    held: [],
     protect: [],
     release: [],
     secrets: [],
     branches: [],
     commands: [],
+    files: [],
     tools: [],
   },
   gates: [],

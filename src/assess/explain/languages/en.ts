@@ -145,6 +145,7 @@ export const en = {
     unknown: "Effects unknown",
     restUnknown: "Other effects unknown",
     instead: "Instead",
+    always: "To allow it from now on",
   },
   verdicts: { pass: "pass", ask: "ask", deny: "deny" },
   /** What kind of request it is, and what an answer will do. */

@@ -138,6 +138,7 @@ export const zh: Language = {
     unknown: "影响未知",
     restUnknown: "其余影响未知",
     instead: "更稳妥的做法",
+    always: "以后不再询问",
   },
   verdicts: { pass: "放行", ask: "询问", deny: "拦截" },
   requests: {

@@ -1,6 +1,6 @@
 import { globMatcher } from "../../glob.ts";
 import type { Invocation } from "../../invocation.ts";
-import { UNKNOWN } from "../../marks.ts";
+import { shown, UNKNOWN } from "../../marks.ts";
 import { filesAt, shareFiles } from "../../sharing.ts";
 import { Git } from "../git/context.ts";
 import { shareCommits } from "../git/sharing.ts";
@@ -8,8 +8,9 @@ import { request } from "../network/request.ts";
 import type { Programs } from "../program.ts";
 import type { Handler, Verbs } from "../verbs.ts";
 
-const TEXT = "-b --body -t --title -n --notes -m --message --description --desc -c --comment";
-const VALUED = `${TEXT} -R --repo --hostname -X --method -f --raw-field -F --field --body-file --notes-file --input
+const TITLE = "-t --title";
+const BODY = "-b --body -n --notes -m --message --description --desc -c --comment";
+const VALUED = `${TITLE} ${BODY} -R --repo --hostname -X --method -f --raw-field -F --field --body-file --notes-file --input
   -H --header -q --jq --json --template --visibility --filename -l --label -B --base --head --subject`;
 
 const hostOf = (call: Invocation): string => (call.name === "glab" ? "gitlab.com" : "github.com");
@@ -30,7 +31,10 @@ const callsApi: Handler = (call, { args, rest: [endpoint = ""] }) => {
 /** Text for other people to read. */
 const posts: Handler = (call, { args }) => {
   const files = args.values("-F --body-file --notes-file").map((path) => call.read(path));
-  call.send([...args.values(TEXT), ...files].join("\n"), hostOf(call));
+  const text = [...args.values(TITLE), ...args.values(BODY), ...files].join("\n");
+  if (text) call.messages.push(shown(text));
+  call.branches.push(...args.values("-B --base --target-branch").map((name) => shown(name)));
+  call.send(text, hostOf(call));
 };
 
 const uploads: Handler = (call, match) => {

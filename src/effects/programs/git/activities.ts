@@ -2,6 +2,7 @@
 
 import { wordSet } from "../../../system/values.ts";
 import type { Activity, Operation } from "../../effect.ts";
+import { shown } from "../../marks.ts";
 import type { Git } from "./context.ts";
 
 const LOOKS = wordSet(`
@@ -93,6 +94,15 @@ function losesBranch(command: GitCommand): boolean {
   return verb === "branch" ? has(command, /^(?:-[mM]|--move)$/) : verb === "rebase" && operands.length > 1;
 }
 
+/** The branches that a command is about. `current` is the one that it leaves checked out. */
+function branchesOf(command: GitCommand, current: string | undefined): (string | undefined)[] {
+  const { verb, operands } = command;
+  if (verb === "push" && has(command, /^--(?:all|branches|mirror)$/)) return ["*"];
+  if (verb === "push") return pushes(command, current).map((push) => ("branch" in push ? push.branch : undefined));
+  if (verb === "branch") return has(command, /^(?:-[dD]|--delete)$/) ? [...operands] : operands.slice(0, 1);
+  return [createdBy(command) ?? (verb === "checkout" ? operands[0] : current)];
+}
+
 /** Call it once the verb has been followed. `isTold` says that its effects have told what it does. */
 export function noteActivities(git: Git, { isTold, isElsewhere }: { isTold: boolean; isElsewhere: boolean }): void {
   const { call, verb, words, session } = git;
@@ -104,6 +114,9 @@ export function noteActivities(git: Git, { isTold, isElsewhere }: { isTold: bool
   const created = createdBy(command);
   session.isBranchUnsure = verb === "switch" || created ? false : session.isBranchUnsure || losesBranch(command);
   const branch = isElsewhere || session.isBranchUnsure ? undefined : git.branch;
+  // A rule on a branch goes by the best guess: `git checkout main && git commit` is a commit on main.
+  const named = branchesOf(command, isElsewhere ? undefined : git.branch);
+  call.branches.push(...named.flatMap((name) => (name ? shown(name).replace(/^refs\/heads\//, "") : [])));
 
   if (verb === "commit") call.does({ kind: words.includes("--amend") ? "amend" : "commit", branch });
   else if (isTold) return;

@@ -25,7 +25,7 @@ function runAlias({ call, words, settings, session, repository, root, verb }: Gi
   const inline = [...settings, ...session.settings].find((setting) => setting.startsWith(`alias.${verb}=`));
   const alias = inline?.replace(/^[^=]*=/, "") ?? repository?.config().get(`alias.${verb}`);
   if (alias === undefined) return false;
-  once(call, `git ${verb}`, () => {
+  once(call, undefined, `git ${verb}`, () => {
     if (alias.startsWith("!")) call.script(`${alias.slice(1)} "$@"`, { args: [verb, ...words], cwd: root });
     else call.exec(["git", ...splitWords(alias), ...words]);
   });

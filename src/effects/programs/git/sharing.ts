@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { isWithin } from "../../../system/paths.ts";
 import { ancestors } from "../../../system/place.ts";
 import type { FileState } from "../../../workspace/git/status.ts";
-import { isKnown } from "../../marks.ts";
+import { isKnown, shown, UNKNOWN } from "../../marks.ts";
 import type { Args } from "../../options/args.ts";
 import { filesAt, matcherFor, shareFiles } from "../../sharing.ts";
 import type { Git } from "./context.ts";
@@ -66,7 +66,11 @@ export function shareChanges(git: Git, pathspecs: readonly string[], states: rea
 /** The message of a commit or a tag. */
 export function shareMessage({ call }: Git, args: Args): void {
   const parts = [...args.values("-m --message"), ...args.values("-F --file").map((file) => call.read(file))];
-  call.analysis.share(parts.join("\n"), "git");
+  const trailers = args.values("--trailer").map((trailer) => trailer.replace(/^([\w-]+)=/, "$1: "));
+  const message = [...parts, ...trailers].join("\n\n");
+  // Without a text of its own, a commit takes an earlier one's, which cannot be seen.
+  if (message) call.messages.push(shown(parts.length > 0 ? message : `${UNKNOWN}\n\n${message}`));
+  call.analysis.share(message, "git");
 }
 
 /** A commit takes what was staged before this call, too. */

@@ -55,7 +55,7 @@ class Justfile {
       locals.set(key, words.splice(0, variadic ? words.length : 1).join(" ") || fallback);
       if (dollar) exported.push(key);
     }
-    once(this.#call, `just ${this.#folder} ${name}`, () => {
+    once(this.#call, this.#folder, `just ${name}`, () => {
       for (const [, first, args = "", bare = ""] of recipe.dependencies.matchAll(/\(([\w-]+)([^)]*)\)|([\w-]+)/g)) {
         const values = (args.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((arg) => this.#evaluate(arg, locals));
         this.run(first ?? bare, values);

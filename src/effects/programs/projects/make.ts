@@ -79,7 +79,7 @@ function make(call: Invocation): void {
   const goals = args.operands.filter((word) => !ASSIGNMENT.test(word) && !/^\d+$/.test(word));
 
   if (isKnown(folder) && call.analysis.steps <= MAX_STEPS) {
-    once(call, `make ${folder} ${files} ${goals}`, () => {
+    once(call, folder, `make ${files} ${goals}`, () => {
       const makefile = new Makefile(call, folder);
       makefile.variables.fix("MAKECMDGOALS", goals.join(" "));
       for (const [name, value] of Object.entries(takeAssignments(overrides).env)) makefile.variables.fix(name, value);

@@ -67,7 +67,7 @@ export function runBareScript(call: Invocation, owner: Package, name: string, ar
     npm_package_version: stringsOf(owner.manifest.version)[0],
     ...Object.fromEntries(settings.map(([key, value]) => [`npm_package_config_${key}`, stringsOf(value)[0]])),
   };
-  once(call, `${owner.folder} script ${name}`, () =>
+  once(call, join(owner.folder, "package.json"), name, () =>
     call.script(withArguments(script, args), { cwd: owner.folder, env }),
   );
 }

@@ -26,7 +26,7 @@ function runTask(
 ): boolean {
   const { commands, needs = [] } = lookUp(name);
   if (path === undefined || commands.length + needs.length === 0) return false;
-  once(call, `${path} task ${name}`, () => {
+  once(call, path, name, () => {
     for (const need of needs) runTask(call, path, need.split(" "), lookUp);
     for (const [index, command] of commands.entries())
       call.script(withArguments(command, index === commands.length - 1 ? args : []), { cwd: dirname(path) });

@@ -9,12 +9,17 @@ import { takeShellOptions } from "./builtins.ts";
 /** Keeps a script that starts itself from being followed for ever. */
 const runningScripts = (): Set<string> => new Set();
 
-/** Follows a script once, however it reaches itself again. `key` names it. */
-export function once(call: Invocation, key: string, follow: () => void): void {
-  const running = call.analysis.memo(runningScripts);
+/** Follows a script once, however it reaches itself again. It is at `path`, if anywhere, and `name` says which part of that. */
+export function once({ analysis, disk }: Invocation, path: string | undefined, name: string, follow: () => void): void {
+  const running = analysis.memo(runningScripts);
+  const real = path && disk.locate(path);
+  const key = `${real} ${name}`;
   if (running.has(key)) return;
+  const outer = analysis.scripts;
   running.add(key);
+  if (real) analysis.scripts = [...outer, real];
   follow();
+  analysis.scripts = outer;
   running.delete(key);
 }
 
@@ -46,7 +51,7 @@ function shell(call: Invocation): void {
   } else {
     // A script saved with CRLF is still meant to do what its lines say.
     const source = call.read(first).replaceAll("\r\n", "\n");
-    once(call, `${call.disk.locate(first)} ${others.join(" ")}`, () => call.script(source, { ...launch, args: rest }));
+    once(call, first, others.join(" "), () => call.script(source, { ...launch, args: rest }));
   }
 }
 

@@ -149,6 +149,6 @@ export function runBatchFile(call: Invocation, command: string): boolean {
   const files = new Files(call);
   const path = files.resolve(command);
   if (call.disk.kind(path) !== "file") return false;
-  once(call, path, () => call.script(files.read(path), { dialect: "cmd", args: [path, ...call.args] }));
+  once(call, path, path, () => call.script(files.read(path), { dialect: "cmd", args: [path, ...call.args] }));
   return true;
 }

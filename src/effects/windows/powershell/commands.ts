@@ -51,7 +51,7 @@ export function invoke(words: readonly Word[], input: Value | undefined, session
   if (cmdlet && name.startsWith("remove-") && textOf(session.get("WhatIfPreference")) === "True") return [];
   if (cmdlet && !body) return cmdlet(given, session) ?? [];
   let output: Value = [];
-  once(session.call, name, () => {
+  once(session.call, body ? undefined : target.text, name, () => {
     output = body ? runWith(body, given, session) : runFile(target.text, given, session);
   });
   if (session.jump === "return" || !body) session.jump = undefined;

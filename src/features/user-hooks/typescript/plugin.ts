@@ -1,4 +1,6 @@
 import type { EventContext } from "../../../assess/assessment.ts";
+import { callEffectsOf } from "../../../assess/own-rules/call-effects.ts";
+import type { HookFile } from "../../../engine/effects.ts";
 import { isolatedContext } from "../../../engine/engine.ts";
 import { messageOf } from "../../../engine/errors.ts";
 import type { EventOf, Point } from "../../../engine/points.ts";
@@ -57,11 +59,14 @@ function hooksFor(origin: string, hooks: Hooks, ctx: EventContext): Hooks {
   });
 }
 
-async function load(sources: Sources, name: string, { place, heartbeat }: EventContext): Promise<Plugin> {
-  heartbeat();
-  const exported = evaluate(sources, await gather(sources, name, place.state), name);
-  if (isRecord(exported) && typeof exported.default === "function") return exported.default as Plugin;
-  throw new Error("its default export must be a function that takes the hooks");
+async function load(sources: Sources, name: string, ctx: EventContext): Promise<Plugin> {
+  ctx.heartbeat();
+  const exported = evaluate(sources, await gather(sources, name, ctx.place.state), name);
+  if (!isRecord(exported) || typeof exported.default !== "function")
+    throw new Error("its default export must be a function that takes the hooks");
+  // A copy each time: an assessment is remembered, and a hook may have changed its call since.
+  return (hooks) =>
+    (exported.default as HookFile)(hooks, { effectsOf: (tool) => callEffectsOf(ctx.assess({ ...tool })) });
 }
 
 /** One file's plugin. A file that cannot be loaded fails at `point`, which blocks a tool call. */

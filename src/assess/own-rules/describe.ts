@@ -1,0 +1,33 @@
+// A rule in a few words, and what tells it from the others.
+import type { CommandRule, Condition, FileRule, OwnRule } from "../../system/config/own-rules.ts";
+import { shortId } from "../allowing.ts";
+
+/** The same for rules that stop the same calls in the same way, whatever is said about them. */
+export const idOf = ({ reason, instead, source, examples, ...substance }: OwnRule): string => shortId(substance);
+
+const anyOf = (items: readonly string[]): string => items.join(" or ");
+
+function describeCondition({ program, does, args = [], branch, message }: Condition): string {
+  const words = [program, ...args].filter(Boolean).join(" ");
+  const parts = [
+    does?.replaceAll("-", " ").replace("force push", "force-push"),
+    words && `${does ? "with " : ""}\`${words}\``,
+    branch && `on ${anyOf(branch)}`,
+    message && `a message with ${anyOf(message.map((phrase) => (phrase.startsWith("/") ? phrase : `"${phrase}"`)))}`,
+  ];
+  return parts.filter(Boolean).join(" ");
+}
+
+function describeCommands(rule: CommandRule): string {
+  const unless = rule.unless?.length ? `, except ${anyOf(rule.unless.map(describeCondition))}` : "";
+  return `${describeCondition(rule)}${rule.folder ? ` in ${rule.folder}` : ""}${unless}`;
+}
+
+function describeFiles({ paths, except, actions, adds, direct }: FileRule): string {
+  const what = adds ? `add ${anyOf(adds)} to` : actions ? anyOf(actions) : "change";
+  return `${what} ${paths.join(", ")}${direct ? " by hand" : ""}${except?.length ? `, except ${except.join(", ")}` : ""}`;
+}
+
+/** What a rule stops, such as "push on main". It holds the rule's own text, so make it visible before showing it. */
+export const describeRule = (rule: OwnRule): string =>
+  "paths" in rule ? describeFiles(rule) : "name" in rule ? `the tool ${rule.name}` : describeCommands(rule);

@@ -1,0 +1,101 @@
+// Which of a call's effects on files break a rule.
+import type { Effect, EffectOf } from "../../effects/effect.ts";
+import type { FileAction } from "../../engine/effects.ts";
+import type { FileRule } from "../../system/config/own-rules.ts";
+import { lstat } from "../../system/files.ts";
+import type { Place } from "../../system/place.ts";
+import { lazy } from "../../system/values.ts";
+import { pathMatcher } from "../../workspace/patterns.ts";
+import { peekText } from "../../workspace/peek-text.ts";
+import { findUnsaved } from "../../workspace/unsaved.ts";
+import { filesBelow } from "../../workspace/walk.ts";
+import type { ProposedCall } from "../proposed-call.ts";
+import { occurrences } from "./phrases.ts";
+import { isProjectsOwn } from "./scripts.ts";
+
+/** What one effect does to files. Finding out which ones may take a walk. */
+export interface Touch {
+  readonly effect: Effect;
+  readonly action: FileAction;
+  paths(): readonly string[];
+}
+
+export interface FileBreach extends Omit<Touch, "paths"> {
+  readonly paths: readonly string[];
+  /** The text that the rule forbids. */
+  readonly added?: string;
+}
+
+const USUAL_ACTIONS: readonly FileAction[] = ["edit", "create", "delete"];
+
+function deletedBy({ path, states }: EffectOf<"delete">, { workspace }: ProposedCall): string[] {
+  if (states) return findUnsaved(workspace, path, states).files.map((file) => file.path);
+  return [path, ...filesBelow(path, workspace).entries.map((entry) => entry.path)];
+}
+
+function committedBy({ content }: EffectOf<"share">, { workspace }: ProposedCall): string[] {
+  if (content.type === "files") return content.files.map(({ path }) => path);
+  const changed = content.type === "staged" ? workspace.repositoryAt(content.repository)?.status() : undefined;
+  // Taking a file out of the repository is how such a rule is kept.
+  return [...(changed?.values() ?? [])].flatMap(({ path, states }) =>
+    states.includes("staged") && workspace.repositoryAt(path)?.lines("ls-files", "-z", "--", path).length ? path : [],
+  );
+}
+
+export function touchOf(effect: Effect, call: ProposedCall): Touch | undefined {
+  const touch = (action: FileAction, find: () => string[]): Touch => ({ effect, action, paths: lazy(find) });
+  if (effect.kind === "share")
+    return effect.to === "git" ? touch("commit", () => committedBy(effect, call)) : undefined;
+  if (effect.kind === "delete") return touch("delete", () => deletedBy(effect, call));
+  const path = "path" in effect ? effect.path : undefined;
+  if (path === undefined) return undefined;
+  if (effect.kind === "write") return touch(lstat(path) ? "edit" : "create", () => [path]);
+  if (effect.kind === "chmod") return touch("edit", () => [path]);
+  if (effect.kind === "delete-unknown") return touch("delete", () => [path]);
+  return effect.kind === "read" ? touch("read", () => [path]) : undefined;
+}
+
+export function pathsOf(
+  { paths, except = [] }: Pick<FileRule, "paths" | "except">,
+  place: Place,
+): (path: string) => boolean {
+  const [isListed, isExcepted] = [pathMatcher(paths, place), pathMatcher(except, place)];
+  return (path) => isListed(path) && !isExcepted(path);
+}
+
+/** A phrase that a text has more often than it had before. */
+export function phraseAdded(phrases: readonly string[], before: string, after: string): string | undefined {
+  const more = (phrase: string): string[] => occurrences(phrase, after).slice(occurrences(phrase, before).length);
+  return phrases.flatMap(more)[0];
+}
+
+function addedBy(effect: Effect, phrases: readonly string[]): string | undefined {
+  if (effect.kind !== "write") return undefined;
+  const isOnlyAddition = effect.text === undefined && effect.how === "append";
+  const before = isOnlyAddition ? "" : (peekText(effect.path) ?? "");
+  return phraseAdded(phrases, before, effect.text ?? effect.fragments ?? "");
+}
+
+/** A program that Pawl does not know has written text that the call does not hold, as a generator does. */
+function isGenerated(effect: Effect, { effectsOfKind }: ProposedCall): boolean {
+  const isUnseen = effect.kind === "write" && effect.text === undefined && !/\w/.test(effect.fragments ?? "");
+  return isUnseen && effectsOfKind("unknown").some(({ source }) => source === effect.source);
+}
+
+/** Each thing that a call does to a file against a rule. */
+export function* breachesOfFileRule(
+  rule: FileRule,
+  touches: readonly Touch[],
+  call: ProposedCall,
+): Generator<FileBreach> {
+  const { actions = USUAL_ACTIONS, adds, direct } = rule;
+  const isCovered = pathsOf(rule, call.place);
+  for (const touch of touches) {
+    const paths = actions.includes(touch.action) ? touch.paths().filter(isCovered) : [];
+    if (paths.length === 0) continue;
+    const added = adds && addedBy(touch.effect, adds);
+    if (adds && added === undefined) continue;
+    if (!direct || !(isGenerated(touch.effect, call) || isProjectsOwn(touch.effect, call)))
+      yield { ...touch, paths, added };
+  }
+}

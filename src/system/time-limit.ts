@@ -1,0 +1,16 @@
+import vm from "node:vm";
+
+const WORK = Symbol.for("pawl.work");
+
+/** The `code` of the error that ends work which took too long. */
+export const TIMED_OUT = "ERR_SCRIPT_EXECUTION_TIMEOUT";
+
+/** Only V8 can stop a runaway regular expression, and any loop is safer for the same brake. */
+export function withinTimeLimit<T>(timeout: number, work: () => T): T {
+  Reflect.set(globalThis, WORK, work);
+  try {
+    return vm.runInThisContext('globalThis[Symbol.for("pawl.work")]()', { timeout });
+  } finally {
+    Reflect.deleteProperty(globalThis, WORK);
+  }
+}
