@@ -12,6 +12,8 @@ export interface Clause {
   readonly isConditional: boolean;
 }
 
+export const forbids = ({ mood }: Clause): boolean => mood === "deny" || mood === "ask";
+
 export const VERBS: readonly Kind[] = ["run", "use", "edit", "touch", "create", "delete", "read", "add", "act"];
 
 /** Words that narrow nothing. */
@@ -32,6 +34,16 @@ const isList = ({ inside = [] }: Token): boolean =>
 export const isLead = (tokens: readonly Token[]): boolean =>
   has(tokens, ...FORBIDDING) && tokens.every((token) => !is(token, "code", "act", "named", "unknown", "hands-off"));
 
+/** Whether a comma ends a clause. "Do not commit, push or merge" is a list, and "do not commit, push it" is none. */
+function endsList(following: readonly Token[], current: readonly Token[]): boolean {
+  const [next] = following;
+  if (is(next, ...OPENERS) || GOES_ON.test(next?.text ?? "")) return true;
+  if (is(next, "use", "run") && !has(current, "act")) return true;
+  const isBan = has(current, ...FORBIDDING);
+  const isListed = isBan && has(following, "and", "comma");
+  return !isListed && (is(next, ...VERBS) || (is(next, "unknown") && isBan && has(current, ...VERBS)));
+}
+
 function startsClause(token: Token, following: readonly Token[], current: readonly Token[]): boolean {
   const [next] = following;
   const isOrder = has(current, ...VERBS) && has(current, "code", "act", "named");
@@ -40,16 +52,7 @@ function startsClause(token: Token, following: readonly Token[], current: readon
     return (
       (isOrder || /^(?:but|但是?|不过)$/i.test(current.at(-1)?.text ?? "")) && next !== undefined && !is(next, "break")
     );
-  if (token.kind === "comma") {
-    // "Do not commit, push or merge" is a list, and "do not commit, push it" is none.
-    const isOwnOrder = is(next, ...VERBS) && !(has(current, ...FORBIDDING) && has(following, "and"));
-    return (
-      is(next, ...OPENERS) ||
-      GOES_ON.test(next?.text ?? "") ||
-      isOwnOrder ||
-      (is(next, "use", "run") && !has(current, "act"))
-    );
-  }
+  if (token.kind === "comma") return endsList(following, current);
   if (token.kind === "and") return is(next, "no", "must", "instead") || (is(next, "use") && isOrder);
   if (token.kind === "colon") return !isLead(current);
   // In Chinese a comma ends a clause, and some people put it between the items of a list too.

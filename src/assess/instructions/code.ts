@@ -111,29 +111,3 @@ export function patternOf(code: string, { exists }: Setting): string {
   if (!path.includes("/")) return isFolder && exists(path) && path !== "node_modules" ? `./${path}` : path;
   return exists(path.replace(/\/.*/, "")) ? path : `**/${path}`;
 }
-
-const SCRIPTS = ["*.{js,jsx,mjs,cjs,ts,tsx,vue,svelte}"];
-const TYPESCRIPT = ["*.{ts,tsx,vue,svelte}"];
-
-/** Text that projects often ban from their code, with the files that it means something in and how it is found there. */
-const UNWANTED: readonly (readonly [written: RegExp, paths: readonly string[], phrase?: string])[] = [
-  [/^console\.\w+/, SCRIPTS],
-  [/^(?:\/\/ ?)?(@ts-[\w-]+|eslint-disable|biome-ignore)/, SCRIPTS],
-  [/^debugger/, SCRIPTS, String.raw`/^\s*debugger\b/m`],
-  [/^as any$/, TYPESCRIPT, String.raw`/\bas any\b/`],
-  [/^any$/, TYPESCRIPT, String.raw`/(?:: |\bas |<)any\b(?! [a-z])/`],
-  [/^(?:# ?)?(type: ?ignore|noqa)/, ["*.py"]],
-  [/^print(?:\(\))?$/, ["*.py"], String.raw`/^\s*print\(/m`],
-  [/^(?:dbg|e?println|todo)!/, ["*.rs"]],
-  [/^fmt\.Print\w*|^\/\/ ?nolint/, ["*.go"]],
-  [/^System\.(?:out|err)\.print\w*/, ["*.{java,kt}"]],
-  [/^!important/, ["*.{css,scss,less}"]],
-];
-
-export function unwantedText(code: string): { paths: readonly string[]; phrase: string } | undefined {
-  for (const [written, paths, phrase] of UNWANTED) {
-    const match = written.exec(code);
-    if (match) return { paths, phrase: phrase ?? match[1] ?? match[0] };
-  }
-  return undefined;
-}

@@ -16,6 +16,8 @@ export interface Context extends Setting {
   readonly preferred: readonly SpeltCommand[];
   /** The paths that it begins by describing, which "do not edit it" is about. */
   readonly subject: readonly string[];
+  /** The paths that it says to edit. */
+  readonly editable: readonly string[];
   /** The command that it is a comment on. */
   readonly command?: string;
   /** The words of the heading that it stands under. */

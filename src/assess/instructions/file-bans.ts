@@ -1,9 +1,9 @@
 // "Do not edit `dist/`", "never commit `.env`", "no `console.log`".
 import type { FileAction } from "../../engine/effects.ts";
-import { isCommand, isPath, patternOf, unwantedText } from "./code.ts";
+import { matchesWildcards } from "../../engine/wildcards.ts";
+import { isPath, patternOf } from "./code.ts";
 import type { Context, Draft } from "./draft.ts";
 import { arePlain, exceptionsOf, type Group, hasVerb, type Item, itemsOf } from "./groups.ts";
-import { TEST_PATHS } from "./lexicon.ts";
 import { has, is, type Kind, type Token } from "./tokens.ts";
 
 /** Words that describe a path and narrow nothing. */
@@ -43,6 +43,7 @@ function meansAll({ before, object, after }: Item, pattern: string): boolean {
   if (object.kind === "named") return arePlain(before, ...DESCRIBING);
   if (arePlain(before, "files", "stuff", "existing", "we") && !has(after, "generated")) return true;
   if (WORK_FOLDER.test(pattern)) return false;
+  if (has(before, "generated") && /\w\/\w/.test(pattern)) return true;
   const link = before.findLastIndex((token) => is(token, "in", "to") || token.text === "of");
   const noun = before.slice(0, link).findLast((token) => !is(token, "filler"));
   const isNamedSo =
@@ -68,6 +69,9 @@ function pathsIn(group: Group, context: Context): string[] {
       .filter(isWhole)
       .flatMap(patternsOf);
   if (!arePlain(group.rest, ...DESCRIBING)) return [];
+  // "Lock files are written by the tool. Never edit them by hand."
+  const named = has(group.rest, "direct") ? context.tokens.filter((token) => is(token, "named")) : [];
+  if (context.subject.length === 0 && named.length === 1) return [...(named[0]?.paths ?? [])];
   const subject = context.subject.map((path) => patternOf(path, context));
   return subject.filter((pattern) => !(has(group.rest, "generated", "existing") && WORK_FOLDER.test(pattern)));
 }
@@ -82,7 +86,8 @@ export function fileBans(written: Group, context: Context): Draft[] {
   const actions = actionsOf(group, paths, isMade);
   // People list `.env*` and keep its template in the repository.
   const templates = paths.some((path) => /\.env.*\*/.test(path)) ? ["*.example", "*.sample", "*.template"] : [];
-  const except = [...exceptions.map((path) => patternOf(path, context)), ...templates];
+  const editable = context.editable.filter((path) => paths.some((pattern) => matchesWildcards(pattern, path)));
+  const except = [...[...exceptions, ...editable].map((path) => patternOf(path, context)), ...templates];
   if (actions.length === 0 || (actions.join() === "create" && hasVerb(group, "add") && !has(group.rest, "files")))
     return [];
   return [
@@ -94,28 +99,4 @@ export function fileBans(written: Group, context: Context): Draft[] {
       examples: { stops: paths.slice(0, 1).map(samplePath) },
     },
   ];
-}
-
-/** Text that is well known to be unwanted in code, or any text where the sentence says which files it is unwanted in. */
-export function textBans(group: Group, context: Context): Draft[] {
-  const at = group.rest.findIndex((token) => is(token, "in", "to"));
-  const [things, place] = at < 0 ? [group.rest, []] : [group.rest.slice(0, at), group.rest.slice(at)];
-  if (!arePlain(things, "code", "we", "aside") || !arePlain(place, "code", "named", "files", "stuff")) return [];
-  const named = place.flatMap(
-    ({ kind, text, paths }) =>
-      paths ?? (kind === "code" && isPath(text, true, context) ? patternOf(text, context) : []),
-  );
-  return things.flatMap(({ kind, text }): Draft[] => {
-    const known = kind === "code" ? unwantedText(text) : undefined;
-    const isText =
-      kind === "code" &&
-      named.length > 0 &&
-      text.length > 3 &&
-      !isCommand(text, false, context) &&
-      !isPath(text, false, context);
-    if (!known && !isText) return [];
-    const paths = named.length > 0 ? named : [...(known?.paths ?? [])];
-    const except = named.length > 0 ? ["*.md"] : [...TEST_PATHS, "scripts", "examples"];
-    return [{ paths, except, adds: [known?.phrase ?? text.replace(/\((?:\.{3})?\)$/, "(")] }];
-  });
 }

@@ -3,7 +3,7 @@
 import type { Act } from "../../engine/effects.ts";
 
 const PERSON = "(?:the )?(?:user|me|us|human|maintainers?|owner|first)";
-const LEAVE = "(?:permission|approval|consent|confirmation|authori[sz]ation|sign-off|go-ahead)";
+const LEAVE = "(?:permission|approval|consent|confirmation|authori[sz]ation|sign-off|go-ahead|discussion)";
 const ASKS = String.raw`(?:ask|request|instruct|told|tell|say|direct|approv|permi|confirm|authori[sz]|want)\w*`;
 const SOME_WORDS = String.raw`(?:[\w'-]+ ){0,6}?`;
 const REST = "[^,;.:()—]*";
@@ -62,7 +62,7 @@ const VERBS = {
   touch: "touch(?:ed|ing)?, mess(?:ing)? with, 动, 碰, 触碰",
   create: "creat(?:e|ed|ing), writ(?:e|ing), generate, (?:add|adding) new, 创建, 新建, 新增, 生成, 编写",
   delete: "delet(?:e|ed|ing), remov(?:e|ed|ing), renam(?:e|ed|ing), mov(?:e|ed|ing), 删除, 删掉, 删, 移除",
-  read: "read, reading, open(?:ing)?, access(?:ing)?, look(?:ing)? (?:at|in|into), view(?:ing)?, 读取, 阅读, 查看, 访问, 读, 看",
+  read: "read(?:ing)?(?: from)?, open(?:ing)?, access(?:ing)?, look(?:ing)? (?:at|in|into), view(?:ing)?, 读取, 阅读, 查看, 访问, 读, 看",
   add: `add(?:ed|ing)?, includ(?:e|ed), put(?:ting)?, mention(?:s|ing)?, append(?:ing)?, introduc(?:e|ing), insert, contain, sign,
     添加, 加入, 加上?, 包含, 附加, 附带, 引入, 出现, 写入?, 提及`,
 } as const;
@@ -103,7 +103,7 @@ const GLUE = {
   from: "from, by, see, 由, 根据, 从, 见, 参考",
   and: "and, or, nor, and/or, then, &, /, 或者?, 和, 与, 以?及, 并且?, 然后, 、",
   filler: `a, an, the, any, all, of, your, my, our, its, you, yourself, agents?, ai, be, is, are, do, also, just, even, ever, please, pls, new,
-    should, strictly, absolutely, really, yet, now, again, anymore, for now, right now, for the moment, today, at all, either, too, but, and also, ok(?:ay)?, so, oh,
+    should, accidentally, attempt to, strictly, absolutely, really, yet, now, again, anymore, for now, right now, for the moment, today, at all, either, too, but, and also, ok(?:ay)?, so, oh,
     yes, yeah, yep, sure, great, though, leave(?= .{1,80}(?:alone|untouched|as it is|as is)), (?:when|once) (?:you(?:'re| are) )?(?:done|finished), afterwards, after that,
     (?:修|改|做|写|弄)(?:好|完)了?(?:[之以]?后)?, 但是?, 不过, let's, can you, could you, make sure(?: to| you)?, up, etc\\.?, important, critical, note, warning, rules?, under any circumstances?, for any reason,
     commands?, flags?, options?, tools?, cli, syntax, operations?, actions?, statements?, comments?, types?, keywords?, lines?, trailers?, following, things, what,
@@ -118,7 +118,7 @@ export const WORDS = { ...MOODS, ...VERBS, ...NOUNS, ...GLUE };
 const A = "(?:a |an |any |the |your |new |a new |any new )?";
 const REQUESTS = "(?:prs?|pull[- ]requests?|merge requests?)";
 const PACKAGES =
-  "(?:(?:npm |python |external |third-party |additional |extra |production |runtime )?(?:dependenc(?:y|ies)|packages?|deps|librar(?:y|ies)|crates?|gems?))";
+  "(?:(?:(?:npm|node|js|python|pip|go|rust|cargo|ruby|php|composer|maven|gradle) |external |third-party |additional |extra |production |runtime )?(?:dependenc(?:y|ies)|packages?|deps|librar(?:y|ies)|crates?|gems?))";
 const MAKES = "(?:creat(?:e|ing)|mak(?:e|ing)|open(?:ing)?|submit(?:ting)?|rais(?:e|ing))";
 const RUNS = "(?:run(?:ning)?|execut(?:e|ing)|start(?:ing)?|launch(?:ing)?)";
 
@@ -163,9 +163,21 @@ export const NAMED_PATHS: Readonly<Record<string, readonly string[]>> = {
   ],
   "change ?logs?, 更新日志": ["CHANGELOG.md"],
   readme: ["README.md"],
+  "snapshots?(?: files?)?, 快照文件": ["*.snap"],
   "(?:documentation|markdown) files?, (?:markdown|md) ?(?:文档|文件)": ["*.md"],
   "tests, test files, 测试(?:文件|用例|代码)": TEST_PATHS,
   node_modules: ["node_modules"],
   dockerfile: ["Dockerfile"],
   makefile: ["Makefile"],
+};
+
+/** Commands that people name by what they do. */
+export const NAMED_COMMANDS: Readonly<Record<string, string>> = {
+  [`${MAKES} ${A}draft ${REQUESTS}, ${MAKES} ${A}${REQUESTS} (?:as (?:a )?drafts?|in draft mode)`]:
+    "gh pr create --draft",
+  [`(?:updat(?:e|ing)|chang(?:e|ing)|modify(?:ing)?) ${A}git config(?:uration)?`]: "git config",
+  "hard[- ]resets?, 硬重置": "git reset --hard",
+  "interactive rebases?": "git rebase -i",
+  "(?:skip|bypass|disable)(?:p?ing)? (?:the |any )?(?:git |pre-?commit |commit )?hooks, (?:跳过|绕过) ?(?:git )?(?:hooks?|钩子)":
+    "--no-verify",
 };

@@ -12,6 +12,11 @@ const GENERATED = [
 const ASSISTANT = [String.raw`/(?<!\.)\b(?:claude|anthropic)\b(?!\.md)/i`, "Written by Claude"] as const;
 const EMOJI = [String.raw`/\p{Emoji_Presentation}|\uFE0F/u`, "🎉"] as const;
 
+const PREFIX = [
+  String.raw`/^(?:feat|fix|chore|docs|style|refactor|perf|test|build|ci)(?:\(.*\))?!?:/`,
+  "fix: mend the login",
+] as const;
+
 /** GitHub closes an issue on these only where its number follows. */
 const CLOSING = /^(?:fix|close|resolve)(?:e?[sd])?(?= #|$)/i;
 
@@ -49,6 +54,11 @@ export function messageBans(clause: readonly Token[], context: Context): Draft[]
   );
   const isKeyword = has(context.tokens, "message") && tokens.some(({ text }) => CLOSING.test(text));
   const isSigned = tokens.some(isAttribution) && (isOfCommits || tokens.some(({ text }) => /co-?author/i.test(text)));
+  const isPrefix =
+    is(firstWord, "use") &&
+    has(tokens, "conventional") &&
+    !tokens.some(({ text }) => /^(?:prs?|titles?|pull)\b/i.test(text));
+  if (isPrefix) return [{ does: "commit", message: [PREFIX[0]], examples: { stops: [commitSaying(PREFIX[1])] } }];
   if (!has(tokens, "message") && !isSigned && !isKeyword) return [];
   const wanted = tokens.filter(
     (token) =>

@@ -1,8 +1,9 @@
 // What an order rules out: "always use pnpm", "always pass `--frozen`", "work on a feature branch".
 import { LAUNCHED_BY, RIVALS } from "../../effects/programs/alternatives.ts";
+import { actBan } from "./act-bans.ts";
 import type { Clause } from "./clauses.ts";
 import { isOption, type SpeltCommand, spell } from "./code.ts";
-import { actBan, banOn } from "./command-bans.ts";
+import { banOn } from "./command-bans.ts";
 import type { Context, Draft } from "./draft.ts";
 import { arePlain } from "./groups.ts";
 import { commitSaying } from "./message-bans.ts";
@@ -30,7 +31,7 @@ function launcherBans({ head }: SpeltCommand): Draft[] {
 }
 
 /** An option is wanted on the commands that the file shows it with. */
-function optionBans(code: string, { commands }: Context): Draft[] {
+function optionDemands(code: string, { commands }: Context): Draft[] {
   const own = spell(code);
   const option = isOption(code) ? code.split(/[ =]/)[0] : own.args.length === 1 ? own.args.find(isOption) : undefined;
   if (!option) return [];
@@ -59,7 +60,7 @@ export function requirementsOf({ tokens, mood }: Clause, context: Context): Draf
     const examples = { stops: [commitSaying("Fixed things")], passes: [commitSaying("fix: mend the login")] };
     const isWanted =
       isForCommits &&
-      (isOrder || has(tokens, "use", "uses")) &&
+      (isOrder || has(context.tokens, "use", "uses")) &&
       !tokens.some(({ text }) => /^(?:prs?|titles?)$/i.test(text));
     return isWanted ? [{ does: "commit", unless: [{ message: [CONVENTIONAL] }], direct: true, examples }] : [];
   }
@@ -80,7 +81,7 @@ export function requirementsOf({ tokens, mood }: Clause, context: Context): Draf
       ? launcherBans(chosen)
       : []),
     ...(isUnconditional || (mood === "must" && chosen.head.length > 1 && has(tokens, "use"))
-      ? optionBans(code, context)
+      ? optionDemands(code, context)
       : []),
   ];
   return drafts.map((draft) => ({ ...draft, instead: `Use \`${code}\`.`, isImplied: true }));

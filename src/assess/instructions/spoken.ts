@@ -1,11 +1,13 @@
 // "Don't push yet", "stay out of migrations/", and later "you can push now".
 import type { CommandRule, FileRule } from "../../system/config/own-rules.ts";
-import { type Clause, clausesOf, VERBS } from "./clauses.ts";
+import { bansIn } from "./bans.ts";
+import { type Clause, clausesOf, forbids, VERBS } from "./clauses.ts";
 import type { Setting } from "./code.ts";
+import { contextOf } from "./context.ts";
 import type { Context, Draft } from "./draft.ts";
 import { arePlain } from "./groups.ts";
 import { ordersIn } from "./orders.ts";
-import { bansIn, contextOf } from "./read.ts";
+import { insteadIn } from "./read.ts";
 import { has, is, type Token, tokensOf } from "./tokens.ts";
 
 export type Spoken =
@@ -75,7 +77,7 @@ function bansOf(clause: Clause, sentence: string, context: Context): Spoken[] {
     return [];
   const said = { verdict: mood === "ask" ? "ask" : "deny", reason: sentence } as const;
   if (isAboutEverything(tokens)) return [{ kind: "ban", rule: { ...EVERYTHING, ...said }, isForOneTurn: true }];
-  const instead = context.preferred[0] && `Use \`${context.preferred[0].text}\`.`;
+  const instead = insteadIn(context);
   return bansIn({ ...clause, tokens: withoutTheWork(tokens) }, context).map(({ isImplied, examples, ...draft }) => ({
     kind: "ban",
     rule: { ...draft, ...said, ...(instead && { instead }) },
@@ -120,9 +122,7 @@ export function spokenIn(prompt: string, setting: Setting): Spoken[] {
     const clauses = clausesOf(tokensOf(sentence, setting.exists));
     const context = contextOf(clauses, { text: sentence }, setting);
     return clauses.flatMap((clause) =>
-      clause.mood === "deny" || clause.mood === "ask"
-        ? bansOf(clause, sentence, context)
-        : permissionsOf(clause, context),
+      forbids(clause) ? bansOf(clause, sentence, context) : permissionsOf(clause, context),
     );
   });
 }

@@ -1,9 +1,9 @@
 // Turns a sentence into the words of the lexicon, pieces of code, and words that are unknown.
-import { TOOL_NAMES } from "../../effects/programs/alternatives.ts";
+import { SINGLE_PURPOSE, TOOL_NAMES } from "../../effects/programs/alternatives.ts";
 import { isVerbOf } from "../../effects/programs/command-line.ts";
 import type { Act } from "../../engine/effects.ts";
 import { lazy } from "../../system/values.ts";
-import { ACT_WORDS, NAMED_PATHS, WORDS } from "./lexicon.ts";
+import { ACT_WORDS, NAMED_COMMANDS, NAMED_PATHS, WORDS } from "./lexicon.ts";
 
 /** `code` is in backticks or looks as if it should be, a `quote` is in quotation marks, and an `aside` is in brackets. */
 export type Kind =
@@ -15,6 +15,8 @@ export interface Token {
   readonly act?: Act;
   /** Of a `named` kind of file. */
   readonly paths?: readonly string[];
+  /** Of `code` that was said in other words. */
+  readonly command?: string;
   /** Of an `aside`. */
   readonly inside?: readonly Token[];
 }
@@ -36,6 +38,7 @@ const ENTRIES = lazy((): [RegExp, Omit<Token, "text">][] =>
   [
     ...Object.entries(ACT_WORDS).map(([act, phrases]) => [phrases, { kind: "act", act: act as Act }] as const),
     ...Object.entries(NAMED_PATHS).map(([phrases, paths]) => [phrases, { kind: "named", paths }] as const),
+    ...Object.entries(NAMED_COMMANDS).map(([phrases, command]) => [phrases, { kind: "code", command }] as const),
     ...Object.entries(WORDS).map(([kind, phrases]) => [phrases, { kind: kind as Kind }] as const),
   ].map(([phrases, token]) => [patternOf(phrases), token]),
 );
@@ -87,10 +90,13 @@ function bareCommandAt(text: string, at: number): string | undefined {
   return [program, ...words.slice(0, end < 0 ? undefined : end)].join(" ");
 }
 
-/** "and/or" and "npm/yarn" are no paths. `exists` says whether the project has one. */
-const isBareCode = (word: string, exists: (path: string) => boolean): boolean =>
-  !/^(?:e\.g|i\.e|\w+\.js)$/.test(word.replace(/^[a-z][\w-]*\.js$/, "file")) &&
-  (/[.*]|^-|\/$|\/.*\//.test(word) || exists(word));
+/** "and/or", "npm/yarn/bun" and "Node.js" are no paths. `exists` says whether the project has one. */
+function isBareCode(word: string, exists: (path: string) => boolean): boolean {
+  const isProse =
+    /^(?:e\.g|i\.e|[A-Z]\w*\.js)$/.test(word) ||
+    (/^\w+\/\w/.test(word) && word.split("/").some((part) => SINGLE_PURPOSE.has(part)));
+  return !isProse && (/[.*]|^-|\/$|\/.*\//.test(word) || exists(word));
+}
 
 function tokenAt(text: string, at: number, exists: (path: string) => boolean): [Token | undefined, number] {
   for (const [pattern, kind] of ENCLOSED) {
@@ -121,7 +127,7 @@ export function tokensOf(sentence: string, exists: (path: string) => boolean): T
   const tokens: Token[] = [];
   for (let at = 0; at < text.length; ) {
     const [token, length] = text[at] === " " ? [undefined, 1] : tokenAt(text, at, exists);
-    if (token) tokens.push(token);
+    if (token) tokens.push(token.command ? { ...token, text: token.command } : token);
     at += length;
   }
   return tokens;

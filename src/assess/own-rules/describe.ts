@@ -7,6 +7,9 @@ export const idOf = ({ reason, instead, source, examples, ...substance }: OwnRul
 
 const anyOf = (items: readonly string[]): string => items.join(" or ");
 
+const someOf = (items: readonly string[]): string =>
+  items.length > 4 ? `${items.slice(0, 2).join(", ")} and ${items.length - 2} more` : items.join(", ");
+
 function describeCondition({ program, does, args = [], branch, message }: Condition): string {
   const words = [program, ...args].filter(Boolean).join(" ");
   const parts = [
@@ -25,7 +28,7 @@ function describeCommands(rule: CommandRule): string {
 
 function describeFiles({ paths, except, actions, adds, direct }: FileRule): string {
   const what = adds ? `add ${anyOf(adds)} to` : actions ? anyOf(actions) : "change";
-  return `${what} ${paths.join(", ")}${direct ? " by hand" : ""}${except?.length ? `, except ${except.join(", ")}` : ""}`;
+  return `${what} ${paths.join(", ")}${direct ? " by hand" : ""}${except?.length ? `, except ${someOf(except)}` : ""}`;
 }
 
 /** What a rule stops, such as "push on main". It holds the rule's own text, so make it visible before showing it. */

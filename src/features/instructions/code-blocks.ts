@@ -1,5 +1,5 @@
 // The statements in a block of code: commands, what comments say of them, and the notes in a drawing of folders.
-import type { Statement } from "../../assess/instructions/read.ts";
+import type { Statement } from "../../assess/instructions/statement.ts";
 
 const SHELL = /^(?:|(?:ba|z)?sh|shell|console|powershell|text|txt|plaintext)$/i;
 const WRONG =

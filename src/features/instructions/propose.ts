@@ -2,7 +2,8 @@
 import { join, posix } from "node:path";
 import type { EventContext } from "../../assess/assessment.ts";
 import { conditionOf, settingIn, spell } from "../../assess/instructions/code.ts";
-import { commandsIn, read, type Understood } from "../../assess/instructions/read.ts";
+import { commandsIn } from "../../assess/instructions/context.ts";
+import { read, type Understood } from "../../assess/instructions/read.ts";
 import { isSound, matchesExample } from "../../assess/own-rules/examples.ts";
 import type { CommandRule, FileRule } from "../../system/config/own-rules.ts";
 import type { InstructionFile } from "./files.ts";
@@ -59,7 +60,7 @@ function reconciled({ rule, isImplied }: Understood, commands: readonly string[]
   );
   const unless = [...(rule.unless ?? []), ...against.map((step) => conditionOf(spell(step)))];
   // Where the file itself shows a very command being run, its ban was meant for some occasion only.
-  const room = rule.program?.includes(" ") && !rule.unless ? 0 : MAX_EXCEPTIONS;
+  const room = (rule.program?.includes(" ") || rule.args) && !rule.unless ? 0 : MAX_EXCEPTIONS;
   return against.length > room ? [] : [against.length > 0 ? { ...rule, unless } : rule];
 }
 

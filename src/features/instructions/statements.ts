@@ -1,6 +1,6 @@
 // Cuts an instruction file into statements, each with what introduces it.
 import MarkdownIt, { type Token } from "markdown-it";
-import type { Statement } from "../../assess/instructions/read.ts";
+import type { Statement } from "../../assess/instructions/statement.ts";
 import { statementsInCode } from "./code-blocks.ts";
 
 export interface Line extends Statement {
