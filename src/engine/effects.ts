@@ -8,7 +8,7 @@ export const ACTS = [
   "stage", "stage-all", "commit", "amend", "push", "force-push", "pull", "merge", "rebase", "stash", "tag",
   "switch-branch", "create-branch", "delete-branch",
   "open-pull-request", "merge-pull-request", "open-issue", "comment", "publish", "deploy",
-  "install", "add-dependency", "test", "build", "serve", "migrate",
+  "install", "add-dependency", "test", "test-all", "build", "serve", "migrate",
 ] as const;
 
 export const FILE_ACTIONS = ["edit", "create", "delete", "read", "commit"] as const;

@@ -18,6 +18,17 @@ function branchesIn(tokens: readonly Token[]): string[] {
   });
 }
 
+/** "Never push to it" and "do not push directly" are about a branch that they do not name. */
+function branchesMeant(rest: readonly Token[], context: Context): string[] {
+  const named = branchesIn(rest);
+  const pointsBack = rest.some(
+    (token, at) => /^direct/i.test(token.text) || (is(token, "to", "in") && is(rest[at + 1], "it")),
+  );
+  if (named.length > 0 || !pointsBack || has(rest, "unasked")) return named;
+  const earlier = branchesIn(context.tokens);
+  return earlier.length > 0 ? earlier : ["main", "master"];
+}
+
 export function actBan(act: Act, branch: readonly string[] = []): Draft {
   const [name] = branch.map((each) => each.replace("*", "1"));
   if (!name) return { does: act, examples: { stops: [exampleOf(act)] } };
@@ -28,11 +39,14 @@ export function actBan(act: Act, branch: readonly string[] = []): Draft {
 /** The acts of a group, if it says no more of them than which branch. `git push` counts as one where a branch follows. */
 export function actBans({ verbs, rest }: Group, context: Context): Draft[] {
   const spelt = rest.flatMap(({ kind, text }) => (kind === "code" && conditionOf(spell(text)).does) || []);
-  const branches = branchesIn(rest);
+  const branches = verbs.some(({ act }) => act && ON_A_BRANCH.includes(act))
+    ? branchesMeant(rest, context)
+    : branchesIn(rest);
   const others = rest.filter(
     ({ kind, text }) => kind !== "code" || !(branches.includes(text) || conditionOf(spell(text)).does),
   );
-  const isWork = verbs.every((verb) => is(verb, "edit")) && has(rest, "in") && (verbs.length > 0 || has(rest, "stuff"));
+  const isWork =
+    verbs.every((verb) => is(verb, "edit")) && (verbs.length > 0 || (has(rest, "in") && has(rest, "stuff")));
   // "Never committed" is said of some file.
   const acts = [
     ...verbs.flatMap(({ act, text }) => (/ed$/i.test(text) ? [] : (act ?? []))),

@@ -1,10 +1,11 @@
 // What a clause would forbid, whatever its mood.
 import { actBans } from "./act-bans.ts";
 import { type Clause, VERBS } from "./clauses.ts";
-import { commandBans } from "./command-bans.ts";
+import { spell } from "./code.ts";
+import { banOn, commandBans } from "./command-bans.ts";
 import type { Context, Draft } from "./draft.ts";
 import { fileBans } from "./file-bans.ts";
-import { type Group, groupsOf, hasVerb } from "./groups.ts";
+import { arePlain, type Group, groupsOf, hasVerb } from "./groups.ts";
 import { messageBans } from "./message-bans.ts";
 import { textBans } from "./text-bans.ts";
 import { has, is, type Token } from "./tokens.ts";
@@ -25,9 +26,19 @@ function isAboutSomethingElse(tokens: readonly Token[]): boolean {
   return has(tokens, "fact") || isStrange(tokens.slice(0, mood)) || hasManner || isTitle;
 }
 
+/** "Never delete files without asking". */
+const isAnyDeletion = ({ verbs, rest }: Group, { subject }: Context): boolean =>
+  verbs.some(({ text }) => /^(?:delet|remov|删)/i.test(text)) &&
+  rest.some(({ text }) => /^(?:files?|文件)$/i.test(text)) &&
+  has(rest, "unasked", "ask") &&
+  arePlain(rest, "files") &&
+  !has(rest, "it", "in") &&
+  subject.length === 0;
+
 function bansInGroup(group: Group, context: Context): Draft[] {
   const acts = has(group.rest, "over") ? [] : actBans(group, context);
   if (acts.length > 0) return acts;
+  if (isAnyDeletion(group, context)) return banOn(spell("rm"), [], true);
   if (hasVerb(group, "edit", "touch", "create", "delete", "read") || has(group.rest, "hands-off"))
     return [...(hasVerb(group, "create") ? textBans(group, context) : []), ...fileBans(group, context)];
   const commands = hasVerb(group, "add") ? [] : commandBans(group, context);

@@ -107,6 +107,7 @@ export function isPath(code: string, isFolder: boolean, { exists }: Setting): bo
 export function patternOf(code: string, { exists }: Setting): string {
   const path = code.replace(/<[^<>]+>|\{[^{},]+\}/g, "*").replace(/^\.\/|(?<=[^*])(?:\/(?:\*{1,2}|\.{3}))*\/?$/g, "");
   if (/^(?:~|\*\*)?\//.test(path) || path.startsWith("../")) return path;
+  if (/^[._]\w+\.\w+$/.test(path) && !/^\.env|^__/.test(path) && !exists(path)) return `*${path}`; // a suffix, as `.pb.go` is
   const isFolder = !/\.[^/]+$/.test(path.slice(1)) && (code !== path || exists(path));
   if (!path.includes("/")) return isFolder && exists(path) && path !== "node_modules" ? `./${path}` : path;
   return exists(path.replace(/\/.*/, "")) ? path : `**/${path}`;

@@ -13,7 +13,7 @@ const isPartOf = (part: SpeltCommand, whole: SpeltCommand): boolean =>
 
 const optionsIn = (words: readonly string[]): string[] => words.filter(isOption).map((word) => word.replace(/=.*/, ""));
 
-/** The exception that lets a preferred command through. `null` if it differs only by what it is run on, as one test does from all. */
+/** The exception that lets a preferred command through. `null` if it differs only by what it is run on. */
 function exceptionFor(preferred: SpeltCommand, banned: SpeltCommand): Condition | undefined | null {
   const [program = "", verb] = preferred.head;
   if (isPartOf(banned, preferred) && program === banned.head[0]) {
@@ -29,12 +29,17 @@ function exceptionFor(preferred: SpeltCommand, banned: SpeltCommand): Condition 
 
 /** A ban on one command, which lets through those that are preferred to it. */
 export function banOn(banned: SpeltCommand, preferred: readonly SpeltCommand[], isDirect = false): Draft[] {
-  const others = preferred.filter((each) => each.text !== banned.text);
+  const others = preferred.filter(
+    (each, at) => each.text !== banned.text && preferred.findIndex(({ text }) => text === each.text) === at,
+  );
   const unless = others.map((each) => exceptionFor(each, banned)).filter((exception) => exception !== undefined);
-  if (!unless.every((exception) => exception !== null) || others.length < preferred.length) return [];
+  const examples = { stops: [banned.text], ...(others[0] && { passes: [others[0].text] }) };
+  if (preferred.some(({ text }) => text === banned.text)) return [];
+  // Where one test is preferred to all of them, the examples bear this out. Anywhere else they drop the rule.
+  if (!unless.every((exception) => exception !== null))
+    return [{ ...conditionOf(banned), does: "test-all", direct: true, examples }];
   // A choice between tools is about what the agent types. The project's own scripts have made theirs.
   const isChoice = isDirect || unless.length > 0 || others.some(({ head }) => head[0] !== banned.head[0]);
-  const examples = { stops: [banned.text], ...(others[0] && { passes: [others[0].text] }) };
   return [
     { ...conditionOf(banned), ...(unless.length > 0 && { unless }), ...(isChoice && { direct: true }), examples },
   ];
@@ -43,7 +48,9 @@ export function banOn(banned: SpeltCommand, preferred: readonly SpeltCommand[], 
 /** "To install packages" says what a tool is for. "In CI" and "while it runs" say when, which a hook cannot tell. */
 function narrows(after: readonly Token[], command: SpeltCommand, { preferred }: Context): boolean {
   if (arePlain(after, "stuff", "files")) return false;
-  const [first] = after.filter((token) => !is(token, "filler", "direct"));
+  const [first, second] = after.filter((token) => !is(token, "filler", "direct"));
+  const saysTask = /^when$/i.test(first?.text ?? "") && /^\w+ing\b/.test(second?.text ?? "");
+  if (saysTask && preferred.length > 0 && !has(after, "code")) return false;
   const isPurpose = is(first, "to") || (is(first, "unknown", "act") && !/^\w/.test(first?.text ?? ""));
   const [program = "", verb = "install"] = command.head;
   const isSpecific = command.args.length > 0 || (SINGLE_PURPOSE.has(program) && /^(?:install|add)$/.test(verb));
@@ -54,6 +61,8 @@ function narrows(after: readonly Token[], command: SpeltCommand, { preferred }: 
 /** "`cargo build` with `--release`", and "`go test` without `-race`". */
 function qualifiedBan({ object, after }: Item): Draft[] | undefined {
   const [link, code, ...others] = after.filter((token) => !is(token, "filler", "direct"));
+  if (link?.kind === "without" && /^(?:paths?|filters?|arguments|args)$/.test(code?.text ?? ""))
+    return [{ ...conditionOf(spell(object.text)), does: "test-all", direct: true, examples: { stops: [object.text] } }];
   if (!is(link, "with", "without") || code?.kind !== "code" || !arePlain(others, "use")) return undefined;
   const [command, given] = [spell(object.text), spell(code.text)];
   if (link?.kind === "with") return isOption(code.text) ? banOn(spell(`${object.text} ${code.text}`), []) : [];
@@ -89,6 +98,9 @@ export function commandBans(group: Group, context: Context): Draft[] {
     if (qualified) return qualified;
     const command = spell(object.text);
     if ([after, ...tailsOf(group, items.at(-1))].some((tail) => narrows(tail, command, context))) return [];
+    const isAlone =
+      before.some(({ text }) => text === "bare") && command.head.length === 1 && context.preferred.length === 0;
+    if (isAlone) return [{ program: command.text, unless: [{ args: ["*"] }], examples: { stops: [command.text] } }];
     const drafts = banOn(command, [...context.preferred, ...exceptions], isDirect);
     return drafts.map((draft) => (isDirect || has(group.rest, "over") ? { ...draft, isImplied: true } : draft));
   });

@@ -6,6 +6,9 @@ import { arePlain } from "./groups.ts";
 import { type Statement, sentencesIn, wordsIn } from "./statement.ts";
 import { has, is, type Token } from "./tokens.ts";
 
+/** With something in its place, `pnpm test <file>` differs from `pnpm test`. */
+const OPERAND = /<[^<>]*(?:file|path|test|name|pattern)[^<>]*>/gi;
+
 const isOffer = ({ tokens }: Clause): boolean => has(tokens, "use", "uses", "run", "must", "instead");
 
 /** The commands that a clause tells the agent to run. */
@@ -55,7 +58,9 @@ export function contextOf(clauses: readonly Clause[], statement: Statement, sett
   return {
     ...setting,
     tokens: clauses.flatMap(({ tokens }) => tokens),
-    preferred: offers.flatMap((clause) => commandsWantedBy(clause, setting)).map(spell),
+    preferred: offers
+      .flatMap((clause) => commandsWantedBy(clause, setting))
+      .map((code) => ({ ...spell(code.replace(OPERAND, "a.txt")), written: code })),
     subject: subject?.as === "described" ? subject.paths : [],
     editable: mentions.flatMap(({ as, paths }) => (as === "editable" ? paths : [])),
     command: statement.command,

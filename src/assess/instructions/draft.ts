@@ -13,7 +13,7 @@ export interface Context extends Setting {
   /** All the words of the statement. */
   readonly tokens: readonly Token[];
   /** The commands that it says to use. */
-  readonly preferred: readonly SpeltCommand[];
+  readonly preferred: readonly (SpeltCommand & { readonly written: string })[];
   /** The paths that it begins by describing, which "do not edit it" is about. */
   readonly subject: readonly string[];
   /** The paths that it says to edit. */

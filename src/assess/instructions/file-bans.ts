@@ -29,6 +29,7 @@ function actionsOf(group: Group, paths: readonly string[], isMade: boolean): Fil
   const actions = group.verbs.flatMap(({ kind, act }): FileAction[] => {
     if (kind === "edit") return changes;
     if (kind === "touch") return isMade || has(group.rest, "existing") ? changes : ["edit", "create", "delete"];
+    if (kind === "add" && hasVerb(group, "act")) return ["commit"];
     if (kind === "create" || kind === "add") return ["create"];
     if (kind === "delete" || kind === "read") return [kind];
     return act === "commit" || act === "stage" ? ["commit"] : [];
@@ -42,7 +43,7 @@ function meansAll({ before, object, after }: Item, pattern: string): boolean {
   if (!arePlain(tail, ...DESCRIBING) || has(before, "from", "with", "without", "if")) return false;
   if (object.kind === "named") return arePlain(before, ...DESCRIBING);
   if (arePlain(before, "files", "stuff", "existing", "we") && !has(after, "generated")) return true;
-  if (WORK_FOLDER.test(pattern)) return false;
+  if (WORK_FOLDER.test(pattern) || (has(after, "generated") && !MADE_BY_PROGRAM.test(pattern))) return false;
   if (has(before, "generated") && /\w\/\w/.test(pattern)) return true;
   const link = before.findLastIndex((token) => is(token, "in", "to") || token.text === "of");
   const noun = before.slice(0, link).findLast((token) => !is(token, "filler"));
@@ -52,7 +53,13 @@ function meansAll({ before, object, after }: Item, pattern: string): boolean {
 }
 
 function pathsIn(group: Group, context: Context): string[] {
-  const isFolder = has(group.rest, "files");
+  // In a list of files, a name such as `NOTICE` is one too.
+  const codes = group.rest.filter((token) => is(token, "code"));
+  const isListOfFiles =
+    arePlain(group.rest, "code") &&
+    !has(group.rest, "in", "to") &&
+    codes.some(({ text }) => isPath(text, false, context));
+  const isFolder = has(group.rest, "files") || isListOfFiles;
   const isSpelt = ({ kind, text }: Token): boolean =>
     is({ kind, text }, "code", "quote") && isPath(text, isFolder, context);
   const spelt = itemsOf(group, isSpelt);

@@ -44,7 +44,7 @@ const MOODS = {
   fact: "(?:does|did|is|are|was|were|will|would|could|might|has|have|need) (?:not|never), (?:does|did|is|are|wo|has|have)n't, no longer",
   instead: "instead, 改用, 改为, 而是, 而应",
   /** What follows is a reason, and changes nothing. */
-  because: `because, since, as (?=it|they|this|these|that), so that, which, to (?:avoid|prevent), otherwise, or (?=it|they|you),
+  because: `because, since, as (?=it|they|this|these|that|other), so that, which, to (?:avoid|prevent), otherwise, or (?=it|they|you),
     (?:it|they)(?:'s|'re| is| are| will| gets?), 因为, 以免, 以防, 避免(?=造成|导致|引起), 会(?:被|导致)`,
   /** What follows is a condition that a hook cannot check. */
   if: `if, when, whenever, while, during, before, after, until, unless, once, in case, 如果, 若, 当, 假如, 除非, 时, 期间, 之?前, 之?后, 的话`,
@@ -57,6 +57,7 @@ const VERBS = {
   /** A statement of fact, which asks for less than an order does. */
   uses: "uses, (?:is|are) managed (?:by|with), package manage(?:r|ment), 包管理(?:器|工具)?",
   edit: `(?:hand-)?edit(?:s|ed|ing)?, modif(?:y|ied|ying), change, changed, changing, alter(?:ed|ing)?, updat(?:e|ed|ing), overwrit(?:e|ten|ing),
+    (?<=^|^any |^all |no (?:direct )?)(?:changes|edits|modifications) to, work(?:ing)?(?= (?:directly )?on .?ma), 开发(?=$|[。，；]),
     patch(?:ing)?, rewrite, mak(?:e|ing) (?:any )?(?:manual |direct )?(?:changes|edits|modifications)(?: to)?, writ(?:e|ing) (?:to|in|into),
     修改, 编辑, 改动, 更改, 变更, 更新, 覆盖, 改写, 手改, 改`,
   touch: "touch(?:ed|ing)?, mess(?:ing)? with, 动, 碰, 触碰",
@@ -74,6 +75,7 @@ const NOUNS = {
   attribution: `co-?author(?:ed|s|ship|ing)?(?:[- ]by)?, (?:ai|agent|llm|assistant|claude(?: code)?)[- ](?:attributions?|signatures?|credits?|footers?),
     generated (?:with|by) \\[?(?:claude|ai)\\b(?: code)?, attribution, (?:ai|claude) ?(?:署名|签名|标识), 共同作者, 署名`,
   assistant: "claude(?: code)?, anthropic",
+  "sign-off": "sign(?:ed)?[- ]off(?:[- ]by)?, dco",
   emoji: "emojis?, 表情符号",
   conventional: "conventional[- ]commits?, semantic commits?(?: messages?)?, 约定式提交",
   branch: "branch(?:es)?, 分支",
@@ -83,7 +85,7 @@ const NOUNS = {
   generated: `(?:auto-?|automatically |machine-|code-)?generated, vendored, third-party, build (?:outputs?|artifacts?), compiled,
     自动生成的?, 生成的, 生成(?:文件|代码|产物|物), (?:构建|编译)产物, 第三方`,
   existing:
-    "existing, old, past, previous, (?:already[- ])?(?:applied|merged|released|shipped), 已有的?, 现有的?, 已存在的?, 历史, 已(?:应用|执行|发布)的?",
+    "existing, old, past, previous, (?:already[- ])?(?:applied|merged|released|shipped), (?:that|which|once (?:it|they)) (?:has|have|is|are) (?:already )?(?:been )?(?:applied|merged|released|shipped), 已有的?, 现有的?, 已存在的?, 历史, 已(?:应用|执行|发布)的?",
   files:
     "files?, folders?, director(?:y|ies), dirs?, contents?, paths?, submodules?, trees?, 文件夹?, 目录, 内容, 路径",
   /** Whatever there is. */
@@ -103,11 +105,12 @@ const GLUE = {
   from: "from, by, see, 由, 根据, 从, 见, 参考",
   and: "and, or, nor, and/or, then, &, /, 或者?, 和, 与, 以?及, 并且?, 然后, 、",
   filler: `a, an, the, any, all, of, your, my, our, its, you, yourself, agents?, ai, be, is, are, do, also, just, even, ever, please, pls, new,
-    should, accidentally, attempt to, strictly, absolutely, really, yet, now, again, anymore, for now, right now, for the moment, today, at all, either, too, but, and also, ok(?:ay)?, so, oh,
+    treat, as(?= read), ending (?:in|with), matching, suffix, extension, with the(?= \\S+ (?:suffix|extension)),
+    (?:during|in|for) (?:local |normal )?development, 在?代码中, 类型, should, accidentally, attempt to, strictly, absolutely, really, yet, now, again, anymore, for now, right now, for the moment, today, at all, either, too, but, and also, ok(?:ay)?, so, oh,
     yes, yeah, yep, sure, great, though, leave(?= .{1,80}(?:alone|untouched|as it is|as is)), (?:when|once) (?:you(?:'re| are) )?(?:done|finished), afterwards, after that,
     (?:修|改|做|写|弄)(?:好|完)了?(?:[之以]?后)?, 但是?, 不过, let's, can you, could you, make sure(?: to| you)?, up, etc\\.?, important, critical, note, warning, rules?, under any circumstances?, for any reason,
     commands?, flags?, options?, tools?, cli, syntax, operations?, actions?, statements?, comments?, types?, keywords?, lines?, trailers?, following, things, what,
-    (?:in|for|on) (?:this|the) (?:repo(?:sitory)?|project|codebase|session|workspace|monorepo), this (?:repo(?:sitory)?|project|codebase), (?:on|to|in|with|using) git, locally,
+    (?:in|for|on) (?:this|the) (?:repo(?:sitory)?|project|codebase|session|workspace|monorepo), this (?:repo(?:sitory)?|project|codebase), in your (?:responses?|repl(?:y|ies)|work), (?:on|to|in|with|using) git, locally,
     (?:the |a )?remotes?(?: repo(?:sitory)?)?, origin, github, upstream, version control, (?:the )?repo(?:sitory)?, in production(?: code)?, wrapper,
     请, 你, 的, 了, 吧, 啊, 哦, 也, 都, 还, 再, 先, 就, 把, 对, 去, 来, 要, 是, 为, 等, 一下, 帮我, 现在, 暂时, 目前, 永远, 绝对, 千万, 严格, 一定, 所有, 进行, 否则, 默认, 应该?, 以下, 下列,
     本?(?:项目|仓库), 命令, 参数, 选项, 操作, 事项, 行为, 工具, 关键词, 规范, 远程(?:仓库)?, 远端, 注意, 重要, 好的?, 新的?`,
@@ -119,7 +122,7 @@ const A = "(?:a |an |any |the |your |new |a new |any new )?";
 const REQUESTS = "(?:prs?|pull[- ]requests?|merge requests?)";
 const PACKAGES =
   "(?:(?:(?:npm|node|js|python|pip|go|rust|cargo|ruby|php|composer|maven|gradle) |external |third-party |additional |extra |production |runtime )?(?:dependenc(?:y|ies)|packages?|deps|librar(?:y|ies)|crates?|gems?))";
-const MAKES = "(?:creat(?:e|ing)|mak(?:e|ing)|open(?:ing)?|submit(?:ting)?|rais(?:e|ing))";
+const MAKES = "(?:perform(?:ing)?|creat(?:e|ing)|mak(?:e|ing)|open(?:ing)?|submit(?:ting)?|rais(?:e|ing))";
 const RUNS = "(?:run(?:ning)?|execut(?:e|ing)|start(?:ing)?|launch(?:ing)?)";
 
 export const ACT_WORDS: Readonly<Record<Act, string>> = {
@@ -146,6 +149,8 @@ export const ACT_WORDS: Readonly<Record<Act, string>> = {
   install: `install(?:ing)? (?:anything|things), 安装(?=任何东西)`,
   "add-dependency": `(?:add(?:ing)?|install(?:ing)?|introduc(?:e|ing)) ${A}${PACKAGES}, (?:添加|安装|引入|新增|加|装)(?:任何)?新?的?(?:第三方)?(?:依赖[包库项]?|库|包)`,
   test: `${RUNS} (?:the |any )?tests, (?:运行|执行|跑)测试`,
+  "test-all": `${RUNS} (?:(?:the |a )?(?:full|entire|whole|complete) (?:\\w+ )?(?:test[- ]?)?suites?|all (?:of )?(?:the )?tests(?: at once)?),
+    (?:运行|执行|跑)(?:全量|全部|所有|完整的?|整个)测试(?:套件)?`,
   build: `${RUNS} (?:the |a )?builds?(?: commands?)?, build(?:ing)?(?: the (?:project|app))?, (?:运行|执行)?(?:构建|编译|打包)`,
   serve: `${RUNS} ${A}(?:dev(?:elopment)? |local )?servers?, (?:启动|运行)(?:开发|本地)?(?:服务器?| ?dev server)`,
   migrate: `(?:${RUNS}|apply(?:ing)?) ${A}(?:database |db )?migrations?, (?:运行|执行|跑)(?:数据库)?迁移`,
@@ -176,6 +181,7 @@ export const NAMED_COMMANDS: Readonly<Record<string, string>> = {
   [`${MAKES} ${A}draft ${REQUESTS}, ${MAKES} ${A}${REQUESTS} (?:as (?:a )?drafts?|in draft mode)`]:
     "gh pr create --draft",
   [`(?:updat(?:e|ing)|chang(?:e|ing)|modify(?:ing)?) ${A}git config(?:uration)?`]: "git config",
+  "install(?:ing)? (?:\\w+ )?(?:packages|dependencies|anything|tools) globally, 全局安装(?:依赖|包)": "npm install -g",
   "hard[- ]resets?, 硬重置": "git reset --hard",
   "interactive rebases?": "git rebase -i",
   "(?:skip|bypass|disable)(?:p?ing)? (?:the |any )?(?:git |pre-?commit |commit )?hooks, (?:跳过|绕过) ?(?:git )?(?:hooks?|钩子)":

@@ -30,7 +30,7 @@ function quoteOf({ text, lead }: Sentence, statement: Statement): string {
 }
 
 export function insteadIn({ preferred }: Context): string | undefined {
-  const commands = preferred.slice(0, 3).map(({ text }) => `\`${text}\``);
+  const commands = preferred.slice(0, 3).map(({ written }) => `\`${written}\``);
   return commands.length > 0 ? `Use ${commands.join(" or ")}.` : undefined;
 }
 

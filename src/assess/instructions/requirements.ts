@@ -4,12 +4,10 @@ import { actBan } from "./act-bans.ts";
 import type { Clause } from "./clauses.ts";
 import { isOption, type SpeltCommand, spell } from "./code.ts";
 import { banOn } from "./command-bans.ts";
+import { commitDemands } from "./commit-demands.ts";
 import type { Context, Draft } from "./draft.ts";
 import { arePlain } from "./groups.ts";
-import { commitSaying } from "./message-bans.ts";
 import { has, is, type Token } from "./tokens.ts";
-
-const CONVENTIONAL = String.raw`/^(?:\S+ )?[\w-]+(?:\(.*\))?!?[:：]|^(?:Merge|Revert|fixup!|squash!) /`;
 
 function rivalBans(chosen: SpeltCommand, isOrder: boolean, tokens: readonly Token[]): Draft[] {
   const rivals = chosen.head.length === 1 && chosen.args.length === 0 ? (RIVALS.get(chosen.head[0] ?? "") ?? []) : [];
@@ -53,21 +51,19 @@ export function requirementsOf({ tokens, mood }: Clause, context: Context): Draf
   const lead = tokens.find((token) => !is(token, "filler", "we", "it"));
   const isOrder = mood === "must" || is(lead, "use", "own-branch");
   const isFact = has(context.tokens, "uses");
-  if (has(context.tokens, "prefer", "may") || !(isOrder || isFact || has(tokens, "conventional"))) return [];
-  if (has(tokens, "conventional")) {
-    const isForCommits =
-      !has(tokens, "message") || tokens.some(({ kind, text }) => kind === "message" && !/^p/i.test(text));
-    const examples = { stops: [commitSaying("Fixed things")], passes: [commitSaying("fix: mend the login")] };
-    const isWanted =
-      isForCommits &&
-      (isOrder || has(context.tokens, "use", "uses")) &&
-      !tokens.some(({ text }) => /^(?:prs?|titles?)$/i.test(text));
-    return isWanted ? [{ does: "commit", unless: [{ message: [CONVENTIONAL] }], direct: true, examples }] : [];
-  }
+  if (has(context.tokens, "prefer", "may")) return [];
+  const forCommits = commitDemands(tokens, isOrder, context);
+  if (forCommits.length > 0 || !(isOrder || isFact)) return forCommits;
   const branch = tokens.find((token) => token.kind === "own-branch");
-  if (branch) return mood === "must" || / for /.test(branch.text) ? [actBan("commit", ["main", "master"])] : [];
+  if (branch)
+    return mood === "must" || / for /.test(branch.text) || tokens.some(({ text }) => /^(?:main|master)$/.test(text))
+      ? [actBan("commit", ["main", "master"])]
+      : [];
 
-  const at = tokens.findIndex((token) => token.kind === "code");
+  // In "all Python commands must go through `uv run`", the first name only says which commands.
+  const at = tokens.findIndex(
+    ({ kind }, index) => kind === "code" && !/^(?:commands|scripts|命令|脚本)$/.test(tokens[index + 1]?.text ?? ""),
+  );
   const code = tokens[at]?.text;
   if (code === undefined || has(tokens.slice(0, at), "unknown", "if", "act") || !isForEverything(tokens.slice(at + 1)))
     return [];
@@ -77,7 +73,8 @@ export function requirementsOf({ tokens, mood }: Clause, context: Context): Draf
   const isUnconditional = mood === "must" && !has(tokens.slice(at), "if", "to", "in");
   const drafts = [
     ...rivalBans(chosen, isOrder, tokens),
-    ...(mood === "must" && !tokens.some(({ text }) => /^(?:before|after|之?前|之?后)$/i.test(text))
+    ...((mood === "must" || /^prefix/i.test(lead?.text ?? "")) &&
+    !tokens.some(({ text }) => /^(?:before|after|之?前|之?后)$/i.test(text))
       ? launcherBans(chosen)
       : []),
     ...(isUnconditional || (mood === "must" && chosen.head.length > 1 && has(tokens, "use"))

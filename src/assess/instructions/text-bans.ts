@@ -27,7 +27,7 @@ const UNWANTED: readonly (readonly [written: RegExp, paths: readonly string[], p
 const SOURCES = ["*.{js,jsx,mjs,ts,tsx,vue,svelte,py,rb,php,go,rs,java,kt,scala,swift,cs,c,cc,cpp,h,dart,ex}"];
 
 /** A name that could be nothing but code: `a.b`, `a::b`, `call()`, `macro!`, `@Annotation`, `camelCase`. */
-const NAME_IN_CODE = /^(?=.{5})(?=.*(?:\w(?:\.|::)\w|\($|!$|[a-z][A-Z])|@[A-Z])[@.]?[\w.:]+[(!]?$/;
+const NAME_IN_CODE = /^(?=.{5})(?=.*(?:[a-z](?:\.|::|_)\w|\($|!$|[a-z][A-Z])|@[A-Z])[@.]?[\w.:]+[(!]?$/;
 
 interface Unwanted {
   readonly paths: readonly string[];

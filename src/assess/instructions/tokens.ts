@@ -56,7 +56,7 @@ const EXTENSION = String.raw`\.(?:[a-z][a-z\d]{1,7}|[ch*])`;
 const BARE_CODE = new RegExp(
   [
     String.raw`--[a-z][\w-]*(?:=\S+)?`,
-    String.raw`[.~]{0,2}\/?(?:${NAME}[\w.*-]*\/)+(?:[\w.*-]*[\w*])?`,
+    String.raw`[.~]{0,2}\/?(?:${NAME}[\w.*-]*\/)+(?:[\w.*-]*[\w*]|\.{3})?`,
     String.raw`${NAME}*(?:\.[\w*-]+)*${EXTENSION}(?!\w)`,
     String.raw`\.[a-z][\w-]+`,
   ].join("|"),
@@ -95,7 +95,7 @@ function isBareCode(word: string, exists: (path: string) => boolean): boolean {
   const isProse =
     /^(?:e\.g|i\.e|[A-Z]\w*\.js)$/.test(word) ||
     (/^\w+\/\w/.test(word) && word.split("/").some((part) => SINGLE_PURPOSE.has(part)));
-  return !isProse && (/[.*]|^-|\/$|\/.*\//.test(word) || exists(word));
+  return !isProse && (/[.*]|^-|\/$/.test(word) || exists(word.replace(/(?<=.)\/.*/, "")));
 }
 
 function tokenAt(text: string, at: number, exists: (path: string) => boolean): [Token | undefined, number] {

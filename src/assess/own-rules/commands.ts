@@ -16,10 +16,7 @@ type Run = EffectOf<"run">;
 
 /** Whether a command has a condition's program, verbs and arguments. */
 function hasWords(command: Command, { program = "*", args = [] }: Condition): boolean {
-  const [name = "*", ...words] = program
-    .trim()
-    .replace(/^docker-compose\b/, "docker compose")
-    .split(/\s+/);
+  const [name = "*", ...words] = program.trim().split(/\s+/);
   const line = asProgram(name, command);
   if (!line || line.onlyWantsHelp) return false;
   const rest = [...words, ...args];

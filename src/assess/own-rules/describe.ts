@@ -1,9 +1,18 @@
 // A rule in a few words, and what tells it from the others.
+import type { Act } from "../../engine/effects.ts";
 import type { CommandRule, Condition, FileRule, OwnRule } from "../../system/config/own-rules.ts";
 import { shortId } from "../allowing.ts";
 
 /** The same for rules that stop the same calls in the same way, whatever is said about them. */
 export const idOf = ({ reason, instead, source, examples, ...substance }: OwnRule): string => shortId(substance);
+
+const IN_WORDS: Partial<Record<Act, string>> = {
+  "force-push": "force-push",
+  "stage-all": "stage everything",
+  test: "run tests",
+  "test-all": "run all the tests",
+  serve: "start a server",
+};
 
 const anyOf = (items: readonly string[]): string => items.join(" or ");
 
@@ -13,10 +22,11 @@ const someOf = (items: readonly string[]): string =>
 function describeCondition({ program, does, args = [], branch, message }: Condition): string {
   const words = [program, ...args].filter(Boolean).join(" ");
   const parts = [
-    does?.replaceAll("-", " ").replace("force push", "force-push"),
+    does && (IN_WORDS[does] ?? does.replaceAll("-", " ")),
     words && `${does ? "with " : ""}\`${words}\``,
     branch && `on ${anyOf(branch)}`,
-    message && `a message with ${anyOf(message.map((phrase) => (phrase.startsWith("/") ? phrase : `"${phrase}"`)))}`,
+    message &&
+      `${does || words ? "with " : ""}a message with ${anyOf(message.map((phrase) => (phrase.startsWith("/") ? phrase : `"${phrase}"`)))}`,
   ];
   return parts.filter(Boolean).join(" ");
 }

@@ -1,8 +1,11 @@
 // Which of a call's effects on files break a rule.
-import type { Effect, EffectOf } from "../../effects/effect.ts";
+import { resolve } from "node:path";
+import { type Effect, type EffectOf, hasTrait } from "../../effects/effect.ts";
+import { does } from "../../effects/programs/acts.ts";
+import { commandLineOf } from "../../effects/programs/command-line.ts";
 import type { FileAction } from "../../engine/effects.ts";
 import type { FileRule } from "../../system/config/own-rules.ts";
-import { lstat } from "../../system/files.ts";
+import { lstat, realPath } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
 import { lazy } from "../../system/values.ts";
 import { pathMatcher } from "../../workspace/patterns.ts";
@@ -42,10 +45,20 @@ function committedBy({ content }: EffectOf<"share">, { workspace }: ProposedCall
   );
 }
 
+/** The paths that `git add` names count even where Pawl sees no change in them, as an unknown program may make one. */
+const stagedByName = (run: EffectOf<"run">): string[] =>
+  commandLineOf(run)
+    .args.operands.slice(1)
+    .map((path) => realPath(resolve(run.folder, path)));
+
 export function touchOf(effect: Effect, call: ProposedCall): Touch | undefined {
   const touch = (action: FileAction, find: () => string[]): Touch => ({ effect, action, paths: lazy(find) });
   if (effect.kind === "share")
     return effect.to === "git" ? touch("commit", () => committedBy(effect, call)) : undefined;
+  if (effect.kind === "run")
+    return does(effect, "stage") && !hasTrait(effect, "wraps")
+      ? touch("commit", () => stagedByName(effect))
+      : undefined;
   if (effect.kind === "delete") return touch("delete", () => deletedBy(effect, call));
   const path = "path" in effect ? effect.path : undefined;
   if (path === undefined) return undefined;

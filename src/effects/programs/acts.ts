@@ -42,7 +42,7 @@ const TASK_RUNNERS = wordSet(`
 function task(words: string, programs: string): Test {
   const [names, alone] = [wordSet(words), wordSet(programs)];
   const isNamed = (word: string): boolean =>
-    !word.includes("/") && word.split(/[-_:.]/).some((part) => names.has(part));
+    !/\/|:(?:status|list|show|pending)$/.test(word) && word.split(/[-_:.]/).some((part) => names.has(part));
   return (run, { args: { operands } }) => {
     if (alone.has(run.program) || (/\.(?:sh|py|[cm]?js)$/.test(run.program) && isNamed(run.program))) return true;
     const [first = "", second = ""] = operands;
@@ -67,6 +67,16 @@ const addsDependency = either(
   runs("go", "get"),
   runs("composer", "require"),
 );
+
+const runsTests = task("test tests spec e2e", "pytest jest vitest mocha ava rspec phpunit pest ctest tox unittest");
+
+const PICKING_OPTION =
+  /^-(?:[kmtgpnex]|-?(?:run|filter|grep|tests?|testNamePattern|testPathPatterns?|group|package|lib|bin|changed|lf|project)|Dtest|pl)(?:=|$)/;
+
+/** Whether a run of tests is narrowed by an option, a file, a test's name or a task for some of them. */
+const picksTests = ({ args: { operands }, words }: CommandLine): boolean =>
+  words.some((word) => PICKING_OPTION.test(word)) ||
+  operands.some((word) => !/^(?:run|nextest|clean|tests?|test[-:]all|\.\/\.\.\.|\.|\d+|auto)$/.test(word));
 
 const TESTS: Readonly<Record<Act, Test>> = {
   stage: git("add"),
@@ -108,7 +118,8 @@ const TESTS: Readonly<Record<Act, Test>> = {
   deploy: either(trait("changesCluster", "changesInfrastructure"), task("deploy", "")),
   install: either(trait("installs"), runs("yarn", "install"), addsDependency),
   "add-dependency": addsDependency,
-  test: task("test tests spec e2e", "pytest jest vitest mocha ava rspec phpunit pest ctest tox unittest"),
+  test: runsTests,
+  "test-all": (run, line) => runsTests(run, line) && !picksTests(line),
   build: task("build assemble", ""),
   serve: either(trait("server"), task("runserver", "")),
   migrate: either(task("migrate", ""), runs("alembic", "upgrade, downgrade")),
@@ -144,6 +155,7 @@ const EXAMPLES: Readonly<Record<Act, string>> = {
   install: "npm install",
   "add-dependency": "npm install left-pad",
   test: "make test",
+  "test-all": "make test",
   build: "make build",
   serve: "npm run dev",
   migrate: "rails db:migrate",

@@ -57,15 +57,15 @@ export class CommandLine {
   readonly program: string;
   /** Its options and operands. Of git's, those from the verb on. */
   readonly args: Args;
-  readonly #given: readonly string[];
+  /** Its arguments as they were given. */
+  readonly words: readonly string[];
   /** Its operands, with and without those that may be the value of an option before them. */
   readonly #readings: readonly (readonly string[])[];
 
   constructor({ program, args }: Command) {
-    const isCompose = program === "docker-compose";
-    this.program = isCompose ? "docker" : program;
-    this.#given = isCompose ? ["compose", ...args] : args;
-    const words = program === "git" ? parse(args, "git", GIT_SYNTAX.optionsFirst).operands : this.#given;
+    this.program = program;
+    this.words = args;
+    const words = program === "git" ? parse(args, "git", GIT_SYNTAX.optionsFirst).operands : this.words;
     const manual = program === "git" ? `git ${words[0]}` : this.program;
     this.args = parse(words, manual);
 
@@ -102,7 +102,7 @@ export class CommandLine {
     // What looks like an option in a commit's message is only text.
     const isText = (word: string): boolean => word.startsWith("-") && options.some(({ value }) => value === word);
     const spellings = [
-      ...this.#given.flatMap((word) =>
+      ...this.words.flatMap((word) =>
         isText(word) ? [] : /^-[^=]+=/.test(word) ? [word, ...word.split(/=(.*)/s, 2)] : word,
       ),
       ...options.flatMap(({ names, value }) => names.flatMap((name) => (value ? [name, `${name}=${value}`] : name))),
@@ -111,7 +111,7 @@ export class CommandLine {
   }
 
   get onlyWantsHelp(): boolean {
-    return this.#given.at(-1) === "--help" || this.#given.join() === "--version";
+    return this.words.at(-1) === "--help" || this.words.join() === "--version";
   }
 }
 
@@ -127,8 +127,10 @@ export function commandLineOf(command: Command): CommandLine {
 export function asProgram(pattern: string, command: Command): CommandLine | undefined {
   const { program, args } = command;
   const name = basename(pattern);
-  const names = [program, program.replace(/(?<=[a-z])[\d.]+$/, ""), program.replace(/^docker-compose$/, "docker")];
+  const names = [program, program.replace(/(?<=[a-z])[\d.]+$/, "")];
   if (names.some((each) => matchesWildcards(name, each))) return commandLineOf(command);
+  if (name === "docker" && program === "docker-compose")
+    return new CommandLine({ program: name, args: ["compose", ...args] });
   const at = SCRIPT_RUNNER.test(program) ? args.findIndex((word) => !word.startsWith("-")) : -1;
   const script = basename(args[at] ?? "");
   const isIt = /^[\w.-]+\.\w+$/.test(script) && matchesWildcards(name, script);

@@ -56,7 +56,7 @@ function reconciled({ rule, isImplied }: Understood, commands: readonly string[]
   const program = rule.program?.split(" ")[0] ?? "";
   const steps = commands.flatMap((command) => command.split(/&&|\|\||[;|]/)).map((step) => step.trim());
   const against = [...new Set(steps)].filter(
-    (step) => step.includes(program) && matchesExample(rule, spell(step).text, ctx),
+    (step) => step.includes(program) && step.includes(" ") && matchesExample(rule, spell(step).text, ctx),
   );
   const unless = [...(rule.unless ?? []), ...against.map((step) => conditionOf(spell(step)))];
   // Where the file itself shows a very command being run, its ban was meant for some occasion only.
