@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- ordinary|failure|repository|recorder|growth|memory ...]
+// Usage: npm run bench [-- ordinary|rules|failure|repository|recorder|growth|memory ...]
 // Builds Pawl and measures whole processes by the clock, in throwaway homes. Exits 1 if a target is missed.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
@@ -57,6 +57,52 @@ async function ordinary() {
     "Before and after a recorded call / peer",
     [before, after].map(({ median }) => `${(median / rival.median).toFixed(2)}x`).join(", "),
   );
+}
+
+/** Rules of each kind, as an import leaves them in a project's config. */
+function withRules(stage, count) {
+  const sentences = [
+    (n) => `Never run \`make task${n}\`.`,
+    (n) => `Do not use \`git log --option${n}\`.`,
+    (n) => `Never push to \`release/${n}\`.`,
+    (n) => `Do not edit \`lib/generated${n}/\`.`,
+    (n) => `Do not use \`legacy.call${n}()\`.`,
+  ];
+  stage.write({ "AGENTS.md": Array.from({ length: count }, (_, n) => `- ${sentences[n % 5](n)}\n`).join("") });
+  stage.write({ "../.pawl/model-consent.json": JSON.stringify({ v: 1, agreed: false }) });
+  const { added } = JSON.parse(stage.run(process.execPath, [cli, "rules", "import", "--yes", "--json"]));
+  assert.equal(added.length, count);
+  assert.match(stage.send(stage.bash("make task0")), /"deny"/);
+  return stage;
+}
+
+async function rules() {
+  for (const [name, config] of [
+    ["Installed hook", {}],
+    ["Resident off", COLD],
+  ]) {
+    // The second home without rules shows how far two that are alike can differ.
+    const stages = { none: new Stage(config), twin: new Stage(config), many: withRules(new Stage(config), 200) };
+    if (config !== COLD) await Promise.all(Object.values(stages).map((stage) => stage.warm()));
+    const editIn = (stage) =>
+      stage.event("PreToolUse", {
+        tool_name: "Write",
+        tool_input: { file_path: "lib/new.js", content: "export {};\n".repeat(100) },
+        tool_use_id: "t",
+      });
+    for (const [call, eventIn] of [
+      ["a command", (stage) => stage.bash(ORDINARY)],
+      ["an edit", editIn],
+    ]) {
+      const tasks = Object.entries(stages).map(([key, stage]) => [key, passes(stage, eventIn(stage))]);
+      const { none, twin, many } = await paired(Object.fromEntries(tasks), config === COLD ? 100 : 300, 10);
+      check(
+        `${name}, ${call}: ${ms(none.median)} and ${ms(twin.median)}, then ${ms(many.median)}`,
+        many.median / none.median,
+        1.05,
+      );
+    }
+  }
 }
 
 /** A command as Claude Code runs it: after the session's script, and with its output in a file. */
@@ -254,6 +300,7 @@ async function memory() {
 
 const PARTS = {
   ordinary: ["An ordinary command", ordinary],
+  rules: ["No rules, then 200", rules],
   failure: ["The trap that redacts a failing command", failure],
   repository: ["A repository of 50,000 files, against git status", repository],
   recorder: ["The recorder beside large files", recorder],

@@ -5,6 +5,9 @@ import type { Finding } from "./rule.ts";
 /** A host's dialog cuts a reason after about ten lines. */
 const MAX_SHOWN = 3;
 
+/** A quotation brings its own. */
+export const withFullStop = (text: string): string => (/[.!。！]"$/.test(text) ? text : `${text}.`);
+
 /** What the agent, and for an ask the person, is told: each rule, its consequence, and a way on. */
 export function reasonFor(findings: readonly Finding[], { workspace }: Pick<Caller, "workspace">): string {
   const [first] = findings;
@@ -14,7 +17,9 @@ export function reasonFor(findings: readonly Finding[], { workspace }: Pick<Call
   const decisive = findings.filter(({ verdict }) => verdict === first.verdict);
   const lines = decisive
     .slice(0, MAX_SHOWN)
-    .map(({ rule, source, consequence }) => `[${rule}] \`${safe(source, 120)}\` ${safe(consequence, 400)}.`);
+    .map(
+      ({ rule, source, consequence }) => `[${rule}] \`${safe(source, 120)}\` ${withFullStop(safe(consequence, 600))}`,
+    );
   if (decisive.length > MAX_SHOWN) lines.push(`(and ${decisive.length - MAX_SHOWN} more)`);
   const heading =
     first.verdict === "deny" ? "Pawl blocked this call." : "Pawl needs the person's approval for this call.";

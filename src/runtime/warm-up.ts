@@ -1,6 +1,8 @@
+import { objectionsTo } from "../assess/own-rules/objections.ts";
 import type { Action } from "../effects/action.ts";
+import type { OwnRule } from "../system/config/own-rules.ts";
 import type { Place } from "../system/place.ts";
-import { openContext } from "./context.ts";
+import { openOwnContext } from "./context.ts";
 
 const shell = (command: string): Action => ({ kind: "shell", command, dialect: "bash" });
 
@@ -11,10 +13,19 @@ const EVERYDAY: readonly Action[] = [
   { kind: "read", path: "README.md" },
 ];
 
+const OWN_RULES: readonly OwnRule[] = [
+  { program: "git status", args: ["--long"], verdict: "deny" },
+  { does: "push", verdict: "deny" },
+  { paths: ["dist"], actions: ["read"], verdict: "deny" },
+];
+
 /** Judges everyday calls, to no effect, so that the code they need has been compiled. */
 export function warmUp(place: Place): void {
-  const session = { host: "", id: "", attended: true };
-  const ctx = openContext({ place, session, actionsOf: ({ input }) => [input as Action] });
-  for (const input of EVERYDAY) ctx.assess({ id: "", name: "", input }).findings();
+  const ctx = openOwnContext({ place });
+  for (const input of EVERYDAY) {
+    const call = ctx.assess({ id: "", name: "", input });
+    call.findings();
+    objectionsTo(call, OWN_RULES);
+  }
   ctx.workspace.secrets.mask("ls src/components/Button2.test.tsx");
 }

@@ -35,6 +35,7 @@ test("every command works as a process", () => {
   says(/quick/, "gate", "run");
   says(/Handing off: no database/, "handoff", "no database");
   says(/Denied/, "deny", parked("git reset --hard"));
+  says(/Allowed/, "allow", parked("git push --force origin main"), "--yes");
   says(/once/, "approve", parked("rm -r notes"));
   spawnHook(fixture, bashCall(fixture, "rm -r notes"), UNATTENDED);
   fs.rmSync(path.join(fixture.project, "notes"), { recursive: true });

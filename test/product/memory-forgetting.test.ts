@@ -75,14 +75,14 @@ test("a memory that was added by a command came from no prompt, so forgetting it
 test("a quote goes from the sentence that it was said in, and from no other sentence or session", async () => {
   const { fixture } = await withModel(proposing({ text: "Use pnpm here.", quote: "use pnpm here" }));
   const others = ["It fails because pnpm here is old.", "Why did you use pnpm here?", "Make *.sh use pnpm here."];
-  const source = "Did they use pnpm here? We always use pnpm here, because pnpm here is fast.";
+  const source = "Did they use pnpm here? Most of us use pnpm here, because pnpm here is fast.";
   for (const text of [...others, source]) await prompt(fixture, "one", text);
   await prompt(fixture, "two", source);
-  await endSession(fixture, "one", [person("We always use pnpm here, because pnpm here is fast.")]);
+  await endSession(fixture, "one", [person("Most of us use pnpm here, because pnpm here is fast.")]);
   pawl(fixture, forgetAll(fixture));
   expect(prompts(fixture)).toEqual([
     ...others,
-    "Did they use pnpm here? We always *, because pnpm here is fast.",
+    "Did they use pnpm here? Most of us *, because pnpm here is fast.",
     source,
   ]);
 });

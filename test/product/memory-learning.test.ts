@@ -56,7 +56,7 @@ describe("what is learned", () => {
       "never commit generated files",
     ],
     [
-      "Please never commit generated files",
+      "It is best to never commit generated files",
       "never commit generated files",
       "Avoid committing generated files.",
       "Avoid committing generated files.",

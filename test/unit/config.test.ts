@@ -98,7 +98,7 @@ describe("a mistake drops no restriction beside it", () => {
       /unknown key "fromANewerPawl"\. Line 1: unknown key "andAnother"/,
     ],
     [`{"rules": {"imports": [], "commands": [${YARN}]}}`, /unknown key "rules.imports"/],
-    ['{"rules": {"commands": [{"program": "yarn", "verdict": "deny", "instead": "pnpm"}]}}', /commands.0.instead/],
+    ['{"rules": {"commands": [{"program": "yarn", "verdict": "deny", "prefer": "pnpm"}]}}', /commands.0.prefer/],
     ['{"rules": {"commands": [{"program": "yarn", "verdict": "deny", "reason": ""}]}}', /reason must not be empty/],
     [`{"new": 1, "rules": {"commands": [{"program": "npm", "verdict": "warn"}, ${YARN}]}}`, /"new".*not "warn"/],
     [`{"rules": {"verdicts": {"newer.rule": "deny"}, "commands": [${YARN}]}}`, /no rule "newer.rule"/],

@@ -4,7 +4,7 @@ import type { Caller } from "../../protocol/caller.ts";
 import type { Concern, Explanation } from "../../protocol/explanation.ts";
 import { homePath } from "../../system/paths.ts";
 import { oneLine } from "../../system/text.ts";
-import { wayOn } from "../message.ts";
+import { wayOn, withFullStop } from "../message.ts";
 import type { ProposedCall } from "../proposed-call.ts";
 import type { Finding } from "../rule.ts";
 import { noSnapshotRule } from "../rules/undo.ts";
@@ -24,7 +24,7 @@ export function concernsOf(findings: readonly Finding[], call: ProposedCall): Co
   const wholes = [call.tool.name, ...call.actions().map((action) => actionText(action, call))];
   return findings.map(({ rule, source, consequence, translations }) => {
     const subject = wholes.includes(source) ? "This" : `\`${safeLine(call, source, 80)}\``;
-    return { rule, translations, text: `${subject} ${safeLine(call, consequence, 400)}.` };
+    return { rule, translations, text: withFullStop(`${subject} ${safeLine(call, consequence, 400)}`) };
   });
 }
 

@@ -31,8 +31,9 @@ export function groupsOf(tokens: readonly Token[]): Group[] {
     const hasObject = verbs.length > 0 && !arePlain(rest);
     if (!is(token, ...VERBS)) rest.push(token);
     else if (hasObject && is(earlier, ...JOINS)) groups.push({ verbs: [token], rest: [] });
-    // After its object, a verb begins a purpose, as in "to install packages". Before it, "to" does.
-    else if (hasObject || (verbs.length > 0 && is(earlier, "to"))) rest.push({ ...token, kind: "unknown" });
+    // After its object, a verb begins a purpose, as in "to install packages". So it does after "to" or "when".
+    else if (hasObject || (verbs.length > 0 && is(earlier, "to")) || (is(earlier, "if") && has(rest, "code")))
+      rest.push({ ...token, kind: "unknown" });
     else verbs.push(token);
   }
   return groups;

@@ -2,7 +2,7 @@
 import { isAbsolute, resolve } from "node:path";
 import { type Command, type EffectOf, hasTrait } from "../../effects/effect.ts";
 import { does } from "../../effects/programs/acts.ts";
-import { asProgram, commandLineOf, isVerbOf } from "../../effects/programs/command-line.ts";
+import { asProgram, isVerbOf } from "../../effects/programs/command-line.ts";
 import { matchesWildcards } from "../../engine/wildcards.ts";
 import type { CommandRule, Condition } from "../../system/config/own-rules.ts";
 import { realPath } from "../../system/files.ts";
@@ -13,6 +13,12 @@ import { occurrences } from "./phrases.ts";
 import { isProjectsOwn } from "./scripts.ts";
 
 type Run = EffectOf<"run">;
+
+/** A quick no: whichever way a command is spelt, its words hold the program's name. */
+function mayBe(program: string, { program: name, args }: Command): boolean {
+  const wanted = /^[\w.-]+(?= |$)/.exec(program)?.[0];
+  return wanted === undefined || name.startsWith(wanted) || (wanted.includes(".") && args.join().includes(wanted));
+}
 
 /** Whether a command has a condition's program, verbs and arguments. */
 function hasWords(command: Command, { program = "*", args = [] }: Condition): boolean {
@@ -29,12 +35,12 @@ function hasWords(command: Command, { program = "*", args = [] }: Condition): bo
 /** `undefined` where it depends on a message that the call does not show. */
 function meets(run: Run, condition: Condition): boolean | undefined {
   const { program, does: act, branch, message } = condition;
-  if (!hasWords(run, condition) || (act && !does(run, act))) return false;
   // A search for an option is no use of it.
-  if (!program && hasTrait(run, "reads")) return false;
+  if (program ? !mayBe(program, run) : hasTrait(run, "reads")) return false;
   const isBranch = (name: string): boolean =>
     name === "*" || (branch ?? []).some((each) => matchesWildcards(each, name));
   if (branch && !run.branches.some(isBranch)) return false;
+  if (!hasWords(run, condition) || (act && !does(run, act))) return false;
   if (!message) return true;
   if (message.some((phrase) => run.messages.some((text) => occurrences(phrase, text).length > 0))) return true;
   return run.messages.every((text) => text.startsWith("…")) ? undefined : false;
@@ -55,17 +61,14 @@ function isRehearsal(run: Run, { workspace }: ProposedCall): boolean {
   return !isOurs && workspace.isDisposable(folder);
 }
 
-export function breachesOfCommandRule(rule: CommandRule, runs: readonly Run[], call: ProposedCall): Run[] {
-  const isInFolder = ({ folder }: Run): boolean =>
-    !rule.folder || isWithin(realPath(resolve(folder)), realPath(resolve(call.place.project, rule.folder)));
-  return runs.filter(
-    (run) =>
-      meets(run, rule) &&
-      // `git -C app push` goes on to run as `git push`, and only that run knows its branch and its message.
-      !(hasTrait(run, "wraps") && commandLineOf(run).program === "git") &&
-      isInFolder(run) &&
-      !isRehearsal(run, call) &&
-      !rule.unless?.some((exception) => isExcused(run, exception)) &&
-      !(rule.direct && isProjectsOwn(run, call)),
-  );
-}
+const isIn = (folder: string, run: Run, { place }: ProposedCall): boolean =>
+  isWithin(realPath(resolve(run.folder)), realPath(resolve(place.project, folder)));
+
+export const breaksCommandRule = (rule: CommandRule, run: Run, call: ProposedCall): boolean =>
+  meets(run, rule) === true &&
+  // `git -C app push` goes on to run as `git push`, and only that run knows its branch and its message.
+  !(hasTrait(run, "wraps") && run.program === "git") &&
+  (!rule.folder || isIn(rule.folder, run, call)) &&
+  !isRehearsal(run, call) &&
+  !rule.unless?.some((exception) => isExcused(run, exception)) &&
+  !(rule.direct && isProjectsOwn(run, call));

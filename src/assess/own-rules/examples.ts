@@ -31,11 +31,11 @@ export function matchesExample(rule: OwnRule, example: string, ctx: EventContext
         path.replace(/^~(?=\/)/, () => place.home),
       ),
     );
-    return isCovered && (!rule.adds || phraseAdded(rule.adds, "", text) !== undefined);
+    return isCovered && (!rule.adds || phraseAdded(rule.adds, () => "", text) !== undefined);
   }
   const command = `cd ${shellQuote(resolve(place.project, rule.folder ?? "."))}\n${example}`;
   const call = ctx.assess({ id: "", name: "example", input: {} }, [{ kind: "shell", command, dialect: "bash" }]);
-  return [...breachesOf([rule], call)].some(({ source }) => !source.startsWith("cd ") || example.includes(source));
+  return breachesOf([rule], call).some(({ source }) => !source.startsWith("cd ") || example.includes(source));
 }
 
 /** A phrase for each example that comes out wrong. */

@@ -77,15 +77,17 @@ export function pathsOf(
 }
 
 /** A phrase that a text has more often than it had before. */
-export function phraseAdded(phrases: readonly string[], before: string, after: string): string | undefined {
-  const more = (phrase: string): string[] => occurrences(phrase, after).slice(occurrences(phrase, before).length);
-  return phrases.flatMap(more)[0];
+export function phraseAdded(phrases: readonly string[], before: () => string, after: string): string | undefined {
+  return phrases.flatMap((phrase) => {
+    const found = occurrences(phrase, after);
+    return found.length > 0 ? found.slice(occurrences(phrase, before()).length) : [];
+  })[0];
 }
 
 function addedBy(effect: Effect, phrases: readonly string[]): string | undefined {
   if (effect.kind !== "write") return undefined;
   const isOnlyAddition = effect.text === undefined && effect.how === "append";
-  const before = isOnlyAddition ? "" : (peekText(effect.path) ?? "");
+  const before = lazy(() => (isOnlyAddition ? "" : (peekText(effect.path) ?? "")));
   return phraseAdded(phrases, before, effect.text ?? effect.fragments ?? "");
 }
 
@@ -95,20 +97,13 @@ function isGenerated(effect: Effect, { effectsOfKind }: ProposedCall): boolean {
   return isUnseen && effectsOfKind("unknown").some(({ source }) => source === effect.source);
 }
 
-/** Each thing that a call does to a file against a rule. */
-export function* breachesOfFileRule(
-  rule: FileRule,
-  touches: readonly Touch[],
-  call: ProposedCall,
-): Generator<FileBreach> {
+/** What one effect does against a rule, if anything. */
+export function breachOfFileRule(rule: FileRule, touch: Touch, call: ProposedCall): FileBreach | undefined {
   const { actions = USUAL_ACTIONS, adds, direct } = rule;
-  const isCovered = pathsOf(rule, call.place);
-  for (const touch of touches) {
-    const paths = actions.includes(touch.action) ? touch.paths().filter(isCovered) : [];
-    if (paths.length === 0) continue;
-    const added = adds && addedBy(touch.effect, adds);
-    if (adds && added === undefined) continue;
-    if (!direct || !(isGenerated(touch.effect, call) || isProjectsOwn(touch.effect, call)))
-      yield { ...touch, paths, added };
-  }
+  if (!actions.includes(touch.action)) return undefined;
+  const added = adds && addedBy(touch.effect, adds);
+  if (adds && added === undefined) return undefined;
+  const paths = touch.paths().filter(pathsOf(rule, call.place));
+  const isExcused = (): boolean => isGenerated(touch.effect, call) || isProjectsOwn(touch.effect, call);
+  return paths.length === 0 || (direct && isExcused()) ? undefined : { ...touch, paths, added };
 }

@@ -8,8 +8,8 @@ import { oneLine } from "../../system/text.ts";
 import { lazy } from "../../system/values.ts";
 import type { ProposedCall } from "../proposed-call.ts";
 import type { Objection } from "../rule.ts";
-import { breachesOfCommandRule } from "./commands.ts";
-import { breachesOfFileRule, type FileBreach, touchOf } from "./files.ts";
+import { breaksCommandRule } from "./commands.ts";
+import { breachOfFileRule, type FileBreach, touchOf } from "./files.ts";
 
 export interface Breach {
   readonly rule: OwnRule;
@@ -19,18 +19,25 @@ export interface Breach {
   readonly file?: FileBreach;
 }
 
-export function* breachesOf(rules: readonly OwnRule[], call: ProposedCall): Generator<Breach> {
+/** People have hundreds of rules, so the loops here do no work for a rule that is about something else. */
+export function breachesOf(rules: readonly OwnRule[], call: ProposedCall): Breach[] {
   const runs = lazy(() => call.effectsOfKind("run"));
   const touches = lazy(() => call.effects().flatMap((effect) => touchOf(effect, call) ?? []));
+  const breaches: Breach[] = [];
   for (const rule of rules) {
     if ("paths" in rule) {
-      for (const file of breachesOfFileRule(rule, touches(), call)) yield { rule, source: file.effect.source, file };
+      for (const touch of touches()) {
+        const file = breachOfFileRule(rule, touch, call);
+        if (file) breaches.push({ rule, source: file.effect.source, file });
+      }
     } else if ("name" in rule) {
-      if (matchesWildcards(rule.name, call.tool.name)) yield { rule, source: call.tool.name };
+      if (matchesWildcards(rule.name, call.tool.name)) breaches.push({ rule, source: call.tool.name });
     } else {
-      for (const run of breachesOfCommandRule(rule, runs(), call)) yield { rule, source: run.source, run };
+      for (const run of runs())
+        if (breaksCommandRule(rule, run, call)) breaches.push({ rule, source: run.source, run });
     }
   }
+  return breaches;
 }
 
 const VERBS: Readonly<Record<FileAction, string>> = {
@@ -66,7 +73,7 @@ const IN_CONFIG: Wording = {
 };
 
 export function objectionsTo(call: ProposedCall, rules: readonly OwnRule[], wording = IN_CONFIG): Objection[] {
-  return [...breachesOf(rules, call)].map(({ rule, source, run, file }) => ({
+  return breachesOf(rules, call).map(({ rule, source, run, file }) => ({
     source,
     verdict: rule.verdict,
     consequence: `${file ? `${whatItDoes(file, call)}, against` : "breaks"} ${wording.name(rule)}`,

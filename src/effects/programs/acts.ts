@@ -71,7 +71,7 @@ const addsDependency = either(
 const runsTests = task("test tests spec e2e", "pytest jest vitest mocha ava rspec phpunit pest ctest tox unittest");
 
 const PICKING_OPTION =
-  /^-(?:[kmtgpnex]|-?(?:run|filter|grep|tests?|testNamePattern|testPathPatterns?|group|package|lib|bin|changed|lf|project)|Dtest|pl)(?:=|$)/;
+  /^-(?:[kmtgpe]|-?(?:run|filter|grep|tests?|testNamePattern|testPathPatterns?|group|package|lib|bin|changed|lf|project)|Dtest|pl)(?:=|$)/;
 
 /** Whether a run of tests is narrowed by an option, a file, a test's name or a task for some of them. */
 const picksTests = ({ args: { operands }, words }: CommandLine): boolean =>

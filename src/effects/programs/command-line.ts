@@ -96,19 +96,21 @@ export class CommandLine {
 
   /** `--force` is also in `--force=yes` and in git's `-f`, `prod` in `--env=prod`, and `-rf` in `-f -r`. */
   hasArgument(pattern: string): boolean {
-    const { options } = this.args;
     if (/^-[A-Za-z]{2,3}$/.test(pattern) && [...pattern.slice(1)].every((letter) => this.args.has(`-${letter}`)))
       return true;
+    return this.#spellings().some((word) => matchesWildcards(pattern, word));
+  }
+
+  readonly #spellings = lazy((): string[] => {
+    const { options } = this.args;
     // What looks like an option in a commit's message is only text.
     const isText = (word: string): boolean => word.startsWith("-") && options.some(({ value }) => value === word);
-    const spellings = [
-      ...this.words.flatMap((word) =>
-        isText(word) ? [] : /^-[^=]+=/.test(word) ? [word, ...word.split(/=(.*)/s, 2)] : word,
-      ),
+    const withParts = (word: string): string[] => (/^-[^=]+=/.test(word) ? [word, ...word.split(/=(.*)/s, 2)] : [word]);
+    return [
+      ...this.words.filter((word) => !isText(word)).flatMap(withParts),
       ...options.flatMap(({ names, value }) => names.flatMap((name) => (value ? [name, `${name}=${value}`] : name))),
     ];
-    return spellings.some((word) => matchesWildcards(pattern, word));
-  }
+  });
 
   get onlyWantsHelp(): boolean {
     return this.words.at(-1) === "--help" || this.words.join() === "--version";

@@ -65,7 +65,7 @@ function announced(following: readonly Piece[]): string[] {
 export function requestsIn(message: string): Request[] {
   const pieces = piecesOf(message);
   const orders = new Set(ordersIn(message));
-  return pieces.flatMap(({ text: sentence, isOwn }, index) => {
+  const requests = pieces.flatMap(({ text: sentence, isOwn }, index) => {
     const bare = sentence.replace(LIST_ITEM, "");
     if (!isOwn || bare.length > LONGEST_SENTENCE || isQuestion(bare)) return [];
     const request = (text: string, quote: string): Request[] => {
@@ -89,4 +89,5 @@ export function requestsIn(message: string): Request[] {
     // "Remember that we deploy with:" is half of each thing that follows.
     return /[:：]$/.test(rest) ? following(rest) : request(rest, sentence);
   });
+  return [...new Map(requests.map((request) => [request.text, request])).values()];
 }

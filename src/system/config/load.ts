@@ -6,10 +6,11 @@ import { isMissing, lstat, readText, realPath } from "../files.ts";
 import { displayPath } from "../paths.ts";
 import type { Place } from "../place.ts";
 import { sleepSync } from "../process-tree.ts";
-import { remembered, untilChanged } from "../remembered.ts";
+import { untilChanged } from "../remembered.ts";
 import { readDocument, writeDocument } from "../store.ts";
 import { apply, applyProject, needsTrust, tighten } from "./merge.ts";
-import { type Mistake, type Parsed, parseConfig } from "./parse.ts";
+import type { Mistake, Parsed } from "./parse.ts";
+import { type CacheSlot, parseOnce } from "./parse-once.ts";
 import { enforce, POLICY_FILE } from "./policy.ts";
 import { salvage } from "./salvage.ts";
 import { type Config, type ConfigFile, DEFAULTS } from "./schema.ts";
@@ -44,15 +45,7 @@ interface LastValid {
 
 export const userConfigFile = (place: Place): string => join(place.state, "config.json");
 
-const slotOf = remembered<{ ruleIds?: readonly string[]; parsed?: Parsed }>(16, () => ({}));
-
-function parse(text: string, ruleIds: readonly string[]): Parsed {
-  const slot = slotOf(text);
-  if (!slot.parsed || slot.ruleIds !== ruleIds) slot.parsed = parseConfig(text, ruleIds);
-  slot.ruleIds = ruleIds;
-  return slot.parsed;
-}
-
+const textIn = untilChanged(8, readText);
 const lastValidIn = untilChanged(4, (copy) => readDocument<LastValid>(copy, 1)?.text);
 
 /** Saving empties a file or takes it away for a moment, and no call may slip through while its rules are gone. */
@@ -71,17 +64,21 @@ function onceSaved<T>(read: () => T, mayBeSaving: () => boolean): T {
 }
 
 /** A config file as it is on disk now; `undefined` if there is none. */
-export function readConfigFile(file: string, ruleIds: readonly string[]): (Parsed & { text?: string }) | undefined {
+export function readConfigFile(
+  file: string,
+  ruleIds: readonly string[],
+  state?: string,
+): (Parsed & { text?: string }) | undefined {
   try {
     // A repository can put a link to a device or a pipe here, and reading that would never end.
     const stats = fs.statSync(file, { throwIfNoEntry: false });
     if (!stats) return undefined;
     if (!stats.isFile()) return { mistake: { line: 1, cause: "this is not a regular file" } };
     const text = onceSaved(
-      () => readText(file) ?? "",
+      () => textIn(file) ?? "",
       () => justChanged(file),
     );
-    return { ...parse(text, ruleIds), text };
+    return { ...parseOnce(text, ruleIds, state === undefined ? undefined : { state, name: file }), text };
   } catch (error) {
     return isMissing(error) ? undefined : { mistake: { line: 1, cause: `it cannot be read (${messageOf(error)})` } };
   }
@@ -103,8 +100,8 @@ export function loadConfig(place: Place, ruleIds: readonly string[], policyFile 
   return { config: loading.salvaged.reduce(tighten, config), problems: loading.problems, overruled };
 }
 
-function valueIn(text: string | undefined, ruleIds: readonly string[]): ConfigFile | undefined {
-  const parsed = text === undefined ? undefined : parse(text, ruleIds);
+function valueIn(text: string | undefined, ruleIds: readonly string[], slot?: CacheSlot): ConfigFile | undefined {
+  const parsed = text === undefined ? undefined : parseOnce(text, ruleIds, slot);
   return parsed && "value" in parsed ? parsed.value : undefined;
 }
 
@@ -115,7 +112,7 @@ function ownersLayer(file: string, { place, ruleIds, problems, salvaged }: Loadi
   const copy = join(place.state, `${basename(file, ".json")}.last-valid.json`);
   const wasValid = (): boolean => lstat(copy) !== undefined;
   const found = onceSaved(
-    () => readConfigFile(file, ruleIds),
+    () => readConfigFile(file, ruleIds, place.state),
     () => wasValid() && justChanged(dirname(file)),
   );
   // An empty file is what a slow save, a crash or a full disk leaves.
@@ -135,8 +132,8 @@ function withProject(own: Config, { place, ruleIds, problems, salvaged }: Loadin
   const pinned = pinnedFiles(place);
   for (const name of PROJECT_FILES) {
     const file = join(place.project, name);
-    const current = readConfigFile(file, ruleIds);
-    const trusted = valueIn(pinned[name], ruleIds);
+    const current = readConfigFile(file, ruleIds, place.state);
+    const trusted = valueIn(pinned[name], ruleIds, { state: place.state, name: `${file} trusted` });
     if (trusted) config = applyProject(config, trusted, name);
     if (current ? current.text !== undefined && current.text === pinned[name] : !trusted) continue;
 

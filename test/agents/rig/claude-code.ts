@@ -49,7 +49,8 @@ export const bash = (command) => ({ tool: "Bash", input: { command } });
  * - `prompt`, `mode` (bypassPermissions unless given), further `args` and `env`; or `argv`, the whole command line.
  * - `etc`: files for the machine's own settings, by their path below /etc.
  * - `terminal`: makes the run interactive. Each action may `wait` for a regex on the screen, `signal` that by
- *   making a file of that name in the home, pause `until` the test makes one, `say` a line and press a `key`.
+ *   making a file of that name in the home, pause `until` the test makes one, `say` a line, press a `key`
+ *   and `refuse` a dialog with some words.
  *
  * The report: `toolResults` (`{ isError, text }`, as the model got them), `requests` (`{ thread, input, body }`), `seen` (all
  * that the model was sent, as one text) and `posts`; then `status`, `stdout`, `stderr` and `events`, or a screen for each wait.

@@ -70,6 +70,17 @@ async function runInTerminal() {
     await until("the dialog to take the key", isAnswered, () => isPressed || tmux("send-keys", "Down"));
   }
 
+  /** Chooses "No" in Claude Code's dialog, and tells the model why. */
+  async function refuse(words) {
+    const isOnNo = async () => /❯ \d\. No/.test(await screen());
+    await until('the pointer to reach "No"', isOnNo, () => tmux("send-keys", "Up"));
+    await tmux("send-keys", "Tab");
+    await showing(/❯ \d\. No, /);
+    await tmux("send-keys", "-l", words);
+    await showing(new RegExp(words));
+    await tmux("send-keys", "Enter");
+  }
+
   const agent = await tmux("new-session", "-dPF", "#{pane_pid}", "-x", "140", "-y", "60", "env", program, ...args);
   try {
     for (const action of script.terminal) {
@@ -78,6 +89,7 @@ async function runInTerminal() {
       if (action.until) await until(action.until, () => fs.existsSync(`${env.HOME}/${action.until}`));
       if (action.say) await say(action.say);
       if (action.key) await press(action.key);
+      if (action.refuse) await refuse(action.refuse);
     }
   } finally {
     await tmux("kill-session").catch(() => {}); // the only one on this run's own socket, if it has not ended

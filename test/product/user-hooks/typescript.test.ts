@@ -32,6 +32,30 @@ function withFile(source, fixture = withHooks({})) {
 
 const ls = (fixture) => spawnHook(fixture, bashCall(fixture, "ls"));
 
+test("a file is given a call's effects, through wrappers, and cannot change what the guard sees", () => {
+  const fixture = withFile(`import { deny, type HookFile } from "pawl-hooks";
+  export default ((hooks, pawl) => {
+    hooks.intercept("beforeToolCall", ({ tool }) => {
+      const effects = pawl.effectsOf(tool);
+      if (effects.some(({ kind }) => kind === "destroy")) return void effects.splice(0);
+      return deny(JSON.stringify(effects));
+    });
+  }) satisfies HookFile;`);
+  const send = (command) => spawnHook(fixture, bashCall(fixture, command));
+  expect(JSON.parse(send("sh -c 'echo a > b.txt; git push origin next'").reason)).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({
+        kind: "file",
+        action: "create",
+        paths: [path.join(fixture.project, "b.txt")],
+        text: "a\n",
+      }),
+      expect.objectContaining({ kind: "run", program: "git", does: ["push"], branches: ["next"] }),
+    ]),
+  );
+  expect(send("dropdb shop").verdict).toBe("ask");
+});
+
 test("a file runs from the installed runtime with nothing else installed, and an edit counts at once", () => {
   const fixture = install(withFile(plugin('return deny("One");')));
   const reason = () => installedHook(fixture, bashCall(fixture, "ls")).reason;
