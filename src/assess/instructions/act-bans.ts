@@ -7,7 +7,7 @@ import type { Context, Draft } from "./draft.ts";
 import { arePlain, type Group } from "./groups.ts";
 import { has, is, type Token } from "./tokens.ts";
 
-const ON_A_BRANCH: readonly Act[] = ["commit", "push", "force-push", "amend", "rebase"];
+const ON_A_BRANCH: readonly Act[] = ["commit", "push", "force-push", "amend", "rebase", "open-pull-request"];
 
 function branchesIn(tokens: readonly Token[]): string[] {
   return tokens.flatMap(({ kind, text }) => {
@@ -32,7 +32,8 @@ function branchesMeant(rest: readonly Token[], context: Context): string[] {
 export function actBan(act: Act, branch: readonly string[] = []): Draft {
   const [name] = branch.map((each) => each.replace("*", "1"));
   if (!name) return { does: act, examples: { stops: [exampleOf(act)] } };
-  const on = (target: string): string => `git switch -c ${target} && ${exampleOf(act)}`;
+  const on = (target: string): string =>
+    act === "open-pull-request" ? `${exampleOf(act)} --base ${target}` : `git switch -c ${target} && ${exampleOf(act)}`;
   return { does: act, branch: [...new Set(branch)], examples: { stops: [on(name)], passes: [on("topic")] } };
 }
 

@@ -97,7 +97,8 @@ function moodOf(tokens: readonly Token[], earlier: readonly Token[], around: rea
     const isAsk = has(tokens, "unasked") || around.some((other) => isOnly(other, "unasked", "ask"));
     return isNegated ? "none" : isAsk ? "ask" : "deny";
   }
-  if (has(tokens, "ask")) return "ask";
+  // Chinese puts "only if the user asks" in a clause of its own, ahead of what it is about.
+  if (has(tokens, "ask") || (isOnly(earlier, "ask") && tokens[0]?.text === "才")) return "ask";
   if (has(tokens, "may")) return "may";
   return has(tokens, "must") ? "must" : "none";
 }

@@ -49,7 +49,8 @@ export function spell(code: string): SpeltCommand {
 export function isCommand(code: string, isRun: boolean, { commands }: Setting): boolean {
   const { head, args, text } = spell(code);
   const [program = ""] = head;
-  if (/[|;&()=]/.test(program) || /[|;&]/.test(text) || !/^[a-z][\w.+-]*$/i.test(program)) return false;
+  if (/[|;&()=]/.test(program) || /^\S+\/$/.test(text) || /[|;&]/.test(text) || !/^[a-z][\w.+-]*$/i.test(program))
+    return false;
   const hasMore = head.length + args.length > 1;
   if (
     TOOL_NAMES.has(program) ||

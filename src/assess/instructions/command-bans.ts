@@ -9,14 +9,14 @@ import { has, is, type Token } from "./tokens.ts";
 
 const wordsOf = ({ head, args }: SpeltCommand): string[] => [...head, ...args];
 const isPartOf = (part: SpeltCommand, whole: SpeltCommand): boolean =>
-  wordsOf(part).every((word) => wordsOf(whole).includes(word));
+  part.head.every((word, at) => word === whole.head[at]) && part.args.every((word) => whole.args.includes(word));
 
 const optionsIn = (words: readonly string[]): string[] => words.filter(isOption).map((word) => word.replace(/=.*/, ""));
 
 /** The exception that lets a preferred command through. `null` if it differs only by what it is run on. */
 function exceptionFor(preferred: SpeltCommand, banned: SpeltCommand): Condition | undefined | null {
   const [program = "", verb] = preferred.head;
-  if (isPartOf(banned, preferred) && program === banned.head[0]) {
+  if (isPartOf(banned, preferred)) {
     const options = optionsIn(preferred.args).filter((option) => !banned.args.includes(option));
     if (options.length > 0) return { args: options.slice(0, 1) };
     return banned.head.length === 1 && verb ? { program: `${program} ${verb}` } : null;

@@ -13,7 +13,8 @@ const AT_MOST =
 const LEAST_LIMIT = 70;
 
 function conventional(tokens: readonly Token[], isOrder: boolean, context: Context): Draft[] {
-  const isForRequests = tokens.some(({ text }) => /^(?:prs?|pull|titles?)\b/i.test(text));
+  const mentions = (pattern: RegExp): boolean => tokens.some(({ text }) => pattern.test(text));
+  const isForRequests = mentions(/^(?:prs?|pull|titles?)\b/i) && !mentions(/^commit|提交/i);
   if (isForRequests || !(isOrder || has(context.tokens, "use", "uses"))) return [];
   const examples = { stops: [commitSaying("Fixed things")], passes: [commitSaying("fix: mend the login")] };
   return [{ does: "commit", unless: [{ message: [CONVENTIONAL] }], direct: true, examples }];
@@ -32,6 +33,13 @@ export function commitDemands(tokens: readonly Token[], isOrder: boolean, contex
   const words = tokens.map(({ text }) => text).join(" ");
   const isOfCommits = [...context.tokens, ...context.heading].some(({ text }) => /\bcommit|提交/i.test(text));
   if (!isOfCommits || has(tokens, "if")) return [];
+  const trailer = tokens.find(({ text }) => /^[A-Z][a-z]+(?:-\w+)*-by:/i.test(text))?.text.replace(/:.*/, ":");
+  if (
+    trailer &&
+    has(tokens, "add") &&
+    (isOrder || /\b(?:every|all|each)\b/i.test(context.tokens.map(({ text }) => text).join(" ")))
+  )
+    return [{ does: "commit", unless: [{ message: [trailer] }], direct: true }];
   if (has(tokens, "sign-off")) return isOrder ? [SIGNED_OFF] : [];
   const limit = SUBJECT.test(words) ? Number(AT_MOST.exec(words)?.[1]) : 0;
   return limit >= LEAST_LIMIT ? [{ does: "commit", message: [`/^.{${limit + 1}}/`], direct: true }] : [];

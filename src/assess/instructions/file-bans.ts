@@ -89,7 +89,12 @@ export function fileBans(written: Group, context: Context): Draft[] {
   const exceptions = exceptionsOf(group);
   const paths = [...new Set(pathsIn(group, context))];
   if (!exceptions || paths.length === 0) return [];
-  const isMade = has(context.tokens, "direct", "generated") || paths.every((path) => MADE_BY_PROGRAM.test(path));
+  const isByHand = has(context.tokens, "direct") || group.verbs.some(({ text }) => /hand|manual|direct|手/i.test(text));
+  const isMade =
+    isByHand ||
+    has(context.tokens, "generated") ||
+    context.preferred.length > 0 ||
+    paths.every((path) => MADE_BY_PROGRAM.test(path));
   const actions = actionsOf(group, paths, isMade);
   // People list `.env*` and keep its template in the repository.
   const templates = paths.some((path) => /\.env.*\*/.test(path)) ? ["*.example", "*.sample", "*.template"] : [];

@@ -23,7 +23,7 @@ const CLOSING = /^(?:fix|close|resolve)(?:e?[sd])?(?= #|$)/i;
 export const commitSaying = (message: string): string => `git commit -m ${shellQuote(message)}`;
 
 function phrasesOf({ kind, text }: Token): (readonly [phrase: string, example: string])[] {
-  if (kind === "assistant") return [ASSISTANT];
+  if (kind === "assistant" || /^(?:claude|anthropic)$/i.test(text)) return [ASSISTANT];
   if (kind === "emoji") return [EMOJI];
   if (/co-?author|共同作者/i.test(text)) return [CO_AUTHOR];
   if (/generated (?:with|by)/i.test(text)) return [GENERATED];

@@ -21,7 +21,7 @@ const ALL_CLEAR =
 
 /** These report that something fails or is needless as often as they forbid it. */
 const NO_ORDER =
-  /^(?:cannot|no|不能|不再|不|不可以?|.*(?:forbidden|prohibited|banned|disallowed|allowed|permitted).*)$/i;
+  /^(?:cannot|no|不能|不再|不|不可以?|.*(?:forbidden|prohibited|banned|disallowed|allowed|permitted|supported).*)$/i;
 
 /** The whole project, for "don't change anything". What its own scripts and tools write is no edit. */
 const EVERYTHING: Draft = { paths: ["./"], direct: true };

@@ -52,7 +52,7 @@ function asName(code: string): Unwanted | undefined {
 
 /** "Avoid" and "instead of" state a taste, and under a heading that says when, nothing holds for all code. */
 const isAbsolute = ({ rest }: Group, { heading }: Context): boolean =>
-  rest.some(({ kind, text }) => kind === "no" && !/avoid|避免/i.test(text)) && !has(heading, "if", "named", "code");
+  rest.some(({ kind, text }) => kind === "no" && !/avoid|避免/i.test(text)) && !has(heading, "if", "code");
 
 export function textBans(group: Group, context: Context): Draft[] {
   const at = group.rest.findIndex((token) => is(token, "in", "to"));
@@ -73,8 +73,15 @@ export function textBans(group: Group, context: Context): Draft[] {
         ? [{ paths: named, except: ["*.md"], adds: [known?.phrase ?? withoutArguments(text)] }]
         : [];
     const unwanted = known ?? (isAbsolute(group, context) ? asName(text) : undefined);
+    const isOfTests = context.heading.some((word) => /test|spec|测试/i.test(word.text));
     return unwanted
-      ? [{ paths: [...unwanted.paths], except: [...TEST_PATHS, "scripts", "examples"], adds: [unwanted.phrase] }]
+      ? [
+          {
+            paths: [...unwanted.paths],
+            except: [...(isOfTests ? [] : TEST_PATHS), "scripts", "examples"],
+            adds: [unwanted.phrase],
+          },
+        ]
       : [];
   });
 }

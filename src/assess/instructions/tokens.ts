@@ -122,8 +122,11 @@ function tokenAt(text: string, at: number, exists: (path: string) => boolean): [
   return [longest, longest?.text.length || 1];
 }
 
+/** In "`.snap` files" the name is an ending. */
+const KIND_OF_FILE = /`(\.(?!env)[a-z]{2,5})`(?= files)/g;
+
 export function tokensOf(sentence: string, exists: (path: string) => boolean): Token[] {
-  const text = sentence.replace(/\s+/g, " ").replaceAll("’", "'");
+  const text = sentence.replace(/\s+/g, " ").replaceAll("’", "'").replace(KIND_OF_FILE, "`*$1`");
   const tokens: Token[] = [];
   for (let at = 0; at < text.length; ) {
     const [token, length] = text[at] === " " ? [undefined, 1] : tokenAt(text, at, exists);
