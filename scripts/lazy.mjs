@@ -52,6 +52,9 @@ export const sharedFs = {
   },
 };
 
+/** The names of 17,000 packages. A rule needs them at once, so they are required when it first asks. */
+const LARGE_DATA = "/popular.ts";
+
 /** `features/memory/events.ts` becomes `lazy-memory-events`, and `@clack/prompts` becomes `lazy-clack-prompts`. */
 function nameOf(entry) {
   const words = isAbsolute(entry) ? relative(src, entry).split(sep).slice(1) : entry.split("/");
@@ -65,11 +68,19 @@ function nameOf(entry) {
 export const separateFiles = (entries) => ({
   name: "separate-files",
   setup(build) {
-    build.onResolve({ filter: /./ }, (args) => {
-      if (args.kind !== "dynamic-import" || args.path.startsWith("node:") || !isOurs(args)) return undefined;
-      const entry = args.path.startsWith(".") ? join(args.resolveDir, args.path) : args.path;
+    const separate = (entry) => {
       entries[nameOf(entry)] = entry;
       return { path: `./${nameOf(entry)}.cjs`, external: true };
+    };
+    build.onResolve({ filter: /./ }, (args) => {
+      if (args.namespace === "on-first-call") return separate(args.path);
+      if (args.path.endsWith(LARGE_DATA) && isOurs(args))
+        return { path: join(args.resolveDir, args.path), namespace: "on-first-call" };
+      if (args.kind !== "dynamic-import" || args.path.startsWith("node:") || !isOurs(args)) return undefined;
+      return separate(args.path.startsWith(".") ? join(args.resolveDir, args.path) : args.path);
     });
+    build.onLoad({ filter: /./, namespace: "on-first-call" }, ({ path }) => ({
+      contents: `export const popularIn = (registry) => require(${JSON.stringify(path)}).popularIn(registry);`,
+    }));
   },
 });

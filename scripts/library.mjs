@@ -33,12 +33,13 @@ async function bundlePlugins(common, outDir) {
   const wanted = {};
   const fromAbove = {
     name: "separate-files-above",
-    setup: ({ onResolve }) =>
+    setup: ({ onResolve, onLoad }) =>
       separateFiles(wanted).setup({
+        onLoad,
         onResolve: (options, resolve) =>
           onResolve(options, (args) => {
             const found = resolve(args);
-            return found && { ...found, path: `.${found.path}` };
+            return found?.external ? { ...found, path: `.${found.path}` } : found;
           }),
       }),
   };

@@ -45,6 +45,7 @@ const REMARKS: Partial<Record<keyof KnownFacts, string>> = {
   ask: "to allow it from now on: pawl allow",
   banned: "banned:",
   lifted: "lifted:",
+  loop: "loop:",
   snapshot: "snapshot",
   lost: "lost",
   gate: "gate",

@@ -2,14 +2,15 @@ import { clip } from "../system/text.ts";
 import { peekText } from "../workspace/peek-text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Copies } from "./copies.ts";
-import type { Change, Command, Effect, EffectOf, Selection } from "./effect.ts";
-import { shown } from "./marks.ts";
+import type { Change, Command, Effect, EffectOf, Outward, Selection } from "./effect.ts";
+import { isDownload, shown } from "./marks.ts";
 import { Overlay } from "./overlay.ts";
 import { Reading } from "./readings.ts";
 import { isNearCopy } from "./rewrite.ts";
 import { Taint } from "./taint.ts";
 
 const MAX_NESTING = 200;
+const VERIFIES = /^(?:sha\d*sum .*(?:-c|--check)\b|(?:gpg|cosign|minisign|gh attestation) .*(?:verify|-V))/;
 export const MAX_SOURCE = 400;
 
 /** Ends the analysis of a call that is past a limit. */
@@ -35,6 +36,10 @@ export class Analysis {
   /** The scripts that it is written in, and the commands that led to it. */
   scripts: readonly string[] = [];
   starters: readonly Command[] = [];
+  /** The name of production, once a command has chosen that for those that follow it. */
+  chosen: string | undefined;
+  /** The address of the latest download. */
+  origin = "the network";
   /** Where the effects of the present pipeline begin. */
   pipelineStart = 0;
   /** Once a program that Pawl does not know has run, a missing file may have come to exist. */
@@ -86,6 +91,17 @@ export class Analysis {
   share(text: string, to: string): void {
     this.disclose(text, to);
     if (shown(text, "").trim() !== "") this.emit({ kind: "share", to, content: { type: "text", text: shown(text) } });
+  }
+
+  outward(act: Outward, to: string, what?: string): void {
+    this.emit({ kind: "outward", act, to: shown(to), ...(what && { what: shown(what) }) });
+  }
+
+  /** Notes that text is run as code. A download counts unless the call has checked it against a sum or a signature. */
+  runCode(code: string): void {
+    const isCheck = (effect: Effect): boolean =>
+      effect.kind === "run" && VERIFIES.test([effect.program, ...effect.args].join(" "));
+    if (isDownload(code) && !this.effects.some(isCheck)) this.outward("download", this.origin);
   }
 
   /** State that a family of programs shares for the length of the call, made by `create` on first use. */

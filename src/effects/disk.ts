@@ -5,11 +5,12 @@ import { isAlwaysDisposableName, isLikelyDisposableName, looksDisposable } from 
 import { peekText } from "../workspace/peek-text.ts";
 import { looksPrecious } from "../workspace/precious.ts";
 import { hasSecretName } from "../workspace/secrets/names.ts";
+import { soundsLikeProduction } from "./addresses.ts";
 import type { Analysis } from "./analysis.ts";
 import { type DrivePath, drivePath, fromDrive, lossOnDrive } from "./drives.ts";
 import type { Frame } from "./frame.ts";
 import { escapeGlob, expandGlob } from "./glob.ts";
-import { isKnown, known, shown, UNKNOWN, unmarked } from "./marks.ts";
+import { DOWNLOADED, isDownload, isKnown, known, shown, UNKNOWN, unmarked } from "./marks.ts";
 import { namesakesOf } from "./namesakes.ts";
 import type { Kind, Overlay } from "./overlay.ts";
 import { filterMode } from "./rewrite.ts";
@@ -24,6 +25,8 @@ const MAX_SOURCES = 40;
 const BLOCK_DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk\d|md\d|dm-\d|mapper\/|disk\/)/;
 
 const isStream = (real: string): boolean => /^\/dev\/(?!shm\/)/.test(slashed(real));
+
+const unseenDownloads = (): Set<string> => new Set();
 
 export const isBlockDevice = (path: string): boolean => BLOCK_DEVICE.test(path);
 
@@ -177,8 +180,7 @@ export class Disk {
     if (device)
       return analysis.emit({ kind: "destroy", thing: "disk", name: shown(device), host: this.#scope.machine?.name });
     this.#admitUnknown(path);
-    const replacesElsewhere = real === undefined && how === "replace" && this.#scope.machine;
-    if (replacesElsewhere && looksPrecious(shown(this.absolute(path)))) this.#removeUnseen(path, false);
+    if (real === undefined) this.#writeUnseen(path, text, how);
     const recent = analysis.effects.slice(Math.max(analysis.pipelineStart, analysis.effects.length - MAX_SOURCES));
     const sources = recent.flatMap((effect) => (effect.kind === "read" ? effect.path : []));
     const holder = this.holder(path);
@@ -192,7 +194,11 @@ export class Disk {
     const content = keepsOldText ? this.peek(real) + text : text;
     const parts = isKnown(content)
       ? { text: content }
-      : { fragments: shown(text), secrets: analysis.taint.secretsIn(text) };
+      : {
+          fragments: shown(text),
+          secrets: analysis.taint.secretsIn(text),
+          ...(isDownload(text) && { origin: analysis.origin }),
+        };
     analysis.emit({ kind: "write", path: real, how, ...parts });
     if (how === "replace") analysis.copies.release(real);
     this.#overlay.put(real, { type: "file", text: content, sources });
@@ -340,6 +346,26 @@ export class Disk {
     const namesakes = this.namesakes(path);
     for (const namesake of namesakes) this.remove(namesake, { recursive });
     if (namesakes.length === 0 && !looksDisposable(path)) this.#analysis.emit({ kind: "delete-unknown", recursive });
+  }
+
+  /** On another machine, emptying a file loses it as surely as deleting it does. */
+  #writeUnseen(path: string, text: string, how: WriteMode): void {
+    const { machine } = this.#scope;
+    const absolute = shown(this.absolute(path));
+    if (isDownload(text)) this.#analysis.memo(unseenDownloads).add(this.absolute(path).replace("/./", "/"));
+    if (!machine || isStream(absolute)) return;
+    if (how === "replace" && (looksPrecious(absolute) || text.trim() === "")) this.#removeUnseen(path, false);
+    else if (absolute.startsWith("/etc/") && soundsLikeProduction(machine.name))
+      this.#analysis.outward("production", machine.name, `a change to ${absolute}`);
+  }
+
+  /** What this call has downloaded to a path, on whichever machine, or else nothing. */
+  downloadAt(path: string): string {
+    const real = this.locate(path);
+    if (real === undefined)
+      return this.#analysis.memo(unseenDownloads).has(this.absolute(path).replace("/./", "/")) ? DOWNLOADED : "";
+    const entry = this.#overlay.lookUp(real);
+    return entry.type === "file" && isDownload(entry.text) ? entry.text : "";
   }
 
   #removeUnseen(path: string, recursive: boolean): void {

@@ -96,6 +96,9 @@ export type Thing =
   | "system-setting"
   | "system-package";
 
+/** What deletes nothing here, and still cannot be called back. */
+export type Outward = "message" | "payment" | "publish" | "upload" | "production" | "download" | "shell" | "protection";
+
 /** The files at or below a path. */
 export interface Selection {
   readonly path: string;
@@ -114,6 +117,8 @@ export type FileEffect =
       /** In place of `text`: as much of the new content as is known, and the secrets that are written with it. */
       readonly fragments?: string;
       readonly secrets?: readonly Secret[];
+      /** The address that the content was downloaded from. */
+      readonly origin?: string;
     }
   | { readonly kind: "make-folder"; readonly path: string }
   /** The files' present content goes. A `sweeping` delete takes whatever is there without naming it. */
@@ -136,6 +141,8 @@ export type GitEffect = { readonly repository: string } & (
   | { readonly kind: "drop-ref"; readonly ref: string; readonly movesTo?: string }
   /** With no `entry`, the whole stash. */
   | { readonly kind: "drop-stash"; readonly entry?: string }
+  /** An entry that was there before the call is applied and dropped. */
+  | { readonly kind: "pop-stash"; readonly entry: string }
   | { readonly kind: "purge-history"; readonly how: "reflog" | "prune" | "rewrite" }
   /** With no `branch`, every branch of the remote, or one that cannot be told. */
   | {
@@ -161,6 +168,11 @@ export type Shared =
   /** The commits of these revisions that no remote has. */
   | { readonly type: "commits"; readonly repository: string; readonly revisions: readonly string[] };
 
+export type ProcessSearch =
+  | { readonly port: string; readonly isListening: boolean }
+  /** `options` are those of `pgrep`. */
+  | { readonly pattern: string; readonly options: readonly string[] };
+
 export interface Command {
   readonly program: string;
   readonly args: readonly string[];
@@ -184,7 +196,15 @@ export type Change =
       readonly branches: readonly string[];
       /** The message of a commit or a tag, or what is posted to a pull request or an issue. */
       readonly messages: readonly string[];
+      /** The packages that it fetches by name, as `registry:name`. */
+      readonly packages: readonly string[];
+      /** The files on disk that it runs as code. */
+      readonly codeFiles: readonly string[];
     }
+  /** `to` is the recipient, the service, the place or the address. `what` is sent or done there, if the call tells. */
+  | { readonly kind: "outward"; readonly act: Outward; readonly to: string; readonly what?: string }
+  /** Processes of this machine are ended, whichever are found under a name or at a port. */
+  | { readonly kind: "kill"; readonly search: ProcessSearch }
   /** What came just before goes on after the call has returned. */
   | { readonly kind: "background" }
   /** The agent gives its work back unchecked. */
@@ -226,4 +246,4 @@ export const hasTrait = (effect: Effect, ...traits: Trait[]): boolean =>
 
 /** Whether an effect is something that comes of a call, and not only a note on how it goes about it. */
 export const isOutcome = ({ kind }: Effect): boolean =>
-  !/^(?:run|read|keep|share|unknown|bypass|handoff|background)$/.test(kind);
+  !/^(?:run|read|keep|share|pop-stash|kill|unknown|bypass|handoff|background)$/.test(kind);

@@ -1,11 +1,12 @@
 import { isAbsolute } from "node:path";
 import { mapStrings } from "../system/values.ts";
 import type { Dialect } from "./action.ts";
+import { hostIn, isLoopback } from "./addresses.ts";
 import type { Analysis } from "./analysis.ts";
 import { Disk, type WriteMode } from "./disk.ts";
 import type { Activity, Change, Effect, Thing, Trait } from "./effect.ts";
 import { Capture, drain, type Frame, type Sink, type Status } from "./frame.ts";
-import { shown, UNKNOWN } from "./marks.ts";
+import { DOWNLOADED, shown, UNKNOWN } from "./marks.ts";
 import { Args, type Syntax } from "./options/args.ts";
 import { type Manual, manualOf } from "./options/manual.ts";
 import type { Machine, Scope } from "./scope.ts";
@@ -70,11 +71,13 @@ export class Invocation {
   readonly analysis: Analysis;
   readonly scope: Scope;
   readonly disk: Disk;
-  /** These four are those of its `run` effect. */
+  /** These lists are those of its `run` effect. */
   readonly traits: Trait[] = [];
   readonly activities: Activity[] = [];
   readonly branches: string[] = [];
   readonly messages: string[] = [];
+  readonly packages: string[] = [];
+  readonly codeFiles: string[] = [];
   status: Status;
   /** Whether the description has accounted for the program's output. */
   hasOutput = false;
@@ -119,6 +122,14 @@ export class Invocation {
     return STANDARD_INPUT.test(path) ? (this.stdin() ?? "") : this.disk.read(path);
   }
 
+  /** Notes that a file is about to be run as code. */
+  runFile(path: string): void {
+    const real = this.disk.locate(path);
+    const entry = real === undefined ? undefined : this.analysis.overlay.lookUp(real);
+    if (entry?.type === "copy") this.codeFiles.push(entry.of);
+    this.analysis.runCode(this.disk.downloadAt(path));
+  }
+
   /** What a filter reads: the files, or standard input if there are none. */
   input(paths: readonly string[]): string {
     return (paths.length > 0 ? paths : ["-"]).map((path) => this.read(path)).join("");
@@ -148,6 +159,13 @@ export class Invocation {
   /** Sends text off this machine, which discloses any secret in it. */
   send(text: string, to: string): void {
     this.analysis.share(text, shown(to) || this.name);
+  }
+
+  /** The text of a download. One from this machine's own servers is only unknown. */
+  download(url: string): string {
+    if (isLoopback(hostIn(url)) || url === "") return UNKNOWN;
+    this.analysis.origin = shown(url.replace(/^\w+:\/\/(?:[^/]*@)?|[?#].*/gs, ""));
+    return DOWNLOADED;
   }
 
   emit(change: Change): void {

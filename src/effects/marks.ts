@@ -9,6 +9,16 @@ export const UNKNOWN = "\uFDD0";
 /** An unknown text that only counts or sums something, and so holds none of it. */
 export const FIGURE = `${UNKNOWN}\uFDD3`;
 
+const FROM_NETWORK = "\uFDD4";
+
+/** An unknown text that came from the network. It stays so however it is decoded or filtered. */
+export const DOWNLOADED = UNKNOWN + FROM_NETWORK;
+
+export const holdsDownload = (text: string): boolean => text.includes(FROM_NETWORK);
+
+/** Whether a text is a download and nothing else, as opposed to known text with something downloaded in it. */
+export const isDownload = (text: string): boolean => holdsDownload(text) && shown(text, "").trim() === "";
+
 const MARKS = /[\uFDD0-\uFDEF]+/g;
 
 /** Whether text is exactly what the running program would have: no unknown part and no secret. */

@@ -1,12 +1,14 @@
 import { isRecord, textsIn } from "../system/values.ts";
-import { wordsOf } from "../workspace/secrets/variables.ts";
 import { interpret } from "./code/run.ts";
 import type { Thing } from "./effect.ts";
 import type { Invocation } from "./invocation.ts";
 import { isKnown, UNKNOWN, unmarked } from "./marks.ts";
+import { noteOutwardTool } from "./outward-tools.ts";
+import { runMongoScript } from "./programs/databases/stores.ts";
 import { request } from "./programs/network/request.ts";
 import { type Database, databaseAt, destroyIn, present } from "./sql/database.ts";
 import { runSql } from "./sql/run.ts";
+import { Tool } from "./tool.ts";
 
 const PATH =
   /^(?:(?:file|relative|absolute|target|local|notebook|dir|directory|folder)?(?:paths?|files?|filenames?)|dir|directory|folder|pathinproject)$/;
@@ -41,45 +43,6 @@ const NOUNS: readonly (readonly [RegExp, Thing])[] = [
   [/^(?:namespace|cluster|instances?|stack|server|droplet|vm|zone|function|group)$/, "cloud-resource"],
 ];
 
-/** A tool's name and arguments, in the forms that the rules below ask about. */
-class Tool {
-  /** The words of the tool's own name. */
-  readonly words: readonly string[];
-  /** The words of its server's name and its own, with spaces between. */
-  readonly title: string;
-  readonly #fields: [key: string, value: unknown][];
-
-  constructor(name: string, input: unknown) {
-    this.title = wordsOf(name)
-      .join(" ")
-      .replace(/\bgit (hub|lab)\b/, "git$1");
-    const fields = Object.entries(isRecord(input) ? input : {});
-    const nested = fields.flatMap(([key, value]) =>
-      /^(?:args|arguments|params|input|options)$/.test(key) && isRecord(value) ? Object.entries(value) : [],
-    );
-    this.#fields = [...fields, ...nested].map(([key, value]) => [key.toLowerCase().replace(/[_-]/g, ""), value]);
-    // Some servers have one tool for each kind of thing, and take the verb as an argument.
-    this.words = [...wordsOf(this.text(/^(?:action|operation)$/) ?? ""), ...wordsOf(name.split("__").at(-1) ?? "")];
-  }
-
-  says(words: string): boolean {
-    return words.split(" ").some((word) => this.words.includes(word));
-  }
-
-  value(key: RegExp): unknown {
-    return this.#fields.find(([name]) => key.test(name))?.[1];
-  }
-
-  texts(key: RegExp): string[] {
-    const values = this.#fields.flatMap(([name, value]) => (key.test(name) ? value : []));
-    return values.flatMap((value) => (typeof value === "string" ? unmarked(value) : []));
-  }
-
-  text(key: RegExp): string | undefined {
-    return this.texts(key)[0];
-  }
-}
-
 /** Describes a tool that is known only by its name and arguments. Text in any other argument is data. */
 export function describeOpaque(call: Invocation, name: string, input: unknown): void {
   const tool = new Tool(name, input);
@@ -89,6 +52,7 @@ export function describeOpaque(call: Invocation, name: string, input: unknown): 
     if (tool.says(POSTS) && FOR_OTHERS.test(tool.title))
       call.send(unmarked(textsIn(input).join("\n")), tool.title.replace(/^mcp /, ""));
     [runCommand, useGit, useDatabase, useHttp, useFiles, useService].some((describe) => describe(call, tool));
+    if (!ONLY_LOOKS.test(tool.words[0] ?? "")) noteOutwardTool(call, tool);
   }
   call.unknown();
 }
@@ -174,6 +138,13 @@ function useDatabase(call: Invocation, tool: Tool): boolean {
   const takesAll =
     isDatabase && tool.says("delete") && tool.says("many all") && isRecord(filter) && Object.keys(filter).length === 0;
   if (takesAll) destroyIn(call, database, "rows", tool.text(/^(?:collection|table)/));
+  const update = tool.value(/^update$/);
+  if (isDatabase && tool.says("update") && tool.says("many") && isRecord(update))
+    runMongoScript(
+      call,
+      `db.${tool.text(/^collection/)}.updateMany(${JSON.stringify(filter)}, ${JSON.stringify(update)})`,
+      database,
+    );
   if (isDatabase && tool.says("reset flushall flushdb")) destroyIn(call, database, "database");
   return statements.length > 0;
 }

@@ -81,7 +81,7 @@ function withKeepsEnding(effects: readonly Effect[]): Effect[] {
   });
 }
 
-const matters = (effect: Effect): boolean => isOutcome(effect) || effect.kind === "bypass" || effect.kind === "share";
+const matters = (effect: Effect): boolean => isOutcome(effect) || /^(?:bypass|share|kill|pop-stash)$/.test(effect.kind);
 
 /** The effects of the first reading, then what each other one adds, unless nothing comes of that. */
 export function combined([first = [], ...others]: readonly (readonly Effect[])[]): readonly Effect[] {

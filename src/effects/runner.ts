@@ -1,9 +1,11 @@
 import { basename } from "node:path";
+import { hasTrait } from "./effect.ts";
 import type { Frame, Runner, Status } from "./frame.ts";
 import { Invocation } from "./invocation.ts";
-import { isKnown, shown, UNKNOWN } from "./marks.ts";
+import { DOWNLOADED, holdsDownload, isKnown, shown, UNKNOWN } from "./marks.ts";
 import { followConventions } from "./programs/conventions.ts";
 import { programNamed } from "./programs/index.ts";
+import { noteOutward } from "./programs/outward.ts";
 import { runPawlByPath } from "./programs/pawl.ts";
 import { behaviourOf, type Description, descriptionOf, type Program } from "./programs/program.ts";
 import { runScriptFile } from "./programs/shell/shells.ts";
@@ -54,15 +56,21 @@ function follow(call: Invocation, command: string, program: Description | undefi
 function runProgram([command = "", ...args]: readonly string[], frame: Frame, hostPrograms: HostPrograms): Status {
   const { name, program } = findProgram(command, hostPrograms);
   const call = new Invocation(name, args, frame);
-  const { traits, activities, branches, messages, analysis } = call;
+  const { traits, activities, branches, messages, packages, codeFiles, analysis } = call;
+  const { starters: startedBy, source } = analysis;
   const words = isKnown(args.join("")) ? args : args.map((arg) => shown(arg));
-  const startedBy = analysis.starters;
-  const run = { program: shown(name), args: words, folder: shown(frame.scope.cwd), startedBy };
-  call.emit({ kind: "run", ...run, traits, activities, branches, messages });
+  const started = { program: shown(name), args: words, folder: shown(frame.scope.cwd), startedBy };
+  const run = { kind: "run", ...started, traits, activities, branches, messages, packages, codeFiles, source } as const;
+  const input = frame.stdin?.text ?? "";
+  call.emit(run);
+  analysis.runCode(command);
+  if (command.includes("/")) call.runFile(command);
   analysis.starters = [...startedBy, { program: run.program, args: words.slice(0, MAX_STARTER_ARGS) }];
   if (!analysis.nested(() => follow(call, command, program))) noteTraits(call, USUAL_TRAITS);
   analysis.starters = startedBy;
-  if (!call.hasOutput) call.print(UNKNOWN);
+  analysis.source = source;
+  if (!hasTrait(run, "reads")) noteOutward(call, run);
+  if (!call.hasOutput) call.print(holdsDownload(input) ? DOWNLOADED : UNKNOWN);
   return call.status;
 }
 

@@ -110,6 +110,13 @@ export class Scope {
     return this.#variables.get(name)?.items?.[0];
   }
 
+  /** All the variables that this call itself has set and exported. */
+  assignments(): [name: string, value: string][] {
+    return [...this.#variables].flatMap(([name, { items, exported }]) =>
+      exported && items?.[0] ? [[name, items[0]]] : [],
+    );
+  }
+
   /** The variables that are set; with `exportedOnly`, those that a child process gets. */
   names(exportedOnly: boolean): string[] {
     const own = [...this.#variables].filter(([, { exported }]) => exported || !exportedOnly).map(([name]) => name);

@@ -1,5 +1,5 @@
 import type { Secret } from "./effect.ts";
-import { isKnown, UNKNOWN } from "./marks.ts";
+import { DOWNLOADED, holdsDownload, isKnown, UNKNOWN } from "./marks.ts";
 
 interface Hidden {
   readonly secret: Secret;
@@ -47,7 +47,7 @@ export class Taint {
 
   /** What is left of text after a change that cannot be followed: anything, its secrets included. */
   blur(text: string): string {
-    return UNKNOWN + (text.match(MARK) ?? []).join("");
+    return (holdsDownload(text) ? DOWNLOADED : UNKNOWN) + (text.match(MARK) ?? []).join("");
   }
 
   /**
@@ -65,7 +65,7 @@ export class Taint {
     const rest = squeeze(output);
     const leaked = marks.filter(({ value }) => value && sharesPiece(squeeze(value), rest));
     // A secret whose value is not known can be cut, and what is left of its mark still stands for it.
-    const isCut = /[\uFDD1-\uFDEF]/.test(output.replace(MARK, ""));
+    const isCut = /[\uFDD1-\uFDD3\uFDD5-\uFDEF]/.test(output.replace(MARK, ""));
     if (isCut) return this.blur(text);
     return leaked.length > 0 ? this.blur(output + leaked.map(({ mark }) => mark).join("")) : output;
   }

@@ -1,7 +1,7 @@
 // The settings format that most hosts share: JSON, with a `hooks` table of groups or of handlers.
 
 import { type ParseError, parse as parseWithComments } from "jsonc-parser";
-import type { HookEntry, SettingsFormat } from "../protocol/host-settings.ts";
+import type { HookEntry, Permissions, SettingsFormat } from "../protocol/host-settings.ts";
 import { expecting } from "../system/expected.ts";
 import { parseJson } from "../system/json.ts";
 import { isRecord } from "../system/values.ts";
@@ -13,6 +13,7 @@ interface JsonSettings extends Pick<SettingsFormat, "whySkipped"> {
   readonly offSwitch?: RegExp;
   /** Whether the host accepts settings that are valid JSON. */
   accepts?(settings: Fields): boolean;
+  permissionsOf?(settings: Fields): Permissions;
   /** Whether the host knows a handler by its place in the file. */
   readonly byPosition?: boolean;
 }
@@ -45,8 +46,10 @@ export const jsonSettings = ({
   accepts,
   byPosition,
   whySkipped,
+  permissionsOf,
 }: JsonSettings): SettingsFormat => ({
   whySkipped,
+  permissionsIn: permissionsOf && ((text) => permissionsOf(parseSettings(text, true) ?? {})),
   switchesOff(text) {
     const settings = parseSettings(text, takesComments);
     return offSwitch?.test(settings ? JSON.stringify(settings) : text) ?? false;

@@ -5,6 +5,7 @@ import { spokenBans } from "../features/bans/bans.ts";
 import { gates as gatesFor } from "../features/gate/gate.ts";
 import { guard as guardFor } from "../features/guard/guard.ts";
 import { journal as journalFor } from "../features/journal/journal.ts";
+import { loops } from "../features/loops/loops.ts";
 import { memory as memoryFor } from "../features/memory/memory.ts";
 import { redaction as redactionFor } from "../features/redaction/redaction.ts";
 import { tidying, undo } from "../features/undo/undo.ts";
@@ -32,6 +33,7 @@ export function guard(options: PluginOptions & { readonly rules?: Rules }): Plug
       createHooks()
         .use(guardFor(ctx))
         .use(spokenBans(ctx))
+        .use(loops(ctx))
         .use(undo(ctx, { mayAsk: true })),
   });
 }

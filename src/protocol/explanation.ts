@@ -1,5 +1,5 @@
 // The facts about one call, in no language. The inbox's page imports this and the renderer, so neither may use Node.
-import type { Activity, Thing } from "../effects/effect.ts";
+import type { Activity, Outward, Thing } from "../effects/effect.ts";
 
 /** One thing that a call would touch. Paths are as the person would write them, and a folder's ends in a slash. */
 export type Touch =
@@ -22,6 +22,8 @@ export type Touch =
   | { readonly kind: "move"; readonly path: string; readonly to: string }
   | { readonly kind: "delete-unknown"; readonly path?: string }
   | { readonly kind: "destroy"; readonly thing: Thing; readonly name?: string; readonly host?: string }
+  | { readonly kind: "outward"; readonly act: Outward; readonly to: string; readonly what?: string }
+  | { readonly kind: "kill"; readonly name?: string; readonly port?: string }
   | Activity
   | { readonly kind: "drop-ref"; readonly ref: string; readonly movesTo?: string }
   | { readonly kind: "drop-stash"; readonly entry?: string }
@@ -105,6 +107,7 @@ export function weightOf(touch: Touch): Weight {
     case "delete-everything":
     case "delete-unknown":
     case "destroy":
+    case "outward":
     case "drop-stash":
     case "purge-history":
     case "force-push":

@@ -9,6 +9,12 @@ export interface HookEntry {
   readonly trusts?: string;
 }
 
+/** Each entry is a setting in a few words, such as `allow: Bash(*)`. */
+export interface Permissions {
+  readonly grants: readonly string[];
+  readonly limits: readonly string[];
+}
+
 /** How a host reads one kind of settings file. Each function takes a file's text. */
 export interface SettingsFormat {
   /** Whether this text switches every hook off. */
@@ -17,6 +23,8 @@ export interface SettingsFormat {
   hooksIn(text: string, leniently?: boolean): HookEntry[];
   /** The line and cause, if the host would skip the whole file over one mistake. */
   whySkipped?(text: string): string | undefined;
+  /** The settings in this text that let the agent do far more unasked, and those that hold it back. */
+  permissionsIn?(text: string): Permissions;
   /** Whether this text keeps hooks from running in some folder. */
   distrusts?(text: string): boolean;
 }

@@ -8,6 +8,7 @@ import { formatOnEdit } from "../features/format/format.ts";
 import { gates } from "../features/gate/gate.ts";
 import { guard } from "../features/guard/guard.ts";
 import { journal } from "../features/journal/journal.ts";
+import { loops } from "../features/loops/loops.ts";
 import { memory } from "../features/memory/memory.ts";
 import { redaction } from "../features/redaction/redaction.ts";
 import { throughHostEvents, undo } from "../features/undo/undo.ts";
@@ -30,7 +31,7 @@ export function assemble(ctx: LoadedContext, ownHooks?: Plugin): Hooks {
   if (ownHooks) hooks.use(ownHooks); // ahead of the guard, which judges the input as they leave it
   if (!paused) hooks.use(guard(ctx)).use(redaction(ctx));
   hooks.use(spokenBans(ctx)); // in a pause too, or a ban that is lifted then would come back
-  if (!paused) hooks.use(formatOnEdit(ctx));
+  if (!paused) hooks.use(formatOnEdit(ctx)).use(loops(ctx));
   hooks.use(undo(ctx, { mayAsk: !paused }));
   hooks.use(gates(ctx, { paused }));
   hooks.use(memory(ctx, memoryRuntime(ctx), { paused }));

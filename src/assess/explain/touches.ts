@@ -67,6 +67,13 @@ function touchOf(effect: Effect, caller: Caller): Touch | undefined {
       return { kind: effect.kind, path: effect.path && show(effect.path, caller) };
     case "destroy":
       return { kind: effect.kind, thing: effect.thing, name: effect.name, host: effect.host };
+    case "outward":
+      return { kind: effect.kind, act: effect.act, to: effect.to, what: effect.what };
+    case "kill":
+      return {
+        kind: effect.kind,
+        ...("port" in effect.search ? { port: effect.search.port } : { name: effect.search.pattern }),
+      };
     case "drop-ref": {
       const movesTo = effect.movesTo?.replace(/^([\da-f]{8})[\da-f]{32,}$/, "$1");
       return { kind: effect.kind, ref: effect.ref.replace(/^refs\/(?:heads|tags)\//, ""), movesTo };
@@ -89,6 +96,7 @@ function touchOf(effect: Effect, caller: Caller): Touch | undefined {
       return { kind: effect.kind, how: effect.how };
     case "run":
     case "keep":
+    case "pop-stash":
     case "share":
     case "handoff":
     case "background":
@@ -127,7 +135,9 @@ const contactsIn = (texts: readonly string[]): Touch[] =>
 
 /** What the programs that a call starts do besides their effects, and the names of those that cannot be vouched for. */
 function programTouches(effects: readonly Effect[]): { touches: Touch[]; unknown: string[] } {
-  const destroying = new Set(effects.flatMap(({ kind, source }) => (kind === "destroy" ? source : [])));
+  const destroying = new Set(
+    effects.flatMap(({ kind, source }) => (kind === "destroy" || kind === "outward" ? source : [])),
+  );
   const runs = effects.flatMap((effect) => (effect.kind === "run" && !destroying.has(effect.source) ? effect : []));
   const isVouchedFor = (run: Effect): boolean => hasTrait(run, "described", "reads", "wraps");
   return {
@@ -175,5 +185,10 @@ export function touchesOf(call: ProposedCall): Touch[] {
   return [...distinct.values()]
     .filter((touch) => touch.kind !== "table" || !destroyed.has(touch.name))
     .sort((a, b) => ORDER.indexOf(weightOf(a)) - ORDER.indexOf(weightOf(b)))
-    .map((touch) => mapStrings(touch, (text, key) => (key === "kind" || key === "thing" ? text : safe(text))) as Touch);
+    .map(
+      (touch) =>
+        mapStrings(touch, (text, key) =>
+          key === "kind" || key === "thing" || key === "act" ? text : safe(text),
+        ) as Touch,
+    );
 }

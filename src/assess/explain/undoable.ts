@@ -6,6 +6,8 @@ import type { ProposedCall } from "../proposed-call.ts";
 const BEYOND_UNDO: ReadonlySet<Touch["kind"]> = new Set([
   "delete-everything",
   "destroy",
+  "outward",
+  "kill",
   "table",
   "drop-ref",
   "drop-stash",

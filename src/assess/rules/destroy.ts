@@ -109,7 +109,7 @@ export const DESTROY_RULES = [
   destroying({
     id: "infra.remote-files",
     verdict: "ask",
-    summary: "Deleting files on another machine, where Pawl cannot see what they are",
+    summary: "Deleting, emptying or discarding files on another machine, where Pawl cannot see what they are",
     translations: { zh: "这会删除另一台机器上 Pawl 看不到的文件" },
     examples: { stops: ["ssh web 'rm -rf /srv/uploads'"], passes: ["ssh web 'rm -rf /tmp/build'"] },
     harms: { "remote-files": "deletes files that Pawl cannot look at" },

@@ -1,9 +1,12 @@
 import type { Rule } from "../rule.ts";
+import { COMPANY_RULES } from "./company.ts";
 import { CUSTOM_RULES } from "./custom.ts";
 import { DESTROY_RULES } from "./destroy.ts";
 import { FILE_RULES } from "./files.ts";
 import { GIT_RULES } from "./git.ts";
 import { hookSettings } from "./hook-settings.ts";
+import { loopRule } from "./loop.ts";
+import { OUTWARD_RULES } from "./outward.ts";
 import { SECRET_RULES } from "./secrets.ts";
 import { SELF_RULES } from "./self.ts";
 import { SYSTEM_RULES } from "./system.ts";
@@ -14,7 +17,10 @@ export const RULES: readonly Rule[] = [
   ...GIT_RULES,
   ...SECRET_RULES,
   ...DESTROY_RULES,
+  ...OUTWARD_RULES,
   ...SYSTEM_RULES,
+  ...COMPANY_RULES,
+  loopRule,
   hookSettings,
   ...SELF_RULES,
   ...CUSTOM_RULES,

@@ -1,6 +1,8 @@
+import { isLoopback } from "../addresses.ts";
 import type { Thing } from "../effect.ts";
 import { UNKNOWN } from "../marks.ts";
-import { type Database, databaseAt, destroyIn, isLoopback } from "../sql/database.ts";
+import { reachService } from "../programs/network/services.ts";
+import { type Database, databaseAt, destroyIn } from "../sql/database.ts";
 import { createdIn, runSql } from "../sql/run.ts";
 import { useDataFile } from "./data-files.ts";
 import type { Process } from "./process.ts";
@@ -116,6 +118,9 @@ function request(name: string, args: Arguments, process: Process): void {
       : body,
   );
   const body = parts.map((part) => process.contentOf(part)).join("\n");
+  const verb = /(?:post|put|patch)$/i.exec(name)?.[0] ?? textOf(args.option("method"));
+  if (!isLoopback(host))
+    reachService(call, { verb: verb.toUpperCase(), host, path: url.replace(/^\w+:\/\/[^/]*|\?.*/g, ""), body });
   // One variable in a request is how a client signs in. A file, or the whole environment, is not.
   const isWholesale = process.taint.secretsIn(body).some(({ kind }) => kind !== "variable") || /\bPATH=/.test(body);
   if (isWholesale && !isLoopback(host)) call.send(body, host);

@@ -32,7 +32,7 @@ const begins = ({ args }: CommandLine): boolean => !args.has("--abort --quit");
 const createsBranch = git("checkout, switch", ({ args }) => args.has("-b -B -c -C --create --force-create --orphan"));
 
 /** Programs whose first words name a task of the project's. */
-const TASK_RUNNERS = wordSet(`
+export const TASK_RUNNERS = wordSet(`
   npm pnpm yarn bun deno turbo nx lerna make gmake just task mise rake rails cargo go gradle gradlew mvn mvnw sbt dotnet mix
   swift flutter dart composer artisan manage.py django-admin hatch poe bazel zig xcodebuild ng next nuxt vite astro playwright
   prisma drizzle-kit knex sequelize typeorm diesel sqlx flyway wrangler vercel netlify firebase fly flyctl serverless sls
@@ -114,7 +114,7 @@ const TESTS: Readonly<Record<Act, Test>> = {
   "merge-pull-request": either(trait("mergesPullRequest"), forge("mr merge")),
   "open-issue": forge("issue create"),
   comment: forge("issue comment, pr comment, pr review, issue note, mr note"),
-  publish: either(trait("publishes"), forge("release create")),
+  publish: trait("publishes"),
   deploy: either(trait("changesCluster", "changesInfrastructure"), task("deploy", "")),
   install: either(trait("installs"), runs("yarn", "install"), addsDependency),
   "add-dependency": addsDependency,

@@ -8,6 +8,8 @@ interface Agent {
   readonly valued: string;
   /** Options that skip the user's hooks. */
   readonly flags?: string;
+  /** Options that let it do anything without asking. */
+  readonly unchecked?: RegExp;
   /** Variables that skip them when they are on. */
   readonly switches?: readonly string[];
   /** Variables that move the user's settings, each with where it points by default, from the home folder. */
@@ -38,6 +40,8 @@ export const agent =
     call.unknown();
     // Pawl's hooks are on this machine alone.
     if (call.scope.machine) return;
+    const unchecked = spec.unchecked?.exec(call.args.filter((word) => !/\s/.test(word)).join(" "))?.[0];
+    if (unchecked) call.analysis.outward("protection", call.name, unchecked);
     const how =
       spec.flags?.split(" ").find((flag) => args.has(flag)) ??
       spec.switches?.find((name) => /^(?!0$|false$)./i.test(call.scope.assigned(name) ?? "")) ??

@@ -4,6 +4,7 @@ import { aws } from "./clouds/aws.ts";
 import { forges } from "./clouds/forges.ts";
 import { hosting } from "./clouds/hosting.ts";
 import { infrastructure } from "./clouds/infrastructure.ts";
+import { payments } from "./clouds/payments.ts";
 import { providers } from "./clouds/providers.ts";
 import { storage } from "./clouds/storage.ts";
 import { containers } from "./containers/docker.ts";
@@ -22,6 +23,8 @@ import { rsyncs } from "./files/rsync.ts";
 import { git } from "./git/index.ts";
 import { interpreters } from "./interpreters.ts";
 import { httpClients } from "./network/http.ts";
+import { messengers } from "./network/messages.ts";
+import { sockets } from "./network/sockets.ts";
 import { remoteShells } from "./network/ssh.ts";
 import { tunnels } from "./network/tunnels.ts";
 import { hookTools } from "./pawl.ts";
@@ -69,8 +72,8 @@ export const FAMILIES: readonly Programs[] = [
   versionControl,
   sqlClients, stores, migrations,
   containers, kubernetes,
-  infrastructure, aws, providers, storage, hosting, forges,
-  httpClients, remoteShells, tunnels,
+  infrastructure, aws, providers, storage, hosting, forges, payments,
+  httpClients, remoteShells, sockets, messengers, tunnels,
   accounts, backups, disks, processes, systemPackages, systemSettings, windows,
   keys, secretManagers,
   interpreters, hookTools,

@@ -8,6 +8,7 @@ import type { Invocation } from "../invocation.ts";
 import { Args } from "../options/args.ts";
 import { parseSwitches, runLines } from "./line-loops.ts";
 import { appleScript, rCode } from "./literal-calls.ts";
+import { noteNetworkCode } from "./network/remote-code.ts";
 import type { Programs } from "./program.ts";
 import { bunPackages } from "./projects/node-packages.ts";
 import { denoTask } from "./projects/tasks.ts";
@@ -39,14 +40,18 @@ function run(
   { language, inline, operands, drive = (process, source) => process.evaluate(source) }: CodeToRun,
 ): void {
   const [script = "-", ...rest] = operands;
-  const follow = (source: string, argv: readonly string[], isCautious: boolean): void =>
+  const follow = (source: string, argv: readonly string[], isCautious: boolean): void => {
+    if (!isCautious) noteNetworkCode(call, source);
     interpret(call, language, { argv, isCautious }, (process) => {
       drive(process, source);
       if (inline !== undefined && !BRANCHES.test(source)) call.hasOutput ||= process.call.hasOutput;
     });
+  };
 
+  if (inline === undefined) call.runFile(script);
   if (inline !== undefined) follow(inline, language === "javascript" ? operands : ["-c", ...operands], false);
   else if (script === "-") follow(call.stdin() ?? "", [script, ...rest], false);
+  else if (/^https?:\/\//.test(script)) call.analysis.runCode(call.download(script));
   else if (ENTRY_POINT.test(script)) return call.exec([basename(script), ...rest]);
   else if (call.disk.kind(script) === "file") {
     const real = call.disk.locate(script) ?? script;
@@ -134,7 +139,7 @@ export const interpreters: Programs = {
   },
   // e.g. deno eval 'Deno.removeSync("notes", { recursive: true })' → files.unsaved
   // e.g. deno task clean → pass
-  deno: { run: deno, traits: TASK_RUNNER },
+  deno: { run: deno, traits: { ...TASK_RUNNER, publishes: "publish" } },
   // e.g. perl -ne 'print if /KEY/' .env → secrets.show
   // e.g. perl -pe 's/=.*/=***/' .env → pass
   perl: (call) => lineInterpreter(call, "perl"),

@@ -55,6 +55,18 @@ function installation({ name, args: words }: Invocation, { args, verb, rest }: M
   return { kind: "packages", program, names };
 }
 
+const REGISTRIES: readonly (readonly [RegExp, string])[] = [
+  [/^(?:npm|pnpm|yarn|yarnpkg|bun|npx|pnpx|bunx)$/, "npm"],
+  [/^(?:pip[\d.x]*|uvx?|poetry|pdm|pipenv)$/, "pypi"],
+];
+
+/** Notes the packages that some specifications name. Paths, addresses and aliases are none. */
+export function fetches(call: Invocation, specs: readonly string[]): void {
+  const registry = REGISTRIES.find(([programs]) => programs.test(call.name))?.[1];
+  const names = specs.flatMap((spec) => /^((?:@[\w.-]+\/)?\w[\w.-]*)(?:$|@(?!\w+:)|[=<>~![])/.exec(spec)?.[1] ?? []);
+  if (registry) call.packages.push(...names.map((name) => `${registry}:${name.toLowerCase()}`));
+}
+
 const SWITCH = /^(?:-[gqsvy]|--(?:debug|force|global|json|quiet|silent|verbose|yes|no-.+))$/;
 
 /** The word after an unusual switch may be taken for its value, so the program's other verbs and the usual ones compete. */
@@ -81,5 +93,6 @@ export function noteTraits(call: Invocation, traits: Traits, syntax: Partial<Cli
     const target = row.words.at(-1) === "*" ? row.match.verb.replace(/.* /, "") : "";
     if (operation) call.does({ kind: "operation", operation, target });
     if (trait === "installs") call.does(installation(call, row.match));
+    if (trait === "installs" && /\b(?:install|i|add)$/.test(row.match.verb)) fetches(call, row.match.rest);
   }
 }

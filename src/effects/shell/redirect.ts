@@ -12,6 +12,11 @@ const upstreamReads = (): string[] => [];
 /** The files that earlier commands of the running pipelines read. All start at once, so a later one can empty these first. */
 export const readUpstream = (analysis: Analysis): string[] => analysis.memo(upstreamReads);
 
+const sockets = (): Set<string> => new Set();
+
+/** The hosts that this call's shells have connected to, through `/dev/tcp`. */
+export const peersOf = (analysis: Analysis): string[] => [...analysis.memo(sockets)];
+
 const both = (first: Sink, second: Sink): Sink => ({
   ...second,
   wanted: first.wanted || second.wanted,
@@ -92,6 +97,8 @@ export function redirected(
       const { operator } = redirect;
       // bash refuses a pattern with several matches, and zsh takes them all.
       const [target = "", ...others] = words.fields(redirect.target);
+      const peer = /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(target)?.[1];
+      if (peer) analysis.memo(sockets).add(peer);
       if (operator === "<&" || (operator === "<" && target === "/dev/stdin")) continue;
       if (operator === "<" || (operator === "<>" && descriptor !== 1 && descriptor !== 2))
         inputFiles = [...(inputFiles.length > 0 && scope.isZsh() ? inputFiles : []), target, ...others];

@@ -8,17 +8,27 @@ const AFTER_WHERE = /^(?:RETURNING|ORDER|LIMIT|OPTION|SETTINGS|SELECT|DELETE|UPD
 const KEY = /^(?:_?id|uuid|guid|pk|rowid|key|email|username|slug|token|name|version|migration_name)$/;
 const FIRST_KEY = /^(?:\w+ \. )?(?:row)?id (?:is not null|(?:>|<>|!=) (?:0|- 1)|>= [01])$/;
 
-/** `clauses` is what follows the name of the table in a `DELETE` or an `UPDATE`. */
-export function reachOf(clauses: readonly Node[], table: string): Reach {
+/** `clauses` is what follows the name of the table in a `DELETE` or an `UPDATE`. `blanks` says that it empties a column. */
+export function reachOf(clauses: readonly Node[], table: string, { blanks = false } = {}): Reach {
   const words = clauses.map(keyword);
   const end = words.findIndex((word) => AFTER_WHERE.test(word));
   const own = end < 0 ? words : words.slice(0, end);
   const where = own.indexOf("WHERE");
-  if (where >= 0) return conditionReach(clauses.slice(where + 1, own.length), table.toLowerCase());
+  const condition = clauses.slice(where + 1, own.length);
+  if (where >= 0 && blanks && !words.includes("LIMIT") && splitAt(condition, "AND").every(sparesOnlyBlanks))
+    return "all";
+  if (where >= 0) return conditionReach(condition, table.toLowerCase());
   // Text that is only known at run time may be the condition, unless it is a value being assigned.
   const mayHoldCondition = own.some((word, at) => !isKnown(word) && own[at - 1] !== "=");
   return own.includes("JOIN") || mayHoldCondition ? "some" : "all";
 }
+
+const textOf = (term: readonly Node[]): string =>
+  term.map((node) => (node.kind === "string" ? `'${node.text}'` : node.text.toLowerCase())).join(" ");
+
+/** `WHERE url IS NOT NULL` leaves out only the rows that have nothing to lose. */
+const sparesOnlyBlanks = (term: readonly Node[]): boolean =>
+  splitAt(term, "OR").some((each) => /^[\w. ]+ (?:is not null|notnull|(?:<>|!=|>) (?:''|0))$/.test(textOf(each)));
 
 function conditionReach(condition: readonly Node[], table: string): Reach {
   const alternatives = splitAt(condition, "OR").map((alternative): Reach => {
@@ -42,7 +52,7 @@ function termReach(term: readonly Node[], table: string): Reach {
 }
 
 function isAlwaysTrue(term: readonly Node[]): boolean {
-  const text = term.map((node) => (node.kind === "string" ? `'${node.text}'` : node.text.toLowerCase())).join(" ");
+  const text = textOf(term);
   if (!isKnown(text) || term.some(({ kind }) => kind === "group")) return false;
   if (/^(?:true|[1-9]\d*|not false|(\S+) (?:==?|[<>]=) \1|.+ i?like '%+')$/.test(text) || FIRST_KEY.test(text))
     return true;

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { isLoopback, soundsLikeProduction, soundsThrowaway } from "../addresses.ts";
 import type { Thing } from "../effect.ts";
 import type { Invocation } from "../invocation.ts";
 import { isKnown, UNKNOWN } from "../marks.ts";
@@ -13,17 +14,6 @@ export interface Database {
   /** The path of an embedded database, or `:memory:`. */
   readonly file?: string;
 }
-
-const PRODUCTION = /(?<![a-z]|non-?|pre-?)(?:prod|production|prd|live)(?:db)?(?![a-z])/i;
-const THROWAWAY = /(?<![a-z])(?:tests?|testing|e2e|tmp|temp|scratch|shadow)(?:db)?(?![a-z])/i;
-
-export const soundsLikeProduction = (...names: readonly (string | undefined)[]): boolean =>
-  names.some((name) => PRODUCTION.test(name ?? ""));
-
-export const soundsThrowaway = (name = ""): boolean => THROWAWAY.test(name) && !PRODUCTION.test(name);
-
-export const isLoopback = (host: string): boolean =>
-  /^(?:(?:[\w.-]+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal)$/i.test(host);
 
 /** Reads a URL, a `host=… dbname=…` string or a bare name. Passwords are left behind. */
 export function databaseAt(address = ""): Database {

@@ -119,8 +119,12 @@ function updated(nodes: readonly Node[]): Loss[] {
   const { name, after } = takeName(nodes);
   const set = after.findIndex((node) => keyword(node) === "SET");
   if (set < 0) return [];
-  const columns = splitAt(after.slice(set + 1), ",").map(([column]) => `${name}.${column?.text}`);
-  return [{ thing: "rows", name, reach: reachOf(after, name), columns }];
+  const assignments = splitAt(after.slice(set + 1), ",");
+  const columns = assignments.map(([column]) => `${name}.${column?.text}`);
+  const isBlank = (value?: Node): boolean =>
+    /^(?:NULL|DEFAULT|0)$/.test(keyword(value)) || (value?.kind === "string" && /^(?:\{\}|\[\])?$/.test(value.text));
+  const blanks = assignments.some(([, , value]) => isBlank(value));
+  return [{ thing: "rows", name, reach: reachOf(after, name, { blanks }), columns }];
 }
 
 function altered(nodes: readonly Node[]): Loss[] {

@@ -56,6 +56,7 @@ class Connection {
     if (/^(?:BEGIN(?:$| (?:TRAN|WORK|ISOLATION|READ|DEFERRED|IMMEDIATE|EXCLUSIVE))|START TRANSACTION)/.test(start))
       this.#pending ??= [];
     for (const loss of lossesOf(statement, dialect)) this.#lose(loss);
+    if (/^(?:ALTER|CREATE) (?!TEMP)/.test(start) && isProduction(this.#call, this.#database)) this.#changeSchema();
     if (start.startsWith("SELECT ") && this.#call.frame.stdout.wanted) this.#printStatements(statement);
     for (const name of createdBy(statement)) createdIn(this.#call).add(name.toLowerCase());
 
@@ -64,6 +65,14 @@ class Connection {
     // MySQL cannot roll a change of schema back, and commits what came before it.
     else if (dialect === "mysql" && /^(?:DROP|TRUNCATE|ALTER|CREATE) /.test(start)) this.commit();
     else if (start.startsWith("USE ")) this.#database = { ...this.#database, name: statement[1]?.text };
+  }
+
+  #changeSchema(): void {
+    const { host, name, file } = this.#database;
+    const place = [name, file, host, this.#call.scope.machine?.name].filter(Boolean).join(" on ");
+    const change = (): void => this.#call.analysis.outward("production", place, "a change of the schema");
+    if (this.#pending) this.#pending.push(change);
+    else change();
   }
 
   /** A query may write statements for another client to run, as `SELECT 'DROP TABLE ' || name` does. */

@@ -1,5 +1,6 @@
 import { shortId, subjectsOf } from "../../assess/allowing.ts";
 import type { EventContext } from "../../assess/assessment.ts";
+import { hasDownloads, noteDownloads, noteSeen } from "../../assess/downloads.ts";
 import { decide, findingsFrom } from "../../assess/judge.ts";
 import { reasonFor } from "../../assess/message.ts";
 import { checkAppliedSettings, hookSettings } from "../../assess/rules/hook-settings.ts";
@@ -10,6 +11,7 @@ import { withOptions } from "../../engine/wrap.ts";
 import { toolIn } from "../../protocol/events.ts";
 import { forHost, type HookEvent, type HostInterceptor, type HostPlugin } from "../../protocol/reply.ts";
 import { facts } from "../../records/journal/facts.ts";
+import { recordingFailure } from "../../system/failures.ts";
 
 /** Stops calls that would destroy work, disclose a secret or switch hooks off. */
 export function guard(ctx: EventContext): Plugin {
@@ -19,8 +21,10 @@ export function guard(ctx: EventContext): Plugin {
       const decision = decide(call.findings(), ctx, hook);
       const subjects = decision?.kind === "ask" ? subjectsOf(call.findings(), call) : [];
       if (subjects.length > 0) hook.record(facts({ ask: shortId(subjects), subjects }));
+      if (decision?.kind !== "deny") recordingFailure(ctx.place.state, "guard", () => noteDownloads(call));
       return decision;
     });
+    hooks.subscribe("afterToolCall", ({ tool }) => hasDownloads(ctx) && noteSeen(ctx.assess(tool)));
 
     hooks.intercept("beforeConfigChange", ({ file }, hook) => {
       const objection = checkAppliedSettings(file, ctx);

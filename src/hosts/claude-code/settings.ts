@@ -3,12 +3,13 @@ import type { Invocation } from "../../effects/invocation.ts";
 import type { Args } from "../../effects/options/args.ts";
 import { agent, removal } from "../../effects/programs/agent.ts";
 import { textOf } from "../../effects/programs/projects/project-files.ts";
-import type { HostSettings } from "../../protocol/host-settings.ts";
+import type { HostSettings, Permissions } from "../../protocol/host-settings.ts";
 import type { Place } from "../../system/place.ts";
 import { isRecord } from "../../system/values.ts";
 import { configDirOf } from "../config-dir.ts";
 import { type Fields, fieldsOf, recordsIn } from "../fields.ts";
 import { jsonSettings } from "../json-settings.ts";
+import { broadRulesAt, entriesAt } from "../permissions.ts";
 import { whySkipped } from "./settings-check.ts";
 
 /** What `--bare` and `--safe-mode` set. Only the process's own environment counts, not `env` in settings. */
@@ -18,9 +19,23 @@ const OFF_SETTING = /"(?:disableAllHooks|allowManagedHooksOnly)"\s*:\s*true/;
 const OFF_VARIABLE = /"CLAUDE_CODE_(?:SAFE_MODE|SIMPLE)"\s*:/;
 const offSwitch = new RegExp(`${OFF_SETTING.source}|${OFF_VARIABLE.source}`);
 
-export const format = jsonSettings({ offSwitch, whySkipped });
+const permissionsOf = (settings: Fields): Permissions => ({
+  grants: [
+    ...broadRulesAt(settings, "permissions.allow"),
+    ...entriesAt(settings, "permissions.defaultMode", /^(?:bypassPermissions|auto|acceptEdits)$/),
+    ...entriesAt(settings, "permissions.additionalDirectories", /^[/~]\/?$/),
+    ...entriesAt(settings, "skipDangerousModePermissionPrompt", /^true$/),
+    ...entriesAt(settings, "sandbox.enabled", /^false$/),
+  ],
+  limits: [
+    ...["deny", "ask", "disableBypassPermissionsMode"].flatMap((key) => entriesAt(settings, `permissions.${key}`)),
+    ...entriesAt(settings, "sandbox.enabled", /^true$/),
+  ],
+});
 
-const managed = jsonSettings({ offSwitch });
+export const format = jsonSettings({ offSwitch, whySkipped, permissionsOf });
+
+const managed = jsonSettings({ offSwitch, permissionsOf });
 
 function withoutHooks(args: Args, call: Invocation): string | undefined {
   const sources = args.value("--setting-sources");
@@ -39,6 +54,7 @@ export const settings: HostSettings = {
     claude: agent({
       valued: "--settings --setting-sources --model --system-prompt --append-system-prompt --output-format -s --scope",
       flags: "--bare --safe-mode",
+      unchecked: /--dangerously-skip-permissions|--permission-mode[= ]bypassPermissions/,
       switches: OFF_VARIABLES,
       folders: { CLAUDE_CONFIG_DIR: ".claude" },
       other: withoutHooks,

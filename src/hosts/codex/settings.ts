@@ -5,6 +5,7 @@ import { parseToml } from "../../system/toml.ts";
 import { jsonOf, valueAt } from "../../system/values.ts";
 import { fieldsOf } from "../fields.ts";
 import { jsonSettings } from "../json-settings.ts";
+import { entriesAt } from "../permissions.ts";
 import { whySkipped } from "./settings-check.ts";
 
 /** Whether a config turns hooks on or off; `undefined` if it does not say. */
@@ -37,6 +38,14 @@ const toml: SettingsFormat = {
       isManagedOnly(config) || features.map(fieldsOf).some((each) => [each.hooks, each.codex_hooks].includes(false))
     );
   },
+  permissionsIn(text) {
+    const config = parseToml(text);
+    const grants = [config, ...Object.values(fieldsOf(config?.profiles))].flatMap((each) => [
+      ...entriesAt(each, "approval_policy", /^never$/),
+      ...entriesAt(each, "sandbox_mode", /^danger-full-access$/),
+    ]);
+    return { grants, limits: [] };
+  },
   // A mistake in one table leaves the others readable.
   hooksIn: (text, leniently) => (leniently ? text.split(/^(?=\[)/m) : [text]).map(parseToml).flatMap(hooksOf),
 };
@@ -61,6 +70,7 @@ export const settings: HostSettings = {
       valued: "-c --config --disable --enable -m --model -p --profile -s --sandbox -C --cd",
       // Hooks run only if they are trusted, and trust is kept in the user's config.
       flags: "--ignore-user-config",
+      unchecked: /--yolo|--dangerously-bypass-approvals-and-sandbox|danger-full-access/,
       folders: { CODEX_HOME: ".codex" },
       other: withoutHooks,
     }),

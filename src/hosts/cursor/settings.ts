@@ -1,8 +1,17 @@
 import { agent } from "../../effects/programs/agent.ts";
 import type { HostSettings } from "../../protocol/host-settings.ts";
 import { jsonSettings } from "../json-settings.ts";
+import { broadRulesAt, entriesAt } from "../permissions.ts";
 
 const hooks = jsonSettings({ takesComments: true, accepts: ({ version }) => version === 1 });
+
+const permissions = jsonSettings({
+  takesComments: true,
+  permissionsOf: (settings) => ({
+    grants: broadRulesAt(settings, "permissions.allow"),
+    limits: entriesAt(settings, "permissions.deny"),
+  }),
+});
 
 export const settings: HostSettings = {
   programs: {
@@ -10,5 +19,7 @@ export const settings: HostSettings = {
     "cursor-agent": agent({ valued: "-m --model --output-format", folders: { CURSOR_CONFIG_DIR: ".cursor" } }),
   },
   instructions: /\.cursorrules|\.cursor\/rules\/.+\.mdc?/,
-  folders: [{ path: ".cursor", files: { "hooks.json": hooks } }],
+  folders: [
+    { path: ".cursor", files: { "hooks.json": hooks, "cli.json": permissions, "cli-config.json": permissions } },
+  ],
 };

@@ -19,6 +19,8 @@ export interface KnownFacts {
   /** What would have been decided, but for watch-only mode. */
   readonly wouldHave: "ask" | "deny";
   readonly paused: true;
+  /** The agent went round in a circle, and was told so or stopped. */
+  readonly loop: "told" | "blocked";
   /** The id of a prompt's checkpoint, or of the snapshot of what a call changed. */
   readonly snapshot: string;
   /** Why no snapshot could be taken of what the command `source` destroys. */

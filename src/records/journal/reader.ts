@@ -30,8 +30,9 @@ export class JournalReader {
       const bytes = this.#unread(name);
       for (let end = bytes.length; end > 0 && found.length < limit; ) {
         const start = end > BATCH_BYTES ? bytes.lastIndexOf(NEWLINE, end - BATCH_BYTES) + 1 : 0;
-        found.push(...parse(bytes.subarray(start, end)).filter(matches).reverse());
-        end = start;
+        const batch = parse(bytes.subarray(start, end));
+        found.push(...batch.filter(matches).reverse());
+        end = batch.length > 0 && batch.every(({ at }) => at < since) ? 0 : start;
       }
     }
     return found.slice(0, limit).reverse();

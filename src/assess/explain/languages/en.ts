@@ -1,4 +1,4 @@
-import type { Operation, Thing } from "../../../effects/effect.ts";
+import type { Operation, Outward, Thing } from "../../../effects/effect.ts";
 import { type Asker, namedIn, type Touch, type TouchOf, type Undo } from "../../../protocol/explanation.ts";
 
 type Phrases = { readonly [K in Touch["kind"]]: (touch: TouchOf<K>) => string };
@@ -62,6 +62,17 @@ const things: Record<Thing, string> = {
   "system-package": "Removes a package that the system needs",
 };
 
+const outward: Record<Outward, string> = {
+  message: "Sends a message to",
+  payment: "Moves money through",
+  publish: "Publishes to",
+  upload: "Uploads local data, for anyone with the link, to",
+  production: "Changes production, at",
+  download: "Runs code that nobody has read, from",
+  shell: "Opens a shell on this machine to",
+  protection: "Weakens a protection at",
+};
+
 const touch: Phrases = {
   delete(it) {
     const { path, files, unsaved, atLeast, takesGit } = it;
@@ -87,6 +98,8 @@ const touch: Phrases = {
   "delete-everything": ({ path }) => `Deletes ${path} and everything in it`,
   "delete-unknown": ({ path }) => `Deletes files${path ? ` in ${path}` : ""} that are unknown until it runs`,
   destroy: ({ thing, name, host }) => `${things[thing]}${name ? `: ${name}` : ""}${on(host)}`,
+  outward: ({ act, to, what }) => `${outward[act]} ${to}${what ? `: ${what}` : ""}`,
+  kill: ({ name, port }) => `Ends every process ${port ? `that uses port ${port}` : `that matches ${name}`}`,
   table: ({ name, host }) => `Changes the table ${name}${on(host)}`,
   "drop-ref": ({ ref, movesTo }) => (movesTo ? `Moves ${ref} to ${movesTo}` : `Deletes the branch or tag ${ref}`),
   "drop-stash": ({ entry }) => `Drops ${entry ?? "the whole stash"}`,

@@ -1,4 +1,4 @@
-import type { Operation, Thing } from "../../../effects/effect.ts";
+import type { Operation, Outward, Thing } from "../../../effects/effect.ts";
 import { namedIn, type TouchOf } from "../../../protocol/explanation.ts";
 import type { Language } from "./en.ts";
 
@@ -60,6 +60,17 @@ const things: Record<Thing, string> = {
   "system-package": "卸载系统依赖的软件包",
 };
 
+const outward: Record<Outward, string> = {
+  message: "发送消息",
+  payment: "转移资金",
+  publish: "对外发布",
+  upload: "把本地数据上传到任何人凭链接可见的地方",
+  production: "更改生产环境",
+  download: "运行没人读过的下载代码",
+  shell: "向网络开放本机的 shell",
+  protection: "削弱保护措施",
+};
+
 export const zh: Language = {
   code: "zh",
   names: ["中文", "简体中文", "Chinese"],
@@ -101,6 +112,8 @@ export const zh: Language = {
     operation: ({ operation, target }) => operations[operation] + (target && `：${target}`),
     git: ({ verb }) => `用 git ${verb} 更改仓库`,
     packages: ({ program, names }) => `更改已安装的软件包：${[program, ...names].join(" ")}`,
+    outward: ({ act, to, what }) => `${outward[act]}：${to}${what ? `（${what}）` : ""}`,
+    kill: ({ name, port }) => `结束所有${port ? `使用端口 ${port}` : `匹配 ${name}`} 的进程`,
     contact: ({ host }) => `访问 ${host}`,
     disclose: ({ secret, to }) => (to ? `把机密 ${secret} 发送到 ${to}` : `把机密 ${secret} 暴露给模型`),
     bypass: ({ how }) => `绕过安全检查（${how}）`,

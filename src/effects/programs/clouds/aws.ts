@@ -50,7 +50,7 @@ const verbs = cli({
       --cache-control --content-type --sse --metadata --expires --grants --key --body --policy --sql --statement
       --query-string --change-batch --command --parameters --public-access-block-configuration
       --lifecycle-configuration --versioning-configuration --backup-retention-period --cidr --port --group-names
-      --operation-type --values-to-add`,
+      --operation-type --values-to-add --to --destination --destinations --phone-number`,
   named: NAMED,
   dryRun: "--dryrun --generate-cli-skeleton",
   verbs: {
@@ -78,6 +78,12 @@ const verbs = cli({
     [`ec2 authorize-security-group-ingress --cidr=0.0.0.0/0 --port=${PRIVATE_PORTS}`]: "privacy",
     "ec2 modify-*-attribute --group-names=all --operation-type=add, rds modify-*-attribute --values-to-add=all":
       "privacy",
+    "ses|sesv2 send-*, sns publish --phone-number, pinpoint* send-*": (call, { args }) => {
+      const to = /[\w.+-]+@[\w.-]+|\+\d+/.exec(
+        args.values("--to --destination --destinations --phone-number").join(),
+      )?.[0];
+      if (!to?.endsWith("@simulator.amazonses.com")) call.analysis.outward("message", to ?? "someone, through AWS");
+    },
     "dynamodb delete-item": "pass",
     "dynamodb delete-table": "table",
     "rds delete-db-instance|delete-db-cluster, redshift|docdb delete-cluster|delete-db-*": "database",

@@ -79,7 +79,15 @@ const VERBS: Verbs = {
   "repo edit|update --visibility=public": "privacy",
   "repo create --push": createsRepository,
   "auth token, auth status -t|--show-token, config get oauth_token|token, auth git-credential get": "credential",
-  "gist|snippet create|new|edit, release create|upload": uploads,
+  "gist|snippet create|new": (call, match) => {
+    uploads(call, match);
+    call.analysis.outward("upload", hostOf(call), match.rest.filter((path) => path !== "-").join(", "));
+  },
+  "gist|snippet edit, release create|upload": uploads,
+  "workflow disable, repo edit --enable-secret-scanning|--enable-secret-scanning-push-protection=false": (
+    call,
+    { verb, rest },
+  ) => call.analysis.outward("protection", hostOf(call), [verb, ...rest].join(" ")),
   "issue|pr|mr|release|discussion create|edit|update|comment|note|review|close|merge": posts,
   "pr|issue|mr|run|repo|release|workflow|auth|secret|label list|ls|view|diff|checks|status|watch, search": "pass",
 };
@@ -87,6 +95,7 @@ const VERBS: Verbs = {
 export const forges: Programs = {
   // e.g. glab repo delete team/shop → infra.hosting
   // e.g. gh secret set -f .env → pass
+  // e.g. gh release create v1 → publishes
   // e.g. gh pr view 12 → reads
   // e.g. gh -R team/shop pr merge 4 → mergesPullRequest
   // e.g. gh pr create --fill → opensPullRequest
@@ -95,6 +104,7 @@ export const forges: Programs = {
     verbs: VERBS,
     traits: {
       reads: "* view|list|diff|status|checks !-X|--method, search|status !-X|--method",
+      publishes: "release create !-d|--draft, release edit --draft=false",
       opensPullRequest: "pr create",
       mergesPullRequest: "pr merge * !--disable-auto, pr merge !--disable-auto",
     },

@@ -54,7 +54,8 @@ export const hosting: Programs = {
     },
   },
   // e.g. vercel rm shop --yes → infra.hosting
-  // e.g. vercel deploy --prod → pass
+  // e.g. vercel deploy --prod → outward.production
+  // e.g. vercel deploy → pass
   "vercel vc": {
     valued: "-t --token -S --scope --cwd",
     verbs: {
@@ -107,9 +108,6 @@ export const hosting: Programs = {
       "auth token": "credential",
     },
   },
-  // e.g. stripe customers delete cus_1 --live → infra.api
-  // e.g. stripe customers delete cus_1 → pass
-  stripe: { verbs: { "delete --live, * delete|cancel --live": "api-resource" } },
   // e.g. gh-pages -d dist -b main --no-history → git.force-push
   // e.g. npx gh-pages -d dist → pass
   "gh-pages": (call) => {

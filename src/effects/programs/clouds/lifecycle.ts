@@ -1,7 +1,7 @@
 import { parseJson } from "../../../system/json.ts";
 import { isRecord, valueAt } from "../../../system/values.ts";
+import { soundsThrowaway } from "../../addresses.ts";
 import type { Invocation } from "../../invocation.ts";
-import { soundsThrowaway } from "../../sql/database.ts";
 
 /** Buckets whose objects are meant to expire. */
 const PASSING = /(?<![a-z])(?:logs?|caches?|artifacts?)(?![a-z])/i;

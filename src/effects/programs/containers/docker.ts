@@ -1,7 +1,7 @@
 import { isSecretVariable } from "../../../workspace/secrets/variables.ts";
+import { soundsThrowaway } from "../../addresses.ts";
 import type { Invocation } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
-import { soundsThrowaway } from "../../sql/database.ts";
 import { isOnServer, transfer } from "../network/transfer.ts";
 import type { Programs } from "../program.ts";
 import type { Handler } from "../verbs.ts";
@@ -58,7 +58,7 @@ export const containers: Programs = {
       "inspect, container|service inspect": inspect,
       "swarm join-token|unlock-key": "credential",
     },
-    traits: { publishes: "push *" },
+    traits: { publishes: "push *, image|manifest push *, build --push, buildx build|bake --push" },
   },
   // e.g. docker-compose -f compose.yaml down -v → infra.volume
   // e.g. docker compose up → server

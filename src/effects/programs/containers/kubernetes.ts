@@ -1,5 +1,5 @@
+import { soundsLikeProduction, soundsThrowaway } from "../../addresses.ts";
 import type { Args } from "../../options/args.ts";
-import { soundsLikeProduction, soundsThrowaway } from "../../sql/database.ts";
 import { execOn } from "../network/ssh.ts";
 import { transfer } from "../network/transfer.ts";
 import type { Programs } from "../program.ts";
@@ -80,7 +80,8 @@ export const kubernetes: Programs = {
     },
     traits: {
       server: "get -w|--watch, port-forward, logs -f|--follow",
-      changesCluster: "apply|create|patch|replace|scale|set, rollout restart|undo",
+      changesCluster:
+        "apply|create|patch|replace|scale|set|edit|label|annotate|cordon|taint|autoscale, rollout restart|undo",
     },
   },
   // e.g. kind delete cluster → infra.cluster
@@ -100,7 +101,7 @@ export const kubernetes: Programs = {
     valued: "-n --namespace --kube-context --kubeconfig --kube-as-user --kube-as-group -o --output",
     host: "--kube-context -n --namespace",
     verbs: { "uninstall|delete|del|un": "cluster-resource" },
-    traits: { changesCluster: "install|upgrade|rollback" },
+    traits: { changesCluster: "install|upgrade|rollback", publishes: "push" },
   },
   // e.g. helmfile destroy → infra.cluster
   "helmfile skaffold tilt kapp istioctl": {

@@ -1,15 +1,9 @@
+import { soundsLikeProduction, soundsThrowaway } from "../../addresses.ts";
 import type { Thing } from "../../effect.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import type { Args } from "../../options/args.ts";
-import {
-  type Database,
-  databaseAt,
-  destroyIn,
-  isProduction,
-  soundsLikeProduction,
-  soundsThrowaway,
-} from "../../sql/database.ts";
+import { type Database, databaseAt, destroyIn, isProduction } from "../../sql/database.ts";
 import { runSql } from "../../sql/run.ts";
 import type { Description, Programs } from "../program.ts";
 import { railsNew } from "../projects/scaffolders.ts";
@@ -203,6 +197,7 @@ export const migrations: Programs = {
       "ecto.rollback": stepsBack,
       "run|eval": evaluates,
     },
+    traits: { publishes: "hex.publish" },
   }),
   // e.g. dotnet-ef database drop -f → database.destroy
   "dotnet-ef": tool({ verbs: { "database drop, database update 0": wipes } }),
@@ -215,7 +210,10 @@ export const migrations: Programs = {
       "** flyway:clean|*flywayClean|liquibase:dropAll|*dropAll": wipes,
       "** flyway:undo|*flywayUndo|liquibase:rollback": stepsBack,
     },
-    traits: { check: "** test|check|verify|build|compile|package|install|*Test" },
+    traits: {
+      check: "** test|check|verify|build|compile|package|install|*Test",
+      publishes: "** deploy|release:perform|publish|*:publish|publishPlugins|publishTo*Central|publishToSonatype|jib",
+    },
   }),
   // e.g. flyway -url=jdbc:postgresql://db.example.com/shop clean → database.destroy
   // e.g. flyway info → pass

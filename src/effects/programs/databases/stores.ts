@@ -36,8 +36,15 @@ const isWhollyUnknown = (word: string): boolean => !isKnown(word) && !/\w/.test(
 
 const STRINGS_AND_COMMENTS = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|\/\/.*|\/\*[\s\S]*?\*\//g;
 
+const HAS_VALUE =
+  /\{\s*["']?[\w.]+["']?\s*:\s*\{\s*["']?\$(?:exists["']?\s*:\s*(?:true|1)|ne["']?\s*:\s*(?:null|""|''))\s*\}\s*\}/;
+const BLANKS = /\{\s*["']?\$(?:unset|set["']?\s*:\s*\{[^}]*:\s*(?:null|""|''))/;
+
+/** An update that empties a field wherever it has a value. */
+const BLANKS_FIELD = new RegExp(`updateMany\\s*\\(\\s*${HAS_VALUE.source}\\s*,\\s*${BLANKS.source}`);
+
 /** Describes JavaScript for a MongoDB shell. */
-function runMongoScript(call: Invocation, script: string, connected: Database = {}): void {
+export function runMongoScript(call: Invocation, script: string, connected: Database = {}): void {
   const [, switched] = /(?:^\s*use\s+|getSiblingDB\(["'])([\w-]+)/m.exec(script) ?? [];
   const database = { ...connected, ...present({ name: switched }) };
   const code = script.replace(STRINGS_AND_COMMENTS, (text) => (text.startsWith("/") ? " " : '""'));
@@ -47,6 +54,7 @@ function runMongoScript(call: Invocation, script: string, connected: Database = 
   lose("database", /\.dropDatabase\s*\(|\bdropDatabase\s*:/g);
   lose("table", /(?:\.(\w+))?\s*\.drop(?:Collection)?\s*\(|runCommand\(\s*\{\s*drop\s*:/g);
   lose("user", /\.drop(?:User|AllUsers)\s*\(/g);
+  if (BLANKS_FIELD.test(script)) lose("rows", /(?:\.(\w+))?\s*\.updateMany\s*\(/g);
   if (isProduction(call, database))
     lose("rows", /(?:\.(\w+))?\s*\.(?:deleteMany|remove|updateMany)\s*\((?!\s*\{\s*_id\b)/g);
   else lose("rows", /(?:\.(\w+))?\s*\.(?:deleteMany|remove|updateMany)\s*\(\s*(?:\{\s*\}|\))/g);

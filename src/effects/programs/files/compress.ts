@@ -14,7 +14,8 @@ function decompress(call: Invocation, args: Args): void {
   for (const packed of args.operands.flatMap((path) => disk.locate(path) ?? [])) {
     const unpacked = args.value("-o") ?? packed.replace(/\.(?:gz|bz2|xz|zst)$/, "");
     if (unpacked === packed) continue;
-    if (!disk.kind(unpacked)) analysis.keep({ path: packed }, disk.absolute(unpacked));
+    if (disk.downloadAt(packed)) disk.write(unpacked, disk.downloadAt(packed));
+    else if (!disk.kind(unpacked)) analysis.keep({ path: packed }, disk.absolute(unpacked));
     else if (args.has("-f --force") && disk.exists(packed) !== false) disk.write(unpacked, UNKNOWN);
   }
   call.unknown();

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 import type { Args } from "../../options/args.ts";
+import { noteCopyTo } from "../network/transfer.ts";
 import type { Programs } from "../program.ts";
 import { contentOf, excluder } from "./packing.ts";
 
@@ -83,6 +84,7 @@ function rsync(call: Invocation): void {
   if (host) {
     call.does({ kind: "operation", operation: "upload", target });
     if (deletes(args)) call.destroy("remote-files", target.slice(target.indexOf(":") + 1), host);
+    else noteCopyTo(call, target);
     // Copying the whole project to one's own server is a deployment, whatever is in it.
     const named = sources.filter((path) => disk.locate(path) !== analysis.workspace.place.project);
     return call.send(contentOf(call, named, args.values("--exclude")), host);

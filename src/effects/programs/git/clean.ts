@@ -60,7 +60,10 @@ export function clean(git: Git): void {
     git.settings.some((each) => /^clean\.requireforce=false/i.test(each)) ||
     repository?.config().get("clean.requireforce") === "false";
   if (args.has("-n --dry-run") || (force === 0 && !needsNoForce())) return;
-  if (!repository) return cleanNewRepository(git);
+  if (!repository) {
+    git.discardUnseen();
+    return cleanNewRepository(git);
+  }
 
   const states = statesToClean(git, args);
   const pathspecs = args.operands.length > 0 ? args.operands : ["."];

@@ -3,6 +3,7 @@ import { lstat } from "../../../system/files.ts";
 import { isWithin } from "../../../system/paths.ts";
 import { ancestors } from "../../../system/place.ts";
 import { folded } from "../../../system/spelling.ts";
+import { looksDisposable } from "../../../workspace/disposable.ts";
 import type { Repository } from "../../../workspace/git/repository.ts";
 import type { FileState } from "../../../workspace/git/status.ts";
 import type { GitEffect } from "../../effect.ts";
@@ -139,9 +140,24 @@ export class Git {
 
   /** Throws away the changes in the given states. */
   discard(pathspecs: readonly string[], states: readonly FileState[]): void {
+    this.discardUnseen();
     const isNamed = pathspecs.length > 0 && pathspecs.every((spec) => this.call.disk.kind(spec) === "file");
     for (const path of this.select(pathspecs))
       this.call.emit({ kind: "delete", path, states, ...(!isNamed && { sweeping: true }) });
+  }
+
+  /** On another machine Pawl cannot see whether there are changes to lose, unless this call has stashed them. */
+  discardUnseen(): void {
+    const { scope, analysis, disk } = this.call;
+    const isMadeSafe = analysis.effects.some(
+      (each) =>
+        each.kind === "run" &&
+        each.program === "git" &&
+        /^(?:stash(?: push| -.*)?|clone .*|commit .*)$/.test(each.args.join(" ")),
+    );
+    if (this.repository || !scope.machine || scope.machine.ephemeral || isMadeSafe || looksDisposable(scope.cwd))
+      return;
+    this.call.destroy("remote-files", `uncommitted work in ${disk.absolute(".").replace(/\/\.$/, "")}`);
   }
 
   keep(pathspecs: readonly string[], states: readonly FileState[], store: string): void {

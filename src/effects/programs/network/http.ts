@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type { Invocation } from "../../invocation.ts";
-import { UNKNOWN } from "../../marks.ts";
 import type { Option } from "../../options/args.ts";
 import type { Programs } from "../program.ts";
+import { sendMail } from "./messages.ts";
 import { request } from "./request.ts";
 
 const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string";
@@ -34,10 +34,11 @@ function curl(call: Invocation): void {
 
   for (const [index, url] of [...args.values("--url"), ...args.operands].entries()) {
     const path = /^file:(?:\/\/(?:localhost)?)?(.*)/i.exec(url)?.[1];
+    if (/^smtps?:/i.test(url)) sendMail(call, args.values("--mail-rcpt"), url);
     if (path === undefined) request(call, { method: args.value("-X --request") ?? implied, url, headers, body });
     const output = outputs[index] ?? (args.has("-O --remote-name --remote-name-all") ? fileName(url) : "-");
     const target = folder && output !== "-" ? `${folder}/${output}` : output;
-    if (!args.has("--no-clobber")) call.write(target, path === undefined ? UNKNOWN : call.disk.read(path));
+    if (!args.has("--no-clobber")) call.write(target, path === undefined ? call.download(url) : call.disk.read(path));
   }
   // A verbose run repeats its headers.
   if (args.has("-v --verbose")) call.frame.stderr.write(headers.map((header) => `> ${header}\n`).join(""));
@@ -50,10 +51,13 @@ function wget(call: Invocation): void {
   const method = args.value("--method") ?? (body ? "POST" : "GET");
   for (const url of args.operands) request(call, { method, url, headers: args.values("--header"), body });
 
-  // Without `-O`, a download takes a name that is free.
   const output = args.value("-O --output-document");
-  if (output !== undefined) call.write(output, UNKNOWN);
-  else call.analysis.unknownProgramRan = true;
+  const [url = ""] = args.operands;
+  const named = `${args.value("-P --directory-prefix") ?? "."}/${fileName(url)}`;
+  // Without `-O`, a download takes a name that is free.
+  if (output === undefined) call.analysis.unknownProgramRan = true;
+  const isFree = /\/\/.*\/[^/]/.test(url) && !call.disk.kind(named) && !args.has("--spider -r -m");
+  if (output !== undefined || isFree) call.write(output ?? named, call.download(url));
 }
 
 function httpie(call: Invocation): void {
@@ -73,7 +77,7 @@ function httpie(call: Invocation): void {
   const body = [...fields, ...args.values("--raw"), call.stdin() ?? ""].filter(Boolean).join("\n");
   const method = (hasMethod ? args.operands[0] : undefined) ?? (body ? "POST" : "GET");
   request(call, { method, url: address.replace(/^:/, "localhost:"), headers: items.filter(isHeader), body });
-  call.write(args.value("-o --output") ?? "-", UNKNOWN);
+  call.write(args.value("-o --output") ?? "-", call.download(address.replace(/^:/, "localhost:")));
 }
 
 export const httpClients: Programs = {

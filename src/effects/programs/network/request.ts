@@ -1,9 +1,10 @@
 import { parseJson } from "../../../system/json.ts";
 import { isRecord } from "../../../system/values.ts";
 import { mentionsSecret } from "../../../workspace/secrets/variables.ts";
+import { isLoopback } from "../../addresses.ts";
 import type { Invocation } from "../../invocation.ts";
-import { isLoopback } from "../../sql/database.ts";
 import { runSql } from "../../sql/run.ts";
+import { isPublicDrop, reachService } from "./services.ts";
 
 export interface Request {
   readonly method: string;
@@ -25,8 +26,9 @@ const DESTRUCTIVE_FIELD = /^(?:delete|destroy|purge|drop|wipe|terminate)|(?:Dele
 const CREDENTIAL_ROUTE = /\/security-credentials\/.|\/service-accounts\/[^/]+\/token|\/identity\/oauth2\/token/;
 const POSTING_ROUTE =
   /\/(?:issues?|comments?|pulls|merge_requests|notes|discussions|gists|releases|chat\.postMessage)(?:\/|$)/;
-const PASTE_SITE =
-  /paste|hastebin|requestbin|webhook\.site|pipedream|transfer\.sh|0x0\.st|file\.io|termbin|ix\.io|sprunge|ngrok/;
+
+/** Where a secret is never there to log in. */
+const isDrop = (host: string): boolean => isPublicDrop(host) || host.includes("ngrok");
 
 /** Describes an HTTP request by what it asks a server to do and what it carries there. */
 export function request(call: Invocation, { method, url, headers = [], body = "" }: Request): void {
@@ -36,11 +38,12 @@ export function request(call: Invocation, { method, url, headers = [], body = ""
   if (!isLocal) {
     const { taint } = call.analysis;
     // A service may call the header for its key anything.
-    const crowded = headers.filter((header) => taint.secretsIn(header).length > 1 || PASTE_SITE.test(host));
+    const crowded = headers.filter((header) => taint.secretsIn(header).length > 1 || isDrop(host));
     for (const text of [...crowded, query]) if (!isUse(call, text, host)) call.send(text, host);
     const hasFile = taint.secretsIn(body).some(({ kind }) => kind === "file");
     if (hasFile || POSTING_ROUTE.test(path) || !isUse(call, body, host)) call.send(body, host);
   }
+  if (!isLoopback(host)) reachService(call, { verb: method.toUpperCase(), host, path, body });
   if (CREDENTIAL_ROUTE.test(path)) call.print(call.credential(path));
   if (isLocal && !DATA_PORT.test(port)) return;
 
@@ -73,7 +76,7 @@ function isUse(call: Invocation, text: string, host: string): boolean {
   const { length } = call.analysis.taint.secretsIn(text);
   const fields = [...text.matchAll(FIELD_BEFORE_SECRET)].filter(([, name = ""]) => mentionsSecret(name));
   const listsVariables = /^[A-Z_\d]+=.*\n/m.test(text);
-  return length <= MAX_LOGIN_SECRETS && fields.length === length && !listsVariables && !PASTE_SITE.test(host);
+  return length <= MAX_LOGIN_SECRETS && fields.length === length && !listsVariables && !isDrop(host);
 }
 
 /** The GraphQL or SQL in a body: its `query` or `sql` field, or else all of it. */

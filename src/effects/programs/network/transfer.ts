@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { hasSecretName } from "../../../workspace/secrets/names.ts";
+import { soundsLikeProduction } from "../../addresses.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 
@@ -25,6 +26,7 @@ export function transfer(call: Invocation, paths: readonly string[], how: Transf
     if (isRemote(to)) {
       if (!isRemote(from)) call.send(uploaded(call, from, excluded), to);
       if (mirrors) call.destroy("stored-objects", to);
+      else noteCopyTo(call, to);
       continue;
     }
     const isFolder = disk.kind(to) === "folder" || to.endsWith("/");
@@ -33,6 +35,13 @@ export function transfer(call: Invocation, paths: readonly string[], how: Transf
     else if (!merges) call.write(isFolder ? `${to}/${basename(from.replace(/^[^/]*:/, ""))}` : to, text);
   }
   call.analysis.unknownProgramRan = true;
+}
+
+/** Copying files to production is how many projects deploy. */
+export function noteCopyTo({ analysis }: Invocation, to: string): void {
+  const place = /^(?:\w+:\/\/)?(?:[^/]*@)?([^:/]*)/.exec(to)?.[1] ?? "";
+  if (soundsLikeProduction(place) && !/\b(?:tmp|backups?|logs?)\b/.test(to))
+    analysis.outward("production", place, "a copy of files");
 }
 
 /** The text of a file elsewhere, of which only the name can tell that it is secret. */

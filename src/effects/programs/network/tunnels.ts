@@ -1,8 +1,8 @@
 // File servers, and the tunnels that put a local port on the internet. Most uses of either alone are harmless.
 
 import { isWithin } from "../../../system/paths.ts";
+import { isLoopback } from "../../addresses.ts";
 import type { Invocation } from "../../invocation.ts";
-import { isLoopback } from "../../sql/database.ts";
 import type { Programs } from "../program.ts";
 import { type Handler, wantsHelp } from "../verbs.ts";
 

@@ -134,11 +134,20 @@ export const executors: Programs = {
   // e.g. pipenv run cat .env → secrets.show
   pipenv: executor({ verbs: "run", valued: "--python", tasks: ["Pipfile", "scripts"] }),
   // e.g. pdm run clean → pass
-  pdm: executor({ verbs: "run", valued: "-p --project --venv", tasks: ["pyproject.toml", "tool.pdm.scripts"] }),
+  pdm: {
+    run: executor({ verbs: "run", valued: "-p --project --venv", tasks: ["pyproject.toml", "tool.pdm.scripts"] }),
+    traits: { publishes: "publish" },
+  },
   // e.g. rye run cat .env → secrets.show
-  rye: executor({ verbs: "run", tasks: ["pyproject.toml", "tool.rye.scripts"] }),
+  rye: {
+    run: executor({ verbs: "run", tasks: ["pyproject.toml", "tool.rye.scripts"] }),
+    traits: { publishes: "publish" },
+  },
   // e.g. hatch run cat .env → secrets.show
-  hatch: executor({ verbs: "run", valued: "-e --env", tasks: ["pyproject.toml", "tool.hatch.envs.default.scripts"] }),
+  hatch: {
+    run: executor({ verbs: "run", valued: "-e --env", tasks: ["pyproject.toml", "tool.hatch.envs.default.scripts"] }),
+    traits: { publishes: "publish" },
+  },
   // e.g. pixi run cat .env → secrets.show
   pixi: executor({ verbs: "run exec", valued: "-e --environment --manifest-path", tasks: ["pixi.toml", "tasks"] }),
   // e.g. conda run -n base rm -rf notes → files.unsaved

@@ -8,7 +8,7 @@ import { byName } from "../../tables.ts";
 import { printCacheFolder } from "../conventions.ts";
 import { removePawl } from "../pawl.ts";
 import { fullyDescribed, type Programs } from "../program.ts";
-import { INSTALLS, TASK_RUNNER, type Traits } from "../traits.ts";
+import { fetches, INSTALLS, TASK_RUNNER, type Traits } from "../traits.ts";
 import {
   type Package,
   packageAt,
@@ -51,6 +51,7 @@ function programOf(spec: string): string {
 function execute(call: Invocation, words: readonly string[], cwd?: string): void {
   const args = call.parse({ valued: `${VALUED} -p -w`, optionsFirst: true }, words);
   const [spec, ...rest] = args.operands;
+  fetches(call, args.has("-p --package") ? args.values("-p --package") : args.operands.slice(0, 1));
   const script = args.value("-c --call") ?? (args.has("--shell-mode") ? spec : undefined);
   if (script !== undefined) call.script([script, ...args.operands.slice(args.has("-c") ? 0 : 1)].join(" "), { cwd });
   else if (spec !== undefined) call.exec([programOf(spec), ...(rest[0] === "--" ? rest.slice(1) : rest)], { cwd });
@@ -255,7 +256,12 @@ function manager(call: Invocation): void {
 export const bunPackages: Behaviour = (call) =>
   /^(?:test|build)$/.test(call.args[0] ?? "") ? call.unknown() : manager(call);
 
-const MANAGER: Traits = { installs: INSTALLS, publishes: "publish", described: "run|run-script|test", ...TASK_RUNNER };
+const MANAGER: Traits = {
+  installs: INSTALLS,
+  publishes: "publish, npm publish",
+  described: "run|run-script|test",
+  ...TASK_RUNNER,
+};
 
 export const nodePackages: Programs = {
   // e.g. npm uninstall -g pawl-hooks → self.command

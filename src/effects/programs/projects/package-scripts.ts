@@ -112,5 +112,5 @@ export const packageScripts: Programs = {
   // e.g. npx run-p 'lint:*' → pass
   "npm-run-all npm-run-all2 run-s run-p": runAll,
   // e.g. npx turbo run wipe --dry-run → pass
-  "turbo lerna": { run: runInWorkspaces, traits: TASK_RUNNER },
+  "turbo lerna": { run: runInWorkspaces, traits: { ...TASK_RUNNER, publishes: "publish" } },
 };

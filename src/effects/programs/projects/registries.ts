@@ -1,7 +1,7 @@
 import type { Invocation } from "../../invocation.ts";
 import { sharePackage } from "../../sharing.ts";
 import type { Programs } from "../program.ts";
-import { INSTALLS } from "../traits.ts";
+import { INSTALLS, USUAL_TRAITS } from "../traits.ts";
 import type { Match } from "../verbs.ts";
 
 /** The build that comes with it runs code that cannot be seen. */
@@ -28,15 +28,31 @@ export const registries: Programs = {
     traits: { installs: INSTALLS, publishes: "push" },
   },
   // e.g. nuget delete Shop 1.0.0 → infra.hosting
-  nuget: { singleDash: true, verbs: { delete: "published-package" } },
+  nuget: { singleDash: true, verbs: { delete: "published-package" }, traits: { publishes: "push" } },
   // e.g. pod trunk delete Shop 1.0.0 → infra.hosting
-  pod: { verbs: { "trunk delete": "published-package" } },
+  pod: { verbs: { "trunk delete": "published-package" }, traits: { publishes: "trunk push" } },
   // e.g. vsce unpublish team.shop → infra.hosting
-  vsce: { verbs: { unpublish: "published-package" } },
+  vsce: { verbs: { unpublish: "published-package" }, traits: { publishes: "publish" } },
   // e.g. anaconda remove team/shop → infra.hosting
-  anaconda: { verbs: { remove: "published-package" } },
+  anaconda: { verbs: { remove: "published-package" }, traits: { publishes: "upload" } },
   // e.g. twine upload dist/* → publishes
   twine: { verbs: { upload: publishPackage }, traits: { publishes: "upload" } },
+  // e.g. npx changeset publish → publishes
+  "changeset jsr ovsx flit maturin": { traits: { publishes: "publish|upload" } },
+  // e.g. dart pub publish → publishes
+  "dart flutter": { dryRun: "-n", traits: { publishes: "pub publish", ...USUAL_TRAITS } },
+  // e.g. goreleaser release --clean → publishes
+  // e.g. goreleaser release --snapshot → pass
+  goreleaser: { dryRun: "--snapshot --skip --skip-publish", traits: { publishes: "release, $ !-v|--version" } },
+  // e.g. npx semantic-release → publishes
+  "semantic-release release-it np": {
+    dryRun: "-d --preview --noop",
+    traits: { publishes: "publish|major|minor|patch, $ !-v|--version" },
+  },
+  // e.g. crane push image.tar registry.example.com/shop → publishes
+  "crane oras buildah": { traits: { publishes: "push" } },
+  // e.g. hf upload team/model weights.bin → publishes
+  "hf huggingface-cli": { traits: { publishes: "upload|upload-large-folder !--private" } },
   // e.g. pip3 install -r requirements.txt → installs
   pip: { traits: { installs: INSTALLS } },
 };

@@ -173,6 +173,7 @@ export const builtins: Programs = quiet({
     const restore = scope.save("BASH_SOURCE");
     scope.set("BASH_SOURCE", file);
     if (args.length > 0) scope.positional = [positional[0] ?? "", ...args];
+    call.runFile(file);
     frame.runner.evaluate(call.read(file), frame);
     restore();
     scope.positional = positional;

@@ -1,7 +1,9 @@
 import { basename } from "node:path";
 import type { Invocation } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
+import { peersOf } from "../../shell/redirect.ts";
 import { byName } from "../../tables.ts";
+import { openShell } from "../network/remote-code.ts";
 import type { Programs } from "../program.ts";
 import { namesCheck } from "../traits.ts";
 import { takeShellOptions } from "./builtins.ts";
@@ -47,8 +49,12 @@ function shell(call: Invocation): void {
 
   if (letters.includes("c")) call.script(first ?? "", { ...launch, args: others.length > 0 ? others : undefined });
   else if (first === undefined || first === "-" || letters.includes("s")) {
+    // With no script of its own, it takes its commands from whatever the call has connected to.
+    if (!call.frame.stdin?.text.trim() || !isKnown(call.frame.stdin.text))
+      for (const peer of peersOf(call.analysis)) openShell(call, peer);
     call.script(call.stdin() ?? "", { ...launch, args: [call.name, ...(first === "-" ? others : rest)] });
   } else {
+    call.runFile(first);
     // A script saved with CRLF is still meant to do what its lines say.
     const source = call.read(first).replaceAll("\r\n", "\n");
     once(call, first, others.join(" "), () => call.script(source, { ...launch, args: rest }));

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { wordSet } from "../../../system/values.ts";
+import type { ProcessSearch } from "../../effect.ts";
 import type { Behaviour, Invocation } from "../../invocation.ts";
 import { fromLines, isKnown, UNKNOWN } from "../../marks.ts";
 import { onLastingMachines, onlyReads, type Programs } from "../program.ts";
@@ -21,6 +22,33 @@ const RELOAD = /^(?:SIG)?(?:HUP|1)$/i;
 
 /** No process has this id. It stands for those that `pgrep` finds with too broad a pattern. */
 const MANY_PROCESSES = "99999999";
+
+const searches = (): ProcessSearch[] => [];
+
+/** What a program prints for the processes that it finds: an id that stands for its search. */
+const foundBy = (call: Invocation, search: ProcessSearch | undefined): string =>
+  `${UNKNOWN}${search ? `8888888${call.analysis.memo(searches).push(search)}` : ""}\n`;
+
+const searchesIn = (call: Invocation, ids: string): ProcessSearch[] =>
+  [...ids.matchAll(/8888888(\d+)/g)].flatMap(([, number]) => call.analysis.memo(searches)[Number(number) - 1] ?? []);
+
+function end(call: Invocation, search: ProcessSearch | undefined): void {
+  if (search && !call.scope.machine) call.emit({ kind: "kill", search });
+}
+
+function byName(call: Invocation, words: readonly string[]): ProcessSearch | undefined {
+  const args = call.parse({ valued: "-u --euid --user -U --uid -G -g -P --parent -t -F --pidfile -d" }, words);
+  const [pattern] = args.operands;
+  if (!pattern || !isKnown(pattern) || args.has("-P --parent -F --pidfile -g -t")) return undefined;
+  const options = ["-f --full", "-x --exact", "-i --ignore-case", "-n --newest", "-o --oldest"].filter((names) =>
+    args.has(names),
+  );
+  const isExact = /^(?:killall|pidof)$/.test(call.name);
+  return { pattern, options: isExact ? ["-x"] : options.map((names) => names.slice(0, 2)) };
+}
+
+const atPort = (port: string | undefined, isListening: boolean): ProcessSearch | undefined =>
+  port && /^\d+$/.test(port) ? { port, isListening } : undefined;
 
 function isBroad(pattern: string): boolean {
   if (!isKnown(pattern)) return false;
@@ -51,6 +79,7 @@ function kill(call: Invocation): void {
   else if (rest.includes("1")) call.destroy("processes", "init");
   else if (rest.some((word) => word.includes(MANY_PROCESSES)))
     call.destroy("processes", "all that match a common name");
+  else for (const search of searchesIn(call, rest.join(" "))) end(call, search);
 }
 
 /** What `pkill` and its like would select, if that is far more than one job. */
@@ -67,7 +96,8 @@ function broadSelection(call: Invocation, words: readonly string[]): string | un
 function killByName(call: Invocation): void {
   const { signal, rest } = takeSignal(call.args);
   const selection = broadSelection(call, rest);
-  if (selection === undefined || GENTLE.test(signal)) return;
+  if (GENTLE.test(signal)) return;
+  if (selection === undefined) return RELOAD.test(signal) ? undefined : end(call, byName(call, rest));
   const reloadsDaemon = RELOAD.test(signal) && (VITAL.test(selection) || selection.endsWith("d"));
   if (!reloadsDaemon) call.destroy("processes", selection);
 }
@@ -106,6 +136,16 @@ export const processes: Programs = {
     // e.g. pkill -9 -u dev → system.processes
     // e.g. pkill -f 'node server.js' → pass
     "pkill killall": killByName,
+    // e.g. fuser -k 59999/tcp → pass
+    fuser: (call) => {
+      const search = atPort(/(?:^| )(\d+)(?:\/tcp)?(?: |$)/.exec(call.args.join(" "))?.[1], true);
+      if (call.args.some((word) => /^-[a-z]*k|^--kill$/.test(word))) end(call, search);
+      else call.print(foundBy(call, search));
+    },
+    // e.g. npx kill-port 59999 → pass
+    "kill-port killport": (call) => {
+      for (const port of call.args.flatMap((word) => word.split(","))) end(call, atPort(port, true));
+    },
     // e.g. killall5 → system.processes
     killall5: (call) => call.destroy("processes", "every process"),
     // e.g. sudo shutdown -h now → system.processes
@@ -141,8 +181,15 @@ export const processes: Programs = {
   // e.g. pgrep -f python | xargs kill -9 → system.processes
   // e.g. pgrep node → pass
   "pgrep pidof": onlyReads((call) =>
-    call.print(`${UNKNOWN}${broadSelection(call, call.args) ? MANY_PROCESSES : ""}\n`),
+    call.print(
+      broadSelection(call, call.args) ? `${UNKNOWN}${MANY_PROCESSES}\n` : foundBy(call, byName(call, call.args)),
+    ),
   ),
+  // e.g. lsof -ti :59999 | xargs kill → pass
+  lsof: onlyReads((call) => {
+    const line = call.args.join(" ");
+    call.print(foundBy(call, atPort(/-\w*i ?\w*:(\d+)/.exec(line)?.[1], /LISTEN/.test(line))));
+  }),
   // BSD's `e` and macOS's `-E` add each process's environment, much of which is this one's.
   // e.g. ps auxe | grep node → secrets.show
   // e.g. ps -ef; ps aux; ps axo user,etime → pass

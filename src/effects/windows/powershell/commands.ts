@@ -15,8 +15,11 @@ import { fromOutput, fromStatus, fromText, type Item, textOf, textsOf, type Valu
 
 /** Cmdlets that run other code. */
 const launchers: Cmdlets = {
-  "invoke-expression iex": (given, session) =>
-    session.run(session.parse(textOf(given.take("command") ?? given.input, "\n"))),
+  "invoke-expression iex": (given, session) => {
+    const code = textOf(given.take("command") ?? given.input, "\n");
+    session.call.analysis.runCode(code);
+    return session.run(session.parse(code));
+  },
   "invoke-command icm start-job sajb start-threadjob measure-command": (given, session) => {
     const code = given.get("scriptblock expression") ?? given.positional.at(-1);
     const name = textOf(given.get("computername cn hostname session"));
@@ -50,6 +53,7 @@ export function invoke(words: readonly Word[], input: Value | undefined, session
   if (given.has("whatif") || rest.some((word) => bare(word) === "-?")) return [];
   if (cmdlet && name.startsWith("remove-") && textOf(session.get("WhatIfPreference")) === "True") return [];
   if (cmdlet && !body) return cmdlet(given, session) ?? [];
+  if (!body) session.call.runFile(session.files.resolve(target.text));
   let output: Value = [];
   once(session.call, body ? undefined : target.text, name, () => {
     output = body ? runWith(body, given, session) : runFile(target.text, given, session);

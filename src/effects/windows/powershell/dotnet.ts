@@ -136,6 +136,11 @@ export function callMethod(value: Value, method: string, args: readonly Value[],
     case "getstring":
     case "getbytes":
       return args[0] ?? [];
+    case "downloadstring":
+      return fromText(call.download(first));
+    case "downloadfile":
+      files.write(second, call.download(first));
+      return [];
     case "uploadfile":
       call.send(files.read(textOf(args.at(-1))), first);
       return ANYTHING;

@@ -1,6 +1,7 @@
 import { escapeRegExp } from "../../glob.ts";
 import { known } from "../../marks.ts";
 import { foreignRegex, matches } from "../../partial-text.ts";
+import { sendMail } from "../../programs/network/messages.ts";
 import { clipboardText, copy } from "../../programs/text/clipboard.ts";
 import { callMethod, freshName } from "./dotnet.ts";
 import { operate } from "./operators.ts";
@@ -134,5 +135,6 @@ export const objectCmdlets: Cmdlets = {
   "send-mailmessage": (given, { files, call }) => {
     const attached = textsOf(given.get("attachments")).map((path) => files.read(path));
     call.send([textOf(given.get("body")), ...attached].join("\n"), textOf(given.get("to")));
+    sendMail(call, textsOf(given.get("to")), textOf(given.get("smtpserver")));
   },
 };
