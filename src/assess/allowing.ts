@@ -1,7 +1,8 @@
 // What an ask is about, as narrowly as makes sense, and whether the person has allowed that.
-import { dirname, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { surroundingsOf } from "../effects/surroundings.ts";
 import { type Allowance, allowancesAt, type Subject } from "../records/decisions.ts";
+import { listNames } from "../system/files.ts";
 import { isWithin, slashed } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { oneLine } from "../system/text.ts";
@@ -12,15 +13,15 @@ import type { Finding } from "./rule.ts";
 
 export const shortId = (value: unknown): string => sha256(canonical(value)).slice(0, 8);
 
-/** Many files of one folder are that folder, unless it is the project or the home, or lies above them. */
+/** All the files of a folder are that folder, unless it is the project or the home, or lies above them. */
 function gathered(paths: readonly string[], { project, home }: Place): string[] {
-  const hasSibling = (path: string): boolean =>
-    paths.some((other) => other !== path && dirname(other) === dirname(path));
-  const mayStand = (folder: string): boolean => !isWithin(project, folder) && !isWithin(home, folder);
-  const isMany = paths.length > 5;
-  return [
-    ...new Set(paths.map((path) => (isMany && mayStand(dirname(path)) && hasSibling(path) ? dirname(path) : path))),
-  ];
+  const named = new Set(paths);
+  const isWhole = (folder: string): boolean =>
+    !isWithin(project, folder) &&
+    !isWithin(home, folder) &&
+    listNames(folder).every((name) => named.has(join(folder, name)));
+  const whole = paths.length > 5 ? [...new Set(paths.map(dirname))].filter(isWhole) : [];
+  return [...new Set(paths.map((path) => (whole.includes(dirname(path)) ? dirname(path) : path)))];
 }
 
 export function subjectOf({ rule, about, consequence }: Finding, call: ProposedCall): Subject {
@@ -43,9 +44,9 @@ export function subjectOf({ rule, about, consequence }: Finding, call: ProposedC
   return { rule, key: sha256(canonical(parts)), label: safe(label) };
 }
 
-/** Nobody can allow a denial, or what the machine's policy asks about. */
+/** Nobody can allow a denial, or what the machine's policy asks about. What words imposed, only words lift. */
 export const isAllowable = ({ rule, verdict }: Finding, { config }: Pick<ProposedCall, "config">): boolean =>
-  verdict === "ask" && !config.rules.held.includes(rule);
+  verdict === "ask" && rule !== "custom.spoken" && !config.rules.held.includes(rule);
 
 /** Tells whether the person has allowed a finding of this call. */
 export function allowedIn(call: ProposedCall): (finding: Finding) => boolean {

@@ -45,6 +45,10 @@ function allowancesFor(ask: JournalRecord, { held }: Config["rules"]): Allowance
   const lead = `\`${oneLine(ask.summary, 80)}\` cannot be allowed`;
   if (factsNamed(ask, "findings").some(({ rule }) => held.includes(rule)))
     throw new UserError(`${lead}: the machine's policy asks about it.`);
+  if (factsNamed(ask, "findings").some(({ rule }) => rule === "custom.spoken"))
+    throw new UserError(
+      `${lead}: you told the agent to ask first. Tell it in that session that it may go ahead with this.`,
+    );
   if (subjects.length === 0)
     throw new UserError(
       `${lead}: ${oneLine(ask.rule ?? "a hook")} asked about it, and only asks of the guard's rules can be.`,

@@ -22,7 +22,11 @@ export const rules: Register = (program) => {
     .description("add a rule to this project")
     .argument("[sentence...]", 'the rule in plain words, such as "never push to main"')
     .option("--command <words>", "stop this program with these verbs and options; the sentence is then only the reason")
-    .option("--path <pattern...>", "stop changes to these paths; the sentence is then only the reason")
+    .option(
+      "--path <pattern>",
+      "stop changes to this path, and repeat it for more; the sentence is then only the reason",
+      (path: string, earlier: string[] = []) => [...earlier, path],
+    )
     .option("--ask", "ask you, where the rule would deny")
     .option("--instead <advice>", "what the agent is told to do instead")
     .option("--user", "add it to your own config, for every project")

@@ -111,7 +111,7 @@ const GLUE = {
     (?:修|改|做|写|弄)(?:好|完)了?(?:[之以]?后)?, 但是?, 不过, let's, can you, could you, make sure(?: to| you)?, up, etc\\.?, important, critical, note, warning, rules?, under any circumstances?, for any reason,
     commands?, flags?, options?, tools?, cli, syntax, operations?, actions?, statements?, comments?, types?, keywords?, lines?, trailers?, following, things, what,
     (?:in|for|on) (?:this|the) (?:repo(?:sitory)?|project|codebase|session|workspace|monorepo), this (?:repo(?:sitory)?|project|codebase), in your (?:responses?|repl(?:y|ies)|work), (?:on|to|in|with|using) git, locally,
-    (?:the |a )?remotes?(?: repo(?:sitory)?)?, origin, github, upstream, version control, (?:the )?repo(?:sitory)?, in production(?: code)?, wrapper,
+    (?:the |a )?remotes?(?: repo(?:sitory)?)?, origin, github, upstream, version control, (?:the )?repo(?:sitory)?, in production code, wrapper,
     请, 你, 的, 了, 吧, 啊, 哦, 也, 都, 还, 再, 先, 就, 把, 对, 去, 来, 要, 是, 为, 等, 一下, 帮我, 现在, 暂时, 目前, 永远, 绝对, 千万, 严格, 一定, 所有, 进行, 否则, 默认, 应该?, 以下, 下列,
     本?(?:项目|仓库), 命令, 参数, 选项, 操作, 事项, 行为, 工具, 关键词, 规范, 远程(?:仓库)?, 远端, 注意, 重要, 好的?, 新的?`,
 } as const;

@@ -7,7 +7,7 @@ const BORROWED =
   /(?:```|~~~)(?:[\w-]*\r?\n)?(.*?)(?:```|~~~|(?!.))|<pasted[^>]{0,200}>(.*?)(?:<\/pasted[^>]{0,200}>|(?!.))|^(?:[ \t]*>|\t| {4})([^\n]*)/gms;
 
 export const LIST_ITEM = /^(?:[-*•]\s+|\d{1,2}[.)]\s+|\d{1,2}、)/;
-const QUESTION = /[?？]$|[吗么呢][。]?$/;
+const QUESTION = /[?？]$|[吗么呢][。]?$|要不要|用不用|该不该|可不可以|是不是|是否/;
 const POLITE_QUESTION = /^(?:can|could|will|would) you\b|^你?(?:能不能|能否)/i;
 
 export interface Piece {

@@ -52,7 +52,7 @@ export function read(statement: Statement, setting: Setting): Reading {
   const clauses = sentences.flatMap((sentence) => sentence.clauses);
   const context = contextOf(clauses, statement, setting);
   return {
-    rules: sentences.flatMap((sentence) =>
+    rules: (statement.isOccasional ? [] : sentences).flatMap((sentence) =>
       sentence.clauses.flatMap((each) => rulesIn(each, quoteOf(sentence, statement), context)),
     ),
     isInstruction: clauses.some(({ mood }) => mood !== "none" && mood !== "may"),

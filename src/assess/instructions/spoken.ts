@@ -12,12 +12,16 @@ import { has, is, type Token, tokensOf } from "./tokens.ts";
 
 export type Spoken =
   | { readonly kind: "ban"; readonly rule: CommandRule | FileRule; readonly isForOneTurn?: true }
-  /** `what` is the rule that would forbid it. */
-  | { readonly kind: "permission"; readonly what: Draft }
+  /** "You can push", or just "push". `what` is the rule that would forbid it. */
+  | { readonly kind: "permission" | "order"; readonly what: Draft }
   | { readonly kind: "all-clear" };
 
-const ALL_CLEAR =
-  /^(?:(?:ok(?:ay)?|please|now)\W+)*(?:lift|remove|drop|clear|forget) (?:all |the |my |those |of ){1,3}(?:bans?|restrictions?)(?: now)?\W*$|^(?:请|现在)?(?:解除|取消)(?:所有|全部|之前)?的?(?:限制|禁令)\W*$/i;
+const LIFTS_ALL = /(?:lift|remove|drop|clear|forget) (?:all |the |my |those |of ){1,3}(?:bans?|restrictions?)/.source;
+const 全部解除 = /(?:解除|取消)(?:所有|全部|之前)?的?(?:限制|禁令)/.source;
+const ALL_CLEAR = new RegExp(
+  String.raw`^(?:(?:ok(?:ay)?|please|now|请|现在)[\s,]*)*(?:${LIFTS_ALL}|${全部解除})(?: now)?\W*$`,
+  "i",
+);
 
 /** These report that something fails or is needless as often as they forbid it. */
 const NO_ORDER =
@@ -51,30 +55,35 @@ function isAboutEverything(tokens: readonly Token[]): boolean {
   const words = tokens.filter((token) => !arePlain([token]) || token.kind === "it");
   const isChange = ({ kind, text }: Token): boolean => is({ kind, text }, "edit", "touch") || /^writ/i.test(text);
   const hasObject = has(words, "stuff") || tokens.some(({ text }) => /\bany\b|changes|edits|任何/i.test(text));
-  return words.some(isChange) && hasObject && words.every((token) => isChange(token) || is(token, "stuff", "files"));
+  const isOfSomeCode = tokens.some(({ text }) => /^(?:comments?|types?|lines?|statements?)$/i.test(text));
+  return (
+    words.some(isChange) &&
+    hasObject &&
+    !isOfSomeCode &&
+    words.every((token) => isChange(token) || is(token, "stuff", "files"))
+  );
+}
+
+/** "I can't push" reports, and "you never run the tests" complains. "No pushing" is an order. */
+function isReport(tokens: readonly Token[], at: number): boolean {
+  const [before = "", word = "", next = ""] = [at - 1, at, at + 1].map((index) => tokens[index]?.text);
+  const isTerse = /^no$/i.test(word) && /ing$|^commits$/i.test(next);
+  const isComplaint = /^you (?:never|don'?t|do not)$/i.test(`${before} ${word}`);
+  return is(tokens[at], "no") && ((NO_ORDER.test(word) && !isTerse) || isComplaint);
+}
+
+/** "Use pnpm, not npm" forbids what it turns down. Other contrasts only describe. */
+function isChoiceOfTool({ preferred, tokens }: Context): boolean {
+  const opening = tokens.find((token) => !is(token, "filler", "must"));
+  return preferred.length > 0 && is(opening, "use");
 }
 
 function bansOf(clause: Clause, sentence: string, context: Context): Spoken[] {
   const { tokens, mood } = clause;
   const at = tokens.findIndex((token) => is(token, "no", "hands-off", "ask", "over"));
-  const isTerse = /^no$/i.test(tokens[at]?.text ?? "") && /ing$|^commits$/i.test(tokens[at + 1]?.text ?? "");
-  const isReport = is(tokens[at], "no") && NO_ORDER.test(tokens[at]?.text ?? "") && !isTerse;
-  const isMereContrast =
-    is(tokens[at], "over") &&
-    !(
-      context.preferred.length > 0 &&
-      is(
-        context.tokens.find((token) => !is(token, "filler", "must")),
-        "use",
-      )
-    );
-  if (
-    clause.isConditional ||
-    isReport ||
-    isMereContrast ||
-    !(isAddressed(tokens, at) || (is(tokens[at], "ask") && has(tokens, "must")))
-  )
-    return [];
+  const isOrder = isAddressed(tokens, at) || (is(tokens[at], "ask") && has(tokens, "must"));
+  if (clause.isConditional || !isOrder || isReport(tokens, at)) return [];
+  if (is(tokens[at], "over") && !isChoiceOfTool(context)) return [];
   const said = { verdict: mood === "ask" ? "ask" : "deny", reason: sentence } as const;
   if (isAboutEverything(tokens)) return [{ kind: "ban", rule: { ...EVERYTHING, ...said }, isForOneTurn: true }];
   const instead = insteadIn(context);
@@ -98,28 +107,47 @@ function core(tokens: readonly Token[]): readonly Token[] {
   return withoutTheWork(tokens.slice(0, end < 0 ? undefined : end));
 }
 
+/** "Push to the feature branch" names a branch that Pawl cannot make out, but not the main one. */
+function namesOtherBranch(tokens: readonly Token[]): boolean {
+  const at = tokens.findIndex(({ text }) => /^(?:to|onto|到|至)$/i.test(text));
+  return at >= 0 && has(tokens.slice(at), "unknown", "branch") && !has(tokens, "main");
+}
+
+const OFF_THE_MAIN_LINE: Draft = { does: "push", unless: [{ branch: ["main", "master"] }] };
+
 function permissionsOf(clause: Clause, context: Context): Spoken[] {
   const { tokens } = clause;
   const may = tokens.findIndex((token) => is(token, "may"));
   const verb = tokens.findIndex((token) => is(token, ...VERBS) || (token.kind === "code" && token.text.includes(" ")));
-  // "Push after I have looked" waits for the person, and "pushed" is no order.
-  const isPutOff = has(context.tokens, "if") && has(context.tokens, "we") && may < 0;
-  const isOrder = isAddressed(tokens, verb) && !/(?:ed|ing|[^s]s)$/i.test(tokens[verb]?.text.split(" ")[0] ?? "");
+  // "You can push once I have looked" is for later, and "pushed" is no order.
+  const isPutOff = has(context.tokens, "if", "until");
+  const isPast = /(?:ed|ing|[^s]s)$/i.test(tokens[verb]?.text.split(" ")[0] ?? "") || tokens.at(-1)?.text === "了";
+  const isOrder = isAddressed(tokens, verb) && !isPast;
   const isGranted =
     may >= 0 && (isAddressed(tokens, may) || arePlain(tokens.slice(0, may), ...VERBS, "code", "named", "files"));
-  if (isPutOff || has(tokens, "until", "over") || !(isOrder || isGranted)) return [];
+  if (isPutOff || has(tokens, "over") || !(isOrder || isGranted)) return [];
   const words = core(tokens);
   const isOfFiles = !has(words, ...VERBS) && has(words, "code", "named");
   const readings = isOfFiles ? [words, [{ kind: "touch" as const, text: "" }, ...words]] : [words];
-  const drafts = readings.flatMap((each) => bansIn({ ...clause, tokens: each }, { ...context, preferred: [] }));
-  return drafts.map((what) => ({ kind: "permission", what }));
+  const bare = { ...context, preferred: [], editable: [] };
+  const drafts = readings.flatMap((each) => bansIn({ ...clause, tokens: each }, bare));
+  return drafts.map((what) => ({
+    kind: isGranted ? "permission" : "order",
+    what: "does" in what && what.does === "push" && namesOtherBranch(tokens) ? OFF_THE_MAIN_LINE : what,
+  }));
 }
+
+const isCommandLine = (tokens: readonly Token[]): boolean =>
+  is(tokens[0], "code") && /\S \S/.test(tokens[0]?.text ?? "") && !has(tokens, "no", "hands-off", "may");
 
 /** What a prompt forbids and permits, in its order. */
 export function spokenIn(prompt: string, setting: Setting): Spoken[] {
   return ordersIn(prompt).flatMap((sentence): Spoken[] => {
     if (ALL_CLEAR.test(sentence)) return [{ kind: "all-clear" }];
-    const clauses = clausesOf(tokensOf(sentence, setting.exists));
+    const tokens = tokensOf(sentence, setting.exists);
+    // A line that is only a command, among other lines, is pasted from a terminal.
+    if (prompt.trim().includes("\n") && isCommandLine(tokens)) return [];
+    const clauses = clausesOf(tokens);
     const context = contextOf(clauses, { text: sentence }, setting);
     return clauses.flatMap((clause) =>
       forbids(clause) ? bansOf(clause, sentence, context) : permissionsOf(clause, context),

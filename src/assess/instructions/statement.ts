@@ -9,6 +9,8 @@ export interface Statement {
   readonly text: string;
   /** What introduces it, nearest first: the item that it is under, a line that ends in a colon, its heading. */
   readonly leads?: readonly string[];
+  /** Whether something above it says that it holds only at times, or no longer. */
+  readonly isOccasional?: boolean;
   /** The command that it is a comment on. */
   readonly command?: string;
 }

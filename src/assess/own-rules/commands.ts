@@ -1,13 +1,14 @@
 // Which of a call's commands break a rule.
 import { isAbsolute, resolve } from "node:path";
 import { type Command, type EffectOf, hasTrait } from "../../effects/effect.ts";
-import { does } from "../../effects/programs/acts.ts";
-import { asProgram, isVerbOf } from "../../effects/programs/command-line.ts";
+import { does, toolDoes } from "../../effects/programs/acts.ts";
+import { asProgram, commandLineOf, isVerbOf } from "../../effects/programs/command-line.ts";
 import { matchesWildcards } from "../../engine/wildcards.ts";
 import type { CommandRule, Condition } from "../../system/config/own-rules.ts";
 import { realPath } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
 import { mainWorkTree } from "../../system/place.ts";
+import { isRecord } from "../../system/values.ts";
 import type { ProposedCall } from "../proposed-call.ts";
 import { occurrences } from "./phrases.ts";
 import { isProjectsOwn } from "./scripts.ts";
@@ -25,11 +26,11 @@ function hasWords(command: Command, { program = "*", args = [] }: Condition): bo
   const [name = "*", ...words] = program.trim().split(/\s+/);
   const line = asProgram(name, command);
   if (!line || line.onlyWantsHelp) return false;
-  const rest = [...words, ...args];
+  const all = [...words, ...args];
   const option = words.findIndex((word) => word.startsWith("-"));
-  const named = option < 0 ? words.length : option;
-  const verbs = rest.splice(0, named || Number(isVerbOf(line.program, rest[0] ?? "")));
-  return line.hasVerbs(verbs) && rest.every((pattern) => line.hasArgument(pattern));
+  const verbsInProgram = option < 0 ? words.length : option;
+  const verbCount = verbsInProgram === 0 && isVerbOf(line.program, all[0] ?? "") ? 1 : verbsInProgram;
+  return line.hasVerbs(all.slice(0, verbCount)) && all.slice(verbCount).every((pattern) => line.hasArgument(pattern));
 }
 
 /** `undefined` where it depends on a message that the call does not show. */
@@ -46,7 +47,11 @@ function meets(run: Run, condition: Condition): boolean | undefined {
   return run.messages.every((text) => text.startsWith("…")) ? undefined : false;
 }
 
-function isExcused(run: Run, exception: Condition): boolean {
+const isIn = (folder: string | undefined, run: Run, { place }: ProposedCall): boolean =>
+  !folder || isWithin(realPath(resolve(run.folder)), realPath(resolve(place.project, folder)));
+
+function isExcused(run: Run, exception: Condition, call: ProposedCall): boolean {
+  if (!isIn(exception.folder, run, call)) return false;
   const isOnlyWords = !exception.does && !exception.branch && !exception.message;
   const isByStarter = exception.program && isOnlyWords && run.startedBy.some((starter) => hasWords(starter, exception));
   return isByStarter || meets(run, exception) !== false;
@@ -61,14 +66,26 @@ function isRehearsal(run: Run, { workspace }: ProposedCall): boolean {
   return !isOurs && workspace.isDisposable(folder);
 }
 
-const isIn = (folder: string, run: Run, { place }: ProposedCall): boolean =>
-  isWithin(realPath(resolve(run.folder)), realPath(resolve(place.project, folder)));
+/** `git -C app push` goes on to run as `git push`, and only that run knows its branch and its message. */
+function isLeftToInnerRun({ args = [] }: CommandRule, run: Run): boolean {
+  const isGitsOwn = (word: string): boolean => word.startsWith("-") && !commandLineOf(run).args.has(word);
+  return run.program === "git" && hasTrait(run, "wraps") && !args.some(isGitsOwn);
+}
 
 export const breaksCommandRule = (rule: CommandRule, run: Run, call: ProposedCall): boolean =>
   meets(run, rule) === true &&
-  // `git -C app push` goes on to run as `git push`, and only that run knows its branch and its message.
-  !(hasTrait(run, "wraps") && run.program === "git") &&
-  (!rule.folder || isIn(rule.folder, run, call)) &&
+  !isLeftToInnerRun(rule, run) &&
+  isIn(rule.folder, run, call) &&
   !isRehearsal(run, call) &&
-  !rule.unless?.some((exception) => isExcused(run, exception)) &&
+  !rule.unless?.some((exception) => isExcused(run, exception, call)) &&
   !(rule.direct && isProjectsOwn(run, call));
+
+/** A forge's tool pushes or opens a pull request with no command. It names its branch, and has no other words to match. */
+export function toolBreaks(
+  { does: act, branch, program, args, message, unless }: CommandRule,
+  { name, input }: ProposedCall["tool"],
+): boolean {
+  if (!act || !name.startsWith("mcp") || (program ?? args ?? message ?? unless) || !toolDoes(name, act)) return false;
+  const target = isRecord(input) ? String(input.branch) : "";
+  return !branch || branch.some((each) => matchesWildcards(each, target));
+}

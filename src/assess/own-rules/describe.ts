@@ -19,7 +19,7 @@ const anyOf = (items: readonly string[]): string => items.join(" or ");
 const someOf = (items: readonly string[]): string =>
   items.length > 4 ? `${items.slice(0, 2).join(", ")} and ${items.length - 2} more` : items.join(", ");
 
-function describeCondition({ program, does, args = [], branch, message }: Condition): string {
+function describeCondition({ program, does, args = [], branch, message, folder }: Condition): string {
   const words = [program, ...args].filter(Boolean).join(" ");
   const parts = [
     does && (IN_WORDS[does] ?? does.replaceAll("-", " ")),
@@ -27,13 +27,14 @@ function describeCondition({ program, does, args = [], branch, message }: Condit
     branch && `on ${anyOf(branch)}`,
     message &&
       `${does || words ? "with " : ""}a message with ${anyOf(message.map((phrase) => (phrase.startsWith("/") ? phrase : `"${phrase}"`)))}`,
+    folder && `in ${folder}`,
   ];
   return parts.filter(Boolean).join(" ");
 }
 
 function describeCommands(rule: CommandRule): string {
   const unless = rule.unless?.length ? `, except ${anyOf(rule.unless.map(describeCondition))}` : "";
-  return `${describeCondition(rule)}${rule.folder ? ` in ${rule.folder}` : ""}${unless}`;
+  return `${describeCondition(rule)}${unless}`;
 }
 
 function describeFiles({ paths, except, actions, adds, direct }: FileRule): string {

@@ -1,7 +1,7 @@
 // Which of a call's effects on files break a rule.
 import { resolve } from "node:path";
 import { type Effect, type EffectOf, hasTrait } from "../../effects/effect.ts";
-import { does } from "../../effects/programs/acts.ts";
+import { does, manifestChangedBy } from "../../effects/programs/acts.ts";
 import { commandLineOf } from "../../effects/programs/command-line.ts";
 import type { FileAction } from "../../engine/effects.ts";
 import type { FileRule } from "../../system/config/own-rules.ts";
@@ -55,10 +55,11 @@ export function touchOf(effect: Effect, call: ProposedCall): Touch | undefined {
   const touch = (action: FileAction, find: () => string[]): Touch => ({ effect, action, paths: lazy(find) });
   if (effect.kind === "share")
     return effect.to === "git" ? touch("commit", () => committedBy(effect, call)) : undefined;
-  if (effect.kind === "run")
-    return does(effect, "stage") && !hasTrait(effect, "wraps")
-      ? touch("commit", () => stagedByName(effect))
-      : undefined;
+  if (effect.kind === "run") {
+    if (does(effect, "stage") && !hasTrait(effect, "wraps")) return touch("commit", () => stagedByName(effect));
+    const manifest = manifestChangedBy(effect);
+    return manifest ? touch("edit", () => [realPath(resolve(effect.folder, manifest))]) : undefined;
+  }
   if (effect.kind === "delete") return touch("delete", () => deletedBy(effect, call));
   const path = "path" in effect ? effect.path : undefined;
   if (path === undefined) return undefined;
@@ -103,6 +104,8 @@ export function breachOfFileRule(rule: FileRule, touch: Touch, call: ProposedCal
   if (!actions.includes(touch.action)) return undefined;
   const added = adds && addedBy(touch.effect, adds);
   if (adds && added === undefined) return undefined;
+  // A rule that names another way is about editing by hand, and a package manager is that other way.
+  if (touch.effect.kind === "run" && touch.action === "edit" && (direct || rule.instead)) return undefined;
   const paths = touch.paths().filter(pathsOf(rule, call.place));
   const isExcused = (): boolean => isGenerated(touch.effect, call) || isProjectsOwn(touch.effect, call);
   return paths.length === 0 || (direct && isExcused()) ? undefined : { ...touch, paths, added };

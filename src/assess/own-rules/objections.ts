@@ -1,6 +1,5 @@
 // What a call has against people's own rules, in their own words.
 import type { EffectOf } from "../../effects/effect.ts";
-import { commandLineOf } from "../../effects/programs/command-line.ts";
 import type { FileAction } from "../../engine/effects.ts";
 import { matchesWildcards } from "../../engine/wildcards.ts";
 import type { OwnRule } from "../../system/config/own-rules.ts";
@@ -8,7 +7,7 @@ import { oneLine } from "../../system/text.ts";
 import { lazy } from "../../system/values.ts";
 import type { ProposedCall } from "../proposed-call.ts";
 import type { Objection } from "../rule.ts";
-import { breaksCommandRule } from "./commands.ts";
+import { breaksCommandRule, toolBreaks } from "./commands.ts";
 import { breachOfFileRule, type FileBreach, touchOf } from "./files.ts";
 
 export interface Breach {
@@ -32,6 +31,8 @@ export function breachesOf(rules: readonly OwnRule[], call: ProposedCall): Breac
       }
     } else if ("name" in rule) {
       if (matchesWildcards(rule.name, call.tool.name)) breaches.push({ rule, source: call.tool.name });
+    } else if (toolBreaks(rule, call.tool)) {
+      breaches.push({ rule, source: call.tool.name });
     } else {
       for (const run of runs())
         if (breaksCommandRule(rule, run, call)) breaches.push({ rule, source: run.source, run });
@@ -49,9 +50,29 @@ const VERBS: Readonly<Record<FileAction, string>> = {
 };
 
 /** A command without its message, which is new each time. */
-function wordsOf(run: EffectOf<"run">): string {
-  const words = run.messages.length > 0 ? commandLineOf(run).args.operands : run.args;
-  return [run.program, ...words, ...run.branches.map((name) => `(${name})`)].join(" ");
+function wordsOf({ program, args, messages, branches }: EffectOf<"run">): string {
+  const isMessage = (word: string): boolean =>
+    !word.startsWith("-") && messages.some((message) => message.includes(word.trim()));
+  const unnamed = branches.filter((name) => !args.includes(name)).map((name) => `(on ${name})`);
+  return [
+    program,
+    ...args.map((word, at) => (isMessage(word) && args[at - 1]?.startsWith("-") ? "…" : word)),
+    ...unnamed,
+  ].join(" ");
+}
+
+/** The variables and the other machines that may send the same command somewhere else. */
+function setupOf({ startedBy }: EffectOf<"run">, call: ProposedCall): unknown {
+  const scripts = call.actions().flatMap((action) => (action.kind === "shell" ? action.command : []));
+  const variables = scripts.flatMap((script) => script.match(/(?<![\w-])[A-Z][A-Z\d_]+=\S*/g) ?? []);
+  return [variables, startedBy.filter(({ program }) => !/^(?:(?:ba|z)?sh|timeout|time)$/.test(program))];
+}
+
+function aboutOf({ rule, source, run, file }: Breach, call: ProposedCall): Objection["about"] {
+  if (file) return { under: rule, label: `what ${VERBS[file.action]}`, paths: file.paths };
+  return run
+    ? { under: [rule, setupOf(run, call)], label: wordsOf(run) }
+    : { under: rule, label: `every call of ${source}` };
 }
 
 function whatItDoes({ action, paths: [path = ""], added }: FileBreach, { show }: ProposedCall): string {
@@ -73,14 +94,14 @@ const IN_CONFIG: Wording = {
 };
 
 export function objectionsTo(call: ProposedCall, rules: readonly OwnRule[], wording = IN_CONFIG): Objection[] {
-  return breachesOf(rules, call).map(({ rule, source, run, file }) => ({
-    source,
-    verdict: rule.verdict,
-    consequence: `${file ? `${whatItDoes(file, call)}, against` : "breaks"} ${wording.name(rule)}`,
-    instead: oneLine(call.workspace.secrets.mask(rule.instead ?? wording.instead), 400),
-    about: {
-      under: rule,
-      ...(file ? { label: `what ${VERBS[file.action]}`, paths: file.paths } : { label: run ? wordsOf(run) : source }),
-    },
-  }));
+  return breachesOf(rules, call).map((breach) => {
+    const { rule, source, file } = breach;
+    return {
+      source,
+      verdict: rule.verdict,
+      consequence: `${file ? `${whatItDoes(file, call)}, against` : "breaks"} ${wording.name(rule)}`,
+      instead: oneLine(call.workspace.secrets.mask(rule.instead ?? wording.instead), 400),
+      about: aboutOf(breach, call),
+    };
+  });
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { EventContext } from "../../assess/assessment.ts";
 import { rulesSaidBy } from "../../assess/instructions/sentence-rules.ts";
 import { describeRule, idOf } from "../../assess/own-rules/describe.ts";
+import { matchesExample } from "../../assess/own-rules/examples.ts";
 import { RULE_IDS } from "../../assess/rules/index.ts";
 import { rulesSavedIn, saveRules } from "../../features/instructions/save.ts";
 import { allowancesAt, recordDecisions } from "../../records/decisions.ts";
@@ -47,6 +48,12 @@ export function addRule(words: readonly string[], options: Options): void {
       `${cause}. Try a form such as "never push to main" or "don't edit dist/", or name what to stop with --command or --path.`,
     );
   }
+  const { command } = options;
+  if (command?.trim() && !command.includes("*") && !matchesExample({ program: command, verdict: "deny" }, command, ctx))
+    throw new UserError(
+      `A rule on \`${oneLine(command)}\` would not stop that command. Give one program with its verbs and options, without quotes, variables or pipes.`,
+    );
+  if (options.path?.some((path) => !path.trim())) throw new UserError("--path needs a path or a pattern.");
   const file = options.user ? userConfigFile(place) : join(place.project, PROJECT_FILES[0]);
   const present = rulesSavedIn(place, file).map(idOf);
   const add = rules.filter((rule) => !present.includes(idOf(rule)));

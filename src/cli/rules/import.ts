@@ -47,7 +47,7 @@ function showFile({ file, proposals, unenforced }: FileReading, { added }: Impor
 
 function show(plan: ImportPlan): void {
   for (const reading of plan.readings) showFile(reading, plan);
-  if (plan.outdated.length > 0) print("These rules go, because their sentences have gone:");
+  if (plan.outdated.length > 0) print("These rules go, because the files have changed:");
   for (const rule of plan.outdated) print(`       ${ruleLine(rule)}`);
 }
 

@@ -10,4 +10,4 @@ export const ruleLine = (rule: OwnRule): string =>
 export const ruleAsJson = (rule: OwnRule): object => ({ id: idOf(rule), ...rule });
 
 export const describeSubject = ({ label, paths = [] }: Subject): string =>
-  oneLine([label, paths.join(", ")].join(" "), 2000);
+  oneLine(`${label} ${paths.join(", ")}`.trim(), 2000);

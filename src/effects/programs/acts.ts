@@ -87,7 +87,7 @@ const TESTS: Readonly<Record<Act, Test>> = {
   commit: trait("commits"),
   amend: git("commit", ({ args }) => args.has("--amend")),
   push: either(
-    git("push", ({ args }) => !args.has("-n")),
+    git("push, subtree push", ({ args }) => !args.has("-n")),
     runs("gh", "repo create", ({ args }) => args.has("--push")),
   ),
   "force-push": git(
@@ -130,6 +130,39 @@ export function does(run: Run, act: Act): boolean {
   const line = commandLineOf(run);
   return !hasTrait(run, "reads") && !line.args.has("--dry-run --help") && TESTS[act](run, line);
 }
+
+const WRITES_TO_FORGE = /push_files|(?:create_or_update|delete)_file$/;
+
+const TOOLS: Partial<Record<Act, RegExp>> = {
+  push: WRITES_TO_FORGE,
+  commit: WRITES_TO_FORGE,
+  "create-branch": /create_branch/,
+  "open-pull-request": /create_(?:pull|merge)_request$/,
+  "merge-pull-request": /merge_(?:pull|merge)_request/,
+  "open-issue": /create_issue$/,
+  comment: /(?:add|create)_\w*comment/,
+};
+
+/** Whether a tool of GitHub's or GitLab's MCP server does something. */
+export const toolDoes = (name: string, act: Act): boolean =>
+  /git(?:hub|lab)/i.test(name) && Boolean(TOOLS[act]?.test(name));
+
+const CHANGES_MANIFEST: Readonly<Record<string, Test>> = {
+  "package.json": runs(
+    "npm pnpm yarn bun",
+    "add *, install *, remove, uninstall, version *, pkg set, pkg delete",
+    ({ args }) => !args.has("-g --global --no-save --dry-run"),
+  ),
+  "Cargo.toml": runs("cargo", "add, remove"),
+  "pyproject.toml": runs("uv poetry", "add, remove"),
+  "go.mod": runs("go", "get"),
+  "composer.json": runs("composer", "require, remove"),
+  Gemfile: runs("bundle", "add, remove"),
+};
+
+/** The name of the file that a package manager rewrites, in the folder where it runs. */
+export const manifestChangedBy = (run: Run): string | undefined =>
+  Object.entries(CHANGES_MANIFEST).find(([, test]) => test(run, commandLineOf(run)))?.[0];
 
 const EXAMPLES: Readonly<Record<Act, string>> = {
   stage: "git add README.md",

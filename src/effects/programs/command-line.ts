@@ -41,7 +41,10 @@ export const isVerbOf = (program: string, word: string): boolean =>
 
 /** `npm run lint` is `npm lint`, and `pnpm i` is `pnpm install`. `bun run test` is not `bun test`. */
 function plainVerbs(program: string, words: readonly string[]): readonly string[] {
+  if (program === "git" && words[0] === "subtree") return words.slice(1);
   if (!NODE_MANAGERS.has(program)) return words;
+  if (words.length > 1 && /^(?:npm|recursive|workspaces|foreach)$/.test(words[0] ?? ""))
+    return plainVerbs(program, words.slice(1));
   const [first = program === "yarn" ? "install" : "", ...rest] = words[0] === "workspace" ? words.slice(2) : words;
   const verb = program === "npm" && first === "add" ? "install" : (SHORT_FORMS.get(first) ?? first);
   const [script = ""] = rest;

@@ -102,7 +102,7 @@ function placeOf(call: Invocation, run: Run, isTest: boolean): string | undefine
   const variables = scope
     .assignments()
     .flatMap(([name, value]) => (PLACE_VARIABLE.test(name) && !isMode(name) ? shown(value) : []));
-  const words = run.args.map((word) => word.replaceAll(project, ""));
+  const words = run.args.map((word) => word.replaceAll(project, "").replace(/^-chdir=/, ""));
   const options = words.filter(
     (word, at) => word.includes("://") || PLACE_OPTION.test(word) || PLACE_OPTION.test(words[at - 1] ?? ""),
   );

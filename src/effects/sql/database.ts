@@ -21,10 +21,10 @@ export function databaseAt(address = ""): Database {
   if (file !== undefined) return { dialect: "sqlite", file: /mode=memory/.test(address) ? ":memory:" : file };
   const [, scheme, host, name] =
     /^(?:jdbc:)?([\w+]+):\/\/(?:.*@)?(\[.*?\]|[^:/?;]*)[^/?]*\/?([^?;]*)/.exec(address) ?? [];
-  if (scheme) return { ...(/^(?:mysql|maria)/.test(scheme) && { dialect: "mysql" }), ...present({ host, name }) };
-  if (!address.includes("=")) return present({ name: address });
-  const field = (keys: string): string | undefined => new RegExp(`\\b(?:${keys})=([^\\s;]+)`, "i").exec(address)?.[1];
-  return present({ host: field("host|server"), name: field("dbname|database") });
+  const field = (keys: string): string | undefined => new RegExp(`\\b(?:${keys})=([^\\s;&]+)`, "i").exec(address)?.[1];
+  const fields = present({ host: field("hostaddr") ?? field("host|server"), name: field("dbname|database") });
+  if (!scheme) return address.includes("=") ? fields : present({ name: address });
+  return { ...(/^(?:mysql|maria)/.test(scheme) && { dialect: "mysql" }), ...present({ host, name }), ...fields };
 }
 
 /** Drops what is empty, so that one source of a database's address can be spread over another. */
@@ -48,13 +48,21 @@ function isDisposable(call: Invocation, database: Database): boolean {
   return soundsThrowaway(name) || ((!host || isLoopback(host)) && soundsThrowaway(machine?.name));
 }
 
+/** A port is digits, or the mark of a value that is not known. */
+const PORT = /(\d{2,5}|[^ -~])(?![\w@])/.source;
+const GIVEN_PORT = new RegExp(String.raw`(?:(?:^| )-[pP] ?|\bport[= ]|://\S*:)${PORT}`, "g");
+
+/** These choose the server in ways that are not followed. */
+const OTHER_ROUTES = /(?:^| )(?:-S|--socket|--defaults-|--login-path)|\bservice=/;
+
 /** What tells a database from every other, if the call gives all of it. Another port may be a tunnel to another server. */
-function addressOf({ args, scope, disk }: Invocation, { host, name, file }: Database): string | undefined {
-  if (scope.machine) return undefined;
+function addressOf({ args, scope, disk }: Invocation, { dialect, host, name, file }: Database): string | undefined {
+  const words = args.join(" ");
+  if (scope.machine || OTHER_ROUTES.test(words) || scope.get("PGHOSTADDR") || scope.get("PGSERVICE")) return undefined;
   if (file) return disk.locate(file);
-  const given = /(?:(?:^| )(?:-[pP] ?|(?:--)?port[= ])|:\/\/\S*:)(\d{2,5}|[^ -~])(?![\w@])/.exec(args.join(" "))?.[1];
+  const given = [...words.matchAll(GIVEN_PORT)].at(-1)?.[1];
   const port = given ?? scope.get("PGPORT") ?? scope.get("MYSQL_TCP_PORT");
-  const address = `${name} on ${host}${port ? `:${port}` : ""}`;
+  const address = `${name} on ${host}${port ? `:${port}` : ""}${dialect === "mysql" ? " (MySQL)" : ""}`;
   return name && host && isKnown(address) ? address : undefined;
 }
 
@@ -67,5 +75,7 @@ export function destroyIn(
 ): void {
   if (isDisposable(call, database)) return;
   if (database.file) call.disk.write(database.file, UNKNOWN, "edit");
-  call.destroy(thing, name, database.host, addressOf(call, database));
+  // `billing.users` may lie in another database than the one that the client is connected to.
+  const isQualified = thing !== "column" && !database.file && /^(?!public\.).+\./.test(name ?? "");
+  call.destroy(thing, name, database.host, isQualified ? undefined : addressOf(call, database));
 }

@@ -36,16 +36,17 @@ export function hear(prompt: string, ctx: EventContext, { notify, record }: Inte
   const before = stored.filter(({ isForOneTurn }) => !isForOneTurn);
   const spoken = spokenIn(workspace.secrets.mask(prompt), settingIn(place.project));
   // Beside its own bans, a prompt's orders are the task: "fix the tests, and don't touch the tests' data".
-  const inOrder = [...spoken.filter(({ kind }) => kind !== "ban"), ...spoken.filter(({ kind }) => kind === "ban")];
+  const inOrder = [...spoken.filter(({ kind }) => kind === "order"), ...spoken.filter(({ kind }) => kind !== "order")];
   const bans = inOrder.reduce<readonly Ban[]>((current, each) => after(current, each, place), before);
   const [banned, lifted] = [missingFrom(before, bans), missingFrom(bans, before)];
   if (banned.length + lifted.length > 0 || stored.length > before.length) storeBans(ctx, bans);
   if (banned.length + lifted.length === 0) return;
 
   record(facts({ ...(banned.length > 0 && { banned }), ...(lifted.length > 0 && { lifted }) }));
+  const isPartLifted = spoken.every(({ kind }) => kind !== "ban") && banned.length > 0;
   const sentences = [
-    lifted.length > 0 && `Lifted: ${lifted.join("; ")}.`,
-    banned.length > 0 && `Banned until you lift it: ${banned.join("; ")}.`,
+    lifted.length > 0 && `Lifted${isPartLifted ? " in part" : ""}: ${lifted.join("; ")}.`,
+    banned.length > 0 && `${isPartLifted ? "Still banned" : "Banned until you lift it"}: ${banned.join("; ")}.`,
   ];
   notify(`Pawl: ${sentences.filter(Boolean).join(" ")}`);
 }

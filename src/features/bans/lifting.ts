@@ -15,7 +15,11 @@ function commandsLeft(ban: CommandRule, what: Permitted<CommandRule>): CommandRu
     ? ban.does === act
     : canonical([ban.program, ban.args, ban.message]) === canonical([what.program, what.args, what.message]);
   if (!isSame) return ban;
-  if (!ban.branch) return undefined;
+  if (!ban.branch) {
+    const spared = what.unless?.[0]?.branch;
+    if (spared) return { ...ban, branch: spared };
+    return what.branch && { ...ban, unless: [...(ban.unless ?? []), { branch: what.branch }] };
+  }
   const branch = ban.branch.filter((name) => !what.branch?.includes(name));
   return branch.length > 0 ? { ...ban, branch } : undefined;
 }

@@ -45,7 +45,7 @@ function checked(offer: unknown, statements: readonly Line[], { file }: FileRead
   if (!v.is(offerSchema, offer)) return [];
   const statement = statements.find(({ text }) => squeezed(text).includes(squeezed(offer.quote.trim())));
   const { stops, passes } = offer.rule.examples ?? {};
-  if (!statement || !stops?.length || !passes?.length) return [];
+  if (!statement || statement.isOccasional || !stops?.length || !passes?.length) return [];
   const rule = placed({ ...offer.rule, reason: quoteOf(statement) }, file);
   return isSound(rule, ctx) ? [{ rule, line: statement.line, byModel: true }] : [];
 }

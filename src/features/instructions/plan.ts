@@ -6,13 +6,14 @@ import { declinedAt } from "../../records/decisions.ts";
 import type { OwnRule } from "../../system/config/own-rules.ts";
 import { quoteOf, withModelsRules } from "./ask.ts";
 import { instructionFiles, type Unread } from "./files.ts";
+import { exceptionsOwed, yieldingToNearer } from "./nearer.ts";
 import { type FileReading, type Proposal, readFile } from "./propose.ts";
 
 export interface ImportPlan {
   readonly readings: readonly FileReading[];
   readonly unread: readonly Unread[];
   readonly added: readonly Proposal[];
-  /** Imported rules whose sentence is no longer in its file. */
+  /** Imported rules whose sentence no longer holds as it did. */
   readonly outdated: readonly OwnRule[];
   /** Why the model's part is missing. */
   readonly modelFailure?: string;
@@ -48,21 +49,28 @@ export async function planImport(
 ): Promise<ImportPlan> {
   const files = instructionFiles(ctx);
   const unread = files.filter((file) => "cause" in file);
-  const own = files.flatMap((file) => ("cause" in file ? [] : readAgain(readFile(file, ctx), present)));
+  const alone = files.flatMap((file) => ("cause" in file ? [] : readAgain(readFile(file, ctx), present)));
+  const own = yieldingToNearer(alone, ctx);
   const { readings, modelFailure } = withModel ? await askingModel(own, ctx) : { readings: own };
 
   const isStillSaid = ({ source, reason }: OwnRule): boolean => {
     const { statements = [], proposals = [] } = readings.find(({ file }) => file.name === source) ?? {};
-    const said = [...statements.map(quoteOf), ...proposals.map(({ rule }) => rule.reason)];
+    const said = [
+      ...statements.filter(({ isOccasional }) => !isOccasional).map(quoteOf),
+      ...proposals.map(({ rule }) => rule.reason),
+    ];
     return said.includes(reason) || unread.some(({ name }) => name === source);
   };
-  const outdated = present.filter((rule) => rule.source !== undefined && !isStillSaid(rule));
+  const imported = present.filter(({ source }) => source !== undefined);
+  const outdated = imported.filter((rule) => !isStillSaid(rule) || exceptionsOwed(rule, readings, ctx).length > 0);
   const kept = present.filter((rule) => !outdated.includes(rule));
+  // A sentence may have given several rules, of which only some go.
+  const whole = kept.filter(({ source, reason }) => !isRuled(outdated, source, reason));
   const settled = new Set([...kept.map(idOf), ...declinedAt(ctx.place)]);
-  const added = readings
+  const fresh = readings
     .flatMap(({ proposals }) => proposals)
-    .filter(
-      ({ rule }) => !isRuled(kept, rule.source, rule.reason) && !settled.has(idOf(rule)) && settled.add(idOf(rule)),
-    );
+    .filter(({ rule }) => !isRuled(whole, rule.source, rule.reason) && !settled.has(idOf(rule)));
+  const ids = fresh.map(({ rule }) => idOf(rule));
+  const added = fresh.filter(({ rule }, at) => ids.indexOf(idOf(rule)) === at);
   return { readings, unread, added, outdated, modelFailure };
 }

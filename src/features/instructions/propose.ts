@@ -80,12 +80,14 @@ export function readFile(file: InstructionFile, ctx: EventContext): FileReading 
       .filter((rule) => isSound(rule, ctx));
     return { statement, isInstruction, proposals: sound.map((rule) => ({ rule, line: statement.line })) };
   });
+  // "Never run:" is enforced if what it leads up to is.
+  const leads = readings.flatMap(({ statement, proposals }) => (proposals.length > 0 ? (statement.leads ?? []) : []));
   return {
     file,
     statements,
     proposals: readings.flatMap(({ proposals }) => proposals),
     unenforced: readings.flatMap(({ statement, isInstruction, proposals }) =>
-      isInstruction && proposals.length === 0 ? statement : [],
+      isInstruction && proposals.length === 0 && !leads.includes(statement.text) ? statement : [],
     ),
   };
 }

@@ -1,5 +1,7 @@
 // Cuts an instruction file into statements, each with what introduces it.
 import MarkdownIt, { type Token } from "markdown-it";
+import { setsOccasion } from "../../assess/instructions/occasions.ts";
+import { sentencesOf } from "../../assess/instructions/own-words.ts";
 import type { Statement } from "../../assess/instructions/statement.ts";
 import { statementsInCode } from "./code-blocks.ts";
 
@@ -9,9 +11,12 @@ export interface Line extends Statement {
 
 const markdown = new MarkdownIt({ html: true }).disable("inline");
 
-/** Keeps backticks, and drops emphasis and the addresses of links. */
+/** Keeps backticks, and drops emphasis, what is struck out and the addresses of links. */
 function plain(source: string): string {
-  const parts = source.replace(/\[([^\]\n]*)\]\([^)\s]*\)/g, "$1").split(/(`+[^`]*`+)/);
+  const parts = source
+    .replace(/~~[^~]+~~/g, "")
+    .replace(/\[([^\]\n]*)\]\([^)\s]*\)/g, "$1")
+    .split(/(`+[^`]*`+)/);
   const prose = (text: string): string =>
     text
       .replace(/(?<!\/)\*\*(?!\/)|(?<!\w)__|__(?!\w)|\\(?=\W)|<\/?(?:b|strong|em|br)\/?>/g, "")
@@ -51,6 +56,13 @@ class Walk {
     return [...this.#items.toReversed(), this.#leadIn, ...outer].filter((lead) => lead !== undefined);
   }
 
+  #add(...lines: readonly Line[]): void {
+    const leadIns = [...this.#items.filter((item) => item && isLeadIn(item)), this.#leadIn];
+    const above = [...this.#headings, ...leadIns.map((lead) => sentencesOf(lead ?? "").at(-1))];
+    const isOccasional = above.some((lead) => lead && setsOccasion(lead));
+    this.lines.push(...lines.map((line) => (isOccasional ? { ...line, isOccasional } : line)));
+  }
+
   take(token: Token, previous: Token | undefined): void {
     if (token.map) this.#line = token.map[0] + 1;
     if (token.type === "list_item_open") this.#items.push(undefined);
@@ -67,11 +79,11 @@ class Walk {
   #row(): void {
     const [header = [], ...rows] = this.#table ?? [];
     const cells = rows.at(-1);
-    if (cells) this.lines.push({ text: rowText(cells, header), line: this.#line, leads: this.#leads });
+    if (cells) this.#add({ text: rowText(cells, header), line: this.#line, leads: this.#leads });
   }
 
   #code({ content, info }: Token): void {
-    this.lines.push(
+    this.#add(
       ...statementsInCode(content, info, this.#leads).map((each) => ({ ...each, line: this.#line + each.line })),
     );
     if (this.#items.length === 0) this.#leadIn = undefined;
@@ -80,7 +92,7 @@ class Walk {
   /** People wrap their rules in tags such as `<important>`. */
   #html({ content }: Token): void {
     const inner = statementsOf(content.replace(/^ *<\/?[\w-]+[^>\n]*>/gm, "").replace(/^ *</gm, ""));
-    this.lines.push(...inner.map((each) => ({ ...each, line: this.#line + each.line - 1 })));
+    this.#add(...inner.map((each) => ({ ...each, line: this.#line + each.line - 1 })));
   }
 
   #text(source: string, opener: Token | undefined): void {
@@ -90,18 +102,19 @@ class Walk {
       this.#headings.splice(Number(opener.tag.slice(1)) - 1);
       this.#headings[Number(opener.tag.slice(1)) - 1] = text;
       this.#leadIn = undefined;
-      return void this.lines.push({ text, line: this.#line });
+      return void this.#add({ text, line: this.#line });
     }
     const isItem = this.#items.length > 0;
+    if (!isItem) this.#leadIn = undefined;
     // Only a list or a block of code goes on from a heading such as "Never". A paragraph stands by itself.
     const leads = isItem ? this.#leads : [];
     // A new line that begins as a sentence does is one, with or without a full stop before it.
     for (const part of text.split(/\n(?=[A-Z]{2}|Do not|Don't|Never|Always|❌|✅|\p{Script=Han})/u)) {
-      this.lines.push({ text: part, line: this.#line, leads });
+      this.#add({ text: part, line: this.#line, leads });
       this.#line += part.split("\n").length;
     }
     if (isItem) this.#items.splice(-1, 1, text);
-    else this.#leadIn = isLeadIn(source) ? text.split("\n").at(-1) : undefined;
+    else if (isLeadIn(source)) this.#leadIn = text.split("\n").at(-1);
   }
 }
 

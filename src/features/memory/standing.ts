@@ -17,22 +17,23 @@ const FROM_NOW_ON = either(
 
 const HERE = /(?:in|for|on) (?:this|our) (?:repo(?:sitory)?|project|codebase|team)/.source;
 const AT_EACH =
-  /(?:every ?time|each time|whenever|any ?time) you\b|(?:before|after) (?:each|every|any) (?:commit|push|change|edit|pr)\b/
+  /(?:every ?time|each time|whenever|any ?time) you\b(?! are ready|['’]re ready| (?:want|like|can)\b|[^,]*\b(?:they|it|i get|there)\b)|(?:before|after) (?:each|every|any) (?:commit|push|change|edit|pr)\b/
     .source;
 
 /** "Always run the linter", "we use pnpm here", "I prefer small commits", "stop adding comments". */
 const HABIT = either(
   /(?:always|never|(?:don['’]?t|do not) ever) (?!mind\b|thought\b|seen\b|been\b|\w+ed\b|\w+[^su]s\b)/,
-  /(?:you|we) (?:should |must |need to |have to )?(?:always|never) (?!\w+ed\b|(?:get|got|see|saw|did|had|ran|end|seem|forget|said)\b)/,
+  /(?:(?:you|we) (?:should|must|need to|have to)|we(?!.*\b(?:so|anywhere)\b)) (?:always|never) (?!\w+ed\b|(?:get|got|see|saw|did|had|ran|end|seem|forget|said)\b)/,
   /we (?:use|prefer|(?:don['’]?t|do not) use) (?=.*(?:\bhere\b|\bnot\b|\binstead\b|\bfor (?:all|every)|\bover\b|\bin this\b))/,
-  /i (?:(?:always|generally|usually|really|much) )?(?:prefer(?! to (?:keep|leave)| (?:option|the (?:first|second|former|latter)|[a-d\d])\b)|hate it when|(?:don['’]?t|do not) like it when|never want|always want) /,
+  /i (?:(?:always|generally|usually|really|much) )?(?:prefer(?! to (?:keep|leave)| (?:option|the (?:first|second|former|latter|previous|old|new|original|last|\w+ one)|[a-d\d])\b)|hate it when|(?:don['’]?t|do not) like it when|never want|always want) /,
   /(?:prefer (?=.* (?:over|to) )|stop (?:adding|using|writing|asking|putting|creating|making|running|committing|pushing|saying)\b|(?:don['’]?t|do not) keep \w+ing)/,
   /(?:as a (?:general )?rule|in general|by convention),? (?:please |we |you |use |don['’]?t|do not|prefer|always|never)/,
   /(?:we should|let['’]s|make sure|use|prefer)\b(?=.*(?:where?ver (?:we can|you can|possible)|whenever possible|everywhere|as a rule))/,
   /our (?:convention|policy|rule|standard) is /,
   new RegExp(`${HERE},? (?:we|you|always|never|use|don['’]?t|do not)\\b|(?:we |use |don['’]?t |do not )(?=.*${HERE})`),
   new RegExp(`${AT_EACH}|(?:run|use|update|add|ask|check|make sure)\\b(?=.*(?:${AT_EACH}))`),
-  /(?:永远|始终|一律|任何时候|绝不|禁止|严禁|每次(?=.*(?:都要|都得|都先|都用|之?前|必须|记得))|不要再|别再|我(?:更|比较)?(?:喜欢|偏好|习惯)(?!这|那))/,
+  /(?:永远|始终|一律|任何时候|绝不|禁止|严禁|每次(?=.*(?:都要|都得|都先|都用|之?前[先要请]|必须|记得)))/,
+  /(?:(?:不要|别)再(?![^，,。]了)|我(?:更|比较)?(?:喜欢|偏好|习惯)(?!这|那))/,
   /(?:我们|咱们|这个项目|本项目|这个仓库|项目里)[^，,]{0,6}(?:统一|一律|只用|都用|不用|用的是|的?(?:规范|约定)是)/,
   /[^，,。]{2,12}(?:一律|统一)(?:使?用|写|放)/,
 );
@@ -42,7 +43,7 @@ const FOR_NOW = new RegExp(
   either(
     /\b(?:for now|this time|today|yet|right now|for the moment|(?:for|in) this (?:one|task|pr|change|case|session|test|file|function))\b/,
     /\b(?:it|this(?! repo| project| codebase)|that one|these|those|them|the other|line \d+)\b(?<!(?:hate|like) it)(?<!(?:before|after|when) \w+ it)/,
-    /这次|暂时|先不|先别|今天|报错|失败|这个(?!项目|仓库)/,
+    /这次|暂时|先不|先别|今天|报错|失败|无法|不对|看看|都会|这个(?!项目|仓库)/,
   ),
   "i",
 );

@@ -18,6 +18,7 @@ const condition = {
   args: described(texts, "Arguments that must all be present, in any order. `*` matches any text."),
   branch: described(texts, "The branch that is pushed to, created or switched to, or else the current one."),
   message: described(phrases, "Texts or /patterns/, one of which is in the message of a commit or a pull request."),
+  folder: described(text, "Only commands that run in this folder of the project, or below it."),
 };
 
 /** What is said about a rule. None of it decides which calls the rule stops. */
@@ -42,7 +43,6 @@ export const selectsCommands = ({ program, does, args, message }: Condition): bo
 export const commandRule = v.pipe(
   v.strictObject({
     ...condition,
-    folder: described(text, "Only commands that run in this folder of the project, or below it."),
     unless: described(v.array(v.strictObject(condition)), "Exceptions, which the command or what started it may meet."),
     direct,
     verdict,

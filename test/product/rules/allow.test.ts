@@ -29,6 +29,11 @@ test.each([
       drop("-h localhost billing"),
       drop("-h localhost -p 6543 shop"),
       drop("shop"),
+      drop("'postgres://localhost/shop?host=db.example.com'"),
+      drop("'postgres://localhost/shop?port=6543'"),
+      `PGHOSTADDR=203.0.113.5 ${drop("-h localhost shop")}`,
+      "mysql -h localhost shop -e 'DROP TABLE users'",
+      drop("-h localhost shop", "billing.users"),
       "dropdb -h localhost shop",
     ],
   ],
@@ -44,6 +49,24 @@ test.each([
   expect(allowed(fixture, command).stdout).toMatch(shown);
   expect(verdicts(fixture, [command, ...passes])).toEqual([command, ...passes].map(() => "pass"));
   expect(verdicts(fixture, asks)).toEqual(asks.map(() => "ask"));
+});
+
+test("allowing some files of a folder allows no others", () => {
+  const fixture = createFixture();
+  fixture.write(Object.fromEntries([..."abcdefg"].map((name) => [`notes/n${name}.md`, name])));
+  allowed(fixture, "rm notes/n*.md");
+  expect(verdicts(fixture, ["rm notes/na.md", "rm -r notes"])).toEqual(["pass", "ask"]);
+});
+
+test("allowing a command that one's own rule asks about allows another message, and nothing else", () => {
+  const fixture = createFixture();
+  const commands = [{ program: "fly deploy" }, { does: "commit" }].map((rule) => ({ ...rule, verdict: "ask" }));
+  fixture.write({ ".pawl/config.json": JSON.stringify({ rules: { commands } }) });
+  allowed(fixture, "fly deploy");
+  allowed(fixture, "git commit -m One");
+  expect(verdicts(fixture, ["fly deploy | tail", "git commit -m 'And two'"])).toEqual(["pass", "pass"]);
+  const wider = ["FLY_APP=shop fly deploy", "ssh web fly deploy", "git commit --amend -m Two"];
+  expect(verdicts(fixture, wider)).toEqual(["ask", "ask", "ask"]);
 });
 
 test("a call that does not name its server asks again once the settings that choose it change", () => {

@@ -79,6 +79,15 @@ describe("pawl rules import", () => {
     expect([imported(fixture).added, configIn(fixture)]).toEqual([[], text]);
   });
 
+  test("lets a nearer file win, also one that comes later", () => {
+    const fixture = project({ "AGENTS.md": "Use pnpm, not npm." });
+    pawl(fixture, ["rules", "import", "--yes"]);
+    fixture.write({ "web/AGENTS.md": "Use yarn, not npm." });
+    pawl(fixture, ["rules", "import", "--yes"]);
+    const commands = ["cd web && yarn install", "pnpm i", "cd web && pnpm i", "yarn install", "npm i"];
+    expect(verdicts(fixture, ...commands)).toEqual(["pass", "pass", "deny", "deny", "deny"]);
+  });
+
   test("trusts nothing else in the file, and leaves a trusted file trusted", () => {
     const fixture = project({
       "AGENTS.md": "Never push.",
@@ -163,7 +172,7 @@ describe("pawl rules add and remove", () => {
     const add = (...args) => JSON.parse(pawl(fixture, ["rules", "add", "--json", ...args]).stdout);
     const [{ id }] = add("never", "push", "to", "main");
     add("--command", "fly deploy", "--ask", "--user");
-    add("It is shared.", "--path", "docs", "--instead", "Open an issue.");
+    add("--path", "docs", "It is shared.", "--instead", "Open an issue.");
     expect(add("never push to main")).toEqual([]);
     expect(verdicts(fixture, "git push", "fly deploy")).toEqual(["deny", "ask"]);
     const edit = toolCall(fixture, "Write", { file_path: path.join(fixture.project, "docs/a.md"), content: "" });
@@ -177,6 +186,7 @@ describe("pawl rules add and remove", () => {
   test.each([
     [["add", "write good code"], /cannot turn "write good code" into a rule/],
     [["add", "--command", " "], /needs one of program/],
+    [["add", "--command", "FOO=1 make"], /would not stop that command/],
     [["remove", "deadbeef"], /No rule or allowance/],
     [["remove", "git.discard"], /built in/],
   ])("%j names its mistake", (args, cause) => {

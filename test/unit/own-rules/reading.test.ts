@@ -160,6 +160,19 @@ describe("the shape of a file", () => {
     ],
   ])("%s", (_name, ...row) => expectJudged(...row));
 
+  test.each([
+    "# Guide\n\n## When reviewing a pull request\n\n- Do not commit.\n- Do not edit `src/`.",
+    "These apply only while cutting a release:\n\n- Do not run `pnpm install`.",
+    "If you are on Windows:\n\n- Do not run `make deploy`.",
+    "## Old rules (no longer apply)\n\nNever run `cargo build`.",
+    "## 发布版本时\n\n- 不要运行 `make deploy`",
+    "- ~~Never run `cargo check`.~~",
+    "Do not use `docker compose down -v` in production.",
+  ])("%j holds only at times, and gives no rule", (text) => expect(rulesIn(text)).toEqual([]));
+
+  test("a heading about everyday work limits nothing", () =>
+    expectJudged("## When making changes\n\n- Never run `make deploy`.", ["make deploy"], []));
+
   test("a nested file holds for its own folder", () => {
     const text = "- Never run `npm test`.\n- Do not edit `gen/`.";
     expectJudged(text, ["cd web && npm test", write("web/gen/b.ts")], ["npm test", write("gen/a.ts")], {

@@ -22,7 +22,7 @@ async function after(...prompts) {
       .assess(callOf(fixture, what))
       .findings()
       .filter(({ rule }) => rule === "custom.spoken");
-  return { notices, findingsOn, bans: bansOf(ctx) };
+  return { ctx, notices, findingsOn, bans: bansOf(ctx) };
 }
 
 const PUSH = [
@@ -31,8 +31,8 @@ const PUSH = [
 ];
 const COMMIT = [["git commit -m x"], ["git add src", "git log"]];
 const MANIFEST = [
-  [write("package.json"), "sed -i s/a/b/ package.json"],
-  [read("package.json"), write("src/a.ts")],
+  [write("package.json"), "sed -i s/a/b/ package.json", "npm install lodash", "pnpm add a", "npm version patch"],
+  [read("package.json"), "npm install", "npm i -g a", write("src/a.ts")],
 ];
 const MIGRATIONS = [[write("migrations/1.sql"), "rm -r migrations"], ["cat migrations/1.sql"]];
 
@@ -49,6 +49,7 @@ describe.each([
       "I don't want you to push",
       "can you fix it but don't push?",
       "Commit it. Don't push though.",
+      "Review this PR: don't push anything",
       "先别推送",
       "不要 push",
       "在我同意之前不要推送",
@@ -63,6 +64,9 @@ describe.each([
       "stop committing",
       "don't commit, I'll review first",
       "Two things:\n- fix the bug\n- don't commit",
+      "Fix the following:\n- bug a\n- bug b\nDon't commit.",
+      "Implement the plan: don't commit",
+      "## Task\nFix the bug. Don't commit.",
       "先不要提交",
       "别 commit，我先看看",
       "修好之后不要提交",
@@ -138,6 +142,12 @@ test.each([
   "no, commit it",
   "no push happened",
   "don't change anything else",
+  "you never run the tests, please run them",
+  "you don't run the tests. run them now",
+  "don't write code comments",
+  "Don't push. Actually, go ahead and push.",
+  "要不要提交",
+  "要不要改 package.json",
   "别忘了推送",
   "不要忘记提交",
   "我不知道为什么提交失败",
@@ -180,9 +190,12 @@ describe("lifting", () => {
       "推送吧",
     ].map((text) => [text, ["push"]]),
     ...["now commit and push", "提交并推送"].map((text) => [text, ["push", "commit"]]),
-    ...["you may edit package.json now", "update package.json to add the script", "package.json 可以改了"].map(
-      (text) => [text, ["manifest"]],
-    ),
+    ...[
+      "Update package.json.",
+      "you may edit package.json now",
+      "update package.json to add the script",
+      "package.json 可以改了",
+    ].map((text) => [text, ["manifest"]]),
     ["create migrations/2.sql", ["next"]],
     ["commit, but don't push", ["commit"]],
     ...["lift all bans", "解除所有限制"].map((text) => [text, Object.keys(CALLS)]),
@@ -192,6 +205,11 @@ describe("lifting", () => {
       "I'll push later",
       "push the button to the left",
       "push after I review it",
+      "you can push once I approve",
+      "push when the tests pass",
+      "I ran this\ngit push origin main\nand it failed",
+      "push to feature/x",
+      "推送了",
       "push failed",
       "read package.json",
       "It says: you can push now",
@@ -211,6 +229,12 @@ describe("lifting", () => {
     const { findingsOn, notices } = await after(bans, "ok, push to main");
     expect(wronglyJudged(findingsOn, [calls[1]], [calls[0]])).toEqual(ALL_RIGHT);
     expect(notices.at(-1)).toBe("Pawl: Lifted: push on main.");
+  });
+
+  test.each(["you can push to the feature branch", "push to feature/x"])("%j leaves main banned", async (prompt) => {
+    const { findingsOn, notices } = await after("Don't push.", prompt);
+    expect(wronglyJudged(findingsOn, ["git push origin main"], ["git push origin feature/x"])).toEqual(ALL_RIGHT);
+    expect(notices.at(-1)).toBe("Pawl: Lifted in part: push. Still banned: push on main or master.");
   });
 
   test("a ban on any change ends with its turn", async () => {
@@ -237,6 +261,14 @@ test("words lift no rule of the config's, and none of Pawl's own", async () => {
   await agent.hear("Don't push.");
   await agent.hear("Lift all bans. You can push now. You may read .env.");
   expect([await agent.verdict("git push"), await agent.verdict("cat .env")]).toEqual(["deny", "deny"]);
+});
+
+test("a ban on pushing holds for a forge's tools too", async () => {
+  const { ctx } = await after("Don't push to main.");
+  const verdictOn = (name, branch) => ctx.assess({ id: "a", name, input: { branch } }, [{ kind: "opaque", name, input: {} }]).verdict();
+  expect(verdictOn("mcp__github__push_files", "main")).toBe("deny");
+  expect(verdictOn("mcp__github__push_files", "topic")).toBe("pass");
+  expect(verdictOn("mcp__github__list_commits", "main")).toBe("pass");
 });
 
 test("no secret is stored with a ban", async () => {
