@@ -22,6 +22,7 @@ const ENTRIES = {
   start: "src/runtime/start.ts",
   worker: "src/runtime/worker.ts",
   watcher: "src/runtime/watcher.ts",
+  sender: "src/runtime/sender.ts",
   background: "src/runtime/background.ts",
 };
 

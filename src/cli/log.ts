@@ -9,6 +9,7 @@ import { mainWorkTree, type Place, placeAt } from "../system/place.ts";
 import { remembered } from "../system/remembered.ts";
 import { oneLine } from "../system/text.ts";
 import { currentPlace, print, printJson, type Register } from "./command.ts";
+import { parseSince } from "./since.ts";
 import { paint, paintVerdict } from "./style.ts";
 
 interface Options {
@@ -24,7 +25,6 @@ interface Options {
 }
 
 const POLL_MS = 250;
-const UNIT_MS: Readonly<Record<string, number>> = { s: 1e3, m: 60e3, h: 3600e3, d: 86_400e3, w: 604_800e3 };
 
 const POINT_NAMES: Readonly<Partial<Record<JournalRecord["point"], string>>> = {
   beforeToolCall: "call",
@@ -90,16 +90,6 @@ function parseLimit(text: string): number {
   if (text === "all") return Infinity;
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number, or `all`.");
   return Number(text);
-}
-
-function parseSince(text: string): string {
-  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)([smhdw])$/.exec(text) ?? [];
-  // A bare date would be read as UTC, and the log shows local time.
-  const date = /^\d{4}-\d\d-\d\d/.test(text) ? text.replace(/^.{10}$/, "$&T00:00") : Number.NaN;
-  const since = new Date(amount ? Date.now() - Number(amount) * (UNIT_MS[unit] ?? 0) : date);
-  if (Number.isNaN(since.getTime()))
-    throw new InvalidArgumentError("Give a time such as 2h, or a date such as 2026-12-01.");
-  return since.toISOString();
 }
 
 function filterOf(options: Options, place: Place): (record: JournalRecord) => boolean {

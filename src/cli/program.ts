@@ -22,6 +22,7 @@ import { pause, resume } from "./pause.ts";
 import { peek } from "./peek.ts";
 import { approve, deny, pending } from "./pending.ts";
 import { replay } from "./replay.ts";
+import { report } from "./report.ts";
 import { rewind } from "./rewind.ts";
 import { rules } from "./rules.ts";
 import { trust } from "./trust.ts";
@@ -34,6 +35,7 @@ const COMMANDS: readonly Register[] = [
   doctor,
   demo,
   check,
+  report,
   inbox,
   pending,
   approve,

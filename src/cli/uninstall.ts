@@ -1,6 +1,8 @@
 import { messageOf } from "../engine/errors.ts";
 import { revokeLocks } from "../features/memory/queue.ts";
+import { senderLocks } from "../features/notify/outbox.ts";
 import { loadInstallers } from "../hosts/load.ts";
+import { revokeLock } from "../records/lock.ts";
 import { readImports, takeBack } from "../runtime/hook-import/moves.ts";
 import { removeRuntime, runtimeFiles } from "../runtime/install/runtime.ts";
 import { type Change, isNeeded, planUnregistering, unregister } from "../runtime/install/settings.ts";
@@ -33,6 +35,7 @@ async function remove(options: { yes?: boolean }): Promise<void> {
   }
   try {
     revokeLocks(place.state);
+    senderLocks(place.state).forEach(revokeLock);
     removeRuntime(place);
     removeStarter(place);
     withdrawConsent(place.state);

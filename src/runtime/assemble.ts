@@ -10,6 +10,7 @@ import { guard } from "../features/guard/guard.ts";
 import { journal } from "../features/journal/journal.ts";
 import { loops } from "../features/loops/loops.ts";
 import { memory } from "../features/memory/memory.ts";
+import { notifying } from "../features/notify/notify.ts";
 import { redaction } from "../features/redaction/redaction.ts";
 import { throughHostEvents, undo } from "../features/undo/undo.ts";
 import type { HostRequest } from "../hosts/host.ts";
@@ -35,7 +36,7 @@ export function assemble(ctx: LoadedContext, ownHooks?: Plugin): Hooks {
   hooks.use(undo(ctx, { mayAsk: !paused }));
   hooks.use(gates(ctx, { paused }));
   hooks.use(memory(ctx, memoryRuntime(ctx), { paused }));
-  hooks.use(journal(ctx));
+  hooks.use(journal(ctx, notifying(ctx)));
   return hooks;
 }
 

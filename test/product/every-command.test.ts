@@ -41,6 +41,7 @@ test("every command works as a process", () => {
   fs.rmSync(path.join(fixture.project, "notes"), { recursive: true });
   spawnHook(fixture, { ...bashCall(fixture, "rm -r notes"), hook_event_name: "PostToolUse", tool_response: {} });
   says(/deleted +notes\/draft\.md/, "changes");
+  says(/Work was lost/, "report");
   says(/restore +notes\/draft\.md/, "undo", "--yes");
   says(/nothing to take back/, "rewind", "--yes");
   says(/Prices are in cents/, "memory", "add", "Prices are in cents");

@@ -39,6 +39,14 @@ function belongsTo(snapshot: Snapshot, { project, cwd }: Place): boolean {
   return snapshot.kind === "call" && dirname(snapshot.project) === cwd && !lstat(snapshot.project);
 }
 
+/** The restores that have not been taken back themselves. Both lists are newest first. */
+export function standingRestores(snapshots: readonly Snapshot[]): Snapshot[] {
+  const standing: Snapshot[] = [];
+  for (const each of snapshots.filter(({ restored }) => restored))
+    if (!standing.some(({ restored }) => restored?.id === each.id)) standing.push(each);
+  return standing;
+}
+
 export class History {
   readonly store: Snapshots;
   readonly observer: Observer;
@@ -65,13 +73,7 @@ export class History {
   /** This project's, newest first. */
   readonly snapshots = lazy((): Snapshot[] => this.everywhere().filter((each) => belongsTo(each, this.observer.place)));
 
-  /** The restores that have not been taken back themselves, newest first. */
-  readonly restores = lazy((): Snapshot[] => {
-    const standing: Snapshot[] = [];
-    for (const each of this.snapshots().filter(({ restored }) => restored))
-      if (!standing.some(({ restored }) => restored?.id === each.id)) standing.push(each);
-    return standing;
-  });
+  readonly restores = lazy((): Snapshot[] => standingRestores(this.snapshots()));
 
   /** The finished restores that took back some of a call. */
   restoresOf(call: Snapshot): Snapshot[] {

@@ -47,7 +47,7 @@ function report(closed: readonly (Closed | undefined)[], ctx: EventContext, { no
   return closed.flatMap((each) => {
     const notice = each && lossNotice(each.snapshot, ctx);
     if (!notice) return [];
-    record(facts({ lost: lostIn(each.snapshot).map(({ path }) => path) }));
+    record(facts({ lost: lostIn(each.snapshot).map(({ path }) => path), lostIn: each.snapshot.id }));
     notify(notice.forPerson);
     return notice.forModel;
   });

@@ -1,12 +1,11 @@
 // No hook runs between the person's yes and the call. So while a call waits, a watcher keeps what they save meanwhile.
-import { spawn } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { MAX_FILES } from "../../assess/snapshot-plan.ts";
 import { isHeld } from "../../records/lock.ts";
 import type { Config } from "../../system/config/schema.ts";
+import { startDetached } from "../../system/detached.ts";
 import { expecting, MISSING } from "../../system/expected.ts";
-import { recordFailure } from "../../system/failures.ts";
 import { lstat } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
 import { ancestors, type Place } from "../../system/place.ts";
@@ -24,19 +23,10 @@ import { callsFolder, type Found, isWaiting, type OpenCall, waitingFile } from "
 /** One watcher serves all of a user's calls. */
 export const watcherLock = (state: string): string => join(callsFolder(state), "watcher.lock");
 
-export function startWaiting(file: string, { state, home }: Place): void {
+export function startWaiting(file: string, place: Place): void {
   if (!lstat(file)) return;
   expecting(MISSING, () => fs.appendFileSync(waitingFile(file), "", { mode: 0o600 }));
-  if (isHeld(watcherLock(state))) return;
-  spawn(process.execPath, [join(__dirname, "watcher.cjs"), home], {
-    cwd: home,
-    env: {},
-    detached: true,
-    stdio: "ignore",
-    windowsHide: true,
-  })
-    .on("error", ({ message }) => recordFailure(state, "undo", `the watcher could not start: ${message}`))
-    .unref();
+  if (!isHeld(watcherLock(place.state))) startDetached(place, { part: "undo", program: "watcher" });
 }
 
 /** Tells without writing whether anything has been saved since a call was proposed, so that an idle watcher writes nothing. */

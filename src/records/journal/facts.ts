@@ -25,8 +25,9 @@ export interface KnownFacts {
   readonly snapshot: string;
   /** Why no snapshot could be taken of what the command `source` destroys. */
   readonly noSnapshot: { readonly source: string; readonly cause: string };
-  /** The files whose uncommitted work the call destroyed. */
+  /** The files whose uncommitted work the call destroyed, and the id of the snapshot that has them. */
   readonly lost: readonly string[];
+  readonly lostIn: string;
   /** The files that the call wrote. */
   readonly written: readonly string[];
   /** The kinds of secret that were hidden from the model, and those that could not be. */

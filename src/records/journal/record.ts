@@ -23,6 +23,8 @@ export interface JournalRecord {
   readonly call?: string;
   /** Whether the tool failed. */
   readonly failed?: boolean;
+  /** Those that the call made, oldest first, each as its short id and its subject. */
+  readonly commits?: readonly string[];
   /** Absent at the points where nothing is decided. */
   readonly verdict?: Verdict;
   /** What became of an ask. */

@@ -15,6 +15,7 @@ import { gitFinding } from "./git.ts";
 import { hookFindings } from "./hooks.ts";
 import { memoryFindings } from "./memory.ts";
 import { modelFindings } from "./models.ts";
+import { notifyFindings } from "./notify.ts";
 import { probe } from "./probe.ts";
 import { configFindings, failureFindings, runtimeFindings, storageFindings } from "./state.ts";
 
@@ -77,6 +78,7 @@ export const diagnose = (place: Place, build: Build, installers: readonly Instal
   ...attempt("hook-lint", () => hookFindings(place, loadConfig(place, RULE_IDS).config)),
   ...attempt("model", () => modelFindings(place, loadConfig(place, RULE_IDS).config)),
   ...attempt("memory", () => memoryFindings(place, loadConfig(place, RULE_IDS).config)),
+  ...attempt("notify", () => notifyFindings(place, loadConfig(place, RULE_IDS).config)),
   ...attempt("storage", () => storageFindings(place)),
   ...attempt("failure", () => failureFindings(place)),
 ];

@@ -24,19 +24,20 @@ export function apply(config: Config, file: ConfigFile, origin = USER): Config {
     memory: mergeMemory(config.memory, file.memory),
     resident: { ...config.resident, ...file.resident },
     export: file.export ?? config.export,
+    notify: [...config.notify, ...(file.notify ?? [])],
     journal: { ...config.journal, ...file.journal },
     undo: { ...config.undo, ...file.undo },
   };
 }
 
-/** As `apply`. What serves every project is the user's to set: journal, export, resident, snapshots, the model's daily cap. */
+/** As `apply`. What serves every project is the user's to set: journal, export, notify, resident, snapshots, daily caps. */
 export function applyProject(config: Config, file: ConfigFile, origin: string): Config {
   const { snapshotMegabytes = config.undo.snapshotMegabytes } = file.undo ?? {};
   const { dailyCalls, dailyTokens } = config.model;
   const model = { ...file.model, dailyCalls, dailyTokens };
   return apply(
     config,
-    { ...file, model, journal: {}, resident: {}, export: undefined, undo: { snapshotMegabytes } },
+    { ...file, model, journal: {}, resident: {}, export: undefined, notify: [], undo: { snapshotMegabytes } },
     origin,
   );
 }

@@ -61,6 +61,7 @@ export const configFileSchema = v.strictObject({
   memory: v.optional(services.memorySchema),
   resident: v.optional(services.residentSchema),
   export: described(services.exportSchema, "Where the journal is sent, as OpenTelemetry logs."),
+  notify: described(v.array(services.channelSchema), "Where you are told of what needs you. Never a project's to set."),
   journal: v.optional(
     v.strictObject({
       days: described(positive, "How long records are kept. 30 unless given."),
@@ -102,6 +103,7 @@ export interface Config {
   readonly memory: services.MemorySettings;
   readonly resident: Filled<"resident">;
   readonly export?: services.ExportSettings;
+  readonly notify: readonly services.Channel[];
   readonly journal: Filled<"journal">;
   readonly undo: Filled<"undo">;
 }
@@ -129,6 +131,7 @@ export const DEFAULTS: Config = {
   model: services.MODEL_DEFAULTS,
   memory: services.MEMORY_DEFAULTS,
   resident: { enabled: true, idle: 900 },
+  notify: [],
   journal: { days: 30, megabytes: 200 },
   undo: { days: 14, megabytes: 2000, snapshotMegabytes: 200 },
 };

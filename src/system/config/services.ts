@@ -55,6 +55,12 @@ export const exportSchema = v.strictObject({
   ca: described(text, "The path of a PEM file with the certificate authority that signed the collector's certificate."),
 });
 
+export const channelSchema = v.strictObject({
+  url: v.pipe(httpUrl, v.description("The address of an ntfy topic, a Slack webhook or your own webhook.")),
+  format: v.picklist(["ntfy", "slack", "json"]),
+});
+
+export type Channel = v.InferOutput<typeof channelSchema>;
 export type ExportSettings = v.InferOutput<typeof exportSchema>;
 
 type ModelFile = v.InferOutput<typeof modelSchema>;

@@ -265,7 +265,8 @@ test("words lift no rule of the config's, and none of Pawl's own", async () => {
 
 test("a ban on pushing holds for a forge's tools too", async () => {
   const { ctx } = await after("Don't push to main.");
-  const verdictOn = (name, branch) => ctx.assess({ id: "a", name, input: { branch } }, [{ kind: "opaque", name, input: {} }]).verdict();
+  const verdictOn = (name, branch) =>
+    ctx.assess({ id: "a", name, input: { branch } }, [{ kind: "opaque", name, input: {} }]).verdict();
   expect(verdictOn("mcp__github__push_files", "main")).toBe("deny");
   expect(verdictOn("mcp__github__push_files", "topic")).toBe("pass");
   expect(verdictOn("mcp__github__list_commits", "main")).toBe("pass");

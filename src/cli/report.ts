@@ -1,0 +1,28 @@
+import { markdownOf } from "../runtime/report/markdown.ts";
+import { reportSince } from "../runtime/report/report.ts";
+import { currentPlace, print, printJson, type Register } from "./command.ts";
+import { parseSince } from "./since.ts";
+
+interface Options {
+  readonly since?: string;
+  readonly check?: boolean;
+  readonly json?: boolean;
+}
+
+function showReport({ since = parseSince("24h"), check, json }: Options): void {
+  const place = currentPlace();
+  const found = reportSince(since, place);
+  if (check && found.needs.length > 0) process.exitCode = 1;
+  if (json) printJson(found);
+  else print(markdownOf(found, place));
+}
+
+export const report: Register = (program) => {
+  program
+    .command("report")
+    .description("show what needs you, and what each agent did, as Markdown")
+    .option("--since <when>", "a date, or a time such as 30m, 12h or 7d; the last 24 hours unless given", parseSince)
+    .option("--check", "exit with 1 if anything is unverified, parked or lost")
+    .option("--json", "print JSON")
+    .action(showReport);
+};

@@ -1,0 +1,59 @@
+// What in a record of the journal the person should hear of at once. Its texts are masked already.
+import { basename } from "node:path";
+import { factsNamed } from "../../records/journal/facts.ts";
+import type { JournalRecord } from "../../records/journal/record.ts";
+import { displayPath } from "../../system/paths.ts";
+import type { Place } from "../../system/place.ts";
+import { pawlCommand } from "../../system/self.ts";
+import { oneLine } from "../../system/text.ts";
+
+export interface News {
+  readonly v: 1;
+  readonly kind: "parked" | "lost" | "unverified" | "loop";
+  readonly at: string;
+  /** The folder's name alone. */
+  readonly project: string;
+  readonly host: string;
+  /** An agent had a hand in it. */
+  readonly text: string;
+  /** What deals with it. */
+  readonly command: string;
+}
+
+/** News with the same `key` is told once. */
+export interface Told {
+  readonly key: string;
+  readonly news: News;
+}
+
+const MAX_TEXT = 240;
+
+export function newsIn(record: JournalRecord, place: Place): Told[] {
+  const { at, project, host = "", session, agent, summary, notices = [] } = record;
+  const told = (kind: News["kind"], key: string, text: string, verb: string): Told => ({
+    key: `${kind} ${key}`,
+    news: {
+      v: 1,
+      kind,
+      at,
+      project: oneLine(basename(project), 40),
+      host,
+      text: oneLine(text, MAX_TEXT),
+      command: `${pawlCommand(place)} ${verb}`,
+    },
+  });
+  const call = oneLine(summary, MAX_TEXT / 2);
+  const reasons = factsNamed(record, "findings").flatMap(({ consequence }) => consequence ?? []);
+  const lost = factsNamed(record, "lost").map((path) => displayPath(path, place));
+  // A stop that waits for background tasks is followed by one that decides.
+  const isUnverified = factsNamed(record, "causes").some((cause) => cause !== "background");
+  const isLoopBroken = factsNamed(record, "loop").includes("blocked") && record.verdict === "deny";
+  return [
+    ...factsNamed(record, "parked").map((id) => told("parked", id, [call, ...reasons].join(": "), `approve ${id}`)),
+    ...factsNamed(record, "lostIn").map((id) => told("lost", id, lost.join(", "), `undo ${id}`)),
+    ...(isUnverified
+      ? [told("unverified", `${session} ${at}`, notices.join(" ").replace(/^Pawl: /, ""), "report")]
+      : []),
+    ...(isLoopBroken ? [told("loop", `${session} ${agent} ${summary}`, call, "report")] : []),
+  ];
+}
