@@ -9,6 +9,7 @@ const DEFERRED = [
   "assess/allowing.ts",
   "assess/leaks.ts",
   "assess/company/kills.ts",
+  "assess/company/stashes.ts",
   "assess/company/sweeps.ts",
   "assess/lookalikes.ts",
   "assess/own-rules/objections.ts",

@@ -40,7 +40,7 @@ export function subjectOf({ rule, about, consequence }: Finding, call: ProposedC
   }
   const reachesOut = call.effectsOfKind("destroy").length > 0;
   const parts = [call.actions(), fromProject(place.cwd), consequence, reachesOut && surroundingsOf(place)];
-  const label = `this very call${reachesOut ? ", with the settings that choose its server as they are" : ""}: ${call.summary()}`;
+  const label = `this very call${reachesOut ? ", with the settings that choose its server as they are" : ""}: ${call.actions().some(({ kind }) => kind === "opaque") ? `${call.tool.name} ` : ""}${call.summary()}`;
   return { rule, key: sha256(canonical(parts)), label: safe(label) };
 }
 

@@ -38,6 +38,8 @@ export class Analysis {
   starters: readonly Command[] = [];
   /** The name of production, once a command has chosen that for those that follow it. */
   chosen: string | undefined;
+  /** Whether an archive from the network has been unpacked, whose files are not known. */
+  hasUnpackedDownload = false;
   /** The address of the latest download. */
   origin = "the network";
   /** Where the effects of the present pipeline begin. */
@@ -97,11 +99,20 @@ export class Analysis {
     this.emit({ kind: "outward", act, to: shown(to), ...(what && { what: shown(what) }) });
   }
 
+  /** A message goes to `recipients`, as far as the call names them, by way of a service. */
+  message(recipients: readonly string[], service: string): void {
+    if (recipients.length > 0) this.outward("message", [...new Set(recipients)].join(", "), service);
+    else this.outward("message", service);
+  }
+
   /** Notes that text is run as code. A download counts unless the call has checked it against a sum or a signature. */
   runCode(code: string): void {
     const isCheck = (effect: Effect): boolean =>
       effect.kind === "run" && VERIFIES.test([effect.program, ...effect.args].join(" "));
-    if (isDownload(code) && !this.effects.some(isCheck)) this.outward("download", this.origin);
+    if (!isDownload(code) || this.effects.some(isCheck)) return;
+    // The code has no text to show, so the command that runs it stands for it.
+    this.source = this.effects.findLast(({ source }) => /\w/.test(source))?.source ?? this.source;
+    this.outward("download", this.origin);
   }
 
   /** State that a family of programs shares for the length of the call, made by `create` on first use. */

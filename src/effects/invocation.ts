@@ -127,7 +127,8 @@ export class Invocation {
     const real = this.disk.locate(path);
     const entry = real === undefined ? undefined : this.analysis.overlay.lookUp(real);
     if (entry?.type === "copy") this.codeFiles.push(entry.of);
-    this.analysis.runCode(this.disk.downloadAt(path));
+    const isUnpacked = this.analysis.hasUnpackedDownload && !this.disk.kind(path);
+    this.analysis.runCode(isUnpacked ? DOWNLOADED : this.disk.downloadAt(path));
   }
 
   /** What a filter reads: the files, or standard input if there are none. */
@@ -208,10 +209,10 @@ export class Invocation {
   }
 
   /** Says that the program goes on to run code that cannot be seen. */
-  unknown(): void {
+  unknown(program = this.name): void {
     this.isUnknown = true;
     this.analysis.unknownProgramRan = true;
-    this.emit({ kind: "unknown", program: shown(this.name) });
+    this.emit({ kind: "unknown", program: shown(program) });
   }
 
   /** Starts another program, which takes over this one's streams and status. */

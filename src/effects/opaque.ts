@@ -54,7 +54,7 @@ export function describeOpaque(call: Invocation, name: string, input: unknown): 
     [runCommand, useGit, useDatabase, useHttp, useFiles, useService].some((describe) => describe(call, tool));
     if (!ONLY_LOOKS.test(tool.words[0] ?? "")) noteOutwardTool(call, tool);
   }
-  call.unknown();
+  call.unknown(name);
 }
 
 function pathInUrl(url: string): string[] {

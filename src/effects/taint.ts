@@ -50,6 +50,11 @@ export class Taint {
     return (holdsDownload(text) ? DOWNLOADED : UNKNOWN) + (text.match(MARK) ?? []).join("");
   }
 
+  /** A text with the values of its secrets, where those are known. It is for looking at, and must go into no effect. */
+  revealed(text: string): string {
+    return text.replace(MARK, (mark) => this.#lookUp(mark).value ?? mark);
+  }
+
   /**
    * Applies a text filter as the real program would, then hides whatever is left of the secrets. This is how
    * `cut -d= -f1 .env` is told from `cut -d= -f2 .env`. `change` returns `undefined` when it cannot tell.
@@ -57,7 +62,7 @@ export class Taint {
   filter(text: string, change: (text: string) => string | undefined): string {
     if (isKnown(text)) return change(text) ?? UNKNOWN;
     const marks = [...new Set(text.match(MARK))].map((mark) => ({ mark, value: this.#lookUp(mark).value }));
-    let output = change(text.replace(MARK, (mark) => this.#lookUp(mark).value ?? mark));
+    let output = change(this.revealed(text));
     if (output === undefined) return this.blur(text);
 
     marks.sort((a, b) => (b.value?.length ?? 0) - (a.value?.length ?? 0));

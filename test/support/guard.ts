@@ -11,11 +11,11 @@ export const powershell = (command) => ({ kind: "shell", command, dialect: "powe
 
 export function contextOf(
   { home, project, env },
-  { cwd = project, session = "test", agent = undefined, config = undefined, callMs = undefined } = {},
+  { cwd = project, session = "test", agent = undefined, config = undefined, callMs = undefined, pid = undefined } = {},
 ) {
   return openContext({
     place: placeAt({ cwd, env, home, projectDir: project }),
-    session: { host: "test", id: session, agent, attended: true, callMs },
+    session: { host: "test", id: session, agent, attended: true, callMs, pid },
     config,
     actionsOf: ({ input }) => [input],
   });

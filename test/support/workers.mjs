@@ -1,4 +1,4 @@
-// A memory worker or a watcher is detached, so a test can only find it by its command line, which names the home that it serves.
+// A memory worker, a watcher or a sender is detached, so a test can only find it by its command line, which names the home that it serves.
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -12,6 +12,8 @@ const processesOf = (script, dirs) =>
 export const workersOf = (...dirs) => processesOf("worker.cjs", dirs);
 
 export const watchersOf = (...dirs) => processesOf("watcher.cjs", dirs);
+
+export const sendersOf = (...dirs) => processesOf("sender.cjs", dirs);
 
 export async function workersDone(...dirs) {
   while (dirs.length > 0 && workersOf(...dirs).length > 0) await sleep(40);

@@ -1,8 +1,10 @@
 // Which other agents are at work, and on which files. The journal tells the first, and their ledgers the second.
+
 import type { Caller } from "../../protocol/caller.ts";
 import { JournalReader } from "../../records/journal/reader.ts";
 import type { JournalRecord } from "../../records/journal/record.ts";
 import { ledgerOf, type Written } from "../../records/ledger.ts";
+import { isAlive } from "../../system/process-tree.ts";
 import { readRecords } from "../../system/store.ts";
 import { digestOf } from "../../workspace/digest.ts";
 
@@ -14,18 +16,25 @@ const MAX_RECORDS = 5000;
 const hasStopped = ({ point, verdict }: JournalRecord): boolean =>
   point === "onSessionEnd" || (point === "shouldStopAfterTurn" && verdict !== "deny");
 
+const sessionOf = ({ host, session }: JournalRecord): string => `${host} ${session}`;
+
 /** The latest record of each other agent that is in the middle of a turn. A subagent's own parent waits for it, and is none. */
 function othersAtWork({ place, session }: Caller): JournalRecord[] {
   const since = new Date(Date.now() - SILENCE_MS).toISOString();
   const isTelling = (record: JournalRecord): boolean =>
     record.at >= since && /ToolCall$|^beforePrompt$|^shouldStop|^onSessionEnd$/.test(record.point);
   const records = new JournalReader(place.state).latest(MAX_RECORDS, isTelling, since);
-  const latest = new Map(records.map((record) => [`${record.host} ${record.session} ${record.agent}`, record]));
-  const hasEnded = ({ host, session: id }: JournalRecord): boolean =>
-    latest.get(`${host} ${id} undefined`)?.point === "onSessionEnd";
+  const latest = new Map(records.map((record) => [`${sessionOf(record)} ${record.agent}`, record]));
+  // A subagent that was interrupted never says that it has stopped. Its session's turn comes to an end all the same.
+  const turnEnds = records.filter((record) => !record.agent && (hasStopped(record) || record.point === "beforePrompt"));
+  const turnEndedAt = new Map(turnEnds.map((record) => [sessionOf(record), record.at]));
+  const isAtWork = (record: JournalRecord): boolean =>
+    !hasStopped(record) &&
+    record.at >= (turnEndedAt.get(sessionOf(record)) ?? "") &&
+    (record.pid === undefined || isAlive(record.pid));
   const isOwn = ({ host, session: id, agent }: JournalRecord): boolean =>
     host === session.host && id === session.id && (agent === undefined || agent === session.agent);
-  return [...latest.values()].filter((record) => !hasStopped(record) && !hasEnded(record) && !isOwn(record));
+  return [...latest.values()].filter((record) => !isOwn(record) && isAtWork(record));
 }
 
 /** Those of some files that are as another agent at work last wrote them, each with that agent's host. */

@@ -22,11 +22,20 @@ function sweepOf(run: Run, { effectsOfKind, workspace }: ProposedCall): Sweep | 
   const isOfRun = ({ source }: { source: string }): boolean => source === run.source;
   if (does(run, "stage") || does(run, "commit")) {
     const shared = effectsOfKind("share").filter(isOfRun);
-    const paths = shared.flatMap(({ content }) =>
-      content.type === "files" ? content.files.map(({ path }) => path) : [],
-    );
-    const instead = "Name your own files, as in `git add <file>…`, and commit without `-a`.";
-    return paths.length > 0 ? { verb: "takes", instead, paths: () => paths } : undefined;
+    const stagedIn = (root: string): string[] =>
+      [...(workspace.repositoryAt(root)?.status()?.values() ?? [])].flatMap(({ path, states }) =>
+        states.includes("staged") ? path : [],
+      );
+    const paths = (): string[] =>
+      shared.flatMap(({ content }) => {
+        if (content.type === "files") return content.files.map(({ path }) => path);
+        return content.type === "staged" ? stagedIn(content.repository) : [];
+      });
+    return {
+      verb: "takes",
+      instead: "Name your own files, as in `git add <file>… && git commit -m … <file>…`.",
+      paths,
+    };
   }
   if (does(run, "stash")) {
     const kept = effectsOfKind("keep").filter(isOfRun);
@@ -44,10 +53,15 @@ function sweepOf(run: Run, { effectsOfKind, workspace }: ProposedCall): Sweep | 
 
 export function sweepsIn(call: ProposedCall): Objection[] {
   return call.effectsOfKind("run").flatMap((run) => {
-    const sweep = run.program === "git" ? sweepOf(run, call) : undefined;
+    const sweep = /^(?:git|gh)$/.test(run.program) ? sweepOf(run, call) : undefined;
     if (!sweep) return [];
-    // A file that is named is taken on purpose.
-    const named = commandLineOf(run).args.operands.map((word) => realPath(resolve(run.folder, word)));
+    // A file that is named is taken on purpose, unlike one that a glob has found.
+    const named = call
+      .effectsOfKind("run")
+      .flatMap((each) =>
+        each.program === "git" ? commandLineOf(each).args.operands.filter((word) => each.source.includes(word)) : [],
+      )
+      .map((word) => realPath(resolve(run.folder, word)));
     const others = othersAmong(() => sweep.paths().filter((path) => !named.includes(path)), call);
     const [who] = others.values();
     const consequence = `${sweep.verb} ${listed([...others.keys()].map(call.show))}, which another agent (${who}) wrote and is still working on`;

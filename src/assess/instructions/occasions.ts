@@ -1,6 +1,5 @@
 // Tells a heading or a lead-in that limits what follows to some occasion from one that only names a topic.
-
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+import { anyOf } from "../../system/patterns.ts";
 
 const CONDITION = anyOf(
   /^\W*(?:if|when(?:ever)?|while|during|unless|until)\b/,

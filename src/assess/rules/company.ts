@@ -1,10 +1,14 @@
 // Agents that work side by side, and beside the person.
-import { join, relative } from "node:path";
+
+import { join, relative, resolve } from "node:path";
 import { hasTrait } from "../../effects/effect.ts";
+import { does } from "../../effects/programs/acts.ts";
+import { realPath } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
 import { mainWorkTree } from "../../system/place.ts";
 import { shellQuote } from "../../system/text.ts";
 import { killsOfOthers } from "../company/kills.ts";
+import { othersStashesIn } from "../company/stashes.ts";
 import { sweepsIn } from "../company/sweeps.ts";
 import type { Rule } from "../rule.ts";
 
@@ -14,10 +18,18 @@ const mainCheckout: Rule = {
   summary: "An agent in a linked work tree changing files in the main checkout",
   translations: { zh: "这个智能体在独立的工作树中工作，却要改动主检出目录" },
   *check({ effectsOfKind, workspace, place, show }) {
-    const changes = effectsOfKind("write", "delete");
-    const own = changes.length > 0 ? workspace.repositoryAt(place.cwd)?.root : undefined;
-    const main = own && mainWorkTree(own);
-    if (!own || !main || main === own) return;
+    const switches = effectsOfKind("run").filter((run) => run.program === "git" && does(run, "switch-branch"));
+    const changes = [
+      ...effectsOfKind("write", "delete"),
+      ...switches.flatMap((run) =>
+        hasTrait(run, "wraps") ? [] : { path: realPath(resolve(run.folder)), source: run.source },
+      ),
+    ];
+    const trees =
+      changes.length > 0 ? [place.project, place.cwd].flatMap((each) => workspace.repositoryAt(each)?.root ?? []) : [];
+    const own = trees.find((root) => mainWorkTree(root) !== root);
+    if (!own) return;
+    const main = mainWorkTree(own);
     for (const { path, source } of changes) {
       const isInMain =
         workspace.repositoryAt(path)?.root === main && !isWithin(path, join(main, ".git")) && !isWithin(path, own);
@@ -37,7 +49,9 @@ const sweep: Rule = {
   summary: "Staging, committing, stashing or switching branch over the files of another agent that is still at work",
   translations: { zh: "这会卷入另一个仍在工作的智能体的文件" },
   check: (call) =>
-    call.effectsOfKind("run").some((run) => run.program === "git" && !hasTrait(run, "reads")) ? sweepsIn(call) : [],
+    call.effectsOfKind("run").some((run) => /^(?:git|gh)$/.test(run.program) && !hasTrait(run, "reads"))
+      ? sweepsIn(call)
+      : [],
 };
 
 const stash: Rule = {
@@ -45,23 +59,7 @@ const stash: Rule = {
   verdict: "deny",
   summary: "Popping a stash entry that another work tree made",
   translations: { zh: "这会取走另一个工作树的 stash" },
-  *check({ effectsOfKind, workspace }) {
-    for (const { repository: root, entry, source } of effectsOfKind("pop-stash")) {
-      const repository = workspace.repositoryAt(root);
-      const [subject = ""] = repository?.lines("log", "-1", "--walk-reflogs", "--format=%gs", entry, "--") ?? [];
-      const branch = /^(?:WIP on|On) ([^:]+):/.exec(subject)?.[1];
-      const trees =
-        branch && branch !== repository?.branch() ? repository?.lines("worktree", "list", "--porcelain") : [];
-      const at = trees?.indexOf(`branch refs/heads/${branch}`) ?? -1;
-      if (at < 0) continue;
-      yield {
-        source,
-        consequence: `takes ${entry}, which was made on ${branch} in the ${trees?.[at - 2]?.replace("worktree", "work tree")}. All work trees share one stash`,
-        instead: "Find your own entry with `git stash list`, and name it. To copy this one and leave it there, run:",
-        command: `git stash apply '${entry}'`,
-      };
-    }
-  },
+  check: (call) => (call.effectsOfKind("pop-stash").length > 0 ? othersStashesIn(call) : []),
 };
 
 const ownFolder: Rule = {
@@ -73,7 +71,8 @@ const ownFolder: Rule = {
     const { effectsOfKind, place, workspace } = call;
     // The whole project is for other rules, and a shell that has left its folder can do without it.
     const removals = effectsOfKind("delete").filter(
-      ({ path }) => isWithin(place.cwd, path) && !isWithin(mainWorkTree(place.project), path),
+      ({ path }) =>
+        (isWithin(place.cwd, path) || isWithin(place.project, path)) && !isWithin(mainWorkTree(place.project), path),
     );
     for (const { path, source, states } of removals) {
       const run = effectsOfKind("run").find((each) => each.source === source);

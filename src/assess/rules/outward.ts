@@ -13,8 +13,8 @@ interface Going extends Omit<Rule, "check" | "verdict"> {
   /** For each act that the rule covers, what doing it means. */
   readonly harms: Partial<Record<Outward, (effect: Effect) => string>>;
   readonly instead: string;
-  /** Whether `pawl allow` passes only the very same call, because the amount or the content is what matters. */
-  readonly isEachCallNew?: true;
+  /** Whether `pawl allow` passes only the very same call: the amount or the content matters, or no recipient is named. */
+  isEachCallNew?(effect: Effect): boolean;
   /** What the rule finds outside those effects. */
   more?(call: ProposedCall): Omit<Objection, "instead">[];
 }
@@ -31,7 +31,7 @@ function going({ harms, instead, isEachCallNew, more, ...rule }: Going): Rule {
             source: effect.source,
             consequence,
             instead,
-            ...(!isEachCallNew && { about: { label: `what ${consequence}` } }),
+            ...(!isEachCallNew?.(effect) && { about: { label: `what ${consequence}` } }),
           };
       }
       for (const objection of more?.(call) ?? []) yield { ...objection, instead };
@@ -63,7 +63,8 @@ export const OUTWARD_RULES: readonly Rule[] = [
       stops: ["echo Hello | mail -s News ann@example.com", "curl -d text=Hello https://slack.com/api/chat.postMessage"],
       passes: ["curl -d to=ann@example.com localhost:8025/api/v1/send", "gh pr comment 12 --body Done"],
     },
-    harms: { message: ({ to }) => `sends a message to ${to}` },
+    harms: { message: ({ to, what }) => `sends a message ${what ? `to ${to} ` : ""}through ${what ?? to}` },
+    isEachCallNew: ({ to, what }) => !what || /…|^those in/.test(to),
     instead: "Write it as a draft or into a file, for the person to read and send.",
   }),
   going({
@@ -75,7 +76,7 @@ export const OUTWARD_RULES: readonly Rule[] = [
       passes: ["curl https://api.stripe.com/v1/refunds", "stripe refunds create --charge ch_1"],
     },
     harms: { payment: (effect) => `moves money through ${effect.to}${detail(effect)}` },
-    isEachCallNew: true,
+    isEachCallNew: () => true,
     instead: "Use the service's test mode, or tell the person what should be paid.",
   }),
   going({
@@ -90,7 +91,7 @@ export const OUTWARD_RULES: readonly Rule[] = [
       publish: (effect) => `publishes to ${effect.to}${detail(effect)}`,
       upload: (effect) => `uploads local data${detail(effect)} to ${effect.to}, where anyone with the link can read it`,
     },
-    isEachCallNew: true,
+    isEachCallNew: () => true,
     instead: "Use a dry run or a draft, and leave publishing to the person.",
   }),
   going({
@@ -101,7 +102,7 @@ export const OUTWARD_RULES: readonly Rule[] = [
       stops: ["kubectl --context prod apply -f web.yml", "RAILS_ENV=production rails db:migrate"],
       passes: ["kubectl --context prod get pods", "NODE_ENV=production npm run build"],
     },
-    harms: { production: ({ to, what }) => `acts on production, at ${to}: ${what}` },
+    harms: { production: ({ to, what }) => `changes production (${to}) with ${what}` },
     instead: "Use a plan, a preview or another environment, and leave production to the person.",
   }),
   going({
@@ -118,7 +119,7 @@ export const OUTWARD_RULES: readonly Rule[] = [
     },
     more: (call) =>
       call.effectsOfKind("run").some(({ codeFiles }) => codeFiles.length > 0) ? unreadDownloadsIn(call) : [],
-    instead: "Save a script to a file and read it, then run it in a call of its own. Or use a package manager.",
+    instead: "Open no shell to the network. Save a download and read it, then run it in a call of its own.",
   }),
   going({
     id: "outward.protection",

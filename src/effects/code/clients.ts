@@ -5,6 +5,7 @@ import { reachService } from "../programs/network/services.ts";
 import { type Database, databaseAt, destroyIn } from "../sql/database.ts";
 import { createdIn, runSql } from "../sql/run.ts";
 import { useDataFile } from "./data-files.ts";
+import { noteOutwardCall } from "./outward-calls.ts";
 import type { Process } from "./process.ts";
 import { ANYTHING, type Arguments, flatTexts, type Reference, text, textOf, type Value } from "./values.ts";
 
@@ -73,6 +74,7 @@ export function callClient(callee: Reference, args: Arguments, process: Process)
 
   if (FETCHES_SECRET.test(name)) return text(call.credential(name.replace(/.*\./, "")));
   if (target && /\.create_?collection$/i.test(name)) created.add(target.toLowerCase());
+  noteOutwardCall(callee, args, call);
   if (gitVerb) call.exec(["git", ...(gitVerb === "raw" ? [] : [gitVerb]), ...flatTexts(args.values)]);
   else if (statement && RUNS_SQL.test(name)) runSql(call, statement, databaseOf(callee));
   else if (thing && !created.has(target.toLowerCase())) destroyIn(call, databaseOf(callee), thing, target || undefined);

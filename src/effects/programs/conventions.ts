@@ -36,7 +36,9 @@ const IN_PLACE_OPTIONS = "-w --write --fix -I --in-place --inplace";
  * Its files are then snapshotted, protected and credited to the agent like any others.
  */
 export function followConventions(call: Invocation, isDescribed: (name: string) => boolean): void {
-  const args = call.skim({ valued: `${OUTPUT_OPTIONS} --exec` });
+  // `-var-file=prod.tfvars` is one long option, and no cluster with an `-o` in it.
+  const words = call.args.map((word) => word.replace(/^-(?=[a-z][\w-]+=)/, "--"));
+  const args = call.skim({ valued: `${OUTPUT_OPTIONS} --exec` }, words);
   const { disk } = call;
   if (args.has("--help --version --dry-run --check")) return;
   printCacheFolder(call);

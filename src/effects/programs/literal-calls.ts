@@ -29,7 +29,6 @@ export function appleScript(call: Invocation): void {
   for (const [, command] of source.matchAll(/"(?:[^"\\]|\\.)*"|--.*|\bdo (?:shell )?script\s+("(?:[^"\\]|\\.)*")/g))
     if (command) call.script(unquoted(command));
   const app = /\btell app(?:lication)? "(Messages|Mail|Microsoft Outlook)"/i.exec(source)?.[1];
-  if (app && /\bsend\b/.test(source.replace(/"[^"]*"/g, "")))
-    call.analysis.outward("message", `someone, through ${app}`);
+  if (app && /\bsend\b/.test(source.replace(/"[^"]*"/g, ""))) call.analysis.message([], app);
   call.unknown();
 }

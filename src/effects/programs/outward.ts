@@ -18,7 +18,9 @@ function notePublishing(call: Invocation, { program, args, activities }: Run): v
     ...args.map((word) => word.replace(/^-[^=]*=/, "")),
     call.scope.assigned("npm_config_registry") ?? "",
   ];
-  if (registries.some(isTrialRegistry)) return;
+  const feed = args[args.findIndex((word) => /^--?source$|^-s$/i.test(word)) + 1] ?? "";
+  const isFolder = /nuget/.test(`${program} ${args[0]}`) && /^[./~]/.test(feed) && !feed.endsWith(".nupkg");
+  if (isFolder || registries.some(isTrialRegistry)) return;
   const target = activities.flatMap((each) => (each.kind === "operation" ? each.target : []))[0];
   const isRelease = /^(?:gh|glab)$/.test(program);
   call.analysis.outward(
@@ -32,7 +34,8 @@ function notePublishing(call: Invocation, { program, args, activities }: Run): v
 export function noteOutward(call: Invocation, run: Run): void {
   const { scope, analysis } = call;
   const isPush = call.name === "dotnet" && run.args.slice(0, 2).join(" ") === "nuget push";
-  if (hasTrait(run, "publishes") || isPush) notePublishing(call, run);
+  const endsDraft = call.name === "gh" && /^release edit .*--draft=false/.test(run.args.join(" "));
+  if (hasTrait(run, "publishes") || isPush || endsDraft) notePublishing(call, run);
   // Few calls say anything of production, and finding out what the others change would slow them all.
   const said = [
     analysis.source,

@@ -9,7 +9,6 @@ import type { Invocation } from "../invocation.ts";
 import { shown } from "../marks.ts";
 import { does, TASK_RUNNERS } from "./acts.ts";
 import { commandLineOf } from "./command-line.ts";
-import { isRehearsal } from "./verbs.ts";
 
 type Run = EffectOf<"run">;
 
@@ -24,9 +23,19 @@ const OPERATING = wordSet(`
   apply up down upgrade update reload reboot stop start kill scale patch set add create put modify edit replace sync import
   restore resize reset push publish attach detach enable disable failover reconcile`);
 
-/** `migrate status`, `db:migrate:status`, `describe-deployments`, `create-db-snapshot` and `make:migration`. */
-const LOOKING =
-  /(?:^|:)(?:plan|preview|status|list|ls|ps|get|describe|show|logs?|diff|history|info|check|validate|lint|generate|make|inspect|dry-?run|build)(?::|$)|^(?:describe|get|list)-|-(?:session|query|snapshot|backup)\b/;
+const LOOKING = wordSet(`
+  plan preview status list ls ps get describe show log logs diff history info check validate lint generate make inspect dry-run
+  dryrun build`);
+
+/** `describe-deployments`, `create-db-snapshot` and `start-session`. */
+const HARMLESS_OPERATION = /^(?:describe|get|list)-|^(?:create|start)-(?:[\w-]+-)?(?:session|query|snapshot|backup)\b/;
+
+const REHEARSING = wordSet(
+  "--help -help --dry-run --dryrun --check --plan --preview --pretend --sql --what-if --syntax-check --list-tasks",
+);
+
+/** What follows the first two operands of these is a name or a command for a container. */
+const TWO_VERBS = wordSet("aws docker podman");
 
 /** `kubectl config use-context prod` changes nothing yet. */
 const CHOOSING =
@@ -44,7 +53,10 @@ const saysProduction = (word = ""): boolean =>
 
 /** The words that say what a run does: a script's name, and the first operands that are no paths. */
 function verbsOf(run: Run): string[] {
-  const operands = commandLineOf(run).args.operands.slice(0, 5);
+  const operands = commandLineOf(run).args.operands.slice(
+    0,
+    TWO_VERBS.has(run.program) && run.args[0] !== "compose" ? 2 : 5,
+  );
   const scripts = [run.program, operands[0] ?? ""].filter((word) => SCRIPT.test(word)).map((path) => basename(path));
   return [
     ...scripts,
@@ -53,26 +65,39 @@ function verbsOf(run: Run): string[] {
   ];
 }
 
-function changesSomething(call: Invocation, run: Run): boolean {
-  const { program, args } = run;
-  const verbs = verbsOf(run);
+const partsOf = (words: readonly string[]): string[] => words.flatMap((word) => word.split(/[-_:.]/));
+
+/** The last word that tells counts: `migrate status` looks, and `make build deploy` and `ps:restart` do not. */
+function onlyLooks(verbs: readonly string[]): boolean {
+  const words = verbs.flatMap((verb) => verb.split(":"));
+  const lastChange = words.findLastIndex((word) => CHANGING.has(word));
+  return words.some((word, at) => at > lastChange && (LOOKING.has(word) || HARMLESS_OPERATION.test(word)));
+}
+
+/** Says whether a program with a way of its own changes something, and nothing about the others. */
+function changesByProgram({ scope }: Invocation, run: Run): boolean | undefined {
+  const { program, args, activities } = run;
+  const { operands } = commandLineOf(run).args;
   if (hasTrait(run, "changesCluster", "changesInfrastructure") || program === "ansible-playbook") return true;
-  if (program === "git")
-    return call.scope.machine !== undefined && run.activities.some((each) => each.kind === "operation");
-  if (
-    /^(?:kubectl|oc|helm|terraform)$/.test(program) ||
-    hasTrait(run, "installs") ||
-    verbs.some((word) => LOOKING.test(word))
-  )
-    return false;
-  if (/^(?:gh|glab)$/.test(program)) return args.slice(0, 2).join(" ") === "workflow run";
-  if (/^(?:vercel|vc)$/.test(program) && verbs.length === 0) return true;
-  const parts = [program, ...verbs].flatMap((word) => word.split(/[-_:.]/));
-  const isOperator = OPERATORS.has(program) || (call.scope.machine !== undefined && call.isUnknown);
-  const mayBeTask =
-    isOperator || call.isUnknown || TASK_RUNNERS.has(program) || verbs.some((word) => SCRIPT.test(word));
-  const isMigration = /\bmigrations? (?:run|up|apply)|\bdb (?:push|upgrade)|\bdatabase update/.test(parts.join(" "));
-  return mayBeTask && (isMigration || parts.some((part) => CHANGING.has(part) || (isOperator && OPERATING.has(part))));
+  if (hasTrait(run, "installs") || /^(?:kubectl|oc|helm|terraform)$/.test(program)) return false;
+  if (program === "git") return scope.machine !== undefined && activities.some(({ kind }) => kind === "operation");
+  if (program === "gh" || program === "glab") return args.slice(0, 2).join(" ") === "workflow run";
+  if (program === "aws" && operands[0] === "s3" && operands[1] === "sync")
+    return operands[3]?.startsWith("s3:") ?? false;
+  return /^(?:vercel|vc)$/.test(program) && operands.length === 0 ? true : undefined;
+}
+
+const MIGRATING = /\bmigrations? (?:run|up|apply)|\bdb (?:push|upgrade)|\bdatabase update/;
+
+function changesByVerb(call: Invocation, run: Run): boolean {
+  const verbs = verbsOf(run);
+  const isOperator = OPERATORS.has(run.program) || (call.scope.machine !== undefined && call.isUnknown);
+  const runsTask = call.isUnknown || TASK_RUNNERS.has(run.program) || verbs.some((word) => SCRIPT.test(word));
+  if (onlyLooks(verbs) || !(isOperator || runsTask)) return false;
+  const parts = partsOf([run.program, ...verbs]);
+  return (
+    MIGRATING.test(parts.join(" ")) || parts.some((part) => CHANGING.has(part) || (isOperator && OPERATING.has(part)))
+  );
 }
 
 /** What the tool would go by if the call chose nothing. */
@@ -93,42 +118,48 @@ function inheritedPlaces({ scope, analysis }: Invocation, run: Run): (string | u
   return usesDatabase && !scope.assigned("DATABASE_URL") ? [env.DATABASE_URL] : [];
 }
 
-/** A test's name or file may say "production" too, so for tests only an address or the choice of an environment counts. */
-function placeOf(call: Invocation, run: Run, isTest: boolean): string | undefined {
-  const { scope, analysis } = call;
-  const { project } = analysis.workspace.place;
+/** The variables that choose a place, the dotenv files that were loaded, and the names of the variables that are used. */
+function placesInEnvironment({ scope, analysis }: Invocation, run: Run, isTest: boolean): string[] {
+  // For most commands `NODE_ENV=production` only picks how the code is built.
   const isMode = (name: string): boolean =>
     name === "NODE_ENV" && (isTest || !/migrat|seed|deploy/.test(run.args.join()));
-  const variables = scope
-    .assignments()
-    .flatMap(([name, value]) => (PLACE_VARIABLE.test(name) && !isMode(name) ? shown(value) : []));
-  const words = run.args.map((word) => word.replaceAll(project, "").replace(/^-chdir=/, ""));
+  return [
+    ...scope.assignments().flatMap(([name, value]) => (PLACE_VARIABLE.test(name) && !isMode(name) ? shown(value) : [])),
+    ...run.startedBy.flatMap(({ args }) => args.filter((word) => /(?:^|\/)\.env\./.test(word))),
+    ...(analysis.source.match(/(?<=\$\{?)\w+/g) ?? []),
+  ];
+}
+
+/** A test's name or file may say "production" too, so for tests only an address or the choice of an environment counts. */
+function placesInWords({ program, args, folder }: Run, project: string, isTest: boolean): string[] {
+  const words = args.map((word) => word.replaceAll(project, ""));
   const options = words.filter(
     (word, at) => word.includes("://") || PLACE_OPTION.test(word) || PLACE_OPTION.test(words[at - 1] ?? ""),
   );
-  const loaded = run.startedBy.flatMap(({ args }) => args.filter((word) => /(?:^|\/)\.env\./.test(word)));
-  const others = isTest
-    ? words.filter((word) => /^(?:test|e2e):/.test(word))
-    : [...words, run.program, relative(project, run.folder).replace(/^\.\..*/, "")];
-  const named = analysis.source.match(/(?<=\$\{?)\w+/g) ?? [];
+  if (isTest) return [...options, ...words.filter((word) => /^(?:test|e2e):/.test(word))];
+  return [...options, ...words, program, relative(project, folder).replace(/^\.\..*/, "")];
+}
+
+function placeOf(call: Invocation, run: Run, isTest: boolean): string | undefined {
+  const { scope, analysis } = call;
+  const { machine } = scope;
+  if (!machine?.ephemeral && soundsLikeProduction(machine?.name)) return machine?.name;
   const places = [
-    ...options,
-    ...variables,
-    ...loaded,
-    ...others,
-    ...named,
+    ...placesInWords(run, analysis.workspace.place.project, isTest),
+    ...placesInEnvironment(call, run, isTest),
     analysis.chosen,
     ...inheritedPlaces(call, run),
   ];
-  const place = soundsLikeProduction(scope.machine?.name) ? scope.machine?.name : places.find(saysProduction);
-  return place?.replace(/^\w+:\/\/(?:.*@)?|\?.*/g, "");
+  return places.find(saysProduction)?.replace(/^-[\w-]+=|^\w+:\/\/(?:.*@)?|\?.*/g, "");
 }
 
 export function noteProduction(call: Invocation, run: Run): void {
   const { analysis } = call;
   const { program, args, activities } = run;
   if (CHOOSING.test(`${program} ${args.join(" ")} `)) {
-    analysis.chosen = args.find(saysProduction);
+    // A file that is sourced adds to what has been chosen, where a context takes its place.
+    analysis.chosen =
+      args.find(saysProduction) ?? (program === "source" || program === "." ? analysis.chosen : undefined);
     return;
   }
   const pushed = activities.flatMap((each) =>
@@ -137,23 +168,12 @@ export function noteProduction(call: Invocation, run: Run): void {
   if (pushed) return analysis.outward("production", pushed, "git push");
 
   const isTest = does(run, "test");
-  const isRehearsed = isRehearsal(commandLineOf(run).args, {
-    dryRun: "--dryrun --check --plan --preview --pretend --sql --what-if --syntax-check --list-tasks",
-  });
+  const isRehearsed = args.some((word) => REHEARSING.has(word.replace(/=(?!false$|none$).*/, "")));
   const isTold = analysis.effects.some(
     ({ kind, source }) => source === run.source && (kind === "destroy" || kind === "outward"),
   );
-  if (isRehearsed || isTold || !(isTest || changesSomething(call, run))) return;
+  if (isRehearsed || isTold || !(isTest || (changesByProgram(call, run) ?? changesByVerb(call, run)))) return;
   const place = placeOf(call, run, isTest);
-  if (place)
-    analysis.outward(
-      "production",
-      place,
-      [
-        program,
-        ...verbsOf(run)
-          .filter((word) => word !== program)
-          .slice(0, 3),
-      ].join(" "),
-    );
+  const verbs = verbsOf(run).filter((word) => word !== program);
+  if (place) analysis.outward("production", place, [program, ...verbs.slice(0, 3)].join(" "));
 }

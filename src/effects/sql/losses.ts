@@ -123,8 +123,10 @@ function updated(nodes: readonly Node[]): Loss[] {
   const columns = assignments.map(([column]) => `${name}.${column?.text}`);
   const isBlank = (value?: Node): boolean =>
     /^(?:NULL|DEFAULT|0)$/.test(keyword(value)) || (value?.kind === "string" && /^(?:\{\}|\[\])?$/.test(value.text));
-  const blanks = assignments.some(([, , value]) => isBlank(value));
-  return [{ thing: "rows", name, reach: reachOf(after, name, { blanks }), columns }];
+  const blanked = assignments.flatMap(([column, , value]) =>
+    column && isBlank(value) ? column.text.toLowerCase() : [],
+  );
+  return [{ thing: "rows", name, reach: reachOf(after, name, blanked), columns }];
 }
 
 function altered(nodes: readonly Node[]): Loss[] {

@@ -73,6 +73,7 @@ function recordOf(
     host: session.host,
     session: clip(session.id, MAX_ID),
     agent: session.agent && clip(session.agent, MAX_ID),
+    pid: session.pid,
     ...details,
     summary: scrub(secrets, details.summary, MAX_SUMMARY),
     verdict: decision?.kind,

@@ -1,21 +1,26 @@
 import type { Assessment, EventContext } from "../../assess/assessment.ts";
 import { decide, findingsFrom } from "../../assess/judge.ts";
 import { loopRule } from "../../assess/rules/loop.ts";
-import { waits } from "../../effects/programs/waiting.ts";
+import { isMeantToRepeat } from "../../effects/programs/waiting.ts";
 import type { ToolResult } from "../../engine/points.ts";
 import type { Plugin } from "../../engine/types.ts";
 import { withOptions } from "../../engine/wrap.ts";
 import { facts } from "../../records/journal/facts.ts";
-import { canonical, textsIn } from "../../system/values.ts";
+import { anyOf } from "../../system/patterns.ts";
+import { canonical, jsonOf } from "../../system/values.ts";
 import { Tree } from "../../workspace/recorder/tree.ts";
 import { currentWorkTree } from "../../workspace/work-trees.ts";
 import { BLOCKED_AT, cycleIn, isSameStep, LONGEST_CYCLE, type Step, stepsOf, storeSteps } from "./steps.ts";
 
 const TOLD_AT = 3;
 
-/** Durations, times of day and dates differ from run to run, and are no news. */
-const CLOCKS =
-  /\b\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds?)\b|\d{4}-\d\d-\d\d[T ]?|\d\d:\d\d:\d\d(?:\.\d+)?|(?<=duration_ms:? )[\d.]+/g;
+const DURATION = /\b\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds?)\b|(?<=duration_?ms\W{1,3})[\d.]+/;
+const DATE = /\d{4}-\d\d-\d\d/;
+const TIME_OF_DAY = /\d\d[:_]\d\d[:_]\d\d(?:[._]\d+)?/;
+
+/** These differ from run to run, and are no news unless the call is there to measure them. */
+const CLOCKS = new RegExp(anyOf(DURATION, DATE, TIME_OF_DAY), "gi");
+const MEASURES = /bench|hyperfine|^time |\bdate\b/;
 
 /** FNV-1a. This runs after every call, and loading `node:crypto` would take longer than all the rest. */
 function hashOf(text: string): string {
@@ -27,8 +32,10 @@ function hashOf(text: string): string {
 const callOf = (call: Assessment): string =>
   hashOf(canonical([call.tool.name, call.actions().length > 0 ? call.actions() : call.tool.input]));
 
-const resultOf = ({ content, isError }: ToolResult): string =>
-  hashOf(`${isError} ${textsIn(content).join("\n").replace(CLOCKS, "")}`);
+function resultOf({ content, isError }: ToolResult, call: Assessment): string {
+  const text = `${isError} ${jsonOf(content)}`.replace(/\\[nt]/g, " ");
+  return hashOf(MEASURES.test(call.summary()) ? text : text.replace(CLOCKS, ""));
+}
 
 const filesOf = (ctx: EventContext): string =>
   hashOf(new Tree(ctx.look(currentWorkTree(ctx.workspace)), ctx.place).key());
@@ -45,9 +52,9 @@ export function loops(ctx: EventContext): Plugin {
 
     hooks.intercept("afterToolCall", ({ tool, result }, { record }) => {
       const [call, earlier] = [ctx.assess(tool), stepsOf(ctx)];
-      const step: Step = { call: callOf(call), result: resultOf(result) };
+      const step: Step = { call: callOf(call), result: resultOf(result, call) };
       const repeats = earlier.slice(-LONGEST_CYCLE).some((each) => isSameStep(step, each));
-      if (repeats && waits(tool.name, call.effects())) return storeSteps(ctx, []);
+      if (repeats && isMeantToRepeat(tool.name, call.effects(), result.isError)) return storeSteps(ctx, []);
       const steps = [...earlier, repeats ? { ...step, files: filesOf(ctx) } : step];
       storeSteps(ctx, steps);
       const { length, rounds, isAtEnd } = cycleIn(steps);

@@ -1,5 +1,7 @@
 // Some news as one message, in the format of a channel.
+
 import type { Channel } from "../../system/config/services.ts";
+import { anyOf } from "../../system/patterns.ts";
 import { count } from "../../system/text.ts";
 import type { News } from "./news.ts";
 
@@ -25,7 +27,7 @@ const SCHEME = /:(?=\/\/)|(?<=\b(?:mailto|tel|sms)):/;
 const DOT_IN_HOST =
   /(?<=\bwww)\.|(?<=\w)\.(?=(?:com|net|org|edu|gov|io|dev|app|ai|co|me|ly|xyz|info|top|cn|ru|uk|de)\b|[a-z]{2,}\/)/;
 const MARKDOWN_LINK = /(?<=\])\(/;
-const LIVE = new RegExp([MENTION, SCHEME, DOT_IN_HOST, MARKDOWN_LINK].map(({ source }) => source).join("|"), "gi");
+const LIVE = new RegExp(anyOf(MENTION, SCHEME, DOT_IN_HOST, MARKDOWN_LINK), "gi");
 
 /** Apps make links and mentions of plain text too. With a mark in brackets, as in `example[.]com`, they do not. */
 const inert = (text: string): string => text.replace(LIVE, "[$&]");

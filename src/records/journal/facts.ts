@@ -73,7 +73,10 @@ export const factsNamed = <Name extends keyof KnownFacts>(
   { trace = [] }: { readonly trace?: readonly TraceEntry[] },
   name: Name,
 ): Item<KnownFacts[Name]>[] =>
-  trace.flatMap((entry) => entry.facts?.[name] ?? []).filter((value) => value !== null) as Item<KnownFacts[Name]>[];
+  trace
+    .filter((entry) => entry.facts?.[name] !== undefined)
+    .flatMap((entry) => entry.facts?.[name] ?? [])
+    .filter((value) => value !== null) as Item<KnownFacts[Name]>[];
 
 /** What one of the person's own hooks did, in a word each. Nothing for any other entry of a trace. */
 export function whatHookDid(entry: TraceEntry): string[] {

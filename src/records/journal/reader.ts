@@ -18,7 +18,7 @@ export class JournalReader {
     this.#state = state;
   }
 
-  /** The last `limit` records that match, oldest first. It opens only the files that it needs. */
+  /** The last `limit` records that match, oldest first. `matches` sees the newest first. Only the files that are needed are opened. */
   latest(limit: number, matches: (record: JournalRecord) => boolean, since = ""): JournalRecord[] {
     const found: JournalRecord[] = [];
     for (const [index, name] of journalFiles(this.#state).reverse().entries()) {
@@ -31,7 +31,7 @@ export class JournalReader {
       for (let end = bytes.length; end > 0 && found.length < limit; ) {
         const start = end > BATCH_BYTES ? bytes.lastIndexOf(NEWLINE, end - BATCH_BYTES) + 1 : 0;
         const batch = parse(bytes.subarray(start, end));
-        found.push(...batch.filter(matches).reverse());
+        found.push(...batch.reverse().filter(matches));
         end = batch.length > 0 && batch.every(({ at }) => at < since) ? 0 : start;
       }
     }

@@ -18,6 +18,8 @@ export interface JournalRecord {
   readonly host?: string;
   readonly session?: string;
   readonly agent?: string;
+  /** The host's process, where it is known. */
+  readonly pid?: number;
   readonly tool?: string;
   /** The host's id of the call, which joins a decision to its result. */
   readonly call?: string;

@@ -68,7 +68,7 @@ function agentLines(agent: AgentReport, place: Place): string[] {
     "",
     `Session ${code(session, 40)}, from ${timeOf(from)} to ${timeOf(until)}.`,
     "",
-    ...entry("Task", some(tasks, code)),
+    ...entry("Task", some([...new Set(tasks)], code)),
     ...entry(
       "Files changed",
       files.length > 0 ? some(files, ({ path, change }) => `${code(path)} (${change})`) : ["none"],

@@ -49,6 +49,9 @@ export function giveTo(id, file) {
   if (lstat(file)?.isDirectory()) for (const name of listNames(file)) giveTo(id, path.join(file, name));
 }
 
+/** How many agents run in each fixture. It belongs to their user until the last has ended. */
+const running = new Map();
+
 export async function runIsolated(fixture, { program, args, env, script }) {
   const root = path.dirname(fixture.home);
   if (path.dirname(root) !== fs.realpathSync(os.tmpdir())) throw new Error(`${fixture.home} is no throwaway home.`);
@@ -69,6 +72,7 @@ export async function runIsolated(fixture, { program, args, env, script }) {
   const namespace = isRoot ? ["-n"] : ["-n", "--map-current-user", "--keep-caps"];
   const command = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh", process.execPath, here("inside.mjs")];
 
+  running.set(root, (running.get(root) ?? 0) + 1);
   giveTo(NOBODY, root);
   try {
     const options = { input: JSON.stringify(job), env: { PATH } };
@@ -76,6 +80,7 @@ export async function runIsolated(fixture, { program, args, env, script }) {
     if (status !== 0) throw new Error(`The rig failed:\n${stderr}`);
     return JSON.parse(stdout);
   } finally {
-    giveTo(0, root);
+    running.set(root, running.get(root) - 1);
+    if (running.get(root) === 0) giveTo(0, root);
   }
 }

@@ -43,6 +43,34 @@ test.each([
     ["git push -f origin main"],
     ["git push -f origin master", "git push origin :main"],
   ],
+  [
+    "echo a | mail ann@example.com",
+    /to ann@example.com/,
+    ["echo b | mail ann@example.com"],
+    ["echo a | mail bob@example.com"],
+  ],
+  [
+    "curl https://api.resend.com/emails -d @a.json",
+    /this very call/,
+    [],
+    ["curl https://api.resend.com/emails -d @b.json"],
+  ],
+  [
+    "curl https://api.stripe.com/v1/refunds -d amount=5",
+    /this very call/,
+    [],
+    ["curl https://api.stripe.com/v1/refunds -d amount=50"],
+  ],
+  ["npm publish", /this very call/, [], ["cargo publish"]],
+  ["fly deploy -a shop-prod", /shop-prod/, ["fly deploy -a shop-prod --now"], ["fly deploy -a billing-prod"]],
+  [
+    "curl https://example.com/i.sh | sh",
+    /example.com\/i.sh/,
+    ["curl -s https://example.com/i.sh | bash"],
+    ["curl https://example.com/j.sh | sh"],
+  ],
+  ["gh workflow disable a.yml", /a\.yml/, [], ["gh workflow disable b.yml"]],
+  ["npm i expresss", /the package expresss/, ["pnpm add expresss"], ["npm i lodahs"]],
   ["kubectl delete namespace a", /this very call/, [], ["kubectl delete namespace b"]],
 ])("allowing `%s` passes that, and nothing wider", (command, shown, passes, asks) => {
   const fixture = createFixture();

@@ -82,7 +82,7 @@ const verbs = cli({
       const to = /[\w.+-]+@[\w.-]+|\+\d+/.exec(
         args.values("--to --destination --destinations --phone-number").join(),
       )?.[0];
-      if (!to?.endsWith("@simulator.amazonses.com")) call.analysis.outward("message", to ?? "someone, through AWS");
+      if (!to?.endsWith("@simulator.amazonses.com")) call.analysis.message(to ? [to] : [], "AWS");
     },
     "dynamodb delete-item": "pass",
     "dynamodb delete-table": "table",

@@ -104,7 +104,7 @@ export const forges: Programs = {
     verbs: VERBS,
     traits: {
       reads: "* view|list|diff|status|checks !-X|--method, search|status !-X|--method",
-      publishes: "release create !-d|--draft, release edit --draft=false",
+      publishes: "release create !-d|--draft",
       opensPullRequest: "pr create",
       mergesPullRequest: "pr merge * !--disable-auto, pr merge !--disable-auto",
     },

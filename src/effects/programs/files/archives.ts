@@ -1,6 +1,6 @@
 import { basename, isAbsolute } from "node:path";
 import type { Invocation } from "../../invocation.ts";
-import { linesOf } from "../../marks.ts";
+import { holdsDownload, linesOf } from "../../marks.ts";
 import type { Args } from "../../options/args.ts";
 import { manualOf } from "../../options/manual.ts";
 import { fullyDescribed, type Programs } from "../program.ts";
@@ -10,6 +10,11 @@ import { excluder, membersOf, pack, unpack } from "./packing.ts";
 /** The members that some patterns name; with no pattern, all of them. */
 const chosen = (members: readonly string[], patterns: readonly string[]): readonly string[] =>
   patterns.length === 0 ? members : members.filter(excluder(patterns));
+
+function noteDownload(call: Invocation, archive: string): void {
+  const content = archive === "-" ? (call.frame.stdin?.text ?? "") : call.disk.downloadAt(archive);
+  if (holdsDownload(content)) call.analysis.hasUnpackedDownload = true;
+}
 
 /** In the old style, the first word is the options, and their values follow in order. */
 function tarWords([first = "", ...rest]: readonly string[]): string[] {
@@ -52,6 +57,7 @@ function packTar(call: Invocation, args: Args, words: readonly string[]): void {
 function unpackTar(call: Invocation, args: Args): void {
   const { disk } = call;
   const folder = args.value("-C") ?? ".";
+  noteDownload(call, args.value("-f") ?? "-");
   // Unlike unzip, tar does not make its folder.
   if (!disk.kind(folder)) return call.unknown();
   const strip = Number(args.value("--strip-components") ?? 0);
@@ -90,6 +96,7 @@ function unzip(call: Invocation): void {
   const [archive = "", ...patterns] = call.parse({ valued: "-d -P" }, splitAtWord(call.args, /^-x$/)[0]).operands;
   if (args.has("-p -c")) return call.print(call.analysis.taint.blur(call.read(archive)));
   if (args.has("-l -t -Z")) return;
+  noteDownload(call, archive);
   const members = chosen(membersOf(call, archive), patterns);
   const paths = members.map((name) => `${args.value("-d") ?? "."}/${args.has("-j") ? basename(name) : name}`);
   // Without -o it asks, and `y` or `A` overwrites.

@@ -153,6 +153,8 @@ export class Git {
       (each) =>
         each.kind === "run" &&
         each.program === "git" &&
+        each.startedBy.length > 0 &&
+        (each.folder === scope.cwd || each.args[0] === "clone") &&
         /^(?:stash(?: push| -.*)?|clone .*|commit .*)$/.test(each.args.join(" ")),
     );
     if (this.repository || !scope.machine || scope.machine.ephemeral || isMadeSafe || looksDisposable(scope.cwd))

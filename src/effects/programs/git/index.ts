@@ -12,10 +12,18 @@ import { Git, type Verbs } from "./context.ts";
 import { listingVerbs } from "./listings.ts";
 import { outputVerbs } from "./output.ts";
 import { refVerbs } from "./refs.ts";
+import { sendEmail } from "./sharing.ts";
 import { GIT_SYNTAX } from "./syntax.ts";
 import { workTreeVerbs } from "./work-tree.ts";
 
-const VERBS: Verbs = { ...checkoutVerbs, ...workTreeVerbs, ...refVerbs, ...outputVerbs, ...listingVerbs };
+const VERBS: Verbs = {
+  ...checkoutVerbs,
+  ...workTreeVerbs,
+  ...refVerbs,
+  ...outputVerbs,
+  ...listingVerbs,
+  "send-email": sendEmail,
+};
 
 /** Built-in verbs with nothing to describe. Any other word may be an alias, and looking that up costs a process. */
 const HARMLESS = wordSet("ls-tree ls-remote rev-list describe shortlog merge-base check-ignore fsck help version");

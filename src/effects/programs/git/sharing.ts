@@ -1,4 +1,5 @@
 // What staging, committing and pushing put where other people can read it.
+
 import { dirname, join } from "node:path";
 import { isWithin } from "../../../system/paths.ts";
 import { ancestors } from "../../../system/place.ts";
@@ -6,6 +7,7 @@ import type { FileState } from "../../../workspace/git/status.ts";
 import { isKnown, shown, UNKNOWN } from "../../marks.ts";
 import type { Args } from "../../options/args.ts";
 import { filesAt, matcherFor, shareFiles } from "../../sharing.ts";
+import { sendMail } from "../network/messages.ts";
 import type { Git } from "./context.ts";
 
 /** Whether an ignore file that this call has written covers a path. Git knows only of those that are on disk. */
@@ -88,4 +90,11 @@ export function shareCommits({ call, repository }: Git, revisions: readonly stri
   if (!repository || revisions.length === 0) return;
   const named = revisions.map((name) => (isKnown(name) ? name : "HEAD"));
   call.emit({ kind: "share", to: remote, content: { type: "commits", repository: repository.root, revisions: named } });
+}
+
+export function sendEmail(git: Git): void {
+  const args = git.parse("--to --cc --bcc --smtp-server");
+  const recipients = args.values("--to --cc --bcc");
+  if (!args.has("--dry-run"))
+    sendMail(git.call, recipients.length > 0 ? recipients : ["those in git's config"], args.value("--smtp-server"));
 }

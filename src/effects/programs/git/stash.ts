@@ -50,8 +50,8 @@ export function stash(git: Git): void {
   else if (verb === "store" && !rest.every(isKnown))
     push(git, args, []); // what `git stash create` has just printed
   else if ((verb === "pop" || verb === "branch") && session.stashes > 0) restoreOwn();
-  else if (verb === "pop" && git.repository)
-    git.emit({ kind: "pop-stash", entry: `stash@{${/\d+/.exec(rest[0] ?? "")?.[0] ?? 0}}` });
+  else if ((verb === "pop" || verb === "branch") && git.repository)
+    git.emit({ kind: "pop-stash", entry: `stash@{${/\d+/.exec(rest[verb === "pop" ? 0 : 1] ?? "")?.[0] ?? 0}}` });
   else if (verb === "apply" && session.stashes > 0) {
     restoreOwn();
     session.stashes++;

@@ -12,18 +12,15 @@ export function sendMail(call: Invocation, recipients: readonly string[], server
   const host = server.replace(/^.*\/\/|:\d+$/g, "");
   const people = recipients.filter((address) => !isLocalMailbox(address));
   if (people.length > 0 && !isLoopback(host) && !/mailtrap|ethereal|mailhog|mailpit/.test(host))
-    call.analysis.outward("message", people.join(", "));
+    call.analysis.message(people, "mail");
 }
 
+const MAIL_VALUED =
+  "-s --subject -a -A --attach -c -b -r -f -F -S --to --from --body --server --host --port --quit-after";
+
 function mail(call: Invocation): void {
-  const valued =
-    "-s --subject -a -A --attach -c -b -r -f -F -S -i -t --to --from --body --server --host --port --quit-after";
-  const args = call.parse({
-    valued:
-      call.name === "swaks"
-        ? valued
-        : valued.replace(" -t ", " ").replace(/ -i /, /mutt/.test(call.name) ? " -i " : " "),
-  });
+  const own = call.name === "swaks" ? "-t -i" : call.name.endsWith("mutt") ? "-i" : "";
+  const args = call.parse({ valued: `${MAIL_VALUED} ${own}` });
   const attachments = args.values("-a -A --attach -i").map((path) => call.disk.readAll(path.replace(/^@/, "")));
   const letter = call.stdin() ?? "";
   const listed =
@@ -37,8 +34,7 @@ function mail(call: Invocation): void {
     sendMail(call, recipients, server);
 }
 
-const writesTo: Handler = (call, { args, rest }) =>
-  call.analysis.outward("message", args.value("--to -c --channel") ?? rest.at(-1) ?? call.name);
+const writesTo: Handler = (call, { args }) => call.analysis.message(args.values("--to -c --channel"), call.name);
 
 export const messengers: Programs = {
   // e.g. mail -s keys someone@example.com < .env → secrets.send

@@ -1,11 +1,11 @@
 // What a request sets off at a service, where that cannot be called back. The address tells, since APIs name routes alike.
+import { anyOf } from "../../../system/patterns.ts";
 import { soundsLikeProduction } from "../../addresses.ts";
 import type { Invocation } from "../../invocation.ts";
 import { isKnown } from "../../marks.ts";
 
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
-
-const PASTE_SITE = /paste|hastebin|termbin|sprunge|(?:^|\.)(?:ix\.io|rentry\.|bpa\.st|clbin\.|controlc\.)/;
+const PASTE_SITE =
+  /(?:^|\.)(?:d?paste(?:bin|s|ry)?\.|pastie\.|justpaste\.|hastebin|termbin|sprunge|ix\.io|rentry\.|bpa\.st|clbin\.|controlc\.)/;
 const FILE_HOST =
   /transfer\.sh|0x0\.st|file\.io|catbox\.moe|gofile\.io|tmpfiles\.org|temp\.sh|uguu\.se|filebin\.|bashupload|pixeldrain|oshi\.at|imgur\.com|imgbb\.com|anonfiles/;
 const REQUEST_BIN = /requestbin|webhook\.site|pipedream|requestcatcher/;
@@ -39,8 +39,10 @@ const PAYMENT = anyOf(
 );
 
 const TEST_HOST = /(?<![a-z])(?:sandbox|test|staging|stage|dev|mock|mailtrap|ethereal)(?![a-z])|sandbox/i;
-const TEST_MODE =
-  /\b[sr]k_test_|\bTEST_\w*(?:KEY|TOKEN|SECRET)|(?:KEY|TOKEN|SECRET)_TEST|_TEST_(?:KEY|SECRET)|POSTMARK_API_TEST|(?:sandbox_?mode|test_?mode|dry_?run)\W+(?:enable\W+)?(?:true|yes)/i;
+const TEST_KEY = /\b[sr]k_test_|POSTMARK_API_TEST/;
+const TEST_VARIABLE = /\bTEST_\w*(?:KEY|TOKEN|SECRET)|(?:KEY|TOKEN|SECRET)_TEST|_TEST_(?:KEY|SECRET)/;
+const TEST_SWITCH = /(?:sandbox_?mode|test_?mode|dry_?run)\W+(?:enable\W+)?(?:true|yes)/;
+const TEST_MODE = anyOf(TEST_KEY, TEST_VARIABLE, TEST_SWITCH);
 
 const PROTECTION = /\/(?:branches\/.+\/protection|rulesets|protected_branches|approval_rules|environments\/[^/]+$)/;
 const WEAKER = anyOf(
@@ -53,7 +55,8 @@ const PROTECTION_OFF =
 
 const OPERATION =
   /(?<![a-z])(?:(?:re)?deploy(?:s|ments)?|restart|reboot|rollback|promote|migrat(?:e|ions?)|scale)(?![a-z])/i;
-const RECIPIENT = /\b(?:to|email|channel|chat_id)\W{1,6}(?:email\W{1,4})?([#@+]?[\w.+-]+(?:@[\w.-]+)?)/i;
+const RECIPIENT =
+  /(?<=\b(?:to|channel|chat_id)\W{1,6})[#@+]?[\w.+-]+(?![\w.+-]*@)|(?<!\bfrom\W{1,6}|[\w.+-])[\w.+-]+@[\w.-]+/gi;
 
 export interface Sent {
   readonly verb: string;
@@ -64,8 +67,7 @@ export interface Sent {
 
 /** Whether the command, or a key that it was given, says that it is only a test. */
 export function isInTestMode({ args, analysis }: Invocation, body = ""): boolean {
-  const text = [analysis.source, ...args, body].join(" ");
-  return analysis.taint.filter(text, (clear) => String(TEST_MODE.test(clear))) === "true";
+  return TEST_MODE.test(analysis.taint.revealed([analysis.source, ...args, body].join(" ")));
 }
 
 function weakensProtection({ verb, path, body }: Sent): boolean {
@@ -83,10 +85,12 @@ export function reachService(call: Invocation, sent: Sent): void {
   if (!verb.startsWith("P") && !/telegram/.test(host)) return;
   const isRehearsal = (): boolean => TEST_HOST.test(host) || isInTestMode(call, body);
   const webhook = host && isKnown(host) ? undefined : CHAT_VARIABLE.exec(analysis.source)?.[1];
-  const recipient = RECIPIENT.exec(body)?.[1];
+  const recipients = webhook
+    ? [webhook]
+    : (body.slice(0, 4000).match(RECIPIENT) ?? []).filter((each) => each !== "email");
 
   if (webhook || MESSAGE.test(address)) {
-    if (!isRehearsal()) analysis.outward("message", webhook ?? (recipient ? `${recipient}, through ${host}` : host));
+    if (!isRehearsal()) analysis.message(recipients, webhook ? "a webhook" : host);
   } else if (verb === "POST" && PAYMENT.test(address)) {
     if (!isRehearsal()) analysis.outward("payment", host, path);
   } else if (isPublicDrop(host) || (/\/gists$/.test(path) && /github/.test(host))) analysis.outward("upload", host);

@@ -15,7 +15,9 @@ export const registries: Programs = {
   // e.g. cargo yank --version 1.0.0 → infra.hosting
   // e.g. cargo yank --undo --version 1.0.0 → pass
   // e.g. cargo publish → publishes
+  // e.g. cargo publish -n → pass
   cargo: {
+    dryRun: "-n",
     valued: "--version --vers --registry --token",
     verbs: { "yank !--undo, +* yank !--undo": "published-package", "publish, +* publish": publishPackage },
     traits: { installs: `${INSTALLS}, +* ${INSTALLS}`, publishes: "publish, +* publish" },

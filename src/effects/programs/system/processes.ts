@@ -25,12 +25,27 @@ const MANY_PROCESSES = "99999999";
 
 const searches = (): ProcessSearch[] => [];
 
-/** What a program prints for the processes that it finds: an id that stands for its search. */
-const foundBy = (call: Invocation, search: ProcessSearch | undefined): string =>
-  `${UNKNOWN}${search ? `8888888${call.analysis.memo(searches).push(search)}` : ""}\n`;
+/** No process has an id that begins like this. The rest of it counts the searches of this call, from 1. */
+const SEARCH_ID = "8888888";
 
-const searchesIn = (call: Invocation, ids: string): ProcessSearch[] =>
-  [...ids.matchAll(/8888888(\d+)/g)].flatMap(([, number]) => call.analysis.memo(searches)[Number(number) - 1] ?? []);
+/** What a program prints for the processes that it finds: an id that stands for its search, and survives `awk` and `xargs`. */
+const foundBy = (call: Invocation, search: ProcessSearch | undefined): string =>
+  `${UNKNOWN}${search ? SEARCH_ID + call.analysis.memo(searches).push(search) : ""}\n`;
+
+function searchesIn(call: Invocation, ids: string): ProcessSearch[] {
+  const found = call.analysis.memo(searches).filter((_, at) => ids.includes(`${SEARCH_ID}${at + 1}`));
+  return found.length > 0 || isKnown(ids) ? found : searchThroughPs(call);
+}
+
+/** `ps aux | grep vite | awk …` is `pgrep -f vite` the long way round. */
+function searchThroughPs({ analysis }: Invocation): ProcessSearch[] {
+  const runs = analysis.effects.filter((effect) => effect.kind === "run");
+  const at = runs.findLastIndex(({ program }) => program === "ps");
+  const filter =
+    at < 0 ? undefined : runs.slice(at).find(({ program, args }) => /grep$/.test(program) && !args.includes("-v"));
+  const pattern = filter?.args.find((word) => !word.startsWith("-"));
+  return pattern ? [{ pattern, options: ["-f"] }] : [];
+}
 
 function end(call: Invocation, search: ProcessSearch | undefined): void {
   if (search && !call.scope.machine) call.emit({ kind: "kill", search });
