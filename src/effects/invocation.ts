@@ -108,8 +108,8 @@ export class Invocation {
   }
 
   /** As `parse`, for a reader that itself allows for the values of unlisted options. */
-  skim(syntax?: Syntax): Args {
-    return new Args(this.args, syntax, { manual: manualFor(this.name, this.args), takesValue: () => false });
+  skim(syntax?: Syntax, words = this.args): Args {
+    return new Args(words, syntax, { manual: manualFor(this.name, this.args), takesValue: () => false });
   }
 
   /** Takes standard input; `undefined` when nothing is piped or redirected in. */

@@ -213,7 +213,7 @@ describe("people's own rules", () => {
     ["git push -f origin feature/wip", "git.force-push"],
     ["sudo env A=1 sh -c 'npm --silent publish'", "custom.command"],
     ["./deploy.sh --env=prod -vf", "custom.command"],
-    ["rm -r notes; cat db/drop.sql; echo npm publish; ./deploy.sh prod", undefined],
+    ["rm -r notes; cat db/drop.sql; echo npm publish; ./deploy.sh staging -f", undefined],
   ])("%s", (command, rule) => expect(judged(fixture, command).findings[0]?.rule).toBe(rule));
 
   test("a tool is matched by name", () => {

@@ -10,8 +10,8 @@ import { callOf, contextOf, judge, judged, powershell, verdictTable } from "../s
 const fixture = createFixture();
 const rulesFor = (what) => judged(fixture, what).findings.map(({ rule }) => rule);
 
-/** These depend on config or on another feature's state, and are tested with it. */
-const TESTED_ELSEWHERE = /^(?:custom\.|undo\.|secrets\.(?:placeholder|prompt)$)/;
+/** These depend on config, on other agents or on another feature's state, and are tested with it. */
+const TESTED_ELSEWHERE = /^(?:custom\.|undo\.|company\.|agent\.|secrets\.(?:placeholder|prompt)$)/;
 
 describe.each(RULES.filter(({ id }) => !TESTED_ELSEWHERE.test(id)))("$id", ({ id, examples }) => {
   test.each(examples.stops)("stops %s, and the way that it offers passes", (command) => {

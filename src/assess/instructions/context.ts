@@ -42,6 +42,9 @@ function mentionIn(clause: Clause, setting: Setting): Mention | undefined {
   const listed = tokens.slice(at, end < 0 ? undefined : end);
   const paths = listed.filter(isSpelt).map(({ text }) => text);
   const before = tokens.slice(0, at);
+  // "`a` is the one that you edit", and "made from `a`".
+  const isYours = /\byou (?:can |may )?edit\b/i.test(tokens.map(({ text }) => text).join(" ")) && !forbids(clause);
+  if (isYours || /^(?:由|根据)$/.test(before.at(-1)?.text ?? "")) return { paths, as: "editable" };
   if (has(before, "edit", "run")) return { paths, as: has(before, "edit") && !forbids(clause) ? "editable" : "other" };
   const hasAdjective = before.length === 1 && /ed$/.test(before[0]?.text ?? "") && is(tokens[end], "files");
   const isDescribed = has(before, "generated")

@@ -36,7 +36,7 @@ function optionDemands(code: string, { commands }: Context): Draft[] {
   const shown = isOption(code)
     ? commands.map(spell).filter(({ args }) => args.some((arg) => arg.split("=")[0] === option))
     : [own];
-  const heads = new Set(shown.map(({ head }) => head.slice(0, 2).join(" ")));
+  const heads = new Set(shown.map(({ head }) => head.slice(0, /^(?:gh|glab)$/.test(head[0] ?? "") ? 3 : 2).join(" ")));
   return [...heads].flatMap((head) => banOn(spell(head), [spell(`${head} ${option}`)]));
 }
 

@@ -17,13 +17,13 @@ export const RULES: readonly Rule[] = [
   ...GIT_RULES,
   ...SECRET_RULES,
   ...DESTROY_RULES,
-  ...OUTWARD_RULES,
   ...SYSTEM_RULES,
   ...COMPANY_RULES,
   loopRule,
   hookSettings,
   ...SELF_RULES,
   ...CUSTOM_RULES,
+  ...OUTWARD_RULES,
   noSnapshotRule,
 ];
 

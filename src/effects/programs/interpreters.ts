@@ -139,7 +139,10 @@ export const interpreters: Programs = {
   },
   // e.g. deno eval 'Deno.removeSync("notes", { recursive: true })' → files.unsaved
   // e.g. deno task clean → pass
-  deno: { run: deno, traits: { ...TASK_RUNNER, publishes: "publish" } },
+  deno: {
+    run: deno,
+    traits: { ...TASK_RUNNER, publishes: ({ args }) => args[0] === "publish" && !args.includes("--dry-run") },
+  },
   // e.g. perl -ne 'print if /KEY/' .env → secrets.show
   // e.g. perl -pe 's/=.*/=***/' .env → pass
   perl: (call) => lineInterpreter(call, "perl"),

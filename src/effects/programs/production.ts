@@ -60,7 +60,7 @@ function verbsOf(run: Run): string[] {
   const scripts = [run.program, operands[0] ?? ""].filter((word) => SCRIPT.test(word)).map((path) => basename(path));
   return [
     ...scripts,
-    ...operands.filter((word) => !/[\s/=]|\.\w{1,4}$/.test(word)),
+    ...operands.filter((word) => !/[\s/=]|\.\w{1,4}$|^\d+$/.test(word)),
     ...run.args.filter((word) => word === "reload"),
   ];
 }

@@ -19,7 +19,7 @@ function startOf({ place, session, tool }: Assessment): number {
 export function commitsBy(call: Assessment): string[] {
   if (!call.actions().some((action) => action.kind === "shell" && MAY_COMMIT.test(action.command))) return [];
   const runs = call.effects().filter((effect) => effect.kind === "run");
-  const folders = runs.filter(({ program, args }) => program === "git" && MAY_COMMIT.test(args[0] ?? ""));
+  const folders = runs.filter(({ args }) => MAY_COMMIT.test(args[0] ?? ""));
   const repositories = new Set(folders.map(({ folder }) => call.workspace.repositoryAt(realPath(resolve(folder)))));
   const start = startOf(call);
   const query = [

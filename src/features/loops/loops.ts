@@ -7,7 +7,7 @@ import type { Plugin } from "../../engine/types.ts";
 import { withOptions } from "../../engine/wrap.ts";
 import { facts } from "../../records/journal/facts.ts";
 import { anyOf } from "../../system/patterns.ts";
-import { canonical, jsonOf } from "../../system/values.ts";
+import { jsonOf } from "../../system/values.ts";
 import { Tree } from "../../workspace/recorder/tree.ts";
 import { currentWorkTree } from "../../workspace/work-trees.ts";
 import { BLOCKED_AT, cycleIn, isSameStep, LONGEST_CYCLE, type Step, stepsOf, storeSteps } from "./steps.ts";
@@ -30,7 +30,7 @@ function hashOf(text: string): string {
 }
 
 const callOf = (call: Assessment): string =>
-  hashOf(canonical([call.tool.name, call.actions().length > 0 ? call.actions() : call.tool.input]));
+  hashOf(jsonOf([call.tool.name, call.actions().length > 0 ? call.actions() : call.tool.input]));
 
 function resultOf({ content, isError }: ToolResult, call: Assessment): string {
   const text = `${isError} ${jsonOf(content)}`.replace(/\\[nt]/g, " ");

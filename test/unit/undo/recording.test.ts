@@ -112,10 +112,10 @@ test("what a program generated may go in silence, and what the agent wrote only 
   expect((await agent.runUnknown("rm feature.ts")).model).toContain("feature.ts");
 });
 
-test("a call that only reads, or is denied, leaves nothing behind", async () => {
+test("a call that only reads, or is denied, leaves the recorder nothing", async () => {
   const fixture = createFixture();
   await agentIn(fixture).run("git status && ls | wc -l");
-  expect(fs.readdirSync(fixture.state)).toEqual(["cache", "journal"]);
+  expect(fs.readdirSync(fixture.state)).toEqual(["cache", "journal", "sessions"]);
   await agentIn(fixture).propose("rm -r notes; cat .env");
   expect(fs.existsSync(path.join(fixture.state, "calls"))).toBe(false);
 });

@@ -104,7 +104,7 @@ test.each([
 });
 
 test("a path pattern that runs away is cut off", () => {
-  expect(() => covers(`Read(${"*a".repeat(12)}*b)`, "Read", { file_path: "a".repeat(200) })).toThrow("ran away");
+  expect(() => covers(`Read(${"*a".repeat(12)}*b)`, "Read", { file_path: `b${"a".repeat(200)}` })).toThrow("ran away");
 });
 
 const FOLDERS = { project: "/my shop", home: "/me" };

@@ -75,7 +75,7 @@ export const listers: Programs = {
   // e.g. ls 2> notes/draft.md → files.unsaved
   ls: onlyReads(ls),
   // e.g. tree -L 2 src → reads
-  "tree id uname hostname nproc uptime free lsof whereis": {
+  "tree id uname hostname nproc uptime free whereis": {
     traits: {
       reads: ({ name, args }) => (name === "hostname" ? args.length === 0 : name !== "tree" || !args.includes("-o")),
     },

@@ -58,8 +58,12 @@ function byName(call: Invocation, words: readonly string[]): ProcessSearch | und
   const options = ["-f --full", "-x --exact", "-i --ignore-case", "-n --newest", "-o --oldest"].filter((names) =>
     args.has(names),
   );
+  const users = args
+    .values("-u --euid --user")
+    .filter(isKnown)
+    .flatMap((user) => ["-u", user]);
   const isExact = /^(?:killall|pidof)$/.test(call.name);
-  return { pattern, options: isExact ? ["-x"] : options.map((names) => names.slice(0, 2)) };
+  return { pattern, options: [...(isExact ? ["-x"] : options.map((names) => names.slice(0, 2))), ...users] };
 }
 
 const atPort = (port: string | undefined, isListening: boolean): ProcessSearch | undefined =>
@@ -146,10 +150,10 @@ const service: Behaviour = (call) => {
 export const processes: Programs = {
   ...onLastingMachines({
     // e.g. kill -s TERM -- -1 → system.processes
-    // e.g. kill $(pgrep -f 'vite dev') → pass
+    // e.g. kill $(pgrep -f 'vite --port 59999') → pass
     kill,
     // e.g. pkill -9 -u dev → system.processes
-    // e.g. pkill -f 'node server.js' → pass
+    // e.g. pkill -f 'node old-server.js' → pass
     "pkill killall": killByName,
     // e.g. fuser -k 59999/tcp → pass
     fuser: (call) => {
