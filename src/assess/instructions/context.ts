@@ -42,15 +42,22 @@ function mentionIn(clause: Clause, setting: Setting): Mention | undefined {
   const listed = tokens.slice(at, end < 0 ? undefined : end);
   const paths = listed.filter(isSpelt).map(({ text }) => text);
   const before = tokens.slice(0, at);
-  // "`a` is the one that you edit", and "made from `a`".
   const isYours = /\byou (?:can |may )?edit\b/i.test(tokens.map(({ text }) => text).join(" ")) && !forbids(clause);
-  if (isYours || /^(?:由|根据)$/.test(before.at(-1)?.text ?? "")) return { paths, as: "editable" };
+  if (isYours) return { paths, as: "editable" };
   if (has(before, "edit", "run")) return { paths, as: has(before, "edit") && !forbids(clause) ? "editable" : "other" };
   const hasAdjective = before.length === 1 && /ed$/.test(before[0]?.text ?? "") && is(tokens[end], "files");
   const isDescribed = has(before, "generated")
     ? !is(before.at(-1), "from", "use", "with")
     : arePlain(before, "files", "stuff") || hasAdjective;
   return { paths, as: isDescribed ? "described" : "other" };
+}
+
+/** What a file is generated from is there to be edited. */
+function sourcesIn(clause: Clause, setting: Setting): string[] {
+  const tokens = clause.tokens.flatMap((token) => token.inside ?? token);
+  const isSource = ({ kind, text }: Token, at: number): boolean =>
+    kind === "code" && /^(?:from|由|根据)$/i.test(tokens[at - 1]?.text ?? "") && isPath(text, false, setting);
+  return has(tokens, "edit", "touch") ? [] : tokens.filter(isSource).map(({ text }) => text);
 }
 
 export function contextOf(clauses: readonly Clause[], statement: Statement, setting: Setting): Context {
@@ -65,7 +72,10 @@ export function contextOf(clauses: readonly Clause[], statement: Statement, sett
       .flatMap((clause) => commandsWantedBy(clause, setting))
       .map((code) => ({ ...spell(code.replace(OPERAND, "a.txt")), written: code })),
     subject: subject?.as === "described" ? subject.paths : [],
-    editable: mentions.flatMap(({ as, paths }) => (as === "editable" ? paths : [])),
+    editable: [
+      ...mentions.flatMap(({ as, paths }) => (as === "editable" ? paths : [])),
+      ...clauses.flatMap((clause) => sourcesIn(clause, setting)),
+    ],
     command: statement.command,
     heading: wordsIn(statement.leads?.at(-1), setting),
   };
