@@ -38,6 +38,8 @@ export const isLead = (tokens: readonly Token[]): boolean =>
 function endsList(following: readonly Token[], current: readonly Token[]): boolean {
   const [next] = following;
   if (is(next, ...OPENERS) || GOES_ON.test(next?.text ?? "")) return true;
+  // "`a` not `b`, `c` not `d`" is two choices.
+  if (is(next, "code") && is(following[1], "over")) return true;
   if (is(next, "use", "run") && !has(current, "act")) return true;
   const isBan = has(current, ...FORBIDDING);
   const isListed = isBan && has(following, "and", "comma");

@@ -1,4 +1,5 @@
 // "Do not edit `dist/`", "never commit `.env`", "no `console.log`".
+import { basename } from "node:path";
 import type { FileAction } from "../../engine/effects.ts";
 import { matchesWildcards } from "../../engine/wildcards.ts";
 import { isPath, patternOf } from "./code.ts";
@@ -98,7 +99,9 @@ export function fileBans(written: Group, context: Context): Draft[] {
   const actions = actionsOf(group, paths, isMade);
   // People list `.env*` and keep its template in the repository.
   const templates = paths.some((path) => /\.env.*\*/.test(path)) ? ["*.example", "*.sample", "*.template"] : [];
-  const editable = context.editable.filter((path) => paths.some((pattern) => matchesWildcards(pattern, path)));
+  const editable = context.editable.filter((path) =>
+    paths.some((pattern) => [path, basename(path)].some((name) => matchesWildcards(pattern, name))),
+  );
   const except = [...[...exceptions, ...editable].map((path) => patternOf(path, context)), ...templates];
   if (actions.length === 0 || (actions.join() === "create" && hasVerb(group, "add") && !has(group.rest, "files")))
     return [];

@@ -128,7 +128,7 @@ const RUNS = "(?:run(?:ning)?|execut(?:e|ing)|start(?:ing)?|launch(?:ing)?)";
 export const ACT_WORDS: Readonly<Record<Act, string>> = {
   stage: "stag(?:e|ing)(?: files)?, 暂存",
   "stage-all": "(?:stag(?:e|ing)|commit(?:ting)?) (?:everything|all (?:the )?(?:files?|changes))",
-  commit: `commit(?:s|ted|ting)?, ${MAKES} ${A}(?:git )?commits?, check(?:ed|ing)? (?:it |anything )?in, (?:git ?)?提交`,
+  commit: `commit(?:s|ted|ting)?, ${MAKES} ${A}(?:git )?commits?, check(?:ed|ing)? (?:it |anything )?in, (?:git ?)?提交, 提(?=到 ?(?:ma|主))`,
   amend: `amend(?:s|ing)?(?: ${A}(?:existing |previous |last )?commits?)?`,
   push: "push(?:es|ed|ing)?(?: commits)?, (?:git ?)?推送, 推(?=到|上去|代码)",
   "force-push": "force[- ]?push(?:es|ed|ing)?, 强制推送, 强推, 强制 ?push",

@@ -31,7 +31,9 @@ function phrasesOf({ kind, text }: Token): (readonly [phrase: string, example: s
   const keyword = CLOSING.exec(text)?.[0];
   if (keyword) return [[`${keyword} #`, `${keyword} #1`]];
   // A short word, such as "fix" or "wip", is banned as a whole message and not as a part of one.
-  return is({ kind, text }, "code", "quote") && /^\[.+\]$|^[\w-]+-\w+:?$|^\w+:$/.test(text) ? [[text, text]] : [];
+  return is({ kind, text }, "code", "quote") && /^\[.+\]$|^[\w-]+-\w+:?$|^\w+:$|^#\w+-[\w-]+$/.test(text)
+    ? [[text, text]]
+    : [];
 }
 
 const isAttribution = ({ kind, text }: Token): boolean =>

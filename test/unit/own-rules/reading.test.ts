@@ -28,6 +28,8 @@ describe("a sentence", () => {
     ["Package manager: **pnpm**", ["yarn add zod"], ["npm view zod"]],
     ["Use `make test` instead of running `go test` directly.", ["go test ./..."], ["make test", "go vet"]],
     ["All Python commands must be run with `uv run`.", ["pytest", "python3 a.py"], ["uv run pytest"]],
+    ["Use Bun (`bun` not `node`, `bun install` not `npm install`).", ["npm install"], ["bun install"]],
+    ["Never put `#skip-changelog` in a commit message.", [commit("a #skip-changelog")], [commit("Skip the changelog")]],
     ["Always create PRs as draft.", ["gh pr create"], ["gh pr create --draft", "gh pr view 1"]],
     ["`en.go` is the one file you edit. The others are synced; never edit them by hand.", [], [write("en.go")]],
     ["`a.ts` 由 `shared/a.ts` 生成，勿直接编辑", [], [write("shared/a.ts")]],
