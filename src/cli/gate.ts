@@ -7,6 +7,7 @@ import { addGates } from "../features/gate/add.ts";
 import { describeFailures } from "../features/gate/messages.ts";
 import { Results } from "../features/gate/results.ts";
 import { type Run, runGate } from "../features/gate/run.ts";
+import { GATES_PASSED } from "../records/journal/record.ts";
 import { recordNote } from "../records/journal/write.ts";
 import { loadConfig } from "../system/config/load.ts";
 import type { Gate } from "../system/config/schema.ts";
@@ -115,9 +116,10 @@ async function runByHand(names: readonly string[], { json }: { json?: boolean })
   const root = currentWorkTree(workspace);
   const folder = projectFolderIn(root, workspace);
   const rows: object[] = [];
+  let hasFailed = false;
   for (const gate of choose(config.gates, names, place)) {
     const run = await runGate(gate, folder, workspace);
-    if (run.status !== "passed") process.exitCode = 1;
+    hasFailed ||= run.status !== "passed";
     const { status, ending, ms, log, failures, tail } = run;
     rows.push({ ...gate, status: status === "unfinished" ? "unverified" : status, ending, ms, log, failures, tail });
     if (!json) report(gate, run);
@@ -128,6 +130,8 @@ async function runByHand(names: readonly string[], { json }: { json?: boolean })
       process.stderr.write(`pawl: this result was not remembered: ${oneLine(messageOf(error), 300)}\n`);
     }
   }
+  if (hasFailed) process.exitCode = 1;
+  else if (names.length === 0) recordNote({ ...place, project: root }, GATES_PASSED);
   if (json) printJson(rows);
 }
 

@@ -45,10 +45,15 @@ const FATAL_SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
 /** Waits on descriptor 3. If that closes without a line, Pawl was killed outright, and the group goes with it. */
 const WATCHDOG = "( (read _ <&3 || kill -s KILL 0) </dev/null >/dev/null 2>&1 & )";
 
-const running = new Set<ProcessTree>();
+interface Tie {
+  /** Absent until the command has started. */
+  tree?: ProcessTree;
+}
+
+const running = new Set<Tie>();
 
 function killRunning(): void {
-  for (const tree of running) killTree(tree);
+  for (const { tree } of running) if (tree) killTree(tree);
 }
 
 function onFatalSignal(signal: NodeJS.Signals): void {
@@ -58,15 +63,18 @@ function onFatalSignal(signal: NodeJS.Signals): void {
   process.kill(process.pid, signal);
 }
 
-/** Has a tree end when this process does. Returns the function that lets it go. */
-function tieToProcess(tree: ProcessTree): () => void {
+/**
+ * Has a tree end when this process does. Returns the function that lets it go.
+ * Call it before the start: a signal that came just after that would find nobody listening.
+ */
+function tieToProcess(tie: Tie): () => void {
   const listen = (how: "on" | "off"): void => {
     process[how]("exit", killRunning);
     for (const signal of FATAL_SIGNALS) process[how](signal, onFatalSignal);
   };
-  if (running.add(tree).size === 1) listen("on");
+  if (running.add(tie).size === 1) listen("on");
   return () => {
-    if (running.delete(tree) && running.size === 0) listen("off");
+    if (running.delete(tie) && running.size === 0) listen("off");
   };
 }
 
@@ -104,15 +112,18 @@ export async function runShell(request: ShellRequest): Promise<Ending> {
   if (!lstat(realPath(cwd))?.isDirectory()) return { kind: "not-started", cause: `there is no folder ${cwd}` };
 
   const mark = `PAWL_RUN_${process.pid}_${Math.random().toString(36).slice(2)}`;
+  const tie: Tie = {};
+  const untie = tieToProcess(tie);
   let child: ChildProcess;
   try {
     child = start(request, mark);
     if (child.pid === undefined) throw await new Promise((resolve) => child.once("error", resolve));
   } catch (error) {
+    untie();
     return { kind: "not-started", cause: messageOf(error) };
   }
   const tree = { leader: child.pid, mark, env: request.env };
-  const untie = tieToProcess(tree);
+  tie.tree = tree;
   const closed = new Promise((resolve) => child.once("close", resolve));
   let fault: { readonly error: unknown } | undefined;
   const onStreamError = (error: Error): void => {

@@ -89,7 +89,13 @@ async function judge(
   const verdict = verdictOn({ checks, tampering, progress, attempts: pin.attempts, watchOnly: config.rules.watchOnly });
   hook.record(
     facts({
-      gates: checks.map(({ gate, run }) => ({ name: gate.name, status: run.status, ms: run.ms, log: run.log })),
+      gates: checks.map(({ gate, root, run }) => ({
+        name: gate.name,
+        root,
+        status: run.status,
+        ms: run.ms,
+        log: run.log,
+      })),
     }),
   );
 

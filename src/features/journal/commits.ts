@@ -4,7 +4,7 @@ import type { Assessment } from "../../assess/assessment.ts";
 import { sessionRecords } from "../../records/journal/reader.ts";
 import { realPath } from "../../system/files.ts";
 
-const MAY_COMMIT = /\b(?:commit|cherry-pick|revert|merge)\b/;
+const MAY_COMMIT = /\b(?:commit|cherry-pick|revert|merge)(?![\w-])/;
 const MAX_COMMITS = 20;
 
 /** An entry of the reflog for a new commit: its time, and the commit's id and subject. */
@@ -19,7 +19,7 @@ function startOf({ place, session, tool }: Assessment): number {
 export function commitsBy(call: Assessment): string[] {
   if (!call.actions().some((action) => action.kind === "shell" && MAY_COMMIT.test(action.command))) return [];
   const runs = call.effects().filter((effect) => effect.kind === "run");
-  const folders = runs.filter(({ args }) => MAY_COMMIT.test(args[0] ?? ""));
+  const folders = runs.filter(({ args }) => args.some((word) => MAY_COMMIT.exec(word)?.[0] === word));
   const repositories = new Set(folders.map(({ folder }) => call.workspace.repositoryAt(realPath(resolve(folder)))));
   const start = startOf(call);
   const query = [

@@ -24,8 +24,11 @@ const MAX_BYTES = 3000;
 
 const MENTION = /@(?=\S)|(?<=<)[!#]/;
 const SCHEME = /:(?=\/\/)|(?<=\b(?:mailto|tel|sms)):/;
-const DOT_IN_HOST =
-  /(?<=\bwww)\.|(?<=\w)\.(?=(?:com|net|org|edu|gov|io|dev|app|ai|co|me|ly|xyz|info|top|cn|ru|uk|de)\b|[a-z]{2,}\/)/;
+const FILE_ENDING =
+  /(?:[cm]?[jt]sx?|jsonl?|md|py|go|rs|rb|java|txt|ya?ml|toml|lock|log|sql|css|html|csv|test|env)(?![\w/:-])/;
+const DOT_IN_HOST = new RegExp(
+  String.raw`(?<=\bwww)\.|(?<=[^\s./])\.(?!${FILE_ENDING.source})(?=[a-z\u00c0-\uffff]{2})|(?<=\d\.\d+\.\d+)\.(?=\d)`,
+);
 const MARKDOWN_LINK = /(?<=\])\(/;
 const LIVE = new RegExp(anyOf(MENTION, SCHEME, DOT_IN_HOST, MARKDOWN_LINK), "gi");
 

@@ -1,7 +1,7 @@
 // What in a record of the journal the person should hear of at once. Its texts are masked already.
 import { basename } from "node:path";
 import { factsNamed } from "../../records/journal/facts.ts";
-import type { JournalRecord } from "../../records/journal/record.ts";
+import { callIn, gateTextIn, type JournalRecord } from "../../records/journal/record.ts";
 import { displayPath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { pawlCommand } from "../../system/self.ts";
@@ -29,7 +29,7 @@ export interface Told {
 const MAX_TEXT = 240;
 
 export function newsIn(record: JournalRecord, place: Place): Told[] {
-  const { at, project, host = "", session, agent, summary, notices = [] } = record;
+  const { at, project, host = "", session, agent } = record;
   const told = (kind: News["kind"], key: string, text: string, verb: string): Told => ({
     key: `${kind} ${key}`,
     news: {
@@ -42,18 +42,18 @@ export function newsIn(record: JournalRecord, place: Place): Told[] {
       command: `${pawlCommand(place)} ${verb}`,
     },
   });
-  const call = oneLine(summary, MAX_TEXT / 2);
+  const call = oneLine(callIn(record), MAX_TEXT / 2);
   const reasons = factsNamed(record, "findings").flatMap(({ consequence }) => consequence ?? []);
   const lost = factsNamed(record, "lost").map((path) => displayPath(path, place));
   // A stop that waits for background tasks is followed by one that decides.
   const isUnverified = factsNamed(record, "causes").some((cause) => cause !== "background");
   const isLoopBroken = factsNamed(record, "loop").includes("blocked") && record.verdict === "deny";
+  // An agent may run into its block again and again, and with each call of its cycle.
+  const hour = at.slice(0, 13);
   return [
     ...factsNamed(record, "parked").map((id) => told("parked", id, [call, ...reasons].join(": "), `approve ${id}`)),
     ...factsNamed(record, "lostIn").map((id) => told("lost", id, lost.join(", "), `undo ${id}`)),
-    ...(isUnverified
-      ? [told("unverified", `${session} ${at}`, notices.join(" ").replace(/^Pawl: /, ""), "report")]
-      : []),
-    ...(isLoopBroken ? [told("loop", `${session} ${agent} ${summary}`, call, "report")] : []),
+    ...(isUnverified ? [told("unverified", `${session} ${at}`, gateTextIn(record), "report")] : []),
+    ...(isLoopBroken ? [told("loop", `${session} ${agent} ${hour}`, call, "report")] : []),
   ];
 }

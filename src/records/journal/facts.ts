@@ -41,6 +41,8 @@ export interface KnownFacts {
   /** Each gate that ran, with the file that holds its output. */
   readonly gates: readonly {
     readonly name: string;
+    /** The work tree that it checked. */
+    readonly root?: string;
     readonly status: string;
     readonly ms: number;
     readonly log: string;

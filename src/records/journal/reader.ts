@@ -89,7 +89,7 @@ export function* sessionRecords(
 const parse = (bytes: Buffer): JournalRecord[] =>
   parseRecords<JournalRecord>(bytes.toString(), 1)
     .filter(
-      ({ at, project, summary }) =>
-        typeof at === "string" && typeof project === "string" && typeof summary === "string",
+      ({ at, project, summary, trace = [] }) =>
+        typeof at === "string" && typeof project === "string" && typeof summary === "string" && Array.isArray(trace),
     )
     .map(withOutcome);

@@ -40,6 +40,21 @@ export interface JournalRecord {
 /** The summary of a prompt that the person did not write. */
 export const MACHINE_PROMPT = "(written by a machine)";
 
+/** The summary of the note that `pawl gate run` leaves when it has run every gate, and all have passed. */
+export const GATES_PASSED = "Ran all the gates by hand, and they passed";
+
+/** A call in a few words. A command speaks for itself, where a path or some arguments need their tool. */
+export const callIn = ({ tool = "", summary }: Pick<JournalRecord, "tool" | "summary">): string =>
+  /^(?:Bash|PowerShell|)$/.test(tool) ? summary : `${tool} ${summary}`;
+
+/** What the agent or the person was told of a stop, on one line. */
+export const gateTextIn = ({ reason, notices = [] }: JournalRecord): string =>
+  reason?.split("\n")[0] ??
+  notices
+    .join(" ")
+    .replace(/^Pawl: (?:this work is UNVERIFIED\.\n- )?/, "")
+    .replaceAll("\n- ", " ");
+
 function outcomeOf({ point, verdict, trace }: JournalRecord): AskOutcome | undefined {
   const entry = point === "beforeToolCall" && Array.isArray(trace) && trace.find((each) => each?.hook === "approvals");
   if (!entry) return undefined;

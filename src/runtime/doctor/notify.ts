@@ -10,9 +10,10 @@ export const notifyFindings = ({ state }: Place, { notify }: Config): DoctorFind
     const outbox = new Outbox(state, channel);
     const name = `${new URL(channel.url).host} (${channel.format})`;
     const { at, failure } = outbox.latest() ?? {};
-    if (failure === undefined)
-      return fine("notify", at ? `${name} last took a message at ${at}.` : `Nothing has been sent to ${name} yet.`);
-    const waiting = count(outbox.waiting().size, "notification waits", "notifications wait");
+    const { size } = outbox.waiting();
+    const waiting = count(size, "notification waits", "notifications wait");
+    const latest = at ? `${name} last took a message at ${at}.` : `Nothing has been sent to ${name} yet.`;
+    if (failure === undefined) return fine("notify", size > 0 ? `${latest} ${waiting}.` : latest);
     return fault(
       "notify",
       `Sending to ${name} failed at ${at}: ${oneLine(failure, 200)}. ${waiting} for the next try.`,

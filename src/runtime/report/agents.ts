@@ -1,7 +1,10 @@
 // What each agent did in a stretch of the journal. A subagent's work counts as that of its session.
+import { basename, dirname } from "node:path";
+import { loopRule } from "../../assess/rules/loop.ts";
+import { hasUncheckedWork } from "../../features/gate/unchecked-work.ts";
 import { factsNamed, type KnownFacts } from "../../records/journal/facts.ts";
-import { type JournalRecord, MACHINE_PROMPT } from "../../records/journal/record.ts";
-import { displayPath } from "../../system/paths.ts";
+import { callIn, gateTextIn, type JournalRecord, MACHINE_PROMPT } from "../../records/journal/record.ts";
+import { displayPath, isWithin } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
 import { isFile, type Version } from "../../workspace/recorder/version.ts";
@@ -9,6 +12,8 @@ import { isFile, type Version } from "../../workspace/recorder/version.ts";
 export interface Verification {
   readonly at: string;
   readonly outcome: KnownFacts["gate"];
+  /** The work tree. */
+  readonly tree: string;
   /** The names of the gates that ran. */
   readonly gates: readonly string[];
   readonly causes: readonly string[];
@@ -42,13 +47,17 @@ export interface AgentReport {
 
 type Records = readonly JournalRecord[];
 
-/** A file that came and went is left out. */
+/** A file that came and went is left out, and so are those of a new clone or work tree. */
 function filesChangedBy(calls: readonly Snapshot[], place: Place): AgentReport["files"] {
   const spans = new Map<string, { before: Version; after: Version }>();
-  for (const { changes } of calls)
-    for (const { path, before, after, isStaged, doubt, harm } of changes)
-      if (!isStaged && (doubt !== "unfinished" || harm))
+  for (const { changes } of calls) {
+    const checkouts = changes.filter(({ path, before }) => before.type === "absent" && basename(path) === ".git");
+    for (const { path, before, after, isStaged, doubt, harm } of changes) {
+      const isCheckedOut = checkouts.some((each) => isWithin(path, dirname(each.path)));
+      if (!isStaged && !isCheckedOut && (doubt !== "unfinished" || harm))
         spans.set(path, { before: spans.get(path)?.before ?? before, after });
+    }
+  }
   return [...spans]
     .filter(([, { before, after }]) => isFile(before) || isFile(after))
     .map(([path, { before, after }]) => ({
@@ -58,24 +67,46 @@ function filesChangedBy(calls: readonly Snapshot[], place: Place): AgentReport["
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
+const turnOf = (records: Records): string | undefined =>
+  records.flatMap((record) => (record.point === "beforePrompt" ? factsNamed(record, "snapshot") : [])).at(-1);
+
 function verificationsIn(records: Records): Verification[] {
   let turn: string | undefined;
   return records.flatMap((record) => {
-    if (record.point === "beforePrompt") turn = factsNamed(record, "snapshot")[0] ?? turn;
+    if (record.point === "beforePrompt") turn = turnOf([record]) ?? turn;
     const [outcome] = record.point === "shouldStopAfterTurn" ? factsNamed(record, "gate") : [];
     if (!outcome) return [];
-    const text = (record.reason?.split("\n")[0] ?? record.notices?.join(" ") ?? "").replace(/^Pawl: /, "");
-    const gates = factsNamed(record, "gates").map(({ name }) => name);
-    return { at: record.at, outcome, gates, causes: factsNamed(record, "causes"), text, turn };
+    const gates = factsNamed(record, "gates");
+    return {
+      at: record.at,
+      outcome,
+      tree: (gates.find(({ status }) => status !== "passed") ?? gates[0])?.root ?? record.project,
+      gates: gates.map(({ name }) => name),
+      causes: factsNamed(record, "causes"),
+      text: gateTextIn(record),
+      turn,
+    };
   });
+}
+
+/** An agent that was killed, or is still at work, has changes on which the gates have had no say. */
+function uncheckedIn(records: Records, calls: readonly Snapshot[], { state }: Place): Verification[] {
+  const { host = "", session: id = "", project: tree = "" } = records[0] ?? {};
+  const { at = "" } = calls.findLast(({ kind, changes }) => kind === "call" && changes.length > 0) ?? {};
+  const stoppedAt = records.findLast(({ point, agent }) => point === "shouldStopAfterTurn" && !agent)?.at ?? "";
+  if (at <= stoppedAt || !hasUncheckedWork(state, { host, id })) return [];
+  const text = "the agent changed files, and has not come to a stop at which the gates could check them.";
+  return [{ at, outcome: "unverified", tree, gates: [], causes: ["unchecked"], text, turn: turnOf(records) }];
 }
 
 const OUTCOMES = { dialog: "asked", parked: "parked", refused: "refused" } as const;
 
 function stoppedIn(records: Records): Stopped[] {
   const stopped = new Map<string, Stopped>();
-  for (const { point, verdict, outcome: became, rule = "a hook", summary: call } of records) {
-    if (point !== "beforeToolCall" || verdict === "pass" || became === "approved") continue;
+  for (const record of records) {
+    const { point, verdict, outcome: became, rule = "a hook" } = record;
+    if (point !== "beforeToolCall" || verdict === "pass" || became === "approved" || rule === loopRule.id) continue;
+    const call = callIn(record);
     const outcome = verdict === "deny" ? "denied" : OUTCOMES[became ?? "dialog"];
     const key = `${outcome} ${rule} ${call}`;
     const entry = stopped.get(key) ?? { call, rule, outcome, times: 0 };
@@ -89,7 +120,7 @@ function loopsIn(records: Records): AgentReport["loops"] {
   const latest = new Map<string, KnownFacts["loop"]>();
   for (const record of records)
     for (const outcome of factsNamed(record, "loop"))
-      if (latest.get(record.summary) !== "blocked") latest.set(record.summary, outcome);
+      if (latest.get(callIn(record)) !== "blocked") latest.set(callIn(record), outcome);
   return [...latest].map(([call, outcome]) => ({ call, outcome }));
 }
 
@@ -98,7 +129,9 @@ function bySession(records: Records): JournalRecord[][] {
   for (const record of records) {
     if (record.session === undefined) continue;
     const key = `${record.host} ${record.session}`;
-    if (!sessions.get(key)?.push(record)) sessions.set(key, [record]);
+    const own = sessions.get(key) ?? [];
+    own.push(record);
+    sessions.set(key, own);
   }
   return [...sessions.values()];
 }
@@ -126,7 +159,7 @@ export function agentsIn(records: Records, snapshots: readonly Snapshot[], place
       ),
       files: filesChangedBy(calls, { ...place, project: first.project, cwd: first.project }),
       commits: own.flatMap((record) => record.commits?.filter((each) => authors.get(each) === record) ?? []),
-      verifications: verificationsIn(own),
+      verifications: [...verificationsIn(own), ...uncheckedIn(own, calls, place)],
       stopped: stoppedIn(own),
       loops: loopsIn(own),
     };

@@ -35,19 +35,26 @@ const TITLES: Readonly<Record<Need["kind"], string>> = {
   unverified: "Unverified",
 };
 
-function needLines({ kind, at, project, text, reasons = [], files = [], commands }: Need, place: Place): string[] {
+function needLines(
+  { kind, at, project, session, text, reasons = [], files = [], commands }: Need,
+  place: Place,
+): string[] {
   return [
     `- **${TITLES[kind]}** in ${code(homePath(project, place))}, ${timeOf(at)}: ${code(text, 500)}`,
+    ...(session ? [`  - Session: ${code(session, 40)}`] : []),
     ...reasons.map((reason) => `  - Why: ${code(reason)}`),
     ...(files.length > 0 ? [`  - Files: ${some(files, code).join(", ")}`] : []),
     `  - Run ${commands.map((command) => code(command, 1000)).join(" or ")}`,
+    ...(kind === "parked"
+      ? ["  - An approval lets the agent try again for ten minutes, so resume it if it has ended."]
+      : []),
   ];
 }
 
 function verdictLines({ verifications, files }: AgentReport): string[] {
   const ended = verifications.filter(({ outcome }, at) => outcome !== "refused" || at === verifications.length - 1);
   const describe = ({ at, outcome, gates, text }: Verification): string =>
-    `${timeOf(at)} ${outcome}: ${outcome === "passed" && gates.length > 0 ? gates.map((name) => code(name)).join(", ") : code(text)}`;
+    `${timeOf(at)} ${outcome}: ${outcome === "passed" && gates.length > 0 ? gates.map((name) => code(name)).join(", ") : code(text, 500)}`;
   const refusals = verifications.filter(({ outcome }) => outcome === "refused").length;
   if (verifications.length === 0) return files.length > 0 ? ["no gate ran"] : [];
   return [

@@ -1,8 +1,11 @@
 // What is still open, each with the commands that deal with it.
+
 import { standingRestores } from "../../features/undo/history.ts";
 import { lostIn } from "../../features/undo/notices.ts";
+import { callIn, GATES_PASSED, type JournalRecord } from "../../records/journal/record.ts";
 import { isAnswerable } from "../../records/requests/request.ts";
 import { RequestStore } from "../../records/requests/store.ts";
+import { lstat } from "../../system/files.ts";
 import { displayPath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { pawlCommand } from "../../system/self.ts";
@@ -14,6 +17,8 @@ export interface Need {
   readonly kind: "parked" | "lost" | "unverified";
   readonly at: string;
   readonly project: string;
+  /** Absent for a loss, whose author may be in doubt. */
+  readonly session?: string;
   /** The call, or why the turn is unverified. */
   readonly text: string;
   /** Of a parked call: why it asks. */
@@ -25,11 +30,12 @@ export interface Need {
 
 export function parkedCalls(since: string, place: Place): Need[] {
   const cards = new RequestStore(place.state).cards().filter((card) => isAnswerable(card) && card.at >= since);
-  return cards.map(({ id, at, project, explanation }) => ({
+  return cards.map(({ id, at, project, session, explanation }) => ({
     kind: "parked",
     at,
     project,
-    text: explanation?.call ?? "",
+    session,
+    text: callIn({ tool: explanation?.tool, summary: explanation?.call ?? "" }),
     reasons: explanation?.concerns.map(({ text }) => text),
     commands: ["approve", "deny"].map((verb) => `${pawlCommand(place)} ${verb} ${id}`),
   }));
@@ -37,9 +43,8 @@ export function parkedCalls(since: string, place: Place): Need[] {
 
 /** Those that no restore has dealt with. `snapshots` are newest first. */
 export function losses(snapshots: readonly Snapshot[], place: Place): Need[] {
-  const restores = standingRestores(snapshots).flatMap(
-    ({ restored, isUnfinished }) => (!isUnfinished && restored) || [],
-  );
+  const finished = standingRestores(snapshots).filter(({ isUnfinished }) => !isUnfinished);
+  const restores = finished.flatMap(({ restored }) => restored ?? []);
   return snapshots.flatMap((snapshot): Need[] => {
     const { id, kind, at, project, label } = snapshot;
     const isSettled = (path: string): boolean =>
@@ -54,19 +59,33 @@ export function losses(snapshots: readonly Snapshot[], place: Place): Need[] {
 /** Gates that pass later say nothing about these. */
 const LASTING_CAUSES = ["tampering", "handoff"];
 
-/** The latest verdict counts. A refusal with nothing after it is a turn that never got through. */
-const isOpen = ({ outcome, causes }: Verification, isLatest: boolean): boolean =>
-  isLatest ? outcome !== "passed" : causes.some((cause) => LASTING_CAUSES.includes(cause));
+/** When all the gates last passed in each work tree, at an agent's stop or by hand. */
+function latestPasses(agents: readonly AgentReport[], records: readonly JournalRecord[]): Map<string, string> {
+  const passes = [
+    ...agents.flatMap(({ verifications }) => verifications.filter(({ outcome }) => outcome === "passed")),
+    ...records.flatMap(({ point, summary, at, project }) =>
+      point === "note" && summary === GATES_PASSED ? { at, tree: project } : [],
+    ),
+  ];
+  return new Map(passes.sort((a, b) => a.at.localeCompare(b.at)).map(({ tree, at }) => [tree, at]));
+}
 
-export const unverifiedTurns = ({ project, verifications }: AgentReport, place: Place): Need[] =>
-  verifications
-    .filter((each, at) => isOpen(each, at === verifications.length - 1))
-    .map(({ at, text, turn }) => ({
-      kind: "unverified",
-      at,
-      project,
-      text,
-      commands: [...(turn ? [`changes ${turn} --diff`] : []), "gate run"].map(
-        (verb) => `cd ${shellQuote(project)} && ${pawlCommand(place)} ${verb}`,
-      ),
-    }));
+/** In each work tree an agent's latest verdict counts. A refusal with nothing after it is a turn that never got through. */
+export function unverifiedTurns(
+  agents: readonly AgentReport[],
+  records: readonly JournalRecord[],
+  place: Place,
+): Need[] {
+  const passedAt = latestPasses(agents, records);
+  return agents.flatMap(({ project, session, verifications }) => {
+    const latest = new Map(verifications.map((each) => [each.tree, each]));
+    const isOpen = (each: Verification): boolean =>
+      each.causes.some((cause) => LASTING_CAUSES.includes(cause)) ||
+      (latest.get(each.tree) === each && each.at > (passedAt.get(each.tree) ?? "") && lstat(each.tree) !== undefined);
+    const run = (folder: string, verb: string): string => `cd ${shellQuote(folder)} && ${pawlCommand(place)} ${verb}`;
+    return verifications.filter(isOpen).map(({ at, tree, text, turn }): Need => {
+      const commands = [...(turn ? [run(project, `changes ${turn} --diff`)] : []), run(tree, "gate run")];
+      return { kind: "unverified", at, project: tree, session, text, commands };
+    });
+  });
+}

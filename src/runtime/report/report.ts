@@ -33,7 +33,7 @@ export function reportSince(since: string, place: Place): Report {
   const needs = [
     ...losses(snapshots, place).reverse(),
     ...parkedCalls(since, place),
-    ...agents.flatMap((agent) => unverifiedTurns(agent, place)),
+    ...unverifiedTurns(agents, records, place),
   ];
   return { since, needs, agents };
 }

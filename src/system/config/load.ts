@@ -135,6 +135,10 @@ function withProject(own: Config, { place, ruleIds, problems, salvaged }: Loadin
     const current = readConfigFile(file, ruleIds, place.state);
     const trusted = valueIn(pinned[name], ruleIds, { state: place.state, name: `${file} trusted` });
     if (trusted) config = applyProject(config, trusted, name);
+    if (trusted?.notify) {
+      const message = `${displayPath(file, place)} sets notify, which is ignored there. Put it in ${displayPath(userConfigFile(place), place)}.`;
+      problems.push({ kind: "untrusted", message });
+    }
     if (current ? current.text !== undefined && current.text === pinned[name] : !trusted) continue;
 
     const meanwhile = trusted ? "The last trusted version stays in force." : "";

@@ -28,7 +28,7 @@ test("gives an agent's task, files, commits, gates and what was stopped", () => 
   agent.writes("笔记 a.md", "a");
   agent.writes("gone.md", "a");
   agent.runs("rm gone.md", () => fs.rmSync(path.join(fixture.project, "gone.md")));
-  agent.runs("git add -A && git commit -m 'Add notes'", () => fixture.commit({}, "Add notes"));
+  agent.runs("git add -A && git -C . -c a.b=1 commit -m 'Add notes'", () => fixture.commit({}, "Add notes"));
   for (const _time of [1, 2]) hook(fixture, bashCall(fixture, "pawl pause"));
   agent.stops();
   agentIn(fixture, { session_id: "idle" }).send("SessionStart", { source: "startup" });
@@ -83,6 +83,35 @@ test("so does a turn that was refused or is unverified, until one passes", () =>
   );
   agent.stops();
   expect(check(fixture)).toBe(0);
+});
+
+test("so do changes with no stop after them, until the person has run the gates", () => {
+  const { fixture, agent } = newTurn();
+  agent.writes("a.md", "a");
+  agent.stops();
+  agent.hears();
+  agent.writes("b.md", "b");
+  agent.send("SessionEnd", { reason: "other" });
+  expect(reportOf(fixture).needs).toMatchObject([
+    { kind: "unverified", commands: [expect.anything(), expect.stringMatching(/gate run$/)] },
+  ]);
+  pawl(fixture, ["gate", "run"]);
+  expect(check(fixture)).toBe(0);
+});
+
+test("a pass in one work tree does not hide a subagent's failure in another, whose checkout is no change", () => {
+  const { fixture, agent } = newTurn({ run: "test ! -e red", config: { gateAttempts: 1 } });
+  const tree = path.join(fixture.home, "tree");
+  agent.runs("git worktree add -b topic ../tree", () => fixture.git("worktree", "add", "-qb", "topic", tree));
+  const helper = agentIn(fixture, { agent_id: "helper", cwd: tree });
+  helper.writes("red", "", tree);
+  helper.stops();
+  helper.stops();
+  agent.writes("a.md", "a");
+  agent.stops();
+  const { needs, agents } = reportOf(fixture);
+  expect(needs).toMatchObject([{ kind: "unverified", project: tree }]);
+  expect(agents[0].files.map(({ path }) => path)).toEqual(["a.md", "~/tree/red"]);
 });
 
 test("an agent's text stays text on the page, and holds no secret", () => {

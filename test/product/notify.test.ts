@@ -18,11 +18,12 @@ const news = (text) => ({
   command: "pawl approve 1",
 });
 
-const HOSTILE = "<!channel> <@U1> @here <https://example.com/a|b> www.example.net [a](b) example.com & notes/a.md";
+const HOSTILE =
+  "<!channel> <@U1> @here <https://example.com/a|b> www.example.net [a](b) example.com example.fr 10.1.2.3/a & notes/a.md";
 
 test.each(["ntfy", "slack", "json"])("in %s an agent's text makes no mention and no link", (format) => {
   const { body, headers } = messageFor(format, [news(HOSTILE)]);
-  expect(body).not.toMatch(/<!|@\w|:\/\/|www\.|\]\(|example\.com/);
+  expect(body).not.toMatch(/<!|@\w|:\/\/|www\.|\]\(|example\.|2\.3/);
   expect(body).toContain("notes/a.md");
   expect(JSON.stringify(headers)).not.toContain("channel");
 });
@@ -56,5 +57,8 @@ test("a project cannot set it, even once it is trusted", () => {
   const fixture = configure(createFixture(), { notify: [own] });
   fixture.write({ ".pawl/config.json": JSON.stringify({ notify: [theirs], gateAttempts: 2 }) });
   pawl(fixture, ["trust", "--yes"]);
-  expect(loadConfig(contextOf(fixture).place, RULE_IDS).config).toMatchObject({ gateAttempts: 2, notify: [own] });
+  expect(loadConfig(contextOf(fixture).place, RULE_IDS)).toMatchObject({
+    config: { gateAttempts: 2, notify: [own] },
+    problems: [{ message: expect.stringContaining("sets notify, which is ignored") }],
+  });
 });
