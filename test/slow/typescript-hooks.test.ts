@@ -3,8 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { TRANSFORMER } from "../../../src/features/user-hooks/typescript/compile.ts";
-import { emptyHome, writeFiles } from "../../support/fixture.ts";
+import { TRANSFORMER } from "../../src/features/user-hooks/typescript/compile.ts";
+import { emptyHome, writeFiles } from "../support/fixture.ts";
 import {
   bashCall,
   event,
@@ -16,10 +16,10 @@ import {
   settingsFile,
   spawnHook,
   spawnPawl,
-} from "../../support/product.ts";
-import { withHooks } from "../../support/user-hooks.ts";
+} from "../support/product.ts";
+import { withHooks } from "../support/user-hooks.ts";
 
-const root = fileURLToPath(new URL("../../..", import.meta.url));
+const root = fileURLToPath(new URL("../..", import.meta.url));
 
 const plugin = (body) =>
   `import { ask, deny, rewrite, type Hooks } from "pawl-hooks";

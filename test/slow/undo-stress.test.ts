@@ -3,10 +3,10 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { agentIn } from "../../support/agent.ts";
-import { emptyHome } from "../../support/fixture.ts";
-import { treeOf } from "../../support/tree.ts";
-import { carry, historyOf, planRewind, planUndo, textIn } from "../../support/undo.ts";
+import { agentIn } from "../support/agent.ts";
+import { emptyHome } from "../support/fixture.ts";
+import { treeOf } from "../support/tree.ts";
+import { carry, historyOf, planRewind, planUndo, textIn } from "../support/undo.ts";
 
 const NAMES = ["a.txt", "src/b.txt", "src/深/c d.txt", "notes/e.md", "local/f.cfg"];
 const name = fc.constantFrom(...NAMES);

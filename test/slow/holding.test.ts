@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { configure, SILENCE, startEndpoint } from "../../support/endpoint.ts";
-import { createFixture } from "../../support/fixture.ts";
-import { bashCall, event, hook, pawl } from "../../support/product.ts";
-import { about, pending, pretendInbox, request, say, shown, startHook, withInbox } from "../../support/requests.ts";
-import { eventually } from "../../support/wait.ts";
+import { configure, SILENCE, startEndpoint } from "../support/endpoint.ts";
+import { createFixture } from "../support/fixture.ts";
+import { bashCall, event, hook, pawl } from "../support/product.ts";
+import { about, pending, pretendInbox, request, say, shown, startHook, withInbox } from "../support/requests.ts";
+import { eventually } from "../support/wait.ts";
 
 test("without an inbox, nothing is held or recorded", async () => {
   const fixture = createFixture();
