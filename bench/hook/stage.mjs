@@ -83,7 +83,14 @@ export class Stage {
   bash = (command) =>
     this.event("PreToolUse", { tool_name: "Bash", tool_input: { command, description: "Check" }, tool_use_id: "t" });
 
-  after = (command) => ({ ...this.bash(command), hook_event_name: "PostToolUse", tool_response: { stdout: "" } });
+  #results = 0;
+
+  /** The output is new each time that the event is sent, or the calls would be stopped as a loop. */
+  after = (command) => ({
+    ...this.bash(command),
+    hook_event_name: "PostToolUse",
+    tool_response: { stdout: { toJSON: () => `run ${++this.#results}` } },
+  });
 
   /** Sends an event to the command that `init` registered, as Claude Code does. */
   send = (event) =>
