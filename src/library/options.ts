@@ -41,10 +41,10 @@ interface Condition {
   readonly args?: readonly string[];
   readonly branch?: readonly string[];
   readonly message?: readonly string[];
+  readonly folder?: string;
 }
 
 interface CommandRule extends OwnRule, Condition {
-  readonly folder?: string;
   readonly unless?: readonly Condition[];
   readonly direct?: boolean;
 }

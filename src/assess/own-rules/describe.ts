@@ -14,7 +14,7 @@ const IN_WORDS: Partial<Record<Act, string>> = {
   serve: "start a server",
 };
 
-const anyOf = (items: readonly string[]): string => items.join(" or ");
+const withOr = (items: readonly string[]): string => items.join(" or ");
 
 const someOf = (items: readonly string[]): string =>
   items.length > 4 ? `${items.slice(0, 2).join(", ")} and ${items.length - 2} more` : items.join(", ");
@@ -24,21 +24,21 @@ function describeCondition({ program, does, args = [], branch, message, folder }
   const parts = [
     does && (IN_WORDS[does] ?? does.replaceAll("-", " ")),
     words && `${does ? "with " : ""}\`${words}\``,
-    branch && `on ${anyOf(branch)}`,
+    branch && `on ${withOr(branch)}`,
     message &&
-      `${does || words ? "with " : ""}a message with ${anyOf(message.map((phrase) => (phrase.startsWith("/") ? phrase : `"${phrase}"`)))}`,
+      `${does || words ? "with " : ""}a message with ${withOr(message.map((phrase) => (phrase.startsWith("/") ? phrase : `"${phrase}"`)))}`,
     folder && `in ${folder}`,
   ];
   return parts.filter(Boolean).join(" ");
 }
 
 function describeCommands(rule: CommandRule): string {
-  const unless = rule.unless?.length ? `, except ${anyOf(rule.unless.map(describeCondition))}` : "";
+  const unless = rule.unless?.length ? `, except ${withOr(rule.unless.map(describeCondition))}` : "";
   return `${describeCondition(rule)}${unless}`;
 }
 
 function describeFiles({ paths, except, actions, adds, direct }: FileRule): string {
-  const what = adds ? `add ${anyOf(adds)} to` : actions ? anyOf(actions) : "change";
+  const what = adds ? `add ${withOr(adds)} to` : actions ? withOr(actions) : "change";
   return `${what} ${paths.join(", ")}${direct ? " by hand" : ""}${except?.length ? `, except ${someOf(except)}` : ""}`;
 }
 

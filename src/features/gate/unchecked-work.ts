@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type { EventContext } from "../../assess/assessment.ts";
 import { listNames, lstat, makePrivateDir, removeTree } from "../../system/files.ts";
 import { fileNameFor } from "../../system/paths.ts";
+import type { Place } from "../../system/place.ts";
 import { type AgentSession, sessionDir } from "../../system/session.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
 import type { MomentId } from "../../workspace/recorder/moment.ts";
@@ -36,12 +37,17 @@ const NO_PROGRESS_YET: Progress = { v: 1, refusals: 0, told: [], named: [], fail
 
 const TURN_NAME = /^(?:main$|agent-)/;
 
+interface Owner {
+  readonly place: Place;
+  readonly session: Pick<AgentSession, "host" | "id">;
+}
+
 /** Where the gates keep what they know of one session. */
-export const gatesDir = ({ place, session }: EventContext): string => join(sessionDir(place.state, session), "gates");
+export const gatesDir = ({ place, session }: Owner): string => join(sessionDir(place.state, session), "gates");
 
 /** Whether a session has made calls that its gates have still to check. */
-export const hasUncheckedWork = (state: string, session: Pick<AgentSession, "host" | "id">): boolean =>
-  listNames(join(sessionDir(state, session), "gates")).some((name) => TURN_NAME.test(name));
+export const hasUncheckedWork = (owner: Owner): boolean =>
+  listNames(gatesDir(owner)).some((name) => TURN_NAME.test(name));
 
 export const hasSubagentAtWork = (ctx: EventContext): boolean =>
   listNames(gatesDir(ctx)).some((name) => name.startsWith("agent-"));

@@ -1,4 +1,5 @@
 // Tells an instruction that is meant to last from an order for the task at hand.
+import { anyOf } from "../../system/patterns.ts";
 
 export const either = (...patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join("|")})`;
 
@@ -39,13 +40,10 @@ const HABIT = either(
 );
 
 /** These tie an order to the task at hand, or make a complaint of it. */
-const FOR_NOW = new RegExp(
-  either(
-    /\b(?:for now|this time|today|yet|right now|for the moment|(?:for|in) this (?:one|task|pr|change|case|session|test|file|function))\b/,
-    /\b(?:it|this(?! repo| project| codebase)|that one|these|those|them|the other|line \d+)\b(?<!(?:hate|like) it)(?<!(?:before|after|when) \w+ it)/,
-    /这次|暂时|先不|先别|今天|报错|失败|无法|不对|看看|都会|这个(?!项目|仓库)/,
-  ),
-  "i",
+const FOR_NOW = anyOf(
+  /\b(?:for now|this time|today|yet|right now|for the moment|(?:for|in) this (?:one|task|pr|change|case|session|test|file|function))\b/,
+  /\b(?:it|this(?! repo| project| codebase)|that one|these|those|them|the other|line \d+)\b(?<!(?:hate|like) it)(?<!(?:before|after|when) \w+ it)/,
+  /这次|暂时|先不|先别|今天|报错|失败|无法|不对|看看|都会|这个(?!项目|仓库)/,
 );
 
 const LASTING = new RegExp(`^${OPENING}{0,4}(${FROM_NOW_ON})$`, "is");

@@ -90,11 +90,11 @@ function verificationsIn(records: Records): Verification[] {
 }
 
 /** An agent that was killed, or is still at work, has changes on which the gates have had no say. */
-function uncheckedIn(records: Records, calls: readonly Snapshot[], { state }: Place): Verification[] {
+function uncheckedIn(records: Records, calls: readonly Snapshot[], place: Place): Verification[] {
   const { host = "", session: id = "", project: tree = "" } = records[0] ?? {};
   const { at = "" } = calls.findLast(({ kind, changes }) => kind === "call" && changes.length > 0) ?? {};
   const stoppedAt = records.findLast(({ point, agent }) => point === "shouldStopAfterTurn" && !agent)?.at ?? "";
-  if (at <= stoppedAt || !hasUncheckedWork(state, { host, id })) return [];
+  if (at <= stoppedAt || !hasUncheckedWork({ place, session: { host, id } })) return [];
   const text = "the agent changed files, and has not come to a stop at which the gates could check them.";
   return [{ at, outcome: "unverified", tree, gates: [], causes: ["unchecked"], text, turn: turnOf(records) }];
 }

@@ -149,6 +149,7 @@ export class Git {
   /** On another machine Pawl cannot see whether there are changes to lose, unless this call has stashed them. */
   discardUnseen(): void {
     const { scope, analysis, disk } = this.call;
+    if (this.repository || !scope.machine || scope.machine.ephemeral || looksDisposable(scope.cwd)) return;
     const isMadeSafe = analysis.effects.some(
       (each) =>
         each.kind === "run" &&
@@ -157,9 +158,8 @@ export class Git {
         (each.folder === scope.cwd || each.args[0] === "clone") &&
         /^(?:stash(?: push| -.*)?|clone .*|commit .*)$/.test(each.args.join(" ")),
     );
-    if (this.repository || !scope.machine || scope.machine.ephemeral || isMadeSafe || looksDisposable(scope.cwd))
-      return;
-    this.call.destroy("remote-files", `uncommitted work in ${disk.absolute(".").replace(/\/\.$/, "")}`);
+    if (!isMadeSafe)
+      this.call.destroy("remote-files", `uncommitted work in ${disk.absolute(".").replace(/\/\.$/, "")}`);
   }
 
   keep(pathspecs: readonly string[], states: readonly FileState[], store: string): void {

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { hasSecretName } from "../../../workspace/secrets/names.ts";
-import { soundsLikeProduction } from "../../addresses.ts";
+import { hostIn, soundsLikeProduction } from "../../addresses.ts";
 import type { Invocation } from "../../invocation.ts";
 import { UNKNOWN } from "../../marks.ts";
 
@@ -39,7 +39,7 @@ export function transfer(call: Invocation, paths: readonly string[], how: Transf
 
 /** Copying files to production is how many projects deploy. */
 export function noteCopyTo({ analysis }: Invocation, to: string): void {
-  const place = /^(?:\w+:\/\/)?(?:[^/]*@)?([^:/]*)/.exec(to)?.[1] ?? "";
+  const place = hostIn(to);
   if (soundsLikeProduction(place) && !/\b(?:tmp|backups?|logs?)\b/.test(to))
     analysis.outward("production", place, "a copy of files");
 }

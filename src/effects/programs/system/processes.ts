@@ -23,6 +23,8 @@ const RELOAD = /^(?:SIG)?(?:HUP|1)$/i;
 /** No process has this id. It stands for those that `pgrep` finds with too broad a pattern. */
 const MANY_PROCESSES = "99999999";
 
+const PKILL_VALUED = "-u --euid --user -U --uid -G -g -P --parent -t -F --pidfile -d";
+
 const searches = (): ProcessSearch[] => [];
 
 /** No process has an id that begins like this. The rest of it counts the searches of this call, from 1. */
@@ -52,7 +54,7 @@ function end(call: Invocation, search: ProcessSearch | undefined): void {
 }
 
 function byName(call: Invocation, words: readonly string[]): ProcessSearch | undefined {
-  const args = call.parse({ valued: "-u --euid --user -U --uid -G -g -P --parent -t -F --pidfile -d" }, words);
+  const args = call.parse({ valued: PKILL_VALUED }, words);
   const [pattern] = args.operands;
   if (!pattern || !isKnown(pattern) || args.has("-P --parent -F --pidfile -g -t")) return undefined;
   const options = ["-f --full", "-x --exact", "-i --ignore-case", "-n --newest", "-o --oldest"].filter((names) =>
@@ -103,7 +105,7 @@ function kill(call: Invocation): void {
 
 /** What `pkill` and its like would select, if that is far more than one job. */
 function broadSelection(call: Invocation, words: readonly string[]): string | undefined {
-  const args = call.parse({ valued: "-u --euid --user -U --uid -G -g -P --parent -t -F --pidfile -d" });
+  const args = call.parse({ valued: PKILL_VALUED });
   const patterns = args.operands.filter((word) => words.includes(word));
   if (args.has("-P --parent -F --pidfile -g -t -h --help -V --version")) return undefined;
   const user = args.value("-u --euid --user -U --uid -G");
