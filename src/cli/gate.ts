@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { InvalidArgumentError } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 import { RULE_IDS } from "../assess/rules/index.ts";
 import { detectGates } from "../effects/checks/detect.ts";
 import { messageOf } from "../engine/errors.ts";
@@ -10,7 +10,7 @@ import { type Run, runGate } from "../features/gate/run.ts";
 import { GATES_PASSED } from "../records/journal/record.ts";
 import { recordNote } from "../records/journal/write.ts";
 import { loadConfig } from "../system/config/load.ts";
-import type { Gate } from "../system/config/schema.ts";
+import { GATE_MOMENTS, type Gate } from "../system/config/schema.ts";
 import { expecting, UNREADABLE } from "../system/expected.ts";
 import { lstat, readText } from "../system/files.ts";
 import { parseJson } from "../system/json.ts";
@@ -70,17 +70,17 @@ export async function offerGates(place: Place, { yes }: { yes?: boolean }): Prom
 async function add(words: readonly string[], options: AddOptions): Promise<void> {
   const place = currentPlace();
   if (place.project === place.home) throw new UserError("Gates belong to a project. Run this in one.");
-  const { name, paths, cwd, timeout, json } = options;
+  const { name, paths, before, cwd, timeout, json } = options;
   if (words.length > 0) {
     const run = words.length === 1 ? words.join("") : words.map(shellQuote).join(" ");
     if (!run.trim()) throw new UserError("The command must not be empty: a gate that runs nothing always passes.");
     if (name?.trim() === "") throw new UserError("--name must not be empty.");
     if (cwd !== undefined && !lstat(resolve(place.project, cwd)))
       throw new UserError(`There is no folder "${oneLine(cwd)}". --cwd starts at the project's own folder.`);
-    return save(place, [{ name: name ?? oneLine(run, 60), run, paths, cwd, timeout }], options);
+    return save(place, [{ name: name ?? oneLine(run, 60), run, paths, before, cwd, timeout }], options);
   }
-  if (name ?? paths ?? cwd ?? timeout)
-    throw new UserError("--name, --paths, --cwd and --timeout need a command to go with.");
+  if (name ?? paths ?? before ?? cwd ?? timeout)
+    throw new UserError("--name, --paths, --before, --cwd and --timeout need a command to go with.");
   const gates = proposals(place);
   if (gates.length === 0) {
     const example = `${pawlCommand(place)} gate add "./check.sh"`;
@@ -154,6 +154,7 @@ export const gate: Register = (program) => {
     .argument("[command...]", "a shell command, in quotes")
     .option("--name <name>", "what to call it; a gate of this name is replaced")
     .option("--paths <pattern...>", "run it only when a changed file matches one of these")
+    .addOption(new Option("--before <moment...>", "also run it before each of these").choices(GATE_MOMENTS))
     .option("--cwd <folder>", "the folder to run it in")
     .option("--timeout <seconds>", "300 unless given", parseSeconds)
     .option("-y, --yes", "agree to the proposals without being asked")

@@ -75,6 +75,7 @@ export interface Gate {
   readonly name: string;
   readonly run: string;
   readonly paths?: readonly string[];
+  readonly before?: readonly ("commit" | "push" | "pull-request")[];
   readonly cwd?: string;
   readonly timeout?: number;
 }

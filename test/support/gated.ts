@@ -15,13 +15,24 @@ test("is a function", () => { assert.equal(typeof total, "function"); });
 `;
 
 /** `config` is the user's own, which needs no trust. Each run of the default gate adds a line to ~/runs. */
-export function gatedProject({ run = "node */cart.test.js", gate = {}, config = {}, files = {}, inGit = true } = {}) {
+export function gatedProject({
+  run = "node */cart.test.js",
+  gate = {},
+  config = {},
+  files = {},
+  inGit = true,
+  hasCart = true,
+} = {}) {
   const fixture = emptyHome();
   const gates = [{ name: "tests", run: `echo >> ~/runs; ${run}`, ...gate }];
   const configure = (settings) => writeFiles(fixture.state, { "config.json": JSON.stringify(settings) });
   configure({ gates, ...config });
   const manifest = '{ "scripts": { "test": "node --test" } }\n';
-  fixture.write({ "package.json": manifest, "cart.js": CART, "test/cart.test.js": TESTS, ...files });
+  fixture.write({
+    "package.json": manifest,
+    ...(hasCart && { "cart.js": CART, "test/cart.test.js": TESTS }),
+    ...files,
+  });
   if (inGit) {
     fixture.git("init", "-qb", "main");
     fixture.commit({}, "Start");

@@ -3,7 +3,7 @@ import type { Gate } from "../../system/config/schema.ts";
 import { listNames } from "../../system/files.ts";
 import { ancestors } from "../../system/place.ts";
 import { peekText } from "../../workspace/peek-text.ts";
-import { commandsIn } from "./tampering/runners.ts";
+import { commandsIn } from "./commands.ts";
 
 type Role = "tests" | "lint" | "types";
 

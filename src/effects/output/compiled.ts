@@ -16,7 +16,7 @@ export const goTest: Format = () => {
   let current: string[] | undefined;
   let failed: { name: string; lines: string[]; panic: string[] } | undefined;
   return (line) => {
-    const [, place, error] = /^(?:vet: )?((?:\S+|[^\s:=][^:=]*)\.go:\d+):\d+: (.+)$/.exec(line) ?? [];
+    const [, place, error] = /^((?:\S+|[^\s:=][^:=]*)\.go:\d+):\d+: (.+)$/.exec(line) ?? [];
     if (place && error) return { name: place, message: error };
 
     const heading = GO_HEADING.exec(line);

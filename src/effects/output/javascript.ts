@@ -1,39 +1,4 @@
-import { type Format, firstFrame, messageFrom, type Surroundings } from "./reader.ts";
-
-const STACK_FRAME = /^\s*(?:at \S|❯ )/;
-const CODE_FRAME = /^\s*(?:>?\s*\d+ ?\||\| )/;
-
-function beforeTrace(lines: readonly string[]): string {
-  const end = lines.findIndex((line) => STACK_FRAME.test(line) || CODE_FRAME.test(line));
-  return messageFrom(end < 0 ? lines : lines.slice(0, end));
-}
-
-/** node:test says only "test failed" of a file that crashed. The error is in what that file printed before. */
-function crashAbove(around: Surroundings, boundary: RegExp): string | undefined {
-  const printed = around.since(boundary).map((line) => line.replace(/^# /, ""));
-  return printed.findLast((line) => /^\w*Error\b/.test(line));
-}
-
-const tap: Format = () => (line, around) => {
-  const name = /^\s*not ok \d+ (?:- )?(.*)$/.exec(line)?.[1];
-  if (name === undefined || /(?<!\\)# (?:TODO|SKIP)/i.test(name)) return undefined;
-  const block = around.until(/^\s*(?:\.\.\.$|(?:not )?ok \d|\d+\.\.\d+$|# Subtest)/);
-  const field = (key: string): string | undefined => {
-    const start = block.findIndex((each) => each.trimStart().startsWith(`${key}: `));
-    const [head, ...rest] = start < 0 ? [] : block.slice(start);
-    const value = head?.trim().slice(key.length + 2);
-    if (!head || !/^[|>]-?$/.test(value ?? "")) return value?.replace(/^(['"`])(.*)\1$/, "$2");
-    const end = rest.findIndex((each) => each.trim() && each.search(/\S/) <= head.search(/\S/));
-    return messageFrom(end < 0 ? rest : rest.slice(0, end));
-  };
-  if (field("failureType") === "subtestsFailed") return undefined;
-  const crash = field("exitCode") && crashAbove(around, /^(?:not )?ok \d/);
-  return {
-    name,
-    message: crash || (field("error") ?? messageFrom(block)),
-    at: field("location")?.replace(/:\d+$/, ""),
-  };
-};
+import { beforeTrace, crashIn, type Format, firstFrame, messageFrom } from "./reader.ts";
 
 /** Node 20 gives a failure's details where it happens and again at the end; later versions only at the end. */
 const nodeSpec: Format = () => {
@@ -44,7 +9,7 @@ const nodeSpec: Format = () => {
     const name = /^\s*✖ (.+) \([\d.]+ms\)$/.exec(line)?.[1];
     if (name === undefined) return undefined;
     if (!isSummary) {
-      if (/\.[cm]?[jt]sx?$/.test(name)) crashes.set(name, crashAbove(around, /^\s*[✔✖▶] /));
+      if (/\.[cm]?[jt]sx?$/.test(name)) crashes.set(name, crashIn(around.since(/^\s*[✔✖▶] /)));
       return undefined;
     }
     const at = /^test at (.+:\d+):\d+$/.exec(around.since(/^$/).at(-1) ?? "")?.[1];
@@ -77,6 +42,32 @@ const jest: Format = () => {
   };
 };
 
+/** `(fail) cart > adds prices [0.2ms]`, or with colours `✗ cart > adds prices`. */
+const BUN_RESULT = /^(?:\((?:pass|fail|skip|todo)\)|[✓✗»]) /;
+
+/** Bun prints an error first, and the name of its test below it. */
+const bun: Format = () => {
+  let isRunning = false;
+  let file = "";
+  const errorIn = (lines: readonly string[]): string => {
+    const start = lines.findLastIndex((line) => /^(?:error|\w*Error)\b/.test(line));
+    return start < 0 ? "" : beforeTrace(lines.slice(start)).replace(/^error: /, "");
+  };
+  return (line, around) => {
+    // A long run ends with a list that repeats the names.
+    if (/^(?:bun test v\d|\d+ tests? failed:$)/.test(line)) isRunning = line.startsWith("bun");
+    if (!isRunning) return undefined;
+    file = /^(?:::group::)?(\S.*\.[cm]?[jt]sx?):$/.exec(line)?.[1] ?? file;
+    if (line === "# Unhandled error between tests")
+      return { name: file, message: errorIn(around.until(/^$/).slice(0, -1)) || errorIn(around.until(BUN_RESULT)) };
+    const title = /^(?:\(fail\)|✗) (.+?)(?: \[[\d.]+m?s\])?$/.exec(line)?.[1];
+    if (title === undefined) return undefined;
+    const above = around.since(BUN_RESULT);
+    const timeout = messageFrom(around.until(/^(?!\s+\^ )/));
+    return { name: `${file} > ${title}`, message: timeout || errorIn(above), at: firstFrame(above) };
+  };
+};
+
 const tsc: Format = () => (line, around) => {
   const [, file, plain, pretty, message] =
     /^(?:(\S.*?)(?:\((\d+),\d+\):|:(\d+):\d+ -) )?error (TS\d+: .*)$/.exec(line) ?? [];
@@ -94,4 +85,4 @@ const eslint: Format = () => {
   };
 };
 
-export const JAVASCRIPT_FORMATS: readonly Format[] = [tap, nodeSpec, vitest, jest, tsc, eslint];
+export const JAVASCRIPT_FORMATS: readonly Format[] = [nodeSpec, vitest, jest, bun, tsc, eslint];

@@ -6,6 +6,16 @@ export interface Failure {
   readonly at?: string;
 }
 
+/** What joins the parts of a name: `a.py::TestCart::test_adds`, `cart > adds`, `cart › adds`. */
+const SEPARATOR = /::| [>›] /;
+
+/** A failing test's own title, then those of the groups and the file that hold it. */
+export const titlesOf = ({ name }: Pick<Failure, "name">): string[] =>
+  name
+    .replace(/^\S+(?: \S+)?: (?=.*(?:::| [>›] ))/, "")
+    .split(SEPARATOR)
+    .reverse();
+
 /** The lines around the one being read, up to `REACH` of them each way. */
 export interface Surroundings {
   /** The following lines, up to the first that `ends` matches. */
@@ -30,6 +40,19 @@ export function messageFrom(lines: readonly string[]): string {
   const indent = Math.min(...kept.map((line) => line.search(/\S/)));
   return kept.map((line) => line.slice(indent).trimEnd()).join("\n");
 }
+
+const STACK_FRAME = /^\s*(?:at \S|❯ )/;
+const CODE_FRAME = /^\s*(?:>?\s*\d+ ?\||\| )/;
+
+/** An error's message, without the stack and the source that follow it. */
+export function beforeTrace(lines: readonly string[]): string {
+  const end = lines.findIndex((line) => STACK_FRAME.test(line) || CODE_FRAME.test(line));
+  return messageFrom(end < 0 ? lines : lines.slice(0, end));
+}
+
+/** node:test says only "test failed" of a file that crashed. The error is in what that file `printed` before. */
+export const crashIn = (printed: readonly string[]): string | undefined =>
+  printed.findLast((line) => /^\w*Error\b/.test(line));
 
 /** `my app/a.js:3`, before its column. */
 const PLACE = /(?:file:\/\/)?(.+:\d+):\d+/.source;

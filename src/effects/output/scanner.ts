@@ -1,8 +1,9 @@
-import { clip } from "../../system/text.ts";
-import { cargo, goTest } from "./compiled.ts";
-import { JAVASCRIPT_FORMATS } from "./javascript.ts";
-import { pytest } from "./python.ts";
-import { type Failure, REACH, type Surroundings } from "./reader.ts";
+import { pathToFileURL } from "node:url";
+import { clip, plain } from "../../system/text.ts";
+import { junitFailures } from "./junit.ts";
+import { type Failure, titlesOf } from "./reader.ts";
+import { Stream } from "./stream.ts";
+import { TapReader } from "./tap.ts";
 
 /** What a command's output comes to. */
 export interface Findings {
@@ -13,61 +14,95 @@ export interface Findings {
   readonly tail: string;
 }
 
-const FORMATS = [...JAVASCRIPT_FORMATS, pytest, goTest, cargo];
 const MAX_FAILURES = 2000;
-const MAX_LINE = 500;
+const MAX_NAME = 500;
 const MAX_MESSAGE = 800;
+const MAX_TASKS = 300;
 const TAIL_LINES = 40;
 
-/** Picks failures out of an output of any length, in bounded memory. Every format sees every line: one gate may run many tools. */
+/** What a runner of several tasks puts before each of a task's lines. */
+const TASK_PREFIX = new RegExp(
+  `^(?:${[
+    /([@\w./-]+(?::[\w-]+)*(?: [\w:-]+)?):/, // Turbo's `web:test:`, pnpm's and Bun's `web test:`, Lerna's and Nx's `web:`
+    /\[([@\w./: -]+)\]:?/, // Yarn's `[web]:`, and `[0]` from concurrently
+    /([\w.-]+-\d+) +\|/, // Docker Compose's `web-1  |`
+  ]
+    .map(({ source }) => source)
+    .join("|")})(?: |$)`,
+);
+
+/** Picks failures out of an output of any length, in bounded memory. */
 export class Scanner {
-  readonly #readers = FORMATS.map((format) => format());
   readonly #failures = new Map<string, Failure>();
-  readonly #folder: string;
-  #lines: string[] = [];
-  #next = 0;
+  readonly #whole = new Stream((failure) => this.#keep(failure));
+  /** Tasks that run side by side mix their lines. A line that only looks prefixed is still read as part of the whole. */
+  readonly #tasks = new Map<string, Stream>();
+  readonly #folders: readonly string[];
   #omitted = 0;
 
   /** Paths below `folder` are shortened. */
   constructor(folder: string) {
-    this.#folder = `${folder}/`;
+    this.#folders = [`${pathToFileURL(folder).href}/`, `${folder}/`];
   }
 
   /** Takes whole lines, without colours. */
   add(lines: readonly string[]): void {
-    for (const line of lines) this.#lines.push(clip(line.replaceAll(this.#folder, ""), MAX_LINE));
-    this.#readUpTo(this.#lines.length - REACH);
-    const spent = Math.max(this.#next - REACH, 0);
-    this.#lines = this.#lines.slice(spent);
-    this.#next -= spent;
-  }
-
-  finish(): Findings {
-    this.#readUpTo(this.#lines.length);
-    const tail = this.#lines.filter((line) => line.trim()).slice(-TAIL_LINES);
-    return { failures: [...this.#failures.values()], omitted: this.#omitted, tail: tail.join("\n") };
-  }
-
-  readonly #around: Surroundings = {
-    until: (ends) => {
-      const lines = this.#lines.slice(this.#next + 1, this.#next + 1 + REACH);
-      const end = lines.findIndex((line) => ends.test(line));
-      return end < 0 ? lines : lines.slice(0, end);
-    },
-    since: (ends) => {
-      const lines = this.#lines.slice(Math.max(this.#next - REACH, 0), this.#next);
-      return lines.slice(lines.findLastIndex((line) => ends.test(line)) + 1);
-    },
-  };
-
-  #readUpTo(end: number): void {
-    for (; this.#next < end; this.#next++) {
-      for (const read of this.#readers) {
-        const failure = read(this.#lines[this.#next] ?? "", this.#around);
-        if (!failure) continue;
-        if (this.#failures.size >= MAX_FAILURES) this.#omitted++;
-        else this.#failures.set(JSON.stringify(failure), { ...failure, message: clip(failure.message, MAX_MESSAGE) });
-      }
+    for (const line of lines.map((each) => this.#shortened(each))) {
+      this.#whole.add(line);
+      const [prefix, ...names] = TASK_PREFIX.exec(line) ?? [];
+      if (prefix) this.#streamOf(names.join("")).add(line.slice(prefix.length));
     }
   }
+
+  /** `reports` are the texts of the JUnit and TAP files that the command wrote. They add what its output left out. */
+  finish(reports: readonly string[] = []): Findings {
+    const lines = this.#whole.end().filter((line) => line.trim());
+    for (const task of this.#tasks.values()) task.end();
+    const printed = new Set([...this.#failures.values()].map((failure) => titlesOf(failure)[0]));
+    for (const failure of reports.flatMap((text) => failuresInReport(this.#shortened(text))))
+      if (!printed.has(titlesOf(failure)[0])) this.#keep(failure);
+    return {
+      failures: [...this.#failures.values()],
+      omitted: this.#omitted,
+      tail: lines.slice(-TAIL_LINES).join("\n"),
+    };
+  }
+
+  #shortened(text: string): string {
+    return this.#folders.reduce((rest, folder) => rest.replaceAll(folder, ""), text);
+  }
+
+  #streamOf(task: string): Stream {
+    // Words such as `error:` take a place too, so the one that has been silent longest gives way.
+    const stream =
+      this.#tasks.get(task) ?? new Stream((found) => this.#keep({ ...found, name: `${task}: ${found.name}` }));
+    this.#tasks.delete(task);
+    this.#tasks.set(task, stream);
+    for (const [name, oldest] of this.#tasks) {
+      if (this.#tasks.size <= MAX_TASKS) break;
+      oldest.end();
+      this.#tasks.delete(name);
+    }
+    return stream;
+  }
+
+  /** YAML and XML can spell out any character, so what their parsers return is made plain again. */
+  #keep({ name, message, at }: Failure): void {
+    const failure = {
+      name: clip(plain(name), MAX_NAME),
+      message: clip(plain(message), MAX_MESSAGE),
+      at: at && plain(at),
+    };
+    if (this.#failures.size >= MAX_FAILURES) this.#omitted++;
+    else this.#failures.set(JSON.stringify(failure), failure);
+  }
+}
+
+function failuresInReport(text: string): Failure[] {
+  if (text.trimStart().startsWith("<")) return junitFailures(text);
+  const failures: Failure[] = [];
+  const tap = new TapReader((failure) => failures.push(failure));
+  for (const line of text.split("\n")) tap.add(line);
+  tap.end();
+  return failures;
 }

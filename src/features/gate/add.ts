@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Edit, editConfig, withItem } from "../../system/config/edit.ts";
+import { editConfig, withGate } from "../../system/config/edit.ts";
 import type { Gate } from "../../system/config/schema.ts";
 import { PROJECT_FILES } from "../../system/config/trust.ts";
 import type { Place } from "../../system/place.ts";
@@ -14,12 +14,7 @@ export interface Added {
 /** Writes gates to the project's config, each in place of one of its name, and puts them in force. */
 export function addGates(place: Place, gates: readonly Gate[], ruleIds: readonly string[]): Added {
   const file = join(place.project, PROJECT_FILES[0]);
-  const edits = gates.map(
-    (gate): Edit =>
-      (text, { gates: present = [] }) =>
-        withItem(text, ["gates", present.findIndex(({ name }) => name === gate.name)], gate),
-  );
-  const { isTrusted } = editConfig(place, { file, edits, ruleIds, needsTrust: true });
+  const { isTrusted } = editConfig(place, { file, edits: gates.map(withGate), ruleIds, trust: "given" });
   repinGates(place, file, gates);
   return { file, isTrusted };
 }

@@ -5,18 +5,21 @@ import type { ToolCall } from "../../engine/points.ts";
 import type { InterceptorContext, Plugin } from "../../engine/types.ts";
 import { withOptions } from "../../engine/wrap.ts";
 import { oneLine } from "../../system/text.ts";
-import { leaveRunning } from "./background.ts";
+import { leaveRunning, tasksAwaited } from "./background.ts";
+import { BUDGET_MS } from "./budget.ts";
 import { pinGates, readPin } from "./pin.ts";
 import { noteStart } from "./start.ts";
-import { judgeStop, STOP_BUDGET_MS } from "./stop.ts";
 import { UncheckedWork } from "./unchecked-work.ts";
+import { gatedDepartures, waitsForGate } from "./waiting.ts";
 
 /** Lets the gates' own deadline come first, and stays within the hour that hosts are asked to wait. */
-const STOP_TIMEOUT_MS = STOP_BUDGET_MS + 100_000;
+const RUNS_GATES = { timeoutMs: BUDGET_MS + 100_000 };
+
+const judges = () => import("./judges.ts");
 
 /**
- * Refuses a stop until the project's checks pass. Register it after the plugin that records each turn's start.
- * While `paused` it only follows the calls, so that their changes count afterwards.
+ * Refuses a stop, and a commit, a push or a pull request that a gate names, until the project's checks pass. Register
+ * it after the plugin that records each turn's start. While `paused` it only follows the calls, so that their changes count afterwards.
  */
 export function gates(ctx: EventContext, { paused = false } = {}): Plugin {
   const { config, session, workspace } = ctx;
@@ -50,8 +53,21 @@ export function gates(ctx: EventContext, { paused = false } = {}): Plugin {
     });
 
     if (paused) return;
-    hooks.intercept("shouldStopAfterTurn", ({ backgroundTasks }, hook) => judgeStop(backgroundTasks, ctx, hook), {
-      timeoutMs: STOP_TIMEOUT_MS,
-    });
+    hooks.intercept(
+      "beforeToolCall",
+      async ({ tool }, hook) => (await judges()).judgeDepartures(gatedDepartures(tool, ctx), ctx, hook),
+      { ...RUNS_GATES, matcher: ({ tool }) => waitsForGate(tool, ctx) },
+    );
+    hooks.intercept(
+      "shouldStopAfterTurn",
+      async ({ backgroundTasks }, hook) => {
+        const turn = UncheckedWork.of(ctx, session.agent);
+        if (!turn.isOpen() && !readPin(ctx)) return undefined;
+        // The tasks are the whole session's, and a subagent has no later stop to wait for.
+        const waitingFor = session.agent === undefined ? tasksAwaited(ctx, backgroundTasks) : 0;
+        return turn.isOpen() ? (await judges()).judgeStop(waitingFor, ctx, hook) : undefined;
+      },
+      RUNS_GATES,
+    );
   });
 }

@@ -1,16 +1,20 @@
 import { join } from "node:path";
 import type { EventContext } from "../../assess/assessment.ts";
+import { editsBehind } from "../../effects/checks/edits.ts";
 import type { Failure } from "../../effects/output/reader.ts";
+import { facts } from "../../records/journal/facts.ts";
 import type { Gate } from "../../system/config/schema.ts";
 import { lstat } from "../../system/files.ts";
+import type { Place } from "../../system/place.ts";
 import { pathMatcher } from "../../workspace/patterns.ts";
 import { look } from "../../workspace/recorder/look.ts";
 import { loadMoment } from "../../workspace/recorder/moment.ts";
 import { Tree } from "../../workspace/recorder/tree.ts";
 import { projectFolderIn } from "../../workspace/work-trees.ts";
-import { newFailures } from "./novelty.ts";
-import { type CheckOptions, Results } from "./results.ts";
+import type { Budget } from "./budget.ts";
+import { type OldTests, tryOldTests } from "./old-tests.ts";
 import type { Run } from "./run.ts";
+import { GateRunner } from "./runner.ts";
 import type { Progress, Start } from "./unchecked-work.ts";
 
 /** A work tree that is not as the turn found it, or that was put back after a gate had failed on it. */
@@ -27,12 +31,21 @@ export interface Check {
   readonly gate: Gate;
   readonly root: string;
   readonly run: Run;
-  /** Of a failed run, the failures that the starting tree did not have. Absent if it had them all. */
+  /** Of a failed run, the failures that the earlier tree did not have. Absent if it had them all. */
   readonly fresh?: readonly Failure[];
-  /** The gate failed on this same tree at the last refusal. */
-  readonly isRetry: boolean;
+}
+
+/** For the journal. */
+export const factsOf = (checks: readonly Check[]): ReturnType<typeof facts> =>
+  facts({
+    gates: checks.map(({ gate, root, run: { status, ms, log } }) => ({ name: gate.name, root, status, ms, log })),
+  });
+
+export interface StopCheck extends Check {
   /** The key of the tree once the gates had run, and perhaps written to it. */
   readonly left: string;
+  /** Absent while some gate has a new failure. */
+  readonly oldTests?: OldTests;
 }
 
 /** `undefined` if nothing has changed, or the work tree has been removed. Throws if that cannot be told. */
@@ -54,35 +67,43 @@ export function workSince(
     : undefined;
 }
 
+export function coversAny({ paths }: Gate, { now, changed, folder }: Omit<Work, "start">, { home }: Place): boolean {
+  const matches = paths && pathMatcher(paths, { project: folder, home });
+  return !matches || changed.some((file) => matches(join(now.root, file)));
+}
+
 /** Runs the gates that cover the changes, one after another, since they may share a build folder or a port. */
 export async function checkWork(
-  { start, now, changed, folder }: Work,
+  work: Work,
   gates: readonly Gate[],
-  progress: Progress,
+  { failed }: Progress,
   { place, workspace, config, heartbeat }: EventContext,
-  options: Omit<CheckOptions, "isRetry">,
-): Promise<Check[]> {
+  budget: Budget,
+): Promise<StopCheck[]> {
+  const { start, now, folder } = work;
   const { root } = now;
-  const covers = ({ name, paths }: Gate): boolean => {
-    if (progress.failed.some((last) => last.gate === name && last.root === root)) return true;
-    const matches = paths && pathMatcher(paths, { project: folder, home: place.home });
-    return !matches || changed.some((file) => matches(join(root, file)));
-  };
-
-  const done: { results: Results; check: Omit<Check, "left"> }[] = [];
-  for (const gate of gates.filter(covers)) {
-    const results = new Results(gate, folder, workspace);
-    const isRetry = progress.failed.some(
-      (last) => last.gate === gate.name && last.root === root && last.key === now.key(),
-    );
-    const run = await results.check(now.key(), { ...options, isRetry });
-    const fresh = run.status === "failed" ? newFailures(run, results.failureOn(start.key())) : undefined;
-    done.push({ results, check: { gate, root, run, fresh, isRetry } });
+  const done: { gate: Gate; runner: GateRunner; run: Run; fresh?: readonly Failure[] }[] = [];
+  for (const gate of gates) {
+    const last = failed.find((each) => each.gate === gate.name && each.root === root);
+    if (!last && !coversAny(gate, work, place)) continue;
+    const runner = new GateRunner(gate, folder, workspace, budget);
+    done.push({ gate, runner, run: await runner.inPlace(now, last?.key === now.key() ? "none" : "all") });
   }
 
   heartbeat();
-  const hasFailed = done.some(({ check }) => check.run.status === "failed");
-  const left = (hasFailed ? new Tree(look(root, workspace.afresh(), config.undo), place) : now).key();
-  if (left !== now.key()) for (const { results, check } of done) results.noteLeft(left, check.run);
-  return done.map(({ check }) => ({ ...check, left }));
+  const red = done.filter(({ run }) => run.status === "failed");
+  const left = red.length > 0 ? new Tree(look(root, workspace.afresh(), config.undo), place) : now;
+  for (const each of red) {
+    if (left.key() !== now.key()) each.runner.results.noteLeft(left.key(), each.run);
+    each.fresh = await each.runner.failuresSince(start, each.run, left);
+  }
+
+  const checks: StopCheck[] = [];
+  for (const { gate, runner, run, fresh } of done) {
+    const isSettled = run.status !== "unfinished" && !red.some((each) => each.fresh);
+    const evidence = isSettled && { ...editsBehind(gate, folder, start, now), start, now: left, real: run };
+    const oldTests = evidence ? await tryOldTests(runner, evidence, workspace) : undefined;
+    checks.push({ gate, root, run, fresh, left: left.key(), oldTests });
+  }
+  return checks;
 }

@@ -1,16 +1,18 @@
 import type { Failure } from "../../effects/output/reader.ts";
 import type { Config } from "../../system/config/schema.ts";
-import { clip, count, oneLine } from "../../system/text.ts";
+import { clip, count, oneLine, visible } from "../../system/text.ts";
+import type { Doubt } from "./doubts.ts";
 import type { Check } from "./inspect.ts";
 import { identityOf } from "./novelty.ts";
 import type { Run } from "./run.ts";
 import type { Progress } from "./unchecked-work.ts";
-import type { Doubt, Verdict } from "./verdict.ts";
+import type { Refusal } from "./verdict.ts";
 
 /** With its JSON around it, a refusal stays under 4,000 characters, which every host passes on whole. */
 const MAX_REFUSAL = 3400;
 const MAX_TAMPERING = 1000;
-const MAX_NOTICE = 2500;
+const MAX_NOTICE = 3000;
+const MAX_DETAILS = 24;
 const MAX_GATES = 4;
 
 const indented = (text: string): string => text.replace(/^/gm, "  ");
@@ -67,36 +69,63 @@ function describeCheck(
   return { text: [head, text, foot].join("\n"), shown };
 }
 
-/** What the agent is told, and the failures that it gives in full. `pawl` is the command as the agent must type it. */
+/** The failing gates between a `head` and some closing paragraphs, and the failures that it gives in full. */
+export function describeChecks(
+  head: string,
+  failing: readonly Check[],
+  closing: readonly string[],
+  told: readonly string[] = [],
+): { text: string; shown: Failure[] } {
+  const described = failing.slice(0, MAX_GATES);
+  const others = failing.slice(MAX_GATES).map(({ gate }) => gate.name);
+  const rest = others.length > 0 ? [`These gates failed too: ${oneLine(others.join(", "), 150)}.`] : [];
+  const room = MAX_REFUSAL - [head, ...rest, ...closing].join("\n\n").length;
+  const parts = described.map((check) => describeCheck(check, Math.floor(room / described.length) - 4, told));
+  return {
+    text: [head, ...parts.map(({ text }) => text), ...rest, ...closing].join("\n\n"),
+    shown: parts.flatMap(({ shown }) => shown),
+  };
+}
+
+const sentenceOf = ({ text }: Doubt): string => `- ${text}.`;
+
+/** A doubt with its details, of which at most `most` lines. */
+function spelledOut(doubt: Doubt, most = Infinity): string {
+  const { details = [] } = doubt;
+  const lines = [...details.slice(0, most), ...(details.length > most ? ["…"] : [])];
+  return [sentenceOf(doubt), ...lines.map((line) => `    ${clip(visible(line), most === Infinity ? 2000 : 200)}`)].join(
+    "\n",
+  );
+}
+
+/** Every doubt is named before any gets its details. */
+function listDoubts(doubts: readonly Doubt[], room: number): string {
+  let spare = room - 20 - doubts.map(sentenceOf).join("\n").length;
+  const items = doubts.map((doubt) => {
+    const full = spelledOut(doubt, MAX_DETAILS);
+    const extra = full.length - sentenceOf(doubt).length;
+    if (extra > spare) return sentenceOf(doubt);
+    spare -= extra;
+    return full;
+  });
+  return listWithin(items, room);
+}
+
+/** What the agent is told at a stop. `pawl` is the command as the agent must type it. */
 export function refusalOf(
-  { failing, tampering }: Extract<Verdict, { kind: "refused" }>,
+  { failing, tampering }: Refusal,
   { refusals, told }: Progress,
   attempts: Config["gateAttempts"],
   pawl: string,
 ): { text: string; shown: Failure[] } {
   const head = `Pawl refused this stop (attempt ${refusals + 1}${attempts === "unlimited" ? "" : ` of ${attempts}`}).`;
-  const weakened =
-    tampering.length > 0
-      ? [
-          `This turn weakened the checks:\n${listWithin(
-            tampering.map((change) => `- ${change}.`),
-            MAX_TAMPERING,
-          )}`,
-          "Put that back, unless the task calls for it. If you keep it, say why and stop again: the person will be shown the change, and the turn marked unverified.",
-        ]
-      : [];
+  const weakened = [
+    `This turn weakened the checks:\n${listDoubts(tampering, failing.length > 0 ? MAX_TAMPERING : 2 * MAX_TAMPERING)}`,
+    "Put that back, unless the task calls for it. If you keep it, say why and stop again: the person will be shown the change, and the turn marked unverified.",
+  ];
   const advice = failing.length > 0 ? "Fix the cause, without weakening the tests, then stop again. " : "";
   const foot = `${advice}If you cannot finish, run \`${pawl} handoff "<reason>"\` and stop: the person is told that the work is unverified, and why.`;
-
-  const described = failing.slice(0, MAX_GATES);
-  const others = failing.slice(MAX_GATES).map(({ gate }) => gate.name);
-  const rest = others.length > 0 ? [`These gates failed too: ${oneLine(others.join(", "), 150)}.`] : [];
-  const room = MAX_REFUSAL - [head, ...rest, ...weakened, foot].join("\n\n").length;
-  const parts = described.map((check) => describeCheck(check, Math.floor(room / described.length) - 4, told));
-  return {
-    text: [head, ...parts.map(({ text }) => text), ...rest, ...weakened, foot].join("\n\n"),
-    shown: parts.flatMap(({ shown }) => shown),
-  };
+  return describeChecks(head, failing, [...(tampering.length > 0 ? weakened : []), foot], told);
 }
 
 export function passedNotice(checks: readonly Check[]): string {
@@ -104,7 +133,11 @@ export function passedNotice(checks: readonly Check[]): string {
   return `Pawl: gates passed (${oneLine([...new Set(checks.map(({ gate }) => gate.name))].join(", "), 300)}).`;
 }
 
-export function unverifiedNotice(doubts: readonly Doubt[]): string {
-  const lines = doubts.map(({ text }) => `- ${text}.`);
-  return `Pawl: this work is UNVERIFIED.\n${listWithin(lines, MAX_NOTICE)}`;
+/** If not all fits, `keep` is given the whole text, and returns the file that it is in. */
+export function unverifiedNotice(doubts: readonly Doubt[], keep: (text: string) => string): string {
+  const head = doubts.every(({ cause }) => cause === "changed-tests")
+    ? "Pawl: the gates are green, but this turn changed what the tests expect. Check that you wanted this."
+    : "Pawl: this work is UNVERIFIED.";
+  const [list, whole] = [listDoubts(doubts, MAX_NOTICE), doubts.map((doubt) => spelledOut(doubt)).join("\n")];
+  return [head, list, ...(list === whole ? [] : [`All of it is in ${keep(whole)}`])].join("\n");
 }

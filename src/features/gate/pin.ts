@@ -19,6 +19,8 @@ interface Declared {
   readonly file: string;
   readonly name: string;
   readonly definition: string;
+  /** Apart from the rest, since gaining a moment weakens nothing. */
+  readonly before?: readonly unknown[];
 }
 
 /** The gates as they stood when the person last spoke. */
@@ -36,10 +38,11 @@ const fileOf = (ctx: EventContext): string => join(gatesDir(ctx), PIN_FILE);
 function declaredIn(file: string): Declared[] {
   const config: unknown = parse(peekText(file) ?? "");
   const gates: unknown[] = isRecord(config) && Array.isArray(config.gates) ? config.gates : [];
-  return gates.filter(isRecord).map(({ name, run, paths, cwd, timeout }) => ({
+  return gates.filter(isRecord).map(({ name, run, paths, cwd, timeout, before }) => ({
     file,
     name: String(name),
     definition: JSON.stringify([run, paths, cwd, timeout]),
+    before: Array.isArray(before) ? before : [],
   }));
 }
 
@@ -77,15 +80,18 @@ export function repinGates({ state }: Place, file: string, gates: readonly Gate[
 }
 
 /** The pinned gates, and any that have been added since: another check can only be stricter. */
-export function gatesInForce({ gates }: Pin, config: Config): Gate[] {
+export function gatesInForce(pin: Pin | undefined, config: Config): Gate[] {
+  const gates = pin?.gates ?? [];
   return [...gates, ...config.gates.filter(({ name }) => !gates.some((pinned) => pinned.name === name))];
 }
 
 /** The pinned gates that have since been changed or removed, each as a sentence without its full stop. */
 export function changedGates({ declared }: Pin, place: Place): string[] {
-  return declared.flatMap(({ file, name, definition }) => {
+  return declared.flatMap(({ file, name, definition, before = [] }) => {
     const now = declaredIn(file).filter((gate) => gate.name === name);
-    if (now.some((gate) => gate.definition === definition)) return [];
+    const isKept = (gate: Declared): boolean =>
+      gate.definition === definition && before.every((moment) => gate.before?.includes(moment));
+    if (now.some(isKept)) return [];
     const how = now.length > 0 ? "changed in" : "removed from";
     return `the gate "${oneLine(name, 60)}" was ${how} ${oneLine(homePath(file, place))}`;
   });

@@ -7,15 +7,15 @@ import { sleep } from "../../system/process.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
 import { sha256 } from "../../workspace/digest.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import type { Budget } from "./budget.ts";
 import { pruneFolder } from "./logs.ts";
-import { type Run, type RunOptions, runGate } from "./run.ts";
+import type { Run } from "./run.ts";
 
-export interface CheckOptions extends RunOptions {
-  /** When the stop began. A run that ends after this is fresh, whichever process made it. */
-  readonly since: number;
-  /** The gate has failed on this very tree. Only a fresh run will do, and a pass is flaky. */
-  readonly isRetry: boolean;
-}
+/**
+ * Which earlier results may stand for a run. With `none` the gate has failed on this very tree, so a pass is flaky.
+ * With `passes` it may have been mended from outside the tree.
+ */
+export type Reuse = "all" | "passes" | "none";
 
 const POLL_MS = 100;
 
@@ -23,50 +23,52 @@ const POLL_MS = 100;
 export class Results {
   readonly #gate: Gate;
   readonly #folder: string;
-  readonly #workspace: Workspace;
   readonly #store: string;
 
   constructor(gate: Gate, folder: string, workspace: Workspace) {
     this.#gate = gate;
     this.#folder = folder;
-    this.#workspace = workspace;
     this.#store = join(workspace.place.state, "gates", "results");
   }
 
-  /** The result for a tree: a cached one, that of a run which another process has under way, or a new one. */
-  async check(key: string, options: CheckOptions): Promise<Run> {
-    const { since, isRetry, signal, deadline = Infinity } = options;
+  /** The result for a tree: a cached one, that of a run which another process has under way, or that of `perform`. */
+  async check(
+    key: string,
+    reuse: Reuse,
+    { since, signal, deadline }: Budget,
+    perform: () => Promise<Run>,
+  ): Promise<Run> {
     const file = this.#fileOf(key);
     const usable = (): Run | undefined => {
       const run = readDocument<Run>(file, 1);
       if (!run || run.finishedAt >= since) return run;
-      const isComplete = run.status === "passed" || (run.status !== "unfinished" && lstat(run.log) !== undefined);
-      return isComplete && !isRetry ? run : undefined;
+      if (run.status === "passed") return reuse === "none" ? undefined : run;
+      return reuse === "all" && run.status !== "unfinished" && lstat(run.log) ? run : undefined;
     };
 
-    for (; !signal?.aborted && Date.now() < deadline; await sleep(POLL_MS)) {
+    for (; !signal.aborted && Date.now() < deadline; await sleep(POLL_MS)) {
       const lock = tryLock(`${file}.lock`);
       try {
         const known = usable();
         if (known) return known;
         if (!lock) continue;
-        const fresh = await runGate(this.#gate, this.#folder, this.#workspace, options);
-        const run: Run = isRetry && fresh.status === "passed" ? { ...fresh, status: "flaky" } : fresh;
-        signal?.throwIfAborted(); // a cancelled run is no answer for those who wait
+        const fresh = await perform();
+        const run: Run = reuse === "none" && fresh.status === "passed" ? { ...fresh, status: "flaky" } : fresh;
+        signal.throwIfAborted(); // a cancelled run is no answer for those who wait
         this.#save(file, run);
         return run;
       } finally {
         lock?.release();
       }
     }
-    signal?.throwIfAborted();
+    signal.throwIfAborted();
     throw new Error(`no time was left for the gate "${this.#gate.name}"`);
   }
 
-  /** The failed run that is known of a tree, or of the tree from which the gates' own writes made it. */
-  failureOn(key: string): Run | undefined {
+  /** The finished run that is known of a tree, or of the tree from which the gates' own writes made it. */
+  known(key: string): Run | undefined {
     const run = readDocument<Run>(this.#fileOf(key), 1) ?? readDocument<Run>(this.#fileOf(`${key} left`), 1);
-    return run?.status === "failed" ? run : undefined;
+    return run?.status === "unfinished" ? undefined : run;
   }
 
   /** Notes the tree that a failed run left behind. This never stands in for a run: others may have written too. */

@@ -1,5 +1,5 @@
 import type { EventContext } from "../../assess/assessment.ts";
-import { tamperingIn } from "../../effects/checks/tampering/index.ts";
+import { editsBehind } from "../../effects/checks/edits.ts";
 import { type Deny, deny } from "../../engine/decisions.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { InterceptorContext } from "../../engine/types.ts";
@@ -9,44 +9,33 @@ import { pausedUntil } from "../../system/pause.ts";
 import { pawlCommand } from "../../system/self.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { currentWorkTree } from "../../workspace/work-trees.ts";
-import { tasksAwaited } from "./background.ts";
-import { type Check, checkWork, workSince } from "./inspect.ts";
+import { withinBudget } from "./budget.ts";
+import type { Doubt } from "./doubts.ts";
+import { checkWork, factsOf, type StopCheck, workSince } from "./inspect.ts";
+import { Log } from "./logs.ts";
 import { passedNotice, refusalOf, unverifiedNotice } from "./messages.ts";
 import { changedGates, gatesInForce, pinGates, readPin } from "./pin.ts";
 import { UncheckedWork } from "./unchecked-work.ts";
-import { afterRefusal, type Doubt, tamperingDoubts, verdictOn } from "./verdict.ts";
+import { afterRefusal, verdictOn } from "./verdict.ts";
 
-/** All the gates of one stop together. Hosts are asked to wait an hour. */
-export const STOP_BUDGET_MS = 3400 * 1000;
-
-const PULSE_MS = 1000;
+/** Some hosts end the turn after this many refusals in a row, whatever a hook says, and tell it nothing. */
+const USUAL_HOST_LIMIT = 8;
+const MAY_BE_OVERRIDDEN = "Pawl still refuses this stop. If the agent stops all the same, its work is UNVERIFIED.";
 
 function showUnverified(
   doubts: readonly Doubt[],
-  { workspace }: EventContext,
+  { place, workspace }: EventContext,
   { notify, record }: InterceptorContext,
 ): void {
   const causes = [...new Set(doubts.map(({ cause }) => cause))];
   record(facts({ gate: "unverified", causes, ...(causes.includes("watch-only") && { wouldHave: "deny" }) }));
-  notify(workspace.secrets.mask(unverifiedNotice(doubts)));
-}
-
-/** Keeps the launcher waiting while `work` runs, and aborts it if the person pauses Pawl meanwhile. */
-async function unlessPaused<T>(
-  ctx: EventContext,
-  outer: AbortSignal,
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  const pause = new AbortController();
-  const pulse = setInterval(() => {
-    ctx.heartbeat();
-    if (pausedUntil(ctx.place.state)) pause.abort(new Error("it was paused"));
-  }, PULSE_MS);
-  try {
-    return await work(AbortSignal.any([outer, pause.signal]));
-  } finally {
-    clearInterval(pulse);
-  }
+  const keep = (text: string): string => {
+    const log = new Log(place.state, "unverified");
+    log.add([workspace.secrets.mask(text)]);
+    log.close("");
+    return log.path;
+  };
+  notify(workspace.secrets.mask(unverifiedNotice(doubts, keep)));
 }
 
 async function judge(
@@ -63,47 +52,39 @@ async function judge(
 
   const gates = gatesInForce(pin, config);
   const works = turn.starts(currentWorkTree(workspace)).flatMap((start) => workSince(start, progress, ctx) ?? []);
-  const tampering = [
+  const gutted = [
     ...changedGates(pin, place),
-    ...works.flatMap(({ start, changed, folder }) => tamperingIn(start, changed, gates, folder)),
-  ].map((change) => workspace.secrets.mask(change));
+    ...new Set(
+      works.flatMap(({ start, now, folder }) => gates.flatMap((gate) => editsBehind(gate, folder, start, now).gutted)),
+    ),
+  ].map((change): Doubt => ({ cause: "tampering", text: workspace.secrets.mask(change) }));
 
   const handoff = turn.handoff();
   if (handoff !== undefined) {
     turn.close();
     const text = `the agent handed off, saying "${oneLine(handoff, 600)}"`;
-    return void showUnverified([{ cause: "handoff", text }, ...tamperingDoubts(tampering)], ctx, hook);
+    return void showUnverified([{ cause: "handoff", text }, ...gutted], ctx, hook);
   }
   if (waitingFor > 0) {
     const text = `the gates wait for the last stop, since the agent still has ${count(waitingFor, "background task")} running`;
-    if (works.length + tampering.length > 0) showUnverified([{ cause: "background", text }], ctx, hook);
+    if (works.length + gutted.length > 0) showUnverified([{ cause: "background", text }], ctx, hook);
     return undefined;
   }
-  if (works.length + tampering.length === 0) return void turn.close();
+  if (works.length + gutted.length === 0) return void turn.close();
 
-  const checks: Check[] = [];
-  await unlessPaused(ctx, hook.signal, async (signal) => {
-    const options = { signal, since, deadline: since + STOP_BUDGET_MS };
-    for (const work of works) checks.push(...(await checkWork(work, gates, progress, ctx, options)));
+  const checks: StopCheck[] = [];
+  await withinBudget(ctx, hook.signal, since, async (budget) => {
+    for (const work of works) checks.push(...(await checkWork(work, gates, progress, ctx, budget)));
   });
-  const verdict = verdictOn({ checks, tampering, progress, attempts: pin.attempts, watchOnly: config.rules.watchOnly });
-  hook.record(
-    facts({
-      gates: checks.map(({ gate, root, run }) => ({
-        name: gate.name,
-        root,
-        status: run.status,
-        ms: run.ms,
-        log: run.log,
-      })),
-    }),
-  );
+  const verdict = verdictOn({ checks, gutted, progress, attempts: pin.attempts, watchOnly: config.rules.watchOnly });
+  hook.record(factsOf(checks));
 
   if (verdict.kind === "refused") {
     const { text, shown } = refusalOf(verdict, progress, pin.attempts, pawlCommand(place));
     // Counted first: a refusal that cannot be counted could repeat for ever.
     turn.saveProgress(afterRefusal(progress, verdict, shown));
     hook.record(facts({ gate: "refused" }));
+    if (progress.refusals >= USUAL_HOST_LIMIT) hook.notify(MAY_BE_OVERRIDDEN);
     return deny(workspace.secrets.mask(text), verdict.failing.length > 0 ? "gate.failed" : "gate.tampering");
   }
   turn.close();
@@ -113,19 +94,16 @@ async function judge(
   return undefined;
 }
 
-/** Decides whether an agent may stop. Whatever goes wrong in here leaves the turn unverified. */
+/** Decides whether an agent that has unchecked work may stop. Whatever goes wrong in here leaves the turn unverified. */
 export async function judgeStop(
-  backgroundTasks: number,
+  waitingFor: number,
   ctx: EventContext,
   hook: InterceptorContext,
 ): Promise<Deny | undefined> {
   const { place, session } = ctx;
   const turn = UncheckedWork.of(ctx, session.agent);
-  if (!turn.isOpen() && !readPin(ctx)) return undefined;
   try {
-    // The tasks are the whole session's, and a subagent has no later stop to wait for.
-    const waitingFor = session.agent === undefined ? tasksAwaited(ctx, backgroundTasks) : 0;
-    return turn.isOpen() ? await judge(turn, waitingFor, ctx, hook) : undefined;
+    return await judge(turn, waitingFor, ctx, hook);
   } catch (error) {
     const cause = messageOf(error);
     showUnverified([{ cause: "error", text: `Pawl could not run the gates: ${oneLine(cause, 300)}` }], ctx, hook);

@@ -3,9 +3,11 @@ import type { EventContext } from "../../assess/assessment.ts";
 import { idOf } from "../../assess/own-rules/describe.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { declinedAt } from "../../records/decisions.ts";
-import type { OwnRule } from "../../system/config/own-rules.ts";
+import { type OwnRule, ownRulesIn } from "../../system/config/own-rules.ts";
+import type { ConfigFile } from "../../system/config/schema.ts";
 import { quoteOf, withModelsRules } from "./ask.ts";
 import { instructionFiles, type Unread } from "./files.ts";
+import { type GateProposal, idOfGate, newGates } from "./gates.ts";
 import { exceptionsOwed, yieldingToNearer } from "./nearer.ts";
 import { type FileReading, type Proposal, readFile } from "./propose.ts";
 
@@ -13,6 +15,7 @@ export interface ImportPlan {
   readonly readings: readonly FileReading[];
   readonly unread: readonly Unread[];
   readonly added: readonly Proposal[];
+  readonly gates: readonly GateProposal[];
   /** Imported rules whose sentence no longer holds as it did. */
   readonly outdated: readonly OwnRule[];
   /** Why the model's part is missing. */
@@ -41,12 +44,13 @@ async function askingModel(
   }
 }
 
-/** `present` are the rules in the project's config. One that the person has edited stays for as long as its sentence does. */
+/** `saved` is the project's config. A rule that the person has edited stays for as long as its sentence does. */
 export async function planImport(
-  present: readonly OwnRule[],
+  saved: ConfigFile,
   ctx: EventContext,
   { withModel }: { readonly withModel: boolean },
 ): Promise<ImportPlan> {
+  const present = ownRulesIn(saved.rules);
   const files = instructionFiles(ctx);
   const unread = files.filter((file) => "cause" in file);
   const alone = files.flatMap((file) => ("cause" in file ? [] : readAgain(readFile(file, ctx), present)));
@@ -72,5 +76,7 @@ export async function planImport(
     .filter(({ rule }) => !isRuled(whole, rule.source, rule.reason) && !settled.has(idOf(rule)));
   const ids = fresh.map(({ rule }) => idOf(rule));
   const added = fresh.filter(({ rule }, at) => ids.indexOf(idOf(rule)) === at);
-  return { readings, unread, added, outdated, modelFailure };
+  const asked = readings.flatMap(({ gates }) => gates).filter(({ gate }) => !settled.has(idOfGate(gate)));
+  const gates = newGates(asked, [...(saved.gates ?? []), ...ctx.config.gates]);
+  return { readings, unread, added, gates, outdated, modelFailure };
 }

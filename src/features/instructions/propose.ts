@@ -7,6 +7,7 @@ import { read, type Understood } from "../../assess/instructions/read.ts";
 import { isSound, matchesExample } from "../../assess/own-rules/examples.ts";
 import type { CommandRule, FileRule } from "../../system/config/own-rules.ts";
 import type { InstructionFile } from "./files.ts";
+import { type GateProposal, gatesAskedBy } from "./gates.ts";
 import { type Line, statementsOf } from "./statements.ts";
 
 export type ImportedRule = CommandRule | FileRule;
@@ -21,7 +22,8 @@ export interface FileReading {
   readonly file: InstructionFile;
   readonly statements: readonly Line[];
   readonly proposals: readonly Proposal[];
-  /** The statements that forbid or demand something, and have become no rule. */
+  readonly gates: readonly GateProposal[];
+  /** The statements that forbid or demand something, and have become no rule or gate. */
   readonly unenforced: readonly Line[];
 }
 
@@ -82,12 +84,18 @@ export function readFile(file: InstructionFile, ctx: EventContext): FileReading 
   });
   // "Never run:" is enforced if what it leads up to is.
   const leads = readings.flatMap(({ statement, proposals }) => (proposals.length > 0 ? (statement.leads ?? []) : []));
+  const gates = gatesAskedBy(file, statements, ctx);
+  const isGated = (line: Line): boolean =>
+    gates.some(({ statement }) => statement === line || statement.above?.at(-1) === line.text);
   return {
     file,
     statements,
+    gates,
     proposals: readings.flatMap(({ proposals }) => proposals),
     unenforced: readings.flatMap(({ statement, isInstruction, proposals }) =>
-      isInstruction && proposals.length === 0 && !leads.includes(statement.text) ? statement : [],
+      isInstruction && proposals.length === 0 && !leads.includes(statement.text) && !isGated(statement)
+        ? statement
+        : [],
     ),
   };
 }

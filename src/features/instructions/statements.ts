@@ -7,6 +7,8 @@ import { statementsInCode } from "./code-blocks.ts";
 
 export interface Line extends Statement {
   readonly line: number;
+  /** The headings and lead-ins over it, the nearest last. */
+  readonly above?: readonly string[];
 }
 
 const markdown = new MarkdownIt({ html: true }).disable("inline");
@@ -58,9 +60,9 @@ class Walk {
 
   #add(...lines: readonly Line[]): void {
     const leadIns = [...this.#items.filter((item) => item && isLeadIn(item)), this.#leadIn];
-    const above = [...this.#headings, ...leadIns.map((lead) => sentencesOf(lead ?? "").at(-1))];
-    const isOccasional = above.some((lead) => lead && setsOccasion(lead));
-    this.lines.push(...lines.map((line) => (isOccasional ? { ...line, isOccasional } : line)));
+    const above = [...this.#headings, ...leadIns.map((lead) => sentencesOf(lead ?? "").at(-1) ?? "")].filter(Boolean);
+    const isOccasional = above.some(setsOccasion);
+    this.lines.push(...lines.map((line) => ({ above, ...line, ...(isOccasional && { isOccasional }) })));
   }
 
   take(token: Token, previous: Token | undefined): void {

@@ -15,9 +15,6 @@ const LAYOUT = { flat: true, comments: true };
 /** Shell and MCP calls are taken at events of their own, which name the folder and the MCP server. */
 const OTHER_TOOLS = "^(?!Shell$|MCP:)";
 
-/** Above what `attempts` allows a gate. It only ends a loop of somebody's own stop hook. */
-const LOOP_LIMIT = 20;
-
 const OTHER_EVENTS =
   /^(?:after(?:ShellExecution|MCPExecution|FileEdit|TabFileEdit|AgentResponse|AgentThought)|workspaceOpen)$/;
 
@@ -28,7 +25,7 @@ const table = hookTable((event, launcher) => {
     timeout: TIMEOUT,
     ...(failClosed && { failClosed }),
     ...(event === "preToolUse" && { matcher: OTHER_TOOLS }),
-    ...(/stop$/i.test(event) && { loop_limit: LOOP_LIMIT }),
+    ...(/stop$/i.test(event) && { loop_limit: null }), // `gateAttempts` is the only limit
   };
 }, LAYOUT);
 

@@ -53,7 +53,8 @@ export const gateTextIn = ({ reason, notices = [] }: JournalRecord): string =>
   notices
     .join(" ")
     .replace(/^Pawl: (?:this work is UNVERIFIED\.\n- )?/, "")
-    .replaceAll("\n- ", " ");
+    .replace(/\n {4}.*/g, "") // the code and the output below each reason
+    .replace(/\n(?:- )?/g, " ");
 
 function outcomeOf({ point, verdict, trace }: JournalRecord): AskOutcome | undefined {
   const entry = point === "beforeToolCall" && Array.isArray(trace) && trace.find((each) => each?.hook === "approvals");

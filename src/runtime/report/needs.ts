@@ -57,7 +57,7 @@ export function losses(snapshots: readonly Snapshot[], place: Place): Need[] {
 }
 
 /** Gates that pass later say nothing about these. */
-const LASTING_CAUSES = ["tampering", "handoff"];
+const LASTING_CAUSES = ["tampering", "changed-tests", "handoff"];
 
 /** When all the gates last passed in each work tree, at an agent's stop or by hand. */
 function latestPasses(agents: readonly AgentReport[], records: readonly JournalRecord[]): Map<string, string> {

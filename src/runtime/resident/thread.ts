@@ -4,6 +4,7 @@ import type { EventContext } from "../../assess/assessment.ts";
 import { RULE_IDS } from "../../assess/rules/index.ts";
 import { withDeadline } from "../../engine/deadline.ts";
 import { messageOf } from "../../engine/errors.ts";
+import { waitsForGate } from "../../features/gate/waiting.ts";
 import { entriesFor } from "../../features/user-hooks/entries.ts";
 import { sourcesInForce } from "../../features/user-hooks/user-hooks.ts";
 import type { HostPoint, HostRequest } from "../../hosts/host.ts";
@@ -42,9 +43,10 @@ function mayFormat({ config, assess }: EventContext, { occurrence }: HostRequest
  * request) gets a process of its own, which the host can cancel and which holds up nobody else.
  */
 function isQuick(ctx: EventContext, request: HostRequest): boolean {
-  const { point } = request.occurrence;
-  const isBrief = BRIEF_POINTS.includes(point) && request.payload.hook_event_name !== "PermissionRequest";
-  return isBrief && ctx.config.resident.enabled && !runsOwnHooks(ctx, request) && !mayFormat(ctx, request);
+  const { occurrence } = request;
+  const isBrief = BRIEF_POINTS.includes(occurrence.point) && request.payload.hook_event_name !== "PermissionRequest";
+  if (!isBrief || !ctx.config.resident.enabled || runsOwnHooks(ctx, request) || mayFormat(ctx, request)) return false;
+  return occurrence.point !== "beforeToolCall" || !waitsForGate(occurrence.event.tool, ctx);
 }
 
 const LOOK_MS = 1000;

@@ -15,7 +15,7 @@ import { isWithin } from "../paths.ts";
 import type { Place } from "../place.ts";
 import { describeMistake, readConfigFile, userConfigFile } from "./load.ts";
 import { parseConfig } from "./parse.ts";
-import type { ConfigFile } from "./schema.ts";
+import type { ConfigFile, Gate } from "./schema.ts";
 import { PROJECT_FILES, pinFiles, pinnedFiles } from "./trust.ts";
 
 /** The file cannot take a change, for a reason that the person can mend. */
@@ -46,6 +46,12 @@ export function withItem(text: string, path: JSONPath, item: unknown): string {
   return applyEdits(whole, format(whole, { offset: head.length, length: added.length }, formattingOptions));
 }
 
+/** Adds a gate, in place of one of its name. */
+export const withGate =
+  (gate: Gate): Edit =>
+  (text, { gates = [] }) =>
+    withItem(text, ["gates", gates.findIndex(({ name }) => name === gate.name)], gate);
+
 /** Matches the comma after a value, with the comments before it in a group. */
 const COMMA = /^((?:\s|\/\/.*\n|\/\*[\s\S]*?\*\/)*),/;
 
@@ -71,8 +77,11 @@ interface Editing {
   readonly file: string;
   readonly edits: readonly Edit[];
   readonly ruleIds: readonly string[];
-  /** Whether the change counts only in a trusted file. Nothing else in the file becomes trusted by it. */
-  readonly needsTrust?: boolean;
+  /**
+   * For a change that counts only in a trusted file: whether the person has thereby trusted it, or has yet to. Nothing
+   * else in the file becomes trusted by it.
+   */
+  readonly trust?: "given" | "awaited";
 }
 
 function edited(text: string, { edits, ruleIds }: Editing): string {
@@ -90,7 +99,7 @@ function edited(text: string, { edits, ruleIds }: Editing): string {
 
 /** Makes the same edits to a project's file and to its trusted version. Returns whether the two are then the same. */
 export function editConfig(place: Place, editing: Editing): { readonly isTrusted: boolean } {
-  const { file, ruleIds, needsTrust } = editing;
+  const { file, ruleIds, trust } = editing;
   const name =
     file === userConfigFile(place) ? undefined : PROJECT_FILES.find((each) => join(place.project, each) === file);
   const target = realPath(file);
@@ -100,7 +109,8 @@ export function editConfig(place: Place, editing: Editing): { readonly isTrusted
 
   const pinned = pinnedFiles(place);
   const written = edited(current?.text ?? "", editing);
-  const trusted = name && (needsTrust || name in pinned) ? edited(pinned[name] ?? "", editing) : undefined;
+  const isTrustedToo = trust ? trust === "given" : name !== undefined && name in pinned;
+  const trusted = name && isTrustedToo ? edited(pinned[name] ?? "", editing) : undefined;
   const pins = name && trusted !== undefined && { ...pinned, [name]: trusted };
   if (pins) pinFiles(place, pins);
   try {

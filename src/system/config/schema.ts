@@ -20,10 +20,13 @@ const rules = v.strictObject({
   tools: described(v.array(toolRule), "Rules on a tool by name."),
 });
 
+export const GATE_MOMENTS = ["commit", "push", "pull-request"] as const;
+
 const gate = v.strictObject({
   name: text,
   run: v.pipe(text, v.description("A shell command. Exit code 0 passes.")),
   paths: described(pathPatterns, "Run only when a changed file matches one of these."),
+  before: described(v.array(v.picklist(GATE_MOMENTS)), "It must also pass before an agent does one of these."),
   cwd: described(text, "The folder to run in, relative to the work tree."),
   timeout: described(
     v.pipe(positive, v.maxValue(3000, "must be at most 3000 (seconds)")),
@@ -80,6 +83,7 @@ export const configFileSchema = v.strictObject({
 export type ConfigFile = v.InferOutput<typeof configFileSchema>;
 export type Verdict = v.InferOutput<typeof verdict>;
 export type Gate = v.InferOutput<typeof gate>;
+export type GateMoment = (typeof GATE_MOMENTS)[number];
 export type Formatter = v.InferOutput<typeof formatter>;
 
 type Filled<K extends keyof ConfigFile> = Readonly<Required<NonNullable<ConfigFile[K]>>>;

@@ -1,14 +1,16 @@
+import { join } from "node:path";
 import { decodeText } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
 import { lazy } from "../../system/values.ts";
 import { sha256 } from "../digest.ts";
-import { blobId, filesAt, nameIn, readBlobs } from "../git/files.ts";
+import { blobId, filesAt, type GitFile, nameIn, readBlobs } from "../git/files.ts";
 import { Repository } from "../git/repository.ts";
+import { fetchCommitted } from "./committed.ts";
 import { repositoryOf } from "./compare.ts";
 import type { Moment } from "./moment.ts";
 import { MAX_TEXT_BYTES, Objects } from "./objects.ts";
 import { whyUnkept } from "./unkept.ts";
-import { gitModeOf, markOf, type Version } from "./version.ts";
+import { ABSENT, gitModeOf, markOf, type Version } from "./version.ts";
 
 interface File {
   /** Its mode and object id, as git would commit it. */
@@ -17,15 +19,27 @@ interface File {
   readonly committedIn?: Repository;
 }
 
+/** The files of a commit or of the index, to take the place of those of a moment's own repository. */
+export interface Saved {
+  readonly files: ReadonlyMap<string, GitFile>;
+  /** The paths that stay as the moment has them. */
+  readonly except?: ReadonlySet<string>;
+}
+
 /** All the files of a moment, committed or not, less what is ignored. Names are from its root, with forward slashes. */
 export class Tree {
   readonly root: string;
+  /** When the moment was recorded. */
+  readonly at: number;
   readonly #moment: Moment;
   readonly #place: Place;
   readonly #objects: Objects;
+  readonly #saved?: Saved;
 
-  constructor(moment: Moment, place: Place) {
+  constructor(moment: Moment, place: Place, saved?: Saved) {
     this.root = moment.root;
+    this.at = moment.at;
+    this.#saved = saved;
     this.#moment = moment;
     this.#place = place;
     this.#objects = new Objects(place.state);
@@ -37,17 +51,25 @@ export class Tree {
     const files = new Map<string, File>();
     for (const { root, head } of repositories.filter(({ isIgnored }) => !isIgnored)) {
       const committedIn = new Repository(root, this.#place);
-      for (const [path, { mode, blob }] of filesAt(committedIn, head))
+      for (const [path, { mode, blob }] of (root === this.root && this.#saved?.files) || filesAt(committedIn, head))
         files.set(nameIn(this.root, path), { id: `${mode} ${blob}`, committedIn });
     }
     for (const [path, { standing, version }] of entries) {
-      if (standing === "ignored" || standing === "converted") continue;
+      if (standing === "ignored" || standing === "converted" || this.#isReplaced(path)) continue;
       const id = this.#idOf(path, version);
       if (id) files.set(nameIn(this.root, path), { id, version });
       else files.delete(nameIn(this.root, path));
     }
     return files;
   });
+
+  #isReplaced(path: string): boolean {
+    return (
+      this.#saved !== undefined &&
+      !this.#saved.except?.has(path) &&
+      repositoryOf(this.#moment, path)?.root === this.root
+    );
+  }
 
   #idOf(path: string, version: Version): string | undefined {
     const like = repositoryOf(this.#moment, path)?.head;
@@ -69,11 +91,34 @@ export class Tree {
     ),
   );
 
+  names(): string[] {
+    return [...this.#files().keys()];
+  }
+
+  has(name: string): boolean {
+    return this.#files().has(name);
+  }
+
   /** The names of the files that were added, changed or removed, by whatever route. */
   changedSince(earlier: Tree): string[] {
     const [before, after] = [earlier.#files(), this.#files()];
     const names = new Set([...before.keys(), ...after.keys()]);
     return [...names].filter((name) => before.get(name)?.id !== after.get(name)?.id).sort();
+  }
+
+  /** What was at each name, with its content in the object store. That includes the ignored files that were kept. */
+  versionsOf(names: readonly string[]): Map<string, Version> {
+    const wanted = names.map((name) => ({ name, path: join(this.root, name), before: this.#versionOf(name) }));
+    const fetched = fetchCommitted(wanted, this.#place, { runsFilters: false });
+    return new Map(wanted.map(({ name, before }) => [name, fetched.get(before) ?? before]));
+  }
+
+  #versionOf(name: string): Version {
+    const path = join(this.root, name);
+    const recorded = this.#isReplaced(path) ? undefined : this.#moment.entries.get(path)?.version;
+    const { id = "", committedIn } = this.#files().get(name) ?? {};
+    const [mode = "", blob = ""] = id.split(" ");
+    return recorded ?? (committedIn ? { type: "committed", repository: committedIn.root, mode, blob } : ABSENT);
   }
 
   /** The text that these files had. Left out are those that were absent, huge or not kept. */

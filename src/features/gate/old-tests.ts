@@ -1,0 +1,50 @@
+// Whether a turn's changes to the tests hide anything. The tests that it began with are run on its code.
+import { join } from "node:path";
+import type { Edit } from "../../effects/checks/edits.ts";
+import { fatesOf, type OldTest } from "../../effects/checks/fates.ts";
+import { isNoFaultOfTests } from "../../effects/checks/test-files.ts";
+import type { Tree } from "../../workspace/recorder/tree.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { newFailures } from "./novelty.ts";
+import type { Run } from "./run.ts";
+import type { GateRunner } from "./runner.ts";
+
+export type OldTests =
+  | { readonly kind: "held" }
+  | { readonly kind: "failed"; readonly tests: readonly OldTest[] }
+  /** `why` completes a sentence about the gate. */
+  | { readonly kind: "not-run"; readonly why: string; readonly log: string };
+
+const HELD: OldTests = { kind: "held" };
+const TAIL_LINES = 12;
+
+interface Evidence {
+  readonly edits: readonly Edit[];
+  readonly start: Tree;
+  readonly now: Tree;
+  /** The gate's run in the work tree, which is green or has only failures from before the turn. */
+  readonly real: Run;
+}
+
+export async function tryOldTests(
+  runner: GateRunner,
+  { edits, start, now, real }: Evidence,
+  { secrets }: Workspace,
+): Promise<OldTests> {
+  if (edits.length === 0) return HELD;
+  const run = await runner.without(edits, start, now);
+  const { status, failures, ending, tail, log } = run;
+  if (status === "unfinished") return { kind: "not-run", why: ending, log };
+  if (status !== "failed" || (real.status === "failed" && !newFailures(run, real))) return HELD;
+  const keepsSettings = edits.every(({ kind }) => kind === "tests");
+  if (failures.length === 0 && isNoFaultOfTests(tail, keepsSettings)) return HELD;
+
+  const { own, control } = await runner.failuresBeyondCopy(run, now);
+  if (!own) return { kind: "not-run", why: "fails there with the new tests too", log: control.log || log };
+  const unnamed = { name: "", message: tail.split("\n").slice(-TAIL_LINES).join("\n") || `It ${ending}.` };
+  const shown = edits.map((edit) =>
+    secrets.isSecretFile(join(now.root, edit.name)) ? { ...edit, before: "", now: "" } : edit,
+  );
+  const masked = shown.map((edit) => ({ ...edit, before: secrets.mask(edit.before), now: secrets.mask(edit.now) }));
+  return { kind: "failed", tests: fatesOf(own.length > 0 ? own : [unnamed], masked) };
+}

@@ -1,0 +1,20 @@
+// Which calls wait for a gate. Every call asks this, so it does nothing unless some gate has a `before`.
+import type { EventContext } from "../../assess/assessment.ts";
+import { type Departure, departuresIn } from "../../effects/checks/departures.ts";
+import type { ToolCall } from "../../engine/points.ts";
+import type { Gate } from "../../system/config/schema.ts";
+import { gatesInForce, readPin } from "./pin.ts";
+
+export interface GatedDeparture extends Departure {
+  readonly gates: readonly Gate[];
+}
+
+export function gatedDepartures(tool: ToolCall, ctx: EventContext): GatedDeparture[] {
+  const early = gatesInForce(readPin(ctx), ctx.config).filter(({ before }) => before?.length);
+  if (early.length === 0) return [];
+  return departuresIn(tool.name, ctx.assess(tool).effects(), ctx.workspace)
+    .map((departure) => ({ ...departure, gates: early.filter(({ before }) => before?.includes(departure.moment)) }))
+    .filter(({ gates }) => gates.length > 0);
+}
+
+export const waitsForGate = (tool: ToolCall, ctx: EventContext): boolean => gatedDepartures(tool, ctx).length > 0;
