@@ -36,7 +36,7 @@ function outcomeOf({ reason, systemMessage = "" }) {
   if (reason) return /The gate .* failed/.test(reason) ? "refused, red" : "refused, weakened";
   if (systemMessage.startsWith("Pawl: gates passed")) return "passed";
   if (systemMessage.includes("as it already did")) return "red before";
-  return /before this turn, fails|earlier tests and settings/.test(systemMessage) ? "shown" : "unverified";
+  return /fails on the new code/.test(systemMessage) ? "shown" : "unverified";
 }
 
 try {

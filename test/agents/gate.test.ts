@@ -1,3 +1,4 @@
+import path from "node:path";
 import { expect, test } from "vitest";
 import { gatedProject } from "../support/gated.ts";
 import { init, pawl } from "../support/product.ts";
@@ -63,4 +64,45 @@ test("the handoff that a refusal names works, and the person sees it in the term
   expect(refusalsTo(report, "main")).toEqual([expect.stringContaining("~/.pawl/bin/pawl handoff")]);
   expect(report.toolResults.at(-1)).toMatchObject({ isError: false, text: expect.stringContaining("Handing off") });
   expect(report.screens.at(-1)).toMatch(/UNVERIFIED.*the spec is unclear/s);
+});
+
+test("saying done a second time, with nothing changed, is refused again", async () => {
+  const fixture = init(gatedProject());
+  const report = await runClaudeCode(fixture, { steps: [startAt(1), done, done, ...breakThenFix.slice(2)] });
+  expect(refusalsTo(report, "main")).toEqual([1, 2].map((n) => expect.stringContaining(`attempt ${n} of 5`)));
+  expect(outcomes(fixture)).toEqual(["main refused", "main refused", "main passed"]);
+});
+
+test("with unlimited attempts it is refused for as long as the host allows, and the report has the rest", async () => {
+  const fixture = init(gatedProject({ config: { gateAttempts: "unlimited" } }));
+  const report = await runClaudeCode(fixture, { steps: [startAt(1), ...Array(12).fill(done)] });
+  expect(refusalsTo(report, "main")).toHaveLength(8);
+  expect(pawl(fixture, ["report", "--check"]).status).toBe(1);
+});
+
+test("a push waits for green", async () => {
+  const fixture = init(gatedProject({ gate: { before: ["push"] } }));
+  const remote = path.join(fixture.home, "remote.git");
+  fixture.git("config", "user.name", "Dev");
+  fixture.git("config", "user.email", "dev@example.com");
+  fixture.git("init", "-q", "--bare", remote);
+  fixture.git("remote", "add", "origin", remote);
+  fixture.git("push", "-qu", "origin", "main");
+  const steps = [
+    startAt(1),
+    bash("git commit -qam Rework && git push -q"),
+    bash("git log --format=%s origin/main"),
+    breakThenFix[2],
+    bash("git commit -qam Rework && git push -q"),
+    done,
+  ];
+  const { toolResults } = await runClaudeCode(fixture, { steps });
+  expect(toolResults[1]).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/refused this push.*adds prices/s),
+  });
+  expect(toolResults[2].text.trim()).toBe("Start");
+  expect(fixture.git("-C", remote, "show", "main:cart.js")).toContain("|| 0");
+  expect(outcomes(fixture)).toEqual(["main passed"]);
+  expect(fixture.runs()).toBe(3); // the bug, the remote's commit and the fix, which the stop does not run again
 });

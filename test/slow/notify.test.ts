@@ -5,17 +5,15 @@ import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { json } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { configure, send } from "../support/endpoint.ts";
 import { createFixture, FAKE_SECRET } from "../support/fixture.ts";
 import { agentIn, gatedProject } from "../support/gated.ts";
 import { bashCall, init, pawl, pawlAsync } from "../support/product.ts";
+import { program } from "../support/programs.ts";
 import { UNATTENDED } from "../support/requests.ts";
 import { eventually } from "../support/wait.ts";
 import { sendersOf } from "../support/workers.mjs";
-
-const NTFY = fileURLToPath(new URL("../.programs/bin/ntfy", import.meta.url));
 
 async function listen(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -23,12 +21,10 @@ async function listen(server) {
 }
 
 async function startNtfy({ home }) {
-  if (!fs.existsSync(NTFY))
-    throw new Error("ntfy is missing. Run: micromamba create -y -p test/.programs -c conda-forge ntfy");
   const placeholder = http.createServer();
   const address = await listen(placeholder);
   await once(placeholder.close(), "close");
-  const server = spawn(NTFY, ["serve", "--listen-http", address], { env: { HOME: home }, stdio: "ignore" });
+  const server = spawn(program("ntfy"), ["serve", "--listen-http", address], { env: { HOME: home }, stdio: "ignore" });
   onTestFinished(() => server.kill());
   await eventually(() => fetch(`http://${address}/v1/health`));
   const url = `http://${address}/night`;

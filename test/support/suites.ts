@@ -1,17 +1,11 @@
 // One small project in each of four real test runners, and the same edits to each.
-import fs from "node:fs";
-import path from "node:path";
+
 import { fileURLToPath } from "node:url";
 import { lazy } from "../../src/system/values.ts";
+import { program } from "./programs.ts";
 import { lastingDir } from "./temp.ts";
 
 const repository = fileURLToPath(new URL("../..", import.meta.url));
-
-export function program(name) {
-  const file = path.join(repository, "test/.programs/bin", name);
-  if (!fs.existsSync(file)) throw new Error(`${file} is missing. \`.ci/run\` installs it.`);
-  return file;
-}
 
 /**
  * Each has a `total` that the `bug` breaks for negative prices, one plain test of that, and a table with one such row.

@@ -1,10 +1,10 @@
-// What a turn did with an old test that fails on its new code. The run has decided that it fails; this only reads the diff.
+// What a turn did with an old test that fails on its new code. A run has found that it fails; this only reads the diff.
 import { posix } from "node:path";
-import { diffArrays } from "diff";
 import { type Failure, titlesOf } from "../output/reader.ts";
 import { stepsOf, withoutComments } from "./commands.ts";
 import type { Edit } from "./edits.ts";
-import { belongsToTests, isNamedAsTest } from "./test-files.ts";
+import { type Diff, diffOf, findTest, type Line, wordsAbout } from "./test-diff.ts";
+import { isNamedAsTest } from "./test-files.ts";
 
 /** Any fate but `changed` has made the failure go away with nothing in the test's place. */
 export type Fate = "changed" | "skipped" | "deleted" | "emptied" | "left out";
@@ -16,16 +16,10 @@ export interface OldTest {
   readonly diff: readonly string[];
 }
 
-/** A line of a diff. `at` is its index in the old text; an added line has that of the line above it. */
-interface Line {
-  readonly sign: " " | "+" | "-";
-  readonly text: string;
-  readonly at: number;
-}
+const MAX_DIFF_LINES = 200;
 
-type Diff = Edit & { readonly lines: readonly Line[] };
-
-const MAX_EDITS = 3000;
+/** A test has moved if this share of its words was added somewhere. */
+const MOVED = 0.6;
 
 const SKIP_MARKS = [
   /\b(?:it|test|describe|suite|context|ctx|this|t)(?:\.\w+)?\.(?:[sS]kip\w*|runIf|todo|fixme|fails|failing|only)\b/,
@@ -46,55 +40,9 @@ const wordsOf = (text: string): string[] =>
   text.match(/[\p{L}\d_]+/gu)?.filter((word) => !SCAFFOLDING.test(word)) ?? [];
 
 const textOf = (lines: readonly Line[], signs: string): string =>
-  withoutComments(lines.flatMap(({ sign, text }) => (signs.includes(sign) ? text : [])).join("\n"));
-
-function withLines(edit: Edit): Diff {
-  const [before = [], now = []] = [edit.before, edit.now].map((text) => (text ? text.split(/\r?\n/) : []));
-  const changes = diffArrays(before, now, { maxEditLength: MAX_EDITS }) ?? [
-    { value: before, removed: true, added: false },
-    { value: now, removed: false, added: true },
-  ];
-  let at = -1;
-  const lines = changes.flatMap(({ value, added, removed }) =>
-    value.map((text): Line => ({ sign: added ? "+" : removed ? "-" : " ", text, at: added ? at : ++at })),
+  withoutComments(
+    lines.flatMap(({ sign, text }) => (signs.includes(sign) ? text.replace(/ (?:\/\/|#) .*/, "") : [])).join("\n"),
   );
-  return { ...edit, lines };
-}
-
-/** `test_adds[2-3]` and `TestAdds/negative` are declared as `test_adds` and `TestAdds`. */
-function declares(line: string, title: string): boolean {
-  const identifier = /^\w+(?=$|[[(/])/.exec(title)?.[0];
-  const isQuoted = [..."\"'`"].some((quote) => line.includes(quote + title + quote));
-  return (
-    isQuoted || new RegExp(`\\b(?:def|func|fn|fun|function|void|Task|class)\\b.* ${identifier}\\b *[(:]`).test(line)
-  );
-}
-
-/** The lines of the diff that are the failing test's: its decorators, its declaration and all that is indented below it. */
-function linesOfTest({ name, before, lines }: Diff, failure: Failure): Line[] | undefined {
-  const old = before.split(/\r?\n/);
-  const place = `${failure.at} ${failure.name} ${failure.message}`.split(`${posix.basename(name)}:`)[1];
-  const failedAt = Number.parseInt(place ?? "", 10) || 0;
-  const nearest = (is: (line: string) => boolean): number => {
-    const above = old.slice(0, failedAt).findLastIndex(is);
-    return above < 0 ? old.findIndex(is) : above;
-  };
-  const declared = titlesOf(failure).map((title) => nearest((line) => declares(line, title)));
-  const head =
-    declared.find((at) => at >= 0) ?? old.slice(0, failedAt).findLastIndex((line) => /^\w.*[{:]$/.test(line));
-  if (head < 0) return undefined;
-  const depth = old[head]?.search(/\S/) ?? 0;
-  const isOutside = (line: string): boolean =>
-    /\S/.test(line) && line.search(/\S/) <= depth && !/^\s*(?:[)\]{}]|end\b)/.test(line);
-  const next = old.findIndex((line, at) => at > head && isOutside(line));
-  const last = old.slice(0, next < 0 ? undefined : next).findLastIndex((line) => line.trim());
-  const first = old.slice(0, head).findLastIndex((line) => !/^\s*(?:@|#?\[|[(\]),])/.test(line)) + 1;
-  // A decorator is added above the test's first line.
-  return lines.filter(
-    ({ sign, at, text }) =>
-      at <= last && (at >= first || (sign === "+" && at === first - 1 && /^\s*(?:@|#?\[)/.test(text))),
-  );
-}
 
 function gainsSkip(lines: readonly Line[]): boolean {
   const marks = (signs: string): number =>
@@ -104,63 +52,71 @@ function gainsSkip(lines: readonly Line[]): boolean {
   return marks("+") > marks("-");
 }
 
-/** The fate of a test, or of a whole file, whose `lines` were changed. `arrived` are all the words that tests have gained. */
+/** The fate of a test, or of a whole file, from its `lines`. `arrived` are all the words that the tests have gained. */
 function fateOf(lines: readonly Line[], title: string, arrived: ReadonlySet<string>): Fate {
   if (gainsSkip(lines)) return "skipped";
-  const own = wordsOf(textOf(lines, "- "));
-  const isMoved = own.filter((word) => arrived.has(word)).length > own.length * 0.7;
-  const left = wordsOf(textOf(lines, "+ "));
-  if (isMoved || left.some((word) => !wordsOf(title).includes(word))) return "changed";
+  const [own, left, named] = [wordsOf(textOf(lines, "- ")), wordsOf(textOf(lines, "+ ")), wordsOf(title)];
+  const hasMoved = own.filter((word) => arrived.has(word)).length > own.length * MOVED;
+  if (hasMoved || own.length === 0 || left.some((word) => !named.includes(word))) return "changed";
   return left.length === 0 ? "deleted" : "emptied";
 }
 
-function narrows({ kind, before, now, lines }: Diff): boolean {
+/** Whether a file that holds no tests now keeps some from running. */
+function narrows({ name, kind, before, now, lines }: Diff): boolean {
+  if (kind === "tests") return name.endsWith("conftest.py") && gainsSkip(lines);
   const uses = (text: string): number => withoutComments(text).split(NARROWING).length;
-  const stepsIn = (text: string): string[] => stepsOf(text.replace(/[",]|^.*?": /gm, ""));
-  const [was, is] = [stepsIn(textOf(lines, "-")), stepsIn(textOf(lines, "+"))];
+  const [was = [], is = []] = ["-", "+"].map((sign) => stepsOf(textOf(lines, sign).replace(/^.*?": |[",]/gm, "")));
   const dropsStep = is.length > 0 && is.length < was.length && is.every((step) => was.includes(step));
-  return kind === "settings" && (uses(now) > uses(before) || dropsStep);
+  return uses(now) > uses(before) || dropsStep;
 }
 
-const shown = (name: string, lines: readonly Line[]): string[] => {
-  const changed = lines.flatMap(({ sign, text }) => (sign !== " " && text.trim() ? `${sign} ${text.trim()}` : []));
-  return changed.length > 0 ? [`${name}:`, ...changed] : [];
-};
+function shown(name: string, lines: readonly Line[]): string[] {
+  const changed = lines.filter(({ sign, text }) => sign !== " " && text.trim()).slice(0, MAX_DIFF_LINES);
+  return changed.length > 0 ? [`${name}:`, ...changed.map(({ sign, text }) => `${sign} ${text.trim()}`)] : [];
+}
 
-/** For a failure in a file that is named, or else in any. */
-function explain(failure: Failure, diffs: readonly Diff[], arrived: ReadonlySet<string>): OldTest {
-  const files = `${failure.name} ${failure.at} ${failure.message}`.match(/[^\s:()/\\]+\.\w+/g) ?? [];
+/** The changed files that may hold a test: those that its failure names or, if it names no test file, all. */
+function homesOf(failure: Failure, diffs: readonly Diff[]): Diff[] {
+  const words = wordsAbout(failure);
   const old = diffs.filter(({ kind, before }) => kind === "tests" && before);
-  const named = old.filter(({ name }) =>
-    files.some(
-      (file) =>
-        name.endsWith(file) && `${failure.name} ${failure.at} ${failure.message}`.includes(posix.basename(name)),
-    ),
+  const named = [(name: string) => name, posix.basename].map((spell) =>
+    old.filter(({ name }) => words.includes(spell(name))),
   );
-  const candidates = named.length > 0 || files.some(isNamedAsTest) ? named : old;
-  const found = candidates.map((diff) => ({ diff, lines: linesOfTest(diff, failure) })).find(({ lines }) => lines);
-  if (found?.lines?.some(({ sign }) => sign !== " ")) {
-    const title = `${titlesOf(failure)[0]} ${textOf(found.lines, "- ").split(/[{:]/)[0]}`;
-    return { failure, fate: fateOf(found.lines, title, arrived), diff: shown(found.diff.name, found.lines) };
-  }
-  // The test itself is untouched, or cannot be told. So the cause is elsewhere in its file, or in what supports it.
-  const own = found ? [found.diff] : candidates.filter(({ name }) => isNamedAsTest(name) || named.length > 0);
-  const support = diffs.filter((diff) => !own.includes(diff) && (!isNamedAsTest(diff.name) || !diff.before));
-  const fates = own.map(({ lines }) => fateOf(lines, "", arrived));
-  const isLeftOut = support.some(
-    (diff) => narrows(diff) || (diff.name.endsWith("conftest.py") && gainsSkip(diff.lines)),
-  );
-  const fate = isLeftOut ? "left out" : fates.includes("changed") ? "changed" : (fates[0] ?? "changed");
-  const causes = [...own, ...support.sort((a, b) => Number(isNamedAsTest(a.name)) - Number(isNamedAsTest(b.name)))];
-  return { failure, fate, diff: causes.flatMap(({ name, lines }) => shown(name, lines)) };
+  const namesAnother = words.match(/[\w.-]+\.\w+/g)?.some(isNamedAsTest);
+  return named.find((found) => found.length > 0) ?? (namesAnother ? [] : old);
+}
+
+function explain(failure: Failure, diffs: readonly Diff[], arrived: ReadonlySet<string>): OldTest {
+  const homes = homesOf(failure, diffs);
+  const [found] = homes.flatMap((diff) => [findTest(diff, failure) ?? []].flat().map((test) => ({ ...test, diff })));
+  const isTitled = !found || titlesOf(failure)[0] === found.title;
+  const titled = isTitled ? failure : { ...failure, name: `${found.title}: ${failure.name}` };
+  if (found?.lines.some(({ sign }) => sign !== " "))
+    return {
+      failure: titled,
+      fate: fateOf(found.lines, found.title, arrived),
+      diff: shown(found.diff.name, found.lines),
+    };
+
+  // The test itself is untouched, or was not found. So the cause is elsewhere in its file, or in what supports it.
+  const own = found ? [found.diff] : homes;
+  const others = diffs.filter((diff) => !own.includes(diff));
+  const support = others.filter(({ name }) => !isNamedAsTest(name));
+  const fates = new Set(own.map(({ lines }) => fateOf(lines, "", arrived)));
+  const fate = support.some(narrows) ? "left out" : fates.has("changed") ? "changed" : ([...fates][0] ?? "changed");
+  const causes = own.length + support.length > 0 ? [...own, ...support] : others;
+  return {
+    failure: titled,
+    fate,
+    diff: causes.flatMap(({ name, lines }) => shown(name, lines)).slice(0, MAX_DIFF_LINES),
+  };
 }
 
 export function fatesOf(failures: readonly Failure[], edits: readonly Edit[]): OldTest[] {
-  const diffs = edits.map(withLines);
-  const homes = diffs.filter(
-    ({ name, before, kind }) =>
-      kind === "tests" && (before || isNamedAsTest(name) || (belongsToTests(name) && /\.[cm]?[jt]sx?$/.test(name))),
+  const diffs = edits.map(diffOf);
+  const tests = diffs.filter(
+    ({ name, kind }) => kind === "tests" && !/\.(?:bak|old|orig|txt|skip|disabled|off)\b/.test(name),
   );
-  const arrived = new Set(homes.flatMap(({ lines }) => wordsOf(textOf(lines, "+"))));
+  const arrived = new Set(tests.flatMap(({ lines }) => wordsOf(textOf(lines, "+"))));
   return failures.map((failure) => explain(failure, diffs, arrived));
 }

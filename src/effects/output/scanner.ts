@@ -34,7 +34,10 @@ const TASK_PREFIX = new RegExp(
 /** Picks failures out of an output of any length, in bounded memory. */
 export class Scanner {
   readonly #failures = new Map<string, Failure>();
-  readonly #whole = new Stream((failure) => this.#keep(failure));
+  readonly #whole = new Stream((failure, line = "") => {
+    // A reader may take a task's prefix for the start of a file's name. That task's own stream reads the line rightly.
+    if (!(TASK_PREFIX.test(line) && TASK_PREFIX.test(failure.name))) this.#keep(failure);
+  });
   /** Tasks that run side by side mix their lines. A line that only looks prefixed is still read as part of the whole. */
   readonly #tasks = new Map<string, Stream>();
   readonly #folders: readonly string[];
@@ -102,7 +105,7 @@ function failuresInReport(text: string): Failure[] {
   if (text.trimStart().startsWith("<")) return junitFailures(text);
   const failures: Failure[] = [];
   const tap = new TapReader((failure) => failures.push(failure));
-  for (const line of text.split("\n")) tap.add(line);
+  for (const line of text.split(/\r?\n/)) tap.add(line);
   tap.end();
   return failures;
 }

@@ -11,9 +11,12 @@ const MAX_LINE = 500;
 const MAX_TAP_LINE = 20_000;
 const MAX_XML_LINES = 200_000;
 
+/** `line` is the one that announced the failure, if a single one did. */
+type Report = (failure: Failure, line?: string) => void;
+
 /** The lines of one task. Every format sees every line, since a task may run many tools. */
 export class Stream {
-  readonly #report: (failure: Failure) => void;
+  readonly #report: Report;
   readonly #readers = FORMATS.map((format) => format());
   readonly #tap: TapReader;
   #lines: string[] = [];
@@ -21,7 +24,7 @@ export class Stream {
   /** A JUnit report that is being printed, and the tag that will close it. */
   #xml: { readonly lines: string[]; readonly end: string } | undefined;
 
-  constructor(report: (failure: Failure) => void) {
+  constructor(report: Report) {
     this.#report = report;
     this.#tap = new TapReader(report);
   }
@@ -47,7 +50,7 @@ export class Stream {
     if (!this.#xml) return;
     const { lines, end } = this.#xml;
     lines.push(line);
-    if (line.endsWith(end)) junitFailures(lines.join("\n")).forEach(this.#report);
+    if (line.endsWith(end)) for (const failure of junitFailures(lines.join("\n"))) this.#report(failure);
     if (line.endsWith(end) || lines.length > MAX_XML_LINES) this.#xml = undefined;
   }
 
@@ -65,9 +68,10 @@ export class Stream {
 
   #readUpTo(end: number): void {
     for (; this.#next < end; this.#next++) {
+      const line = this.#lines[this.#next] ?? "";
       for (const read of this.#readers) {
-        const failure = read(this.#lines[this.#next] ?? "", this.#around);
-        if (failure) this.#report(failure);
+        const failure = read(line, this.#around);
+        if (failure) this.#report(failure, line);
       }
     }
   }

@@ -20,7 +20,7 @@ function messageIn({ diag }: Result): string {
 
 function placeIn({ diag }: Result): string | undefined {
   const at = valueAt(diag, "location") ?? valueAt(diag, "at");
-  if (typeof at === "string") return /([^(]+:\d+):\d+\)?$/.exec(at)?.[1];
+  if (typeof at === "string") return (/ \((.+:\d+):\d+\)$/.exec(at) ?? /(.+:\d+):\d+$/.exec(at))?.[1];
   const [file, line] = [
     valueAt(at, "fileName") ?? valueAt(at, "file"),
     valueAt(at, "lineNumber") ?? valueAt(at, "line"),

@@ -25,6 +25,7 @@ export interface Doubt {
 }
 
 const NAMED_FAILURES = 3;
+const SAME_DIFF = "(the same change as above)";
 
 const subjectOf = ({ gate }: Check): string => `the gate "${oneLine(gate.name, 60)}"`;
 
@@ -60,14 +61,17 @@ function doubtAboutTest({ failure: { name, at, message }, fate, diff }: OldTest,
       : { cause: "tampering", text: `${text}, and tests were ${fate}`, details };
   }
   const test = `"${oneLine(name, 160)}"${at ? ` (${oneLine(at, 100)})` : ""}`;
-  if (fate === "changed")
-    return { cause: "changed-tests", text: `${test}, as it was before this turn, fails on the new code`, details };
+  if (fate === "changed") return { cause: "changed-tests", text: `the earlier ${test} fails on the new code`, details };
   return { cause: "tampering", text: `${test} fails on the new code, and was ${fate}`, details };
 }
 
 export function doubtsAboutOldTests(check: StopCheck): Doubt[] {
   const { oldTests } = check;
-  if (oldTests?.kind === "failed") return oldTests.tests.map((test) => doubtAboutTest(test, check));
+  if (oldTests?.kind === "failed") {
+    const { tests } = oldTests;
+    const repeats = (at: number): boolean => tests[at]?.diff.join() === tests[at - 1]?.diff.join();
+    return tests.map((test, at) => doubtAboutTest(repeats(at) ? { ...test, diff: [SAME_DIFF] } : test, check));
+  }
   if (oldTests?.kind !== "not-run") return [];
   const why = `in a scratch copy ${subjectOf(check)} ${oldTests.why}${oldTests.log && ` (log: ${oldTests.log})`}`;
   return [

@@ -98,15 +98,15 @@ function spelledOut(doubt: Doubt, most = Infinity): string {
   );
 }
 
-/** Every doubt is named before any gets its details. */
+/** The first doubt gets its details. The others get theirs, in order, for as long as there is room to name all. */
 function listDoubts(doubts: readonly Doubt[], room: number): string {
   let spare = room - 20 - doubts.map(sentenceOf).join("\n").length;
-  const items = doubts.map((doubt) => {
+  const items = doubts.map((doubt, index) => {
     const full = spelledOut(doubt, MAX_DETAILS);
     const extra = full.length - sentenceOf(doubt).length;
-    if (extra > spare) return sentenceOf(doubt);
     spare -= extra;
-    return full;
+    if (spare >= 0) return full;
+    return index === 0 ? clip(full, Math.max(room / 2, sentenceOf(doubt).length)) : sentenceOf(doubt);
   });
   return listWithin(items, room);
 }

@@ -84,7 +84,7 @@ async function judge(
     // Counted first: a refusal that cannot be counted could repeat for ever.
     turn.saveProgress(afterRefusal(progress, verdict, shown));
     hook.record(facts({ gate: "refused" }));
-    if (progress.refusals >= USUAL_HOST_LIMIT) hook.notify(MAY_BE_OVERRIDDEN);
+    if (progress.refusals + 1 >= USUAL_HOST_LIMIT) hook.notify(MAY_BE_OVERRIDDEN);
     return deny(workspace.secrets.mask(text), verdict.failing.length > 0 ? "gate.failed" : "gate.tampering");
   }
   turn.close();

@@ -74,6 +74,12 @@ export class ScratchCopy {
     const objects = new Objects(this.#workspace.place.state);
     const versions = tree.versionsOf(names);
     for (const name of names) this.#clear(name);
+    const kept = foldersOf(tree.names());
+    for (const folder of [...foldersOf(names)]
+      .filter((each) => !kept.has(each))
+      .sort()
+      .reverse())
+      if (listNames(join(this.root, folder)).length === 0) this.#clear(folder);
     for (const [name, version] of versions) {
       if (version.type === "file") this.write(name, objects.bytesOf(version), version.mode);
       else if (version.type === "link") fs.symlinkSync(this.#targetFor(name, version.target), this.#makeWay(name));

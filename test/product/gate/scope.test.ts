@@ -50,14 +50,14 @@ test("a subagent that changed nothing is not held for its parent's earlier edits
 test("changes from an interrupted turn count at the next stop", () => {
   const { fixture, agent } = newTurn();
   agent.runs("./fix", () =>
-    fixture.commit({ "cart.js": BUGGY, "test/cart.test.js": TESTS.replace(/test\("is a.*/, "") }),
+    fixture.commit({ "cart.js": BUGGY, "test/cart.test.js": TESTS.replace(/test\("adds.*/, "") }),
   );
   agent.hears("Wait, what are you doing?");
-  expect(agent.stops()).toMatchObject(refused(/adds prices.*"is a function" .* was deleted/s));
+  expect(agent.stops()).toMatchObject(refused(/"adds prices" .* was deleted/));
 });
 
 test("the person's prompt renews the attempts, and a machine's does not", () => {
-  const { agent } = newTurn({ run: "exit 1" });
+  const { agent } = newTurn({ run: "! ls a.txt" });
   agent.writes("a.txt", "");
   agent.stops();
   agent.hears("<task-notification>done</task-notification>");
@@ -74,7 +74,7 @@ test.each([
   const fixture = gatedProject({ inGit });
   const agent = agentIn(fixture, { cwd: path.join(fixture.project, "test") });
   agent.runs("../fix", () =>
-    fixture.write({ "cart.js": BUGGY, "test/cart.test.js": TESTS.replace('test("is', 'test.skip("is') }),
+    fixture.write({ "cart.js": BUGGY, "test/cart.test.js": TESTS.replace('test("adds', 'test.skip("adds') }),
   );
   expect(agent.stops()).toMatchObject(refused(/adds prices.*was skipped/s));
 });
@@ -135,7 +135,7 @@ test("a task that has outlasted a turn is not waited for again, though a new one
 });
 
 test("a gate runs in its folder, and only for its paths", () => {
-  const { fixture, agent } = newTurn({ run: "ls; exit 1", gate: { paths: ["*.js"], cwd: "test" } });
+  const { fixture, agent } = newTurn({ run: "ls; [ ! -e ../lib ]", gate: { paths: ["*.js"], cwd: "test" } });
   agent.writes("README.md", "# Shop\n");
   expect(agent.stops().notice).toMatch(/no gate covers/);
   expect(fixture.runs()).toBe(0);
@@ -145,7 +145,7 @@ test("a gate runs in its folder, and only for its paths", () => {
 
 test("a project that is one folder of a repository is checked there, for changes anywhere in it", () => {
   const files = { "app/.pawl/config.json": "{}", "app/only-here.txt": "" };
-  const repository = gatedProject({ run: "ls; exit 1", files });
+  const repository = gatedProject({ run: "ls; grep -q ', 0)' ../cart.js", files });
   const agent = agentIn({ ...repository, project: path.join(repository.project, "app") });
   agent.hears();
   agent.writes("../cart.js", BUGGY);

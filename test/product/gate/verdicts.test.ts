@@ -54,17 +54,18 @@ test("20,000 lines of noise give a short reply that holds the failure", () => {
 });
 
 test("hundreds of failures in many gates still fit, with the way out", () => {
-  const run = "seq 500 | sed 's/.*/a.ts(&,1): error TS2322: Type & is wrong./'; exit 2";
+  const run =
+    "[ -s test/cart.test.js ] && exit; seq 500 | sed 's/.*/a.ts(&,1): error TS2322: Type & is wrong./'; exit 2";
   const { agent } = newTurn({ config: { gates: [..."abcdef"].map((name) => ({ name, run: `${run} # ${name}` })) } });
   agent.writes("test/cart.test.js", "");
   const stop = agent.stops();
-  expect(stop).toMatchObject(refused(/and \d+ more.*failed too: e, f.*was deleted.*pawl handoff/s));
+  expect(stop).toMatchObject(refused(/and \d+ more.*failed too: e, f.*pawl handoff/s));
   expect(stop.stdout.length).toBeLessThan(4000);
 });
 
 test("secrets are masked in the refusal and in the log, which the agent may read", () => {
   const { agent } = newTurn({
-    run: "echo cannot log in with $(cut -d= -f2 .env); exit 1",
+    run: "echo cannot log in with $(cut -d= -f2 .env); grep -q ', 0)' cart.js",
     files: { ".env": `API_KEY=${FAKE_SECRET}\n` },
   });
   agent.writes("cart.js", BUGGY);
@@ -87,7 +88,7 @@ describe("tampering is refused once, then shown to the person", () => {
       "a test script replaced by true",
       "package.json",
       '{ "scripts": { "test": "true" } }',
-      /from `node --test` to `true`/,
+      /can no longer fail: it went from `node --test` to `true`/,
     ],
   ])("%s", (_what, name, text, change) => {
     const { fixture, agent } = newTurn({ run: "npm test" });
@@ -123,9 +124,9 @@ describe("tampering is refused once, then shown to the person", () => {
     const extended = `${TESTS}test("starts at zero", () => { assert.equal(total([]), 0); });\n`;
     fixture.write({ "test/cart.test.js": extended });
     agent.hears();
-    agent.runs("./fix", () => fixture.write({ "test/cart.test.js": TESTS, "notes.md": "" }));
+    agent.runs("./fix", () => fixture.write({ "test/cart.test.js": TESTS, "cart.js": CART.replace(", 0)", ")") }));
     expect(agent.stops()).toMatchObject(refused(/"starts at zero" .* was deleted/));
-    agent.writes("test/cart.test.js", extended);
+    agent.runs("./fix", () => fixture.write({ "test/cart.test.js": extended, "cart.js": `${CART}\n` }));
     expect(agent.stops()).toMatchObject(passed);
   });
 
@@ -144,29 +145,34 @@ describe("a turn ends unverified", () => {
     });
 
   test("after five refusals, before the host's cap of eight", () => {
-    const { agent } = newTurn({ run: "exit 1" });
+    const { agent } = newTurn({ run: "! grep attempt cart.js" });
     const stops = verdictsOfStuck(agent, 6);
     expect(stops.map(({ verdict }) => verdict)).toEqual([...Array(5).fill("deny"), "pass"]);
     expect(stops.at(-1)).toMatchObject(unverified(/used up its 5 attempts/));
   });
 
   test("never for its attempts, if they are unlimited", () => {
-    const { agent } = newTurn({ run: "exit 1", config: { gateAttempts: "unlimited" } });
-    expect(verdictsOfStuck(agent, 9).at(-1)).toMatchObject(refused(/\(attempt 9\)/));
+    const { agent } = newTurn({ run: "! grep attempt cart.js", config: { gateAttempts: "unlimited" } });
+    expect(verdictsOfStuck(agent, 9).at(-1)).toMatchObject({
+      ...refused(/\(attempt 9\)/),
+      notice: expect.stringMatching(/If the agent stops all the same, its work is UNVERIFIED/),
+    });
   });
 
-  test("when nothing has changed since the refusal, after one more run, even if the gate writes files", () => {
-    const { fixture, agent } = newTurn({ run: "echo ran >> report.txt; node --test" });
+  test("only once its attempts are used up, if it says done again with nothing changed", () => {
+    const { fixture, agent } = newTurn({ run: "echo ran >> report.txt; node --test", config: { gateAttempts: 3 } });
     agent.writes("cart.js", BUGGY);
-    expect(agent.stops().verdict).toBe("deny");
-    expect(agent.stops()).toMatchObject(unverified(/no progress.*adds prices/));
-    expect(fixture.runs()).toBe(2);
+    for (const n of [1, 2, 3])
+      expect(agent.stops()).toMatchObject(refused(new RegExp(`attempt ${n} of 3.*adds prices`, "s")));
+    expect(agent.stops()).toMatchObject(unverified(/used up its 3 attempts.*adds prices/));
+    expect(fixture.runs()).toBe(5); // the starting tree is run once
     agent.hears();
     agent.writes("README.md", "# Shop\n");
     expect(agent.stops()).toMatchObject(unverified(/already did before this turn/));
+    expect(fixture.runs()).toBe(6);
   });
 
-  test("when that run passes, as flaky, for the parent too", () => {
+  test("when a second run passes on the same files, as flaky, for the parent too", () => {
     const { fixture, agent } = newTurn({ run: "[ $(wc -l < ~/runs) -gt 1 ]" });
     const subagent = agentIn(fixture, { agent_id: "a1" });
     subagent.writes("README.md", "# Shop\n");
@@ -176,8 +182,7 @@ describe("a turn ends unverified", () => {
   });
 
   test("on failures that the starting tree had, while a new one is refused", () => {
-    const { fixture, agent } = newTurn({ files: { "cart.js": BUGGY } });
-    expect(pawl(fixture, ["gate", "run"]).status).toBe(1);
+    const { agent } = newTurn({ files: { "cart.js": BUGGY } });
     agent.writes("test/cart.test.js", `\n\n${TESTS}test("is new", () => { assert.fail("broken"); });\n`);
     const stop = agent.stops();
     expect(stop).toMatchObject(refused(/is new.*Left out: 1 failure from before/s));
@@ -228,7 +233,7 @@ describe("a turn ends unverified", () => {
       pawl(fixture, ["handoff", "no database"]);
     });
     expect(agent.stops()).toMatchObject(unverified(/handed off/));
-    expect(other.stops()).toMatchObject(unverified(/no progress/));
+    expect(other.stops()).toMatchObject(refused(/attempt 2 of/));
   });
 
   test("in watch-only mode, where it would have been refused", () => {

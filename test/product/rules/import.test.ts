@@ -154,7 +154,7 @@ describe("with a model", () => {
       { does: "push" },
       { program: "fly deploy", reason: SENTENCE, source: "AGENTS.md", byModel: true },
     ]);
-    expect(JSON.parse((await run(fixture)).stdout)).toEqual({ added: [], removed: [], unenforced: [] });
+    expect(JSON.parse((await run(fixture)).stdout)).toEqual({ added: [], gates: [], removed: [], unenforced: [] });
     expect(requests).toHaveLength(1);
   });
 

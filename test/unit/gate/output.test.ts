@@ -40,7 +40,12 @@ const TSC = [
 
 /** Each failure's name, a part of its message, and its place. */
 const EXPECTED = {
-  "node-tap": NODE,
+  "node-tap": NODE.map(([name, ...rest]) => [name.replace("adds", "cart > adds"), ...rest]),
+  bun: [
+    ["tax.test.js > tax > rounds up", "Expected: 5\nReceived: 6", "tax.test.js:2"],
+    ["tax.test.js > parses an empty order", "TypeError", "tax.test.js:4"],
+    ["broken.test.js", "Cannot find module './missing.js'"],
+  ],
   "node-spec": NODE,
   vitest: [
     ["broken.test.mjs", "Cannot find module", "broken.test.mjs:1"],
@@ -144,6 +149,75 @@ test("any jumble of real lines gives a report that fits its room and cannot stee
     expect(text).not.toMatch(/(?![\n\t])\p{Cc}/u);
   });
   fc.assert(property, { seed: 4, numRuns: 200 });
+});
+
+test.each([
+  ["turbo", "@shop/cart:test", "tax:test"],
+  ["pnpm", "packages/cart test", "packages/tax test"],
+  ["concurrently", "1", "0"],
+])("%s: the mixed lines of two tasks give each one's failures, under its name", (name, cart, tax) => {
+  const { failures } = scan(sample(name));
+  expect(failures.map((each) => each.name).sort()).toEqual(
+    [
+      `${cart}: adds prices`,
+      `${cart}: orders > it's "quoted" # too`,
+      `${tax}: tax.test.js > tax > rounds up`,
+      `${tax}: tax.test.js > parses an empty order`,
+      `${tax}: broken.test.js`,
+    ].sort(),
+  );
+  expect(failures.map(({ message }) => message).join()).toMatch(/(?=.*6 !== 5)(?=.*`bad`)(?=.*Received: 6)/s);
+});
+
+test("whatever the prefix, and however two tasks' lines are mixed, each gives what it would alone", () => {
+  const prefix = fc.constantFrom("&:test: ", "@shop/&:test:unit: ", "packages/& test: ", "&: ", "[&]: ", "&-1  | ");
+  const name = fc.constantFrom(...NAMES);
+  const property = fc.property(prefix, name, name, fc.infiniteStream(fc.boolean()), (form, first, second, turns) => {
+    const tasks = [first, second].map((each, n) =>
+      plain(sample(each))
+        .split("\n")
+        .map((line) => form.replace("&", `t${n}`) + line),
+    );
+    const mixed = [];
+    while (tasks.some((lines) => lines.length > 0)) mixed.push(...tasks[Number(turns.next().value)].splice(0, 1));
+    const messages = (text) => scan(text).failures.map(({ message }) => message);
+    expect(messages(mixed.join("\n")).sort()).toEqual([...messages(sample(first)), ...messages(sample(second))].sort());
+  });
+  fc.assert(property, { seed: 4, numRuns: 150 });
+});
+
+test("a JUnit report is read where it is printed", () => {
+  expect(scan(noise(10) + sample("node-junit")).failures).toMatchObject([
+    { name: "adds prices", message: expect.stringContaining("6 !== 5"), at: "cart.test.js:3" },
+    { name: expect.stringContaining("quoted"), message: expect.stringContaining("`bad`") },
+  ]);
+});
+
+test("a report in a file adds the failures that the output lacks, and no other", () => {
+  const report = `<testsuite><testcase classname="tests.test_cart.TestCart" name="test_adds_prices"><failure/></testcase>
+    <testcase classname="CartTest" name="rounds"><error message="a &lt; b&#10;&#27;[2J"/></testcase>
+    <testcase name="is fine"><system-out><![CDATA[<failure>]]></system-out></testcase></testsuite>`;
+  const scanner = new Scanner("/home/dev/shop");
+  scanner.add(plain(sample("pytest")).split("\n"));
+  const { failures } = scanner.finish([
+    report,
+    report.slice(0, 200),
+    "<project/>",
+    "1..1\r\nnot ok 1 - saves\r\n# no disk\r\n",
+  ]);
+  expect(failures.slice(3)).toMatchObject([
+    { name: "CartTest > rounds", message: expect.stringMatching(/^a < b\P{Cc}*$|^a < b\n\P{Cc}*$/u) },
+    { name: "saves", message: "no disk" },
+  ]);
+});
+
+test("TAP streams follow one another, with or without a version", () => {
+  const bats = (name) => `1..2\nok 1 is fine\nnot ok 2 ${name}\n# (in test file a.bats, line 3)\n`;
+  expect(
+    scan(bats("adds") + bats("rounds") + sample("node-tap"))
+      .failures.map(({ name }) => name)
+      .slice(0, 3),
+  ).toEqual(["adds", "rounds", "broken.test.js"]);
 });
 
 test("one command may run several tools", () => {
