@@ -45,7 +45,7 @@ test.each([
   const all = outcomes(fixture);
   expect(all.filter((each) => each.startsWith("subagent"))).toEqual(["subagent refused", "subagent passed"]);
   expect(all.at(-1)).toBe(options.isolation ? "subagent passed" : "main passed");
-  expect(fixture.runs()).toBe(2);
+  expect(fixture.runs()).toBe(3); // the bug, the starting tree and the fix
 });
 
 test("a stuck agent ends unverified before the host's cap", async () => {

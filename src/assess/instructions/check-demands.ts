@@ -64,8 +64,10 @@ export function checksDemandedBy(
     const own = momentsIn(withoutCode(sentence));
     const before = own.length > 0 ? own : inherited;
     if (before.length === 0 || isHedged(sentence)) return [];
-    const code = [...sentence.matchAll(/`([^`]+)`/g)].map(([, each = ""]) => each.trim());
-    const isInWords = code.length === 0 && ORDER.test(sentence);
+    // One word in passing, as in "must pass `tsc`", names a tool and does not say how to run it.
+    const isSpeltOut = (each: string): boolean => /[ /]/.test(each) || /^\W*(?:always )?(?:run )?`/i.test(sentence);
+    const code = [...sentence.matchAll(/`([^`]+)`/g)].map(([, each = ""]) => each.trim()).filter(isSpeltOut);
+    const isInWords = !sentence.includes("`") && ORDER.test(sentence);
     return {
       before,
       code,

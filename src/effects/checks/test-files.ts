@@ -33,13 +33,3 @@ const LOW_COVERAGE = /coverage.*(?:threshold|not (?:meet|met|reached)|fail[-_]un
 /** Without its new tests, new code may leave a runner with nothing to run, or with too little covered. */
 export const isNoFaultOfTests = (output: string, keepsSettings: boolean): boolean =>
   NO_TESTS.test(output) || (keepsSettings && LOW_COVERAGE.test(output));
-
-/** Where Python must look to import some files from a copy, although the project is installed from somewhere else. */
-export function importFolders(names: readonly string[], has: (name: string) => boolean): string[] {
-  const folderOf = (name: string): string => {
-    let folder = posix.dirname(name);
-    while (folder !== "." && has(`${folder}/__init__.py`)) folder = posix.dirname(folder);
-    return /^(?:.*?\/)?src(?=\/)/.exec(name)?.[0] ?? (folder === posix.dirname(name) ? "." : folder);
-  };
-  return [...new Set(names.filter((name) => name.endsWith(".py") && !belongsToTests(name)).map(folderOf))];
-}

@@ -34,10 +34,11 @@ function findingsBehind({ findings, config }: Assessment, trace: readonly TraceE
   return [findings(), ...undone.map((objection) => findingsFrom(noSnapshotRule, objection, config))];
 }
 
-/** Those findings, and whatever else is in the reason: that is what the person's own hooks said. */
-function concernsIn({ reason }: Ask, groups: readonly (readonly Finding[])[], call: Assessment): Concern[] {
+/** Those findings, and whatever else is in the reason: that is what a gate or the person's own hooks said. */
+function concernsIn({ reason, rule }: Ask, groups: readonly (readonly Finding[])[], call: Assessment): Concern[] {
   const rest = groups.reduce((text, findings) => text.replace(reasonFor(findings, call), ""), reason).trim();
-  const own = rest ? [{ rule: OWN_HOOK_RULE, text: safeLine(call, rest, 600) }] : [];
+  const asker = (groups.flat().length === 0 && rule) || OWN_HOOK_RULE;
+  const own = rest ? [{ rule: asker, text: safeLine(call, rest, 600) }] : [];
   return [...concernsOf(groups.flat(), call), ...own];
 }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { EventContext } from "../../assess/assessment.ts";
-import { editsBehind } from "../../effects/checks/edits.ts";
+import { type Edits, editsBehind } from "../../effects/checks/edits.ts";
 import type { Failure } from "../../effects/output/reader.ts";
 import { facts } from "../../records/journal/facts.ts";
 import type { Gate } from "../../system/config/schema.ts";
@@ -24,6 +24,8 @@ export interface Work {
   readonly changed: readonly string[];
   /** The project's folder in it. */
   readonly folder: string;
+  /** What the turn did to the checks behind a gate. It is worked out once. */
+  editsBehind(gate: Gate): Edits;
 }
 
 /** What one gate made of one work tree. */
@@ -62,12 +64,22 @@ export function workSince(
   const [earlier, now] = [new Tree(moment, place), new Tree(lookAt(start.root), place)];
   heartbeat();
   const changed = now.changedSince(earlier);
-  return changed.length > 0 || failed.some(({ root }) => root === start.root)
-    ? { start: earlier, now, changed, folder: projectFolderIn(start.root, workspace) }
-    : undefined;
+  if (changed.length === 0 && !failed.some(({ root }) => root === start.root)) return undefined;
+  const folder = projectFolderIn(start.root, workspace);
+  const known = new Map<Gate, Edits>();
+  const behind = (gate: Gate): Edits => {
+    const edits = known.get(gate) ?? editsBehind(gate, folder, earlier, now);
+    known.set(gate, edits);
+    return edits;
+  };
+  return { start: earlier, now, changed, folder, editsBehind: behind };
 }
 
-export function coversAny({ paths }: Gate, { now, changed, folder }: Omit<Work, "start">, { home }: Place): boolean {
+export function coversAny(
+  { paths }: Gate,
+  { now, changed, folder }: Pick<Work, "now" | "changed" | "folder">,
+  { home }: Place,
+): boolean {
   const matches = paths && pathMatcher(paths, { project: folder, home });
   return !matches || changed.some((file) => matches(join(now.root, file)));
 }
@@ -101,7 +113,7 @@ export async function checkWork(
   const checks: StopCheck[] = [];
   for (const { gate, runner, run, fresh } of done) {
     const isSettled = run.status !== "unfinished" && !red.some((each) => each.fresh);
-    const evidence = isSettled && { ...editsBehind(gate, folder, start, now), start, now: left, real: run };
+    const evidence = isSettled && { edits: work.editsBehind(gate).edits, start, now: left, real: run };
     const oldTests = evidence ? await tryOldTests(runner, evidence, workspace) : undefined;
     checks.push({ gate, root, run, fresh, left: left.key(), oldTests });
   }

@@ -1,10 +1,9 @@
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import type { Edit } from "../../effects/checks/edits.ts";
-import { importFolders } from "../../effects/checks/test-files.ts";
+import { environmentIn } from "../../effects/checks/environment.ts";
 import type { Failure } from "../../effects/output/reader.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { Gate } from "../../system/config/schema.ts";
-import type { Env } from "../../system/place.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Tree } from "../../workspace/recorder/tree.ts";
 import { ScratchCopy } from "../../workspace/scratch/copy.ts";
@@ -96,20 +95,14 @@ export class GateRunner {
   }
 
   async #runIn(copy: ScratchCopy, now: Tree, differing: readonly string[]): Promise<Run> {
-    const inward = (text: string): string => copy.inward(text);
-    const env: Env = Object.fromEntries(
-      Object.entries(this.#workspace.place.env).map(([name, value]) => [name, value && inward(value)]),
-    );
-    const imports = importFolders(differing, (name) => now.has(name)).map((folder) => join(copy.root, folder));
-    const pythonPath = [...imports, env.PYTHONPATH ?? []].flat().join(delimiter);
-
     // Should some setting lead back to the work tree all the same, the run has not tried what it was meant to.
     let strayed: string | undefined;
     const outward = (output: string): string => {
       if (output.includes(now.root)) strayed ??= differing.find((name) => output.includes(join(now.root, name)));
       return copy.outward(output);
     };
-    const stage = { env: { ...env, ...(pythonPath && { PYTHONPATH: pythonPath }) }, inward, outward };
+    const env = environmentIn(copy, this.#workspace.place.env, now, differing);
+    const stage = { env, inward: (text: string) => copy.inward(text), outward };
     const run = await runGate(this.#gate, this.#folder, this.#workspace, { ...this.#budget, stage });
     return strayed === undefined ? run : unfinishedRun(`used ${oneLine(strayed)} from the work tree itself`, run.log);
   }

@@ -1,5 +1,4 @@
 import type { EventContext } from "../../assess/assessment.ts";
-import { editsBehind } from "../../effects/checks/edits.ts";
 import { type Deny, deny } from "../../engine/decisions.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { InterceptorContext } from "../../engine/types.ts";
@@ -54,9 +53,7 @@ async function judge(
   const works = turn.starts(currentWorkTree(workspace)).flatMap((start) => workSince(start, progress, ctx) ?? []);
   const gutted = [
     ...changedGates(pin, place),
-    ...new Set(
-      works.flatMap(({ start, now, folder }) => gates.flatMap((gate) => editsBehind(gate, folder, start, now).gutted)),
-    ),
+    ...new Set(works.flatMap((work) => gates.flatMap((gate) => work.editsBehind(gate).gutted))),
   ].map((change): Doubt => ({ cause: "tampering", text: workspace.secrets.mask(change) }));
 
   const handoff = turn.handoff();
