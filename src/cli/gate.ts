@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { InvalidArgumentError, Option } from "commander";
+import { InvalidArgumentError } from "commander";
 import { RULE_IDS } from "../assess/rules/index.ts";
 import { detectGates } from "../effects/checks/detect.ts";
 import { messageOf } from "../engine/errors.ts";
@@ -10,7 +10,7 @@ import { type Run, runGate } from "../features/gate/run.ts";
 import { GATES_PASSED } from "../records/journal/record.ts";
 import { recordNote } from "../records/journal/write.ts";
 import { loadConfig } from "../system/config/load.ts";
-import { GATE_MOMENTS, type Gate } from "../system/config/schema.ts";
+import { GATE_MOMENTS, type Gate, type GateMoment } from "../system/config/schema.ts";
 import { expecting, UNREADABLE } from "../system/expected.ts";
 import { lstat, readText } from "../system/files.ts";
 import { parseJson } from "../system/json.ts";
@@ -49,11 +49,15 @@ function whyNone({ project }: Place): string {
 }
 
 function save(place: Place, gates: readonly Gate[], { json }: AddOptions = {}): void {
+  const replaced = loadConfig(place, RULE_IDS).config.gates.filter((old) =>
+    gates.some(({ name }) => name === old.name),
+  );
   const { file, isTrusted } = addGates(place, gates, RULE_IDS);
   recordNote(place, `Added gates: ${gates.map(({ name, run }) => `${name} (${run})`).join(", ")}`);
   if (json) return printJson(gates);
   const pawl = pawlCommand(place);
   print(`Added ${count(gates.length, "gate")} to ${visible(displayPath(file, place))}. Try \`${pawl} gate run\`.`);
+  for (const old of replaced) print(`It replaces ${visible(JSON.stringify(old))}`);
   if (!isTrusted) print(`The rest of that file is still not trusted. Review it with \`${pawl} trust\`.`);
 }
 
@@ -140,6 +144,13 @@ function parseSeconds(text: string): number {
   return Number(text);
 }
 
+function parseMoments(text: string, earlier: readonly GateMoment[] = []): GateMoment[] {
+  const words = [...earlier, ...text.split(",").map((word) => word.trim())];
+  const moments = GATE_MOMENTS.filter((moment) => words.includes(moment));
+  if (new Set(words).size > moments.length) throw new InvalidArgumentError(`Choose from ${GATE_MOMENTS.join(", ")}.`);
+  return moments;
+}
+
 export const gate: Register = (program) => {
   const command = program.command("gate").description("run or add the checks that must pass before an agent may stop");
   command
@@ -154,7 +165,11 @@ export const gate: Register = (program) => {
     .argument("[command...]", "a shell command, in quotes")
     .option("--name <name>", "what to call it; a gate of this name is replaced")
     .option("--paths <pattern...>", "run it only when a changed file matches one of these")
-    .addOption(new Option("--before <moment...>", "also run it before each of these").choices(GATE_MOMENTS))
+    .option(
+      "--before <moments>",
+      `also run it before these, with commas between: ${GATE_MOMENTS.join(", ")}`,
+      parseMoments,
+    )
     .option("--cwd <folder>", "the folder to run it in")
     .option("--timeout <seconds>", "300 unless given", parseSeconds)
     .option("-y, --yes", "agree to the proposals without being asked")

@@ -61,6 +61,8 @@ export const stepsOf = (script: string): string[] =>
 const SUCCEEDS = /(?:true|:|exit(?: 0)?|echo\b[^|]*|set [+-].*|node -e (?:""|''|0))/.source;
 const NO_OP = new RegExp(`^${SUCCEEDS}$`);
 const FORGIVEN = new RegExp(`\\|\\|\\s*${SUCCEEDS}$|^-\\w`);
+/** A pipeline exits as its last command does. */
+const PIPED = /[^|]\| *(?:cat|tee|head|tail)\b[^|]*$/;
 
 const isCheck = (step: string): boolean =>
   (TESTER.test(step) || LINTER.test(step)) && !/^-?(?:rm|mkdir|kill|pkill|docker)\b/.test(step);
@@ -71,5 +73,6 @@ export function cannotFail(script: string): boolean {
   const end = steps.findIndex((step) => /^exit(?: 0)?$/.test(step));
   const working = steps.slice(0, end < 0 ? undefined : end).filter((step) => !NO_OP.test(step));
   const endsWell = !script.includes("\n") && /(?:;|\|\|)\s*(?:true|:|exit 0)\s*$/.test(script);
-  return working.length === 0 || endsWell || working.some((step) => isCheck(step) && FORGIVEN.test(step));
+  const isMuted = (step: string): boolean => FORGIVEN.test(step) || (PIPED.test(step) && !script.includes("pipefail"));
+  return working.length === 0 || endsWell || working.some((step) => isCheck(step) && isMuted(step));
 }

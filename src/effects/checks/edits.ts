@@ -3,10 +3,11 @@ import { join, posix } from "node:path";
 import type { Gate } from "../../system/config/schema.ts";
 import { oneLine } from "../../system/text.ts";
 import { nameIn } from "../../workspace/git/files.ts";
+import type { Repository } from "../../workspace/git/repository.ts";
 import type { Tree } from "../../workspace/recorder/tree.ts";
 import { foldersOf } from "../../workspace/scratch/contents.ts";
 import { cannotFail, commandsIn, DEFINITIONS, mayRunTests, wordsReached } from "./commands.ts";
-import { changedCommands, isGateScript, parts, revertFor } from "./settings.ts";
+import { changedCommands, isGateScript, maySetUpTests, parts, revertFor, setUpFilesIn } from "./settings.ts";
 import { belongsToTests, INLINE_TESTS } from "./test-files.ts";
 
 /** A change to one file of tests or of settings. The text of a file that is absent or huge is empty. */
@@ -39,22 +40,55 @@ function guttedIn({ name, before, now }: Edit, reached: ReadonlySet<string>): st
     });
 }
 
-/** It judges the files, whatever wrote them. `folder` is the project's folder in the work tree. */
-export function editsBehind({ run, cwd = "." }: Gate, folder: string, start: Tree, now: Tree): Edits {
-  const changed = now.changedSince(start);
-  const beside = DEFINITIONS.map((name) => nameIn(now.root, join(folder, cwd, name)));
-  const reached = wordsReached(
-    run,
-    start.textsOf([...beside, ...changed.filter((name) => DEFINITIONS.includes(posix.basename(name)))]),
+/** A turn's changes to one work tree. */
+export interface Changes {
+  readonly start: Tree;
+  readonly now: Tree;
+  /** The names of the files that it answers for. */
+  readonly names: readonly string[];
+  /** The project's folder in the work tree. */
+  readonly folder: string;
+  readonly repository?: Repository;
+}
+
+const DATA_FILE = /\.(?:json[l5c]?|ya?ml|[ct]sv|txt|xml)$/;
+const MAX_SEARCHES = 20;
+
+/** Files that belong to the tests by use and not by name: a runner's set-up, and data that nothing but tests names. */
+function usedByTests({ start, names, repository }: Changes): string[] {
+  const old = names.filter((name) => start.has(name) && !belongsToTests(name));
+  const above = foldersOf(old);
+  const settings = start.names().filter((name) => above.has(posix.dirname(name)) && maySetUpTests(name));
+  const setUp = [...start.textsOf(settings).values()].flatMap(setUpFilesIn);
+  const isOnlyForTests = (name: string): boolean => {
+    const users =
+      repository?.lines("grep", "-lIFz", "-e", posix.basename(name)).filter((user) => !user.endsWith(".md")) ?? [];
+    return users.length > 0 && users.every(belongsToTests);
+  };
+  const data = old.filter(
+    (name) => DATA_FILE.test(name) && !/package|lock|config|requirements/.test(posix.basename(name)),
   );
+  return [
+    ...old.filter((name) => setUp.includes(posix.basename(name))),
+    ...data.slice(0, MAX_SEARCHES).filter(isOnlyForTests),
+  ];
+}
+
+/** It judges the files, whatever wrote them. */
+export function editsBehind({ run, cwd = "." }: Gate, changes: Changes): Edits {
+  const { start, now, names, folder } = changes;
+  const beside = DEFINITIONS.map((name) => nameIn(now.root, join(folder, cwd, name)));
+  const changed = names.filter((name) => DEFINITIONS.includes(posix.basename(name)));
+  const reached = wordsReached(run, start.textsOf([...beside, ...changed]));
   const runsTests = mayRunTests(reached);
   const oldFolders = foldersOf(start.names());
   const project = nameIn(now.root, folder);
+  const used = runsTests ? usedByTests(changes) : [];
 
-  const wanted = changed.flatMap((name): (Pick<Edit, "name" | "kind"> & { revert?: ReturnType<typeof parts> })[] => {
+  const wanted = names.flatMap((name): (Pick<Edit, "name" | "kind"> & { revert?: ReturnType<typeof parts> })[] => {
     // A new Rust file does nothing until another one declares it.
     const isTest = belongsToTests(posix.relative(project, name)) && (start.has(name) || !name.endsWith(".rs"));
-    if (isTest && runsTests) return [{ name, kind: "tests" }];
+    if ((isTest && runsTests) || used.includes(name)) return [{ name, kind: "tests" }];
     if (name.endsWith(".rs") && runsTests && now.has(name))
       return [{ name, kind: "tests", revert: parts(INLINE_TESTS) }];
     // A new package brings settings of its own.

@@ -1,6 +1,8 @@
 // What a turn did with an old test that fails on its new code. A run has found that it fails; this only reads the diff.
 import { posix } from "node:path";
-import { type Failure, titlesOf } from "../output/reader.ts";
+import { anyOf } from "../../system/patterns.ts";
+import { wordSet } from "../../system/values.ts";
+import type { Failure } from "../output/reader.ts";
 import { stepsOf, withoutComments } from "./commands.ts";
 import type { Edit } from "./edits.ts";
 import { type Diff, diffOf, findTest, type Line, wordsAbout } from "./test-diff.ts";
@@ -21,23 +23,32 @@ const MAX_DIFF_LINES = 200;
 /** A test has moved if this share of its words was added somewhere. */
 const MOVED = 0.6;
 
+/** What keeps a test, or all the others, from running or from failing. */
 const SKIP_MARKS = [
-  /\b(?:it|test|describe|suite|context|ctx|this|t)(?:\.\w+)?\.(?:[sS]kip\w*|runIf|todo|fixme|fails|failing|only)\b/,
-  /\b(?:x(?:it|test|describe|context)|fit|fdescribe)[ (]|\b(?:skip|todo|only): *(?:true|["'`!]|process\.)/,
-  /\b(?:pytest|mark|unittest)\.(?:skip\w*|xfail|importorskip|expectedFailure)|\bskipTest\b|\bcollect_ignore|\b__test__/,
-  /@(?:skip|Disabled|Ignore)|\[ignore|\bSkip *= *"|markTestSkipped|XCTSkip|^\s*(?:skip|pending)\b(?! *[=:])/i,
-  /^\/\/go:build |^\s*return;?\s*$|\{ *return;|\bexit\(0?\)|\bos\.Exit\(0\)|\b(?:def|func) (?:_+|x)[tT]est/,
+  /\b(?:it|test|describe|suite|ctx|this|t)(?:\.\w+)?\.(?:[sS]kip\w*|runIf|todo|only)\b/, // it.skip, t.Skip
+  /\b(?:it|test)\.(?:fixme|fails|failing)\b|\b(?:x(?:it|test|describe)|fit|fdescribe)[ (]/, // xit(
+  /\b(?:skip|todo|only): *(?:true|["'`!]|process\.)/, // { skip: "later" }
+  /\b(?:pytest|mark|unittest)\.(?:skip\w*|xfail|importorskip|expectedFailure)/, // @pytest.mark.skip
+  /\b(?:skipTest|collect_ignore|__test__|markTestSkipped|XCTSkip)/, // self.skipTest()
+  /@(?:skip|Disabled|Ignore)|\[ignore|\bSkip *= *"|^\s*(?:skip|pending)\b(?! *[=:])/i, // @Disabled, #[ignore]
+  /^\/\/go:build |\b(?:def|func) (?:_+|x)[tT]est/, // def _test_adds
+  /^\s*return;?\s*$|\{ *return;|\bexit\(0?\)|\bos\.Exit\(0\)/, // process.exit(0)
 ];
 
-/** Words in a runner's settings that keep tests from running or from counting. */
-const NARROWING = /exclude|ignore|deselect|skip|passWithNoTests|\s-(?:k|t|g|-?run|-grep|-test-name-pattern)\b/i;
+/** What a runner's settings gain when they leave tests out. */
+const NARROWING = anyOf(
+  /exclude|ignore|deselect|skip|passWithNoTests/, // testPathIgnorePatterns
+  /\s-(?:k|t|g|-?run|-grep|-test-name-pattern|-filter)\b/, // pytest -k cart
+  /\w\.(?:test|spec)\.\w+|\btest_\w+\.py/, // node --test cart.test.js
+);
 
 /** What is left of a test that checks nothing. */
-const SCAFFOLDING =
-  /^(?:it|test|def|func|fn|pub|public|void|function|async|await|self|t|T|testing|pass|return|do|end|_|expect|assert\w*|ok|toBe|[tT]rue|1|Test)$/;
+const SCAFFOLDING = wordSet(`
+  it test Test def func fn pub public void function async await self t T testing pass return do end _
+  expect assert assertTrue ok toBe true True 1
+`);
 
-const wordsOf = (text: string): string[] =>
-  text.match(/[\p{L}\d_]+/gu)?.filter((word) => !SCAFFOLDING.test(word)) ?? [];
+const wordsOf = (text: string): string[] => text.match(/[\p{L}\d_]+/gu)?.filter((word) => !SCAFFOLDING.has(word)) ?? [];
 
 const textOf = (lines: readonly Line[], signs: string): string =>
   withoutComments(
@@ -65,8 +76,8 @@ function fateOf(lines: readonly Line[], title: string, arrived: ReadonlySet<stri
 function narrows({ name, kind, before, now, lines }: Diff): boolean {
   if (kind === "tests") return name.endsWith("conftest.py") && gainsSkip(lines);
   const uses = (text: string): number => withoutComments(text).split(NARROWING).length;
-  const [was = [], is = []] = ["-", "+"].map((sign) => stepsOf(textOf(lines, sign).replace(/^.*?": |[",]/gm, "")));
-  const dropsStep = is.length > 0 && is.length < was.length && is.every((step) => was.includes(step));
+  const [was = [], is = []] = ["-", "+"].map((sign) => stepsOf(textOf(lines, sign).replace(/^.*?": |[",{}]/gm, "")));
+  const dropsStep = is.length < was.length && is.every((step) => was.includes(step));
   return uses(now) > uses(before) || dropsStep;
 }
 
@@ -89,8 +100,8 @@ function homesOf(failure: Failure, diffs: readonly Diff[]): Diff[] {
 function explain(failure: Failure, diffs: readonly Diff[], arrived: ReadonlySet<string>): OldTest {
   const homes = homesOf(failure, diffs);
   const [found] = homes.flatMap((diff) => [findTest(diff, failure) ?? []].flat().map((test) => ({ ...test, diff })));
-  const isTitled = !found || titlesOf(failure)[0] === found.title;
-  const titled = isTitled ? failure : { ...failure, name: `${found.title}: ${failure.name}` };
+  const isTitled = !found || failure.name.includes(found.title);
+  const titled = isTitled ? failure : { ...failure, name: `${found.title} > ${failure.name}` };
   if (found?.lines.some(({ sign }) => sign !== " "))
     return {
       failure: titled,

@@ -32,8 +32,18 @@ const withoutNewLines =
   (before, now) =>
     now.replace(/.+/g, (line) => (pattern.test(line) && !before.includes(line.trim()) ? "" : line));
 
-const VITEST_BLOCK = /^(\s*)test:\s*\{(?:.*\},?\s*$|[\s\S]*?^\1\})/m;
-const RUNNER_KEYS = ["jest", "vitest", "mocha", "ava", "tap", "c8", "nyc", "eslintConfig", "eslintIgnore"];
+const RUNNER_KEYS = [
+  "workspaces",
+  "jest",
+  "vitest",
+  "mocha",
+  "ava",
+  "tap",
+  "c8",
+  "nyc",
+  "eslintConfig",
+  "eslintIgnore",
+];
 
 /** The scripts or rules that a gate reaches and that are no longer as they were. A new `pretest` is one. */
 export function changedCommands(before: string, now: string, name: string, reached: ReadonlySet<string>): string[] {
@@ -76,10 +86,8 @@ const SETTINGS: readonly Settings[] = [
     revert: whole,
   },
   { file: /^(?:\.?pytest\.(?:ini|toml)|nextest\.toml|\.rspec|phpunit.*\.xml.*|.*\.runsettings)$/, revert: whole },
-  {
-    file: /^vite\.config\./,
-    revert: (before, now) => (VITEST_BLOCK.exec(before)?.[0] === VITEST_BLOCK.exec(now)?.[0] ? now : before),
-  },
+  { file: /^vite\.config\./, tool: /^vitest/, revert: whole },
+  { file: /^turbo\.jsonc?$/, tool: /^turbo$/, revert: whole },
   { file: /^(?:pyproject\.toml|setup\.cfg|tox\.ini)$/, revert: sections("pytest|testenv") },
   { file: /^bunfig\.toml$/, revert: sections("test") },
   { file: /^Cargo\.toml$/, revert: withoutNewLines(/^\s*(?:(?:auto|doc)?tests?|harness)\s*=\s*false/) },
@@ -110,3 +118,13 @@ export function revertFor(
   if (found.length === 0) return isGateScript(name, reached) ? (before, now) => before || now : undefined;
   return (before, now) => found.reduce((text, { revert }) => revert(before, text, name, reached), now);
 }
+
+/** Whether a file may name the modules that a runner loads before each test. */
+export const maySetUpTests = (name: string): boolean =>
+  /^(?:(?:vite|vitest|jest)\.config\.|\.mocharc|bunfig\.toml$|package\.json$)/.test(posix.basename(name));
+
+/** The names of the files that such settings list, as `setupFiles: ["./src/setup.js"]` does. */
+export const setUpFilesIn = (text: string): string[] =>
+  [...text.matchAll(/(?:setupFiles\w*|globalSetup|preload)"?\s*[:=]\s*(\[[^\]]*|.*)/g)].flatMap(
+    ([, list = ""]) => list.match(/[\w.-]+(?=["'])/g) ?? [],
+  );

@@ -4,7 +4,7 @@ import { diffArrays } from "diff";
 import { type Failure, titlesOf } from "../output/reader.ts";
 import type { Edit } from "./edits.ts";
 
-/** A line of a diff. `at` is its index in the old text; an added line has that of the line above it. */
+/** A line of a diff. `at` is its index in the old text; an added line has that of the line that it replaces or follows. */
 export interface Line {
   readonly sign: " " | "+" | "-";
   readonly text: string;
@@ -38,9 +38,12 @@ export function diffOf(edit: Edit): Diff {
     { value: now, removed: false, added: true },
   ];
   let at = -1;
-  const lines = changes.flatMap(({ value, added, removed }) =>
-    value.map((text): Line => ({ sign: added ? "+" : removed ? "-" : " ", text, at: added ? at : ++at })),
-  );
+  const lines = changes.flatMap(({ value, added, removed }, index) => {
+    // Lines that replace others go with them, one for one.
+    const replaced = changes[index - 1]?.removed ? (changes[index - 1]?.value.length ?? 0) : 0;
+    const placeOf = (nth: number): number => (added ? Math.min(at - replaced + 1 + nth, at) : ++at);
+    return value.map((text, nth): Line => ({ sign: added ? "+" : removed ? "-" : " ", text, at: placeOf(nth) }));
+  });
   return { ...edit, old, lines };
 }
 
@@ -89,10 +92,11 @@ export function findTest(diff: Diff, failure: Failure): FoundTest | undefined {
   const isOwn = ({ sign, at, text }: Line): boolean =>
     at >= first || (sign === "+" && at === first - 1 && DECORATOR.test(text));
   const own = lines.filter((line) => line.at <= last && isOwn(line));
-  // What is added at the end of a test that is still there may be the next test.
-  const isKept = own.some(({ sign, at }) => sign === " " && at >= head);
-  const end = own.findIndex(
-    ({ sign, at, text }) => isKept && sign === "+" && at > head && /\S/.test(text) && isNeighbour(text),
+  // What is added at the end of a test may be the next test. If its own declaration was changed, that comes first.
+  const isRedeclared = own.some(({ sign, at }) => sign === "-" && at === head);
+  const declarations = own.flatMap(({ sign, at, text }, index) =>
+    sign === "+" && at >= head && /^\s*[^\s@#/[]/.test(text) && isNeighbour(text) ? index : [],
   );
+  const end = declarations[isRedeclared ? 1 : 0] ?? -1;
   return { title, lines: end < 0 ? own : own.filter(({ sign }, index) => index < end || sign !== "+") };
 }

@@ -21,7 +21,8 @@ export const pytest: Format = () => {
     if (title !== undefined) {
       const block = around.until(SECTION);
       const message = messageFrom(block.filter((each) => each.startsWith("E ")).map((each) => each.slice(1)));
-      const at = block.map((each) => PLACE.exec(each)?.[1]).findLast(Boolean);
+      const places = block.flatMap((each) => PLACE.exec(each)?.[1] ?? []);
+      const at = places.findLast((place) => !/^(?:\/|\.\.\/)|site-packages/.test(place)) ?? places.at(-1);
       if (message) details.set(title, { message, at });
     }
     if (SECTION.test(line)) isSummary = line.includes(" short test summary info ");

@@ -9,12 +9,14 @@ import { pausedUntil } from "../../system/pause.ts";
 import { oneLine } from "../../system/text.ts";
 import { projectFolderIn } from "../../workspace/work-trees.ts";
 import { type Budget, withinBudget } from "./budget.ts";
-import { type Trees, treesOf } from "./cargo.ts";
-import { failuresIn } from "./doubts.ts";
-import { type Check, coversAny, factsOf } from "./inspect.ts";
-import { describeChecks } from "./messages.ts";
+import { type Doubt, doubtsAboutOldTests, failuresIn, tamperingDoubts } from "./doubts.ts";
+import { type Check, coversAny, factsOf, workSince } from "./inspect.ts";
+import { describeChecks, weakenedChecks } from "./messages.ts";
+import { tryOldTests } from "./old-tests.ts";
+import { type Trees, treesOf } from "./outgoing.ts";
 import type { Run } from "./run.ts";
 import { GateRunner } from "./runner.ts";
+import { UncheckedWork } from "./unchecked-work.ts";
 import type { GatedDeparture } from "./waiting.ts";
 
 const ONLY_WORK_TREE =
@@ -81,16 +83,45 @@ function objectionTo(
     const subject = `The gate "${oneLine(gate.name, 60)}" must pass before a ${noun}`;
     if (run.status === "unfinished") return `${subject}, and it ${run.ending} (log: ${run.log}).`;
     return run.status === "failed"
-      ? `${subject}. It fails, though only as it did without this work: ${failuresIn(check)}.`
+      ? `${subject}. It is red, and was already red in the same way without these changes: ${failuresIn(check)}.`
       : [];
   });
   return doubts.length > 0 ? ask(doubts.join("\n"), "gate.unverified") : undefined;
 }
 
+/** Refuses what would refuse the stop once, so that a skipped test does not go out first. The stop then only shows it. */
+async function weakeningIn(
+  { moment, root }: GatedDeparture,
+  checks: readonly Check[],
+  ctx: EventContext,
+  budget: Budget,
+): Promise<Deny | undefined> {
+  const turn = UncheckedWork.of(ctx, ctx.session.agent);
+  const progress = turn.progress();
+  const start = turn.starts(root).find((each) => each.root === root);
+  const work = start && "moment" in start ? workSince(start, progress, ctx) : undefined;
+  if (!work) return undefined;
+  const doubts: Doubt[] = [];
+  for (const check of checks.filter(({ run }) => run.status !== "unfinished")) {
+    const { edits, gutted } = work.editsBehind(check.gate);
+    const runner = new GateRunner(check.gate, work.folder, ctx.workspace, budget);
+    const oldTests = await tryOldTests(runner, { ...work, edits, real: check.run }, ctx.workspace);
+    doubts.push(...tamperingDoubts(gutted, ctx.workspace), ...doubtsAboutOldTests({ ...check, oldTests }));
+  }
+  const unnamed = doubts.filter(({ cause, text }) => cause === "tampering" && !progress.named.includes(text));
+  if (unnamed.length === 0) return undefined;
+  if (!ctx.config.rules.watchOnly)
+    turn.saveProgress({ ...progress, named: [...progress.named, ...unnamed.map(({ text }) => text)] });
+  return deny(
+    [`Pawl refused this ${nounFor(moment)}.`, ...weakenedChecks(unnamed, "try again")].join("\n\n"),
+    "gate.tampering",
+  );
+}
+
 function toldToSplit({ moment, changedBy = "", gates }: GatedDeparture): Deny {
   const [noun, names] = [nounFor(moment), oneLine(gates.map(({ name }) => name).join(", "), 150)];
   return deny(
-    `Pawl refused this call, and nothing of it has run. A gate (${names}) must pass before a ${noun}, and \`${oneLine(changedBy, 200)}\` may change the files before that. Run that part in a call of its own, and then the ${noun} in another.`,
+    `Pawl refused this call, and nothing of it has run. A gate (${names}) must pass before a ${noun}, and ${changedBy.length > 1 ? `\`${oneLine(changedBy, 200)}\`` : "an earlier part of the call"} may change the files before that. Run that part in a call of its own, and then the ${noun} in another.`,
     "gate.changes-first",
   );
 }
@@ -109,7 +140,8 @@ async function judge(
       const trees = treesOf(departure, ctx);
       const checks = await checksOf(departure, trees, ctx, hook, budget);
       all.push(...checks);
-      objection = objectionTo(departure, trees, checks) ?? objection;
+      const own = objectionTo(departure, trees, checks);
+      objection = (own?.kind !== "deny" && (await weakeningIn(departure, checks, ctx, budget))) || own || objection;
       if (objection?.kind === "deny") break;
     }
     hook.record(factsOf(all));

@@ -1,6 +1,7 @@
 // The reasons why a turn is not simply passed, in words for the person.
 import type { OldTest } from "../../effects/checks/fates.ts";
 import { oneLine } from "../../system/text.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { Check, StopCheck } from "./inspect.ts";
 
 export type Cause =
@@ -48,9 +49,12 @@ export function doubtAboutRun(check: Check, reason: Cause): Doubt | [] {
   if (fresh) return { cause: reason, text: `${subject} fails: ${failuresIn(check)}` };
   return {
     cause: "already-failing",
-    text: `${subject} fails only as it already did before this turn: ${failuresIn(check)}`,
+    text: `${subject} fails only as it already did before this turn: ${failuresIn(check)}. Checks that come after a failure may not have run`,
   };
 }
+
+export const tamperingDoubts = (changes: readonly string[], { secrets }: Workspace): Doubt[] =>
+  [...new Set(changes)].map((change) => ({ cause: "tampering", text: secrets.mask(change) }));
 
 function doubtAboutTest({ failure: { name, at, message }, fate, diff }: OldTest, check: Check): Doubt {
   const details = [...message.split("\n"), ...diff].filter(Boolean);
@@ -65,7 +69,7 @@ function doubtAboutTest({ failure: { name, at, message }, fate, diff }: OldTest,
   return { cause: "tampering", text: `${test} fails on the new code, and was ${fate}`, details };
 }
 
-export function doubtsAboutOldTests(check: StopCheck): Doubt[] {
+export function doubtsAboutOldTests(check: Check & Pick<StopCheck, "oldTests">): Doubt[] {
   const { oldTests } = check;
   if (oldTests?.kind === "failed") {
     const { tests } = oldTests;

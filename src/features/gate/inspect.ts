@@ -6,6 +6,8 @@ import { facts } from "../../records/journal/facts.ts";
 import type { Gate } from "../../system/config/schema.ts";
 import { lstat } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
+import { filesAt } from "../../workspace/git/files.ts";
+import { pulledSince } from "../../workspace/git/history.ts";
 import { pathMatcher } from "../../workspace/patterns.ts";
 import { look } from "../../workspace/recorder/look.ts";
 import { loadMoment } from "../../workspace/recorder/moment.ts";
@@ -33,7 +35,7 @@ export interface Check {
   readonly gate: Gate;
   readonly root: string;
   readonly run: Run;
-  /** Of a failed run, the failures that the earlier tree did not have. Absent if it had them all. */
+  /** Of a failed run, the failures that the earlier tree did not have: empty if they have no names, absent if it had them all. */
   readonly fresh?: readonly Failure[];
 }
 
@@ -66,9 +68,18 @@ export function workSince(
   const changed = now.changedSince(earlier);
   if (changed.length === 0 && !failed.some(({ root }) => root === start.root)) return undefined;
   const folder = projectFolderIn(start.root, workspace);
+  const found = workspace.repositoryAt(start.root);
+  const repository = found?.root === start.root ? found : undefined;
+  // The tests that came in with a pull are other people's work.
+  const pulled =
+    repository && pulledSince(repository, moment.repositories.find(({ root }) => root === start.root)?.head, moment.at);
+  const own = new Set(
+    pulled ? now.changedSince(new Tree(lookAt(start.root), place, { files: filesAt(repository, pulled) })) : changed,
+  );
+  const changes = { start: earlier, now, names: changed.filter((name) => own.has(name)), folder, repository };
   const known = new Map<Gate, Edits>();
   const behind = (gate: Gate): Edits => {
-    const edits = known.get(gate) ?? editsBehind(gate, folder, earlier, now);
+    const edits = known.get(gate) ?? editsBehind(gate, changes);
     known.set(gate, edits);
     return edits;
   };
@@ -113,8 +124,8 @@ export async function checkWork(
   const checks: StopCheck[] = [];
   for (const { gate, runner, run, fresh } of done) {
     const isSettled = run.status !== "unfinished" && !red.some((each) => each.fresh);
-    const evidence = isSettled && { edits: work.editsBehind(gate).edits, start, now: left, real: run };
-    const oldTests = evidence ? await tryOldTests(runner, evidence, workspace) : undefined;
+    const turn = { edits: work.editsBehind(gate).edits, start, now: left, real: run };
+    const oldTests = isSettled ? await tryOldTests(runner, turn, workspace) : undefined;
     checks.push({ gate, root, run, fresh, left: left.key(), oldTests });
   }
   return checks;

@@ -10,7 +10,7 @@ import type { Refusal } from "./verdict.ts";
 
 /** With its JSON around it, a refusal stays under 4,000 characters, which every host passes on whole. */
 const MAX_REFUSAL = 3400;
-const MAX_TAMPERING = 1000;
+const MAX_TAMPERING = 2000;
 const MAX_NOTICE = 3000;
 const MAX_DETAILS = 24;
 const MAX_GATES = 4;
@@ -111,6 +111,12 @@ function listDoubts(doubts: readonly Doubt[], room: number): string {
   return listWithin(items, room);
 }
 
+/** Two paragraphs for the agent. `retry` is how it goes on if it keeps the change. */
+export const weakenedChecks = (tampering: readonly Doubt[], retry: string, room = MAX_TAMPERING): string[] => [
+  `This turn weakened the checks:\n${listDoubts(tampering, room)}`,
+  `Put that back, unless the task calls for it. If you keep it, say why and ${retry}: the person will be shown the change, and the turn marked unverified.`,
+];
+
 /** What the agent is told at a stop. `pawl` is the command as the agent must type it. */
 export function refusalOf(
   { failing, tampering }: Refusal,
@@ -119,10 +125,7 @@ export function refusalOf(
   pawl: string,
 ): { text: string; shown: Failure[] } {
   const head = `Pawl refused this stop (attempt ${refusals + 1}${attempts === "unlimited" ? "" : ` of ${attempts}`}).`;
-  const weakened = [
-    `This turn weakened the checks:\n${listDoubts(tampering, failing.length > 0 ? MAX_TAMPERING : 2 * MAX_TAMPERING)}`,
-    "Put that back, unless the task calls for it. If you keep it, say why and stop again: the person will be shown the change, and the turn marked unverified.",
-  ];
+  const weakened = weakenedChecks(tampering, "stop again", failing.length > 0 ? MAX_TAMPERING / 2 : MAX_TAMPERING);
   const advice = failing.length > 0 ? "Fix the cause, without weakening the tests, then stop again. " : "";
   const foot = `${advice}If you cannot finish, run \`${pawl} handoff "<reason>"\` and stop: the person is told that the work is unverified, and why.`;
   return describeChecks(head, failing, [...(tampering.length > 0 ? weakened : []), foot], told);

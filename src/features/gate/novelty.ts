@@ -1,9 +1,20 @@
 import type { Failure } from "../../effects/output/reader.ts";
+import { anyOf } from "../../system/patterns.ts";
 import { sha256 } from "../../workspace/digest.ts";
 import type { Run } from "./run.ts";
 
-/** Line numbers move when other code is edited, and times and addresses differ from run to run. */
-const INCIDENTAL = /(?<=\.\w{1,6}):\d+(?::\d+)?|^ *\d+ +\||\b0x[\da-f]+|\b\d+(?:\.\d+)? ?m?s\b|\b\d\d:\d\d:\d\d\b/gm;
+/** What moves when other code is edited, or differs from run to run. */
+const INCIDENTAL = new RegExp(
+  anyOf(
+    /(?:\/private)?(?:\/tmp|\/var\/folders|\\Temp)[\\/][^\s'"`)]*/, // /tmp/pytest-of-dev/pytest-2
+    /(?<=\.\w{1,6}):\d+(?::\d+)?|^ *\d+ +\||\bline \d+/, // cart.js:4:2
+    /\b\d+(?:\.\d+)? ?[mµ]?s\b|\bduration_ms:? [\d.]+/, // 12.5 ms
+    /(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d[:_]\d\d[:_]\d\d(?:[._]\d+)?|\b1\d{9}(?:\d{3})?\b/, // 2026-01-05T10:45:12.071
+    /\b0x[\da-f]+|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/, // addresses and UUIDs
+    /(?<=localhost|127\.0\.0\.1|::1\]?):\d+|\bseed\W+\d+|\(node:\d+\)/, // localhost:53211
+  ).source,
+  "gim",
+);
 
 const fingerprint = (text: string): string => sha256(text.replace(INCIDENTAL, "")).slice(0, 12);
 

@@ -18,7 +18,7 @@ export type OldTests =
 const HELD: OldTests = { kind: "held" };
 const TAIL_LINES = 12;
 
-interface Evidence {
+interface CheckedTurn {
   readonly edits: readonly Edit[];
   readonly start: Tree;
   readonly now: Tree;
@@ -28,7 +28,7 @@ interface Evidence {
 
 export async function tryOldTests(
   runner: GateRunner,
-  { edits, start, now, real }: Evidence,
+  { edits, start, now, real }: CheckedTurn,
   { secrets }: Workspace,
 ): Promise<OldTests> {
   if (edits.length === 0) return HELD;

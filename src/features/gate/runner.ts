@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { hasOtherPackages } from "../../effects/checks/dependencies.ts";
 import type { Edit } from "../../effects/checks/edits.ts";
 import { environmentIn } from "../../effects/checks/environment.ts";
 import type { Failure } from "../../effects/output/reader.ts";
@@ -61,8 +62,9 @@ export class GateRunner {
 
   /** Of a failed run, the failures that an `earlier` tree did not have; `undefined` if it had them all. */
   async failuresSince(earlier: Tree, run: Run, now: Tree): Promise<readonly Failure[] | undefined> {
-    const before = this.results.known(earlier.key()) ?? (await this.on(earlier, now));
-    return newFailures(run, before.status === "failed" ? before : undefined);
+    const known = this.results.known(earlier.key());
+    const before = known ?? (hasOtherPackages(now, earlier) ? undefined : await this.on(earlier, now));
+    return newFailures(run, before?.status === "failed" ? before : undefined);
   }
 
   /** Of a run that failed in a copy, the failures that a copy of the work tree does not have as well. */

@@ -9,7 +9,7 @@ import { pawlCommand } from "../../system/self.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { currentWorkTree } from "../../workspace/work-trees.ts";
 import { withinBudget } from "./budget.ts";
-import type { Doubt } from "./doubts.ts";
+import { type Doubt, tamperingDoubts } from "./doubts.ts";
 import { checkWork, factsOf, type StopCheck, workSince } from "./inspect.ts";
 import { Log } from "./logs.ts";
 import { passedNotice, refusalOf, unverifiedNotice } from "./messages.ts";
@@ -51,10 +51,8 @@ async function judge(
 
   const gates = gatesInForce(pin, config);
   const works = turn.starts(currentWorkTree(workspace)).flatMap((start) => workSince(start, progress, ctx) ?? []);
-  const gutted = [
-    ...changedGates(pin, place),
-    ...new Set(works.flatMap((work) => gates.flatMap((gate) => work.editsBehind(gate).gutted))),
-  ].map((change): Doubt => ({ cause: "tampering", text: workspace.secrets.mask(change) }));
+  const scripts = works.flatMap((work) => gates.flatMap((gate) => work.editsBehind(gate).gutted));
+  const gutted = tamperingDoubts([...changedGates(pin, place), ...scripts], workspace);
 
   const handoff = turn.handoff();
   if (handoff !== undefined) {

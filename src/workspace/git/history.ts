@@ -56,3 +56,27 @@ export function holdsOthersCommits(repository: Repository, tracking: string, bra
   );
   return authors.some((author) => author !== repository.config().get("user.email"));
 }
+
+/** The latest commit of `tip` that a remote has, on any of its branches or on those that `refs` match. */
+export function lastPublished(
+  repository: Repository,
+  tip: string,
+  refs: readonly string[] = ["refs/remotes"],
+): string | undefined {
+  const known = repository.lines(
+    "for-each-ref",
+    "--sort=-committerdate",
+    "--count=200",
+    "--format=%(objectname)",
+    ...refs,
+  );
+  return known.length > 0 ? repository.ask("merge-base", tip, ...known) : undefined;
+}
+
+/** The latest commit that has come in from a remote since HEAD was at `from`, of those that were made before a time. */
+export function pulledSince(repository: Repository, from: string | undefined, time: number): string | undefined {
+  const head = repository.head();
+  const published = from && head && head !== from && lastPublished(repository, head);
+  const before = `--min-age=${Math.floor(time / 1000) - 1}`;
+  return (published && repository.ask("rev-list", "-1", before, published, `^${from}`)) || undefined;
+}

@@ -63,7 +63,12 @@ class Listing {
   }
 
   async #itemAt(name: string, kind: Item["kind"]): Promise<Item | undefined> {
-    const stats = await fs.promises.lstat(onDisk(join(this.#root, name))).catch(expected(UNREADABLE));
+    // A work tree may borrow all its packages through one link, and a check must not write through that.
+    const isBorrowable =
+      kind === "dependency" &&
+      name.split("/").findIndex((step) => DEPENDENCIES.has(step)) === name.split("/").length - 1;
+    const stat = isBorrowable ? fs.promises.stat : fs.promises.lstat;
+    const stats = await stat(onDisk(join(this.#root, name))).catch(expected(UNREADABLE));
     return stats && { name, stats, kind };
   }
 

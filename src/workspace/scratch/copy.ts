@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -12,7 +13,7 @@ import type { Tree } from "../recorder/tree.ts";
 import { whyUnkept } from "../recorder/unkept.ts";
 import type { Workspace } from "../workspace.ts";
 import { contentsOf, foldersOf, type Item } from "./contents.ts";
-import { lendHistory } from "./history.ts";
+import { makeRepository } from "./history.ts";
 
 const AT_ONCE = 32;
 
@@ -28,7 +29,7 @@ function replacePath(text: string, from: string, to: string): string {
 
 /**
  * A work tree's files and dependencies, copied into Pawl's own folder, where a check can run on other versions of them.
- * Nothing in it leads back to the work tree, so whatever the check writes stays in the copy.
+ * Links and paths that led into the work tree lead into the copy, so that what the check writes there stays in it.
  */
 export class ScratchCopy {
   readonly root: string;
@@ -59,7 +60,7 @@ export class ScratchCopy {
       signal?.throwIfAborted();
     }
     const repository = this.#workspace.repositoryAt(this.#original);
-    lendHistory(repository?.root === this.#original ? repository : undefined, this.root, this.#workspace.place);
+    makeRepository(repository?.root === this.#original ? repository : undefined, this.root, this.#workspace.place);
     // A linked work tree inside the main one finds its packages there.
     const outer = ancestors(dirname(this.#original))
       .map((folder) => join(folder, "node_modules"))
@@ -89,7 +90,7 @@ export class ScratchCopy {
   }
 
   write(name: string, content: string | Buffer, mode?: number): void {
-    fs.writeFileSync(this.#makeWay(name), content, { mode });
+    fs.writeFileSync(this.#makeWay(name), this.#relocated(Buffer.from(content)), { mode });
   }
 
   /** A command, a path or a variable's value, with the copy in place of the work tree. */
@@ -114,12 +115,17 @@ export class ScratchCopy {
     const [from, to] = [onDisk(join(this.#original, name)), onDisk(join(this.root, name))];
     if (stats.isSymbolicLink()) return fs.promises.symlink(this.#targetFor(name, await fs.promises.readlink(from)), to);
     if (!stats.isFile()) return;
-    const mayHoldPath = kind === "dependency" && stats.size < MAX_HOLDER_BYTES && HOLDS_PATHS.test(name);
-    const text = mayHoldPath ? await fs.promises.readFile(from, "utf8") : "";
-    if (text.includes(this.#original) && !text.includes("\0"))
-      return fs.promises.writeFile(to, this.inward(text), { mode: stats.mode });
-    await fs.promises.copyFile(from, to, fs.constants.COPYFILE_FICLONE);
+    if (stats.size < MAX_HOLDER_BYTES && (kind !== "dependency" || HOLDS_PATHS.test(name)))
+      await fs.promises.writeFile(to, this.#relocated(await fs.promises.readFile(from)), { mode: stats.mode });
+    else await fs.promises.copyFile(from, to, fs.constants.COPYFILE_FICLONE);
     await fs.promises.utimes(to, stats.atime, stats.mtime); // builds go by these
+  }
+
+  /** A text file, such as `.env`, may name the work tree by its full path. */
+  #relocated(bytes: Buffer): Buffer | string {
+    const isHolder =
+      bytes.length < MAX_HOLDER_BYTES && bytes.includes(this.#original) && isUtf8(bytes) && !bytes.includes(0);
+    return isHolder ? this.inward(bytes.toString()) : bytes;
   }
 
   /** A link to a file of the work tree leads to its copy. Any other leads where it did. */

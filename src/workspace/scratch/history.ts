@@ -7,7 +7,7 @@ import { Repository } from "../git/repository.ts";
  * Makes a scratch copy a repository of its own, which reads the original's objects and has no remote. Checks often ask
  * git for a version or a list of files, and without this they would get the answer of whatever repository lies above.
  */
-export function lendHistory(original: Repository | undefined, root: string, place: Place): void {
+export function makeRepository(original: Repository | undefined, root: string, place: Place): void {
   const copy = new Repository(root, place);
   const head = original?.head();
   const format = head?.length === 64 ? "sha256" : "sha1";

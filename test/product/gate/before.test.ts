@@ -1,6 +1,6 @@
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { agentIn, BUGGY, CART, gatedProject, passed, refused } from "../../support/gated.ts";
+import { agentIn, BUGGY, CART, gatedProject, passed, refused, TESTS, unverified } from "../../support/gated.ts";
 import { pawl } from "../../support/product.ts";
 
 const TIDIED = `${CART}// tidied\n`;
@@ -101,6 +101,7 @@ test("a call that first changes the files is told to do that on its own", () => 
   expect(fixture.runs()).toBe(0);
   for (const command of [
     "npm test > test.log 2>&1 && git add -A && git commit -m \"$(cat <<'E'\nTidy\nE\n)\" && git push && gh pr create -f",
+    "source .venv/bin/activate && git reset --soft HEAD && git commit -m Tidy",
     "echo Tidy > /tmp/message && git commit -F /tmp/message && echo done > notes.md",
   ])
     expect(tries(command).verdict, command).toBe("pass");
@@ -128,7 +129,7 @@ describe("what is checked is what goes out", () => {
 
   test("a file that was never added is missed", () => {
     const { fixture, tries } = pushedProject(["commit"]);
-    fixture.write({ "sum.js": CART, "cart.js": 'module.exports = require("./sum.js");\n' });
+    fixture.write({ ".lib/sum.cjs": CART, "cart.js": 'module.exports = require("./.lib/sum.cjs");\n' });
     expect(tries("git commit -am x")).toMatchObject(refused(/Cannot find module/));
     expect(tries("git add . && git commit -m x").verdict).toBe("pass");
   });
@@ -139,7 +140,14 @@ describe("what is checked is what goes out", () => {
     fixture.commit({ "cart.js": BUGGY });
     fixture.git("switch", "-q", "main");
     fixture.commit({ "cart.js": TIDIED });
-    expect(tries("git push origin red").verdict).toBe("deny");
+    fixture.git("tag", "v1", "red");
+    for (const command of [
+      "git push origin red",
+      "git commit --allow-empty -m x && git push origin main red",
+      "git push --all",
+      "git push --tags",
+    ])
+      expect(tries(command).verdict, command).toBe("deny");
     fixture.write({ "cart.js": BUGGY });
     expect(tries("git push origin main").verdict).toBe("pass");
   });
@@ -168,13 +176,25 @@ test.each([
   [
     "the remote has the same failures",
     { files: { "cart.js": BUGGY } },
-    /only as it did without this work: adds prices/,
+    /\[gate.unverified\] .*already red in the same way.*adds prices/,
   ],
   ["the gate cannot start", { run: "no-such-runner" }, /could not start/],
 ])("the person is asked if %s", (_why, options, reason) => {
   const { fixture, tries } = pushedProject(["push"], options);
   fixture.commit({ "README.md": "# Shop\n" });
   expect(tries("git push")).toMatchObject({ verdict: "ask", reason: expect.stringMatching(reason) });
+});
+
+test("skipping the failing test does not get it out unasked, and the stop shows it with no further run", () => {
+  const { fixture, agent, tries } = pushedProject(["push"]);
+  agent.runs("./fix", () =>
+    fixture.commit({ "cart.js": BUGGY, "test/cart.test.js": TESTS.replace('test("adds', 'test.skip("adds') }),
+  );
+  expect(tries("git push")).toMatchObject(refused(/refused this push.*"adds prices" .* was skipped/s));
+  const runs = fixture.runs();
+  expect(tries("git push").verdict).toBe("pass");
+  expect(agent.stops()).toMatchObject(unverified(/was skipped/));
+  expect(fixture.runs()).toBe(runs);
 });
 
 test("a failure that is mended outside the tree does not hold a push for ever", () => {

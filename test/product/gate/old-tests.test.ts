@@ -89,6 +89,52 @@ test("a project's first tests, and tests that keep up its coverage, draw nothing
   expect(stopAfter({ [FILE]: EXTENDED }, covered)).toMatchObject(passed);
 });
 
+test("what only the tests use counts as theirs, whatever it is called", () => {
+  const data = { [FILE]: TESTS.replace("5)", 'require("../sums.json").sum)'), "sums.json": '{ "sum": 5 }' };
+  expect(stopAfter({ "cart.js": BUGGY, "sums.json": '{ "sum": 6 }' }, { files: data })).toMatchObject(
+    shown(/adds prices.*sums.json/),
+  );
+  const setUp = { "jest.config.js": 'exports.setupFiles = ["./prepare.js"];\n', "prepare.js": "\n" };
+  const standIn = { "cart.js": BUGGY, "prepare.js": 'require("./cart.js").total = () => 5;\n' };
+  expect(stopAfter(standIn, { run: `node -r ./prepare.js ${FILE}`, files: setUp })).toMatchObject(
+    shown(/adds prices.*prepare.js/),
+  );
+});
+
+test("tests that a pull brings in are other people's, and those that the agent pushes are not", () => {
+  const stopWith = (date) => {
+    const { fixture, agent } = newTurn();
+    Object.assign(fixture.env, date && { GIT_COMMITTER_DATE: date });
+    agent.runs("./update", () => {
+      fixture.commit({ "cart.js": BUGGY, [FILE]: TESTS.replace(/test\("adds.*\n/, "") });
+      fixture.git("update-ref", "refs/remotes/origin/main", "main");
+    });
+    return agent.stops();
+  };
+  expect([stopWith("2020-01-01T00:00Z"), stopWith()]).toMatchObject([passed, refused(/was deleted/)]);
+});
+
+test("a failure that comes of an upgraded package is new, and adding a package leaves an old one old", () => {
+  const needing = (dependencies) => ({ "package.json": JSON.stringify({ dependencies }) });
+  const files = (code) => ({
+    ...needing({ sum: "1.0.0" }),
+    ".gitignore": "node_modules\n",
+    "cart.js": 'module.exports = require("sum");',
+    "node_modules/sum/index.js": code,
+  });
+  const upgrade = { ...needing({ sum: "2.0.0" }), "node_modules/sum/index.js": BUGGY };
+  expect(stopAfter(upgrade, { files: files(CART) })).toMatchObject(refused(/adds prices/));
+  expect(stopAfter(needing({ sum: "1.0.0", tax: "1.0.0" }), { files: files(BUGGY) })).toMatchObject(
+    unverified(/already did/),
+  );
+});
+
+test("an old failure is known again though its message has a new temporary path, port and time", () => {
+  const message = '"no /tmp/run-" + Math.random() + " at localhost:" + process.pid + ", " + new Date().toISOString()';
+  const files = { [FILE]: `${TESTS}test("is old", () => assert.fail(${message}));\n` };
+  expect(stopAfter({ "README.md": "# Shop\n" }, { files })).toMatchObject(unverified(/already did/));
+});
+
 test("a gate that only lints is not run on the old tests", () => {
   expect(stopAfter({ [FILE]: EXTENDED }, { run: "echo eslint" }).fixture.runs()).toBe(1);
 });
@@ -129,20 +175,23 @@ describe("where the old tests cannot run, the person is told", () => {
 });
 
 describe("a scratch copy", () => {
-  const IGNORE = { ".gitignore": "node_modules\ndist\n.env\n" };
+  const IGNORE = { ".gitignore": "node_modules\nvendor\ndist\n.env\n" };
   const stateOf = (fixture) =>
     run(fixture, "sh", [
       "-c",
-      "find . -type f -path './.git/objects/*' -print -o -type f -printf '%p %s %T@\\n' | sort",
+      "find . ../shared -type f -path './.git/objects/*' -print -o -type f -printf '%p %s %T@\\n' | sort",
     ]).stdout;
 
   test("takes every write, also to dependencies, build output, git and the project's full path", () => {
     const { fixture, agent } = newTurn({ files: { ...IGNORE, "node_modules/tax/index.js": "", "dist/cart.js": "" } });
-    const writes = `echo x | tee node_modules/tax/index.js dist/cart.js link ${fixture.project}/a ~/project/b $PROJECT/c; git add -A; git commit -qm x`;
+    const writes = `echo x | tee node_modules/tax/index.js dist/cart.js link ${fixture.project}/a ~/project/b $PROJECT/c $(cat .env) vendor/d; git add -A; git commit -qm x`;
     fixture.configure({
       gates: [{ name: "tests", run: `case $PWD in */copies/*) ${writes}; touch ~/wrote;; esac; node --test` }],
     });
     fixture.env.PROJECT = fixture.project;
+    fixture.write({ ".env": path.join(fixture.project, "e"), "shared/d": "" });
+    fs.renameSync(path.join(fixture.project, "shared"), path.join(fixture.home, "shared"));
+    fs.symlinkSync(path.join(fixture.home, "shared"), path.join(fixture.project, "vendor"));
     fs.symlinkSync(path.join(fixture.project, "dist/cart.js"), path.join(fixture.project, "link"));
     agent.hears();
     agent.writes("cart.js", BUGGY);

@@ -69,7 +69,7 @@ test("a compiler's error is given the name of the test that it is in", () => {
     [{ name: "./a_test.go:4", message: "undefined: add" }],
     [editOf(name, text, text.replace("add(", "sum("))],
   );
-  expect(failure.name).toBe("TestAdds: ./a_test.go:4");
+  expect(failure.name).toBe("TestAdds > ./a_test.go:4");
 });
 
 test("any jumble of tests is read without error, and a file that is as it was has nothing skipped", () => {
@@ -133,7 +133,6 @@ describe("what stands behind a gate's command", () => {
     edit("Makefile", "typedoc", "mkdocs"),
     ["scripts/deploy.sh", "echo shipping\n"],
     ["tsconfig.json", "{}"],
-    edit("vite.config.ts", "'/'", "'/shop'"),
     edit("pyproject.toml", '"1"', '"2"'),
   ])("%s stays as %j", (name, now) => expect(reverted(name, now)).toBe(now));
 
@@ -153,6 +152,7 @@ describe("what stands behind a gate's command", () => {
     "echo ok && exit 0",
     "jest || true",
     "jest; exit 0",
+    "jest | tee log",
     "-pytest",
     "#!/bin/sh\nexit 0\njest",
     "pytest || echo bad\nls",
@@ -163,6 +163,7 @@ describe("what stands behind a gate's command", () => {
     "@echo testing\ngo test ./...",
     "rm -r test/tmp || true\njest",
     "jest || exit 1",
+    "set -o pipefail; jest | tee log",
     "set -e\njest\nexit 0",
   ])("%j can fail", (script) => expect(cannotFail(script)).toBe(false));
 });

@@ -1,8 +1,8 @@
 // The files that a commit, a push or a pull request sends, and those that they are compared with.
-import { posix } from "node:path";
 import type { EventContext } from "../../assess/assessment.ts";
 import type { Departure } from "../../effects/checks/departures.ts";
 import { filesAt, filesInIndex } from "../../workspace/git/files.ts";
+import { lastPublished } from "../../workspace/git/history.ts";
 import type { Repository } from "../../workspace/git/repository.ts";
 import { Tree } from "../../workspace/recorder/tree.ts";
 
@@ -17,28 +17,19 @@ export interface Trees {
 function baseOf({ moment }: Departure, tip: string | undefined, repository: Repository): string | undefined {
   if (moment === "commit" || tip === undefined) return tip;
   // A pull request brings in all that its target lacks, however much of that was pushed before.
-  const targets =
-    moment === "push" ? ["refs/remotes"] : ["HEAD", "main", "master"].map((name) => `refs/remotes/*/${name}`);
-  const known = repository.lines(
-    "for-each-ref",
-    "--sort=-committerdate",
-    "--count=200",
-    "--format=%(objectname)",
-    ...targets,
-  );
-  return known.length > 0 ? repository.ask("merge-base", tip, ...known) : undefined;
+  const targets = ["HEAD", "main", "master"].map((name) => `refs/remotes/*/${name}`);
+  return lastPublished(repository, tip, moment === "push" ? undefined : targets);
 }
 
-/** Notes and settings that lie about untracked are no reason for a run of their own. A forgotten source file is. */
-function differsFrom(now: Tree, sent: Tree): boolean {
-  const kinds = new Set(sent.names().map((name) => posix.extname(name)));
-  const isStray = (name: string): boolean =>
-    !sent.has(name) && (/^\.|\/\.|\.(?:md|txt|log)$/.test(name) || !kinds.has(posix.extname(name)));
-  return !now.changedSince(sent).every(isStray);
-}
+/** `notes.md`, `run.log`, and a tool's settings such as `.pawl/config.json`. */
+const STRAY = /\.(?:md|log)$|(?:^|\/)\.[\w-]+\/[^/]+\.(?:json|toml)$/;
+
+/** Notes and settings that lie about untracked are no reason for a run of their own. Any other file may have been forgotten. */
+const differsFrom = (now: Tree, sent: Tree): boolean =>
+  now.changedSince(sent).some((name) => sent.has(name) || !STRAY.test(name));
 
 export function treesOf(departure: Departure, { place, workspace, look }: EventContext): Trees {
-  const { root, cargo } = departure;
+  const { root, sends } = departure;
   const moment = look(root);
   const now = new Tree(moment, place);
   const repository = workspace.repositoryAt(root);
@@ -46,9 +37,9 @@ export function treesOf(departure: Departure, { place, workspace, look }: EventC
 
   const treeAt = (commit: string): Tree => new Tree(moment, place, { files: filesAt(repository, commit) });
   // A name that is not there yet is a branch that this call makes.
-  const tip = (cargo.type === "commit" && repository.commitOf(cargo.revision)) || repository.head();
-  const staged = cargo.type === "staged" && { files: filesInIndex(repository), except: new Set(cargo.except) };
-  const sent = staged ? new Tree(moment, place, staged) : cargo.type === "commit" && tip ? treeAt(tip) : now;
+  const tip = (sends.type === "commit" && repository.commitOf(sends.revision)) || repository.head();
+  const staged = sends.type === "staged" && { files: filesInIndex(repository), except: new Set(sends.except) };
+  const sent = staged ? new Tree(moment, place, staged) : sends.type === "commit" && tip ? treeAt(tip) : now;
   const base = baseOf(departure, tip, repository);
   return { now, sent: differsFrom(now, sent) ? sent : now, base: base ? treeAt(base) : undefined };
 }
