@@ -10,7 +10,7 @@ import { oneLine } from "../../system/text.ts";
 import { projectFolderIn } from "../../workspace/work-trees.ts";
 import { type Budget, withinBudget } from "./budget.ts";
 import { type Doubt, doubtsAboutOldTests, failuresIn, tamperingDoubts } from "./doubts.ts";
-import { type Check, coversAny, factsOf, workSince } from "./inspect.ts";
+import { type Check, factsOf } from "./inspect.ts";
 import { describeChecks, weakenedChecks } from "./messages.ts";
 import { tryOldTests } from "./old-tests.ts";
 import { type Trees, treesOf } from "./outgoing.ts";
@@ -18,6 +18,7 @@ import type { Run } from "./run.ts";
 import { GateRunner } from "./runner.ts";
 import { UncheckedWork } from "./unchecked-work.ts";
 import type { GatedDeparture } from "./waiting.ts";
+import { coversAny, workSince } from "./work.ts";
 
 const ONLY_WORK_TREE =
   "Pawl: a gate does not run in a scratch copy, so it checked the work tree, which has changes that this call leaves out.";

@@ -42,9 +42,12 @@ export async function tryOldTests(
   const { own, control } = await runner.failuresBeyondCopy(run, now);
   if (!own) return { kind: "not-run", why: "fails there with the new tests too", log: control.log || log };
   const unnamed = { name: "", message: tail.split("\n").slice(-TAIL_LINES).join("\n") || `It ${ending}.` };
-  const shown = edits.map((edit) =>
-    secrets.isSecretFile(join(now.root, edit.name)) ? { ...edit, before: "", now: "" } : edit,
-  );
-  const masked = shown.map((edit) => ({ ...edit, before: secrets.mask(edit.before), now: secrets.mask(edit.now) }));
+  const showable = (name: string, text: string): string =>
+    secrets.isSecretFile(join(now.root, name)) || text.includes("\0") ? "" : secrets.mask(text);
+  const masked = edits.map((edit) => ({
+    ...edit,
+    before: showable(edit.name, edit.before),
+    now: showable(edit.name, edit.now),
+  }));
   return { kind: "failed", tests: fatesOf(own.length > 0 ? own : [unnamed], masked) };
 }

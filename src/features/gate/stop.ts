@@ -10,12 +10,13 @@ import { count, oneLine } from "../../system/text.ts";
 import { currentWorkTree } from "../../workspace/work-trees.ts";
 import { withinBudget } from "./budget.ts";
 import { type Doubt, tamperingDoubts } from "./doubts.ts";
-import { checkWork, factsOf, type StopCheck, workSince } from "./inspect.ts";
+import { checkWork, factsOf, type StopCheck } from "./inspect.ts";
 import { Log } from "./logs.ts";
 import { passedNotice, refusalOf, unverifiedNotice } from "./messages.ts";
 import { changedGates, gatesInForce, pinGates, readPin } from "./pin.ts";
 import { UncheckedWork } from "./unchecked-work.ts";
 import { afterRefusal, verdictOn } from "./verdict.ts";
+import { workSince } from "./work.ts";
 
 /** Some hosts end the turn after this many refusals in a row, whatever a hook says, and tell it nothing. */
 const USUAL_HOST_LIMIT = 8;
