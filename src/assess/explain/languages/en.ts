@@ -1,5 +1,6 @@
 import type { Operation, Outward, Thing } from "../../../effects/effect.ts";
 import { type Asker, namedIn, type Touch, type TouchOf, type Undo } from "../../../protocol/explanation.ts";
+import { page } from "./en-page.ts";
 
 type Phrases = { readonly [K in Touch["kind"]]: (touch: TouchOf<K>) => string };
 
@@ -191,127 +192,7 @@ export const en = {
       "Pawl's inbox is at that address until you press Ctrl-C. Whoever has it can approve calls, so show it to no agent.",
     noBrowser: "No browser could be opened. Open the address yourself.",
   },
-  page: {
-    views: { inbox: "Inbox", activity: "Activity", memory: "Memory", chart: "Verdicts" },
-    notes: {
-      activity: "What each agent did, and what Pawl made of it.",
-      memory: "What your agents are told at the start of a session.",
-      chart: "How often Pawl stepped in, and under which rule.",
-    },
-    waiting: (requests: number, notices: number) =>
-      `${requests ? many(requests, "request") : "No requests"} waiting${notices ? `, and ${many(notices, "notice")}` : ""}.`,
-    inInbox: (n: number) => `${many(n, "item")} in the inbox`,
-    empty: {
-      inbox: {
-        title: "All clear",
-        note: "When an agent needs your permission, its request appears here with what it would touch.",
-      },
-      activity: {
-        title: "No activity yet",
-        note: "Run `pawl init`, then start an agent. Its prompts and calls appear here.",
-      },
-      memory: {
-        title: "Nothing is remembered yet",
-        note: "Tell an agent to remember something, or run `pawl memory add`.",
-      },
-      chart: { title: "Nothing was stopped", note: "Pawl neither asked about a call nor denied one in this time." },
-      search: { title: "Nothing matches", note: "Try other words, or another filter." },
-      lost: {
-        title: "The inbox has stopped",
-        note: "Your agents are asking in their own terminals. Run `pawl inbox` and open its new address.",
-      },
-      refused: { title: "This page has no key", note: "Open the whole address that `pawl inbox` printed." },
-    },
-    approve: "Approve",
-    deny: "Deny",
-    dismiss: "Dismiss",
-    message: "If not, tell the agent why (optional)",
-    approveWith: (keys: string) => `Nothing was approved. To approve, press ${keys}.`,
-    readFirst: "Read this first, then press again.",
-    cancel: "Cancel",
-    close: "Close",
-    failed: (cause: string) => `That did not work: ${cause}`,
-    now: "just now",
-    expires: (when: string) => `Expires ${when}.`,
-    lines: (n: number) => many(n, "line"),
-    subagent: "subagent",
-    language: "Language",
-    themes: { light: "Switch to light", dark: "Switch to dark" },
-    notify: "Turn on notifications",
-    shortcuts: {
-      title: "Keyboard shortcuts",
-      move: "Select the next or previous card",
-      approve: "Approve the selected card",
-      deny: "Deny it: add a message if you like, then Enter",
-      dismiss: "Dismiss a notice",
-      views: "Go to a view",
-      help: "Show this list",
-    },
-    agents: "Agents",
-    allAgents: "All agents",
-    states: { waiting: "Waiting", working: "Working", idle: "Idle", ended: "Ended" },
-    show: "Show",
-    filters: { all: "All", prompts: "Prompts", stopped: "Stopped", gates: "Gates", undoable: "Undoable" },
-    search: "Search",
-    rows: {
-      prompt: "You",
-      call: "Call",
-      stop: "End of turn",
-      start: "Session started",
-      end: "Session ended",
-      compaction: "Conversation compacted",
-      settings: "Settings changed",
-      answer: "Permission request",
-      note: "Pawl",
-    },
-    gates: { passed: "gates passed", refused: "sent back by a gate", unverified: "unverified" },
-    answers: { approve: "you approved", deny: "you denied" },
-    toolFailed: "failed",
-    range: (from: number, to: number, total: number) =>
-      `${from.toLocaleString("en")}–${to.toLocaleString("en")} of ${total.toLocaleString("en")}`,
-    newer: "Newer",
-    older: "Older",
-    undo: {
-      button: "Undo",
-      toHere: "Back to here",
-      title: "Restore the files as they were before this?",
-      confirm: "Restore",
-      actions: {
-        restore: "bring back",
-        overwrite: "overwrite",
-        remove: "remove",
-        merge: "merge",
-        leave: "leave as it is",
-      },
-      note: "What is there now is copied first, so `pawl undo` takes this back.",
-      nothing: "Everything in this snapshot is already as it was.",
-      changed: "The files changed while you were looking. Check the list again.",
-      done: "Restored.",
-    },
-    memory: {
-      everywhere: "All projects",
-      kinds: {
-        preference: "preference",
-        decision: "decision",
-        worked: "what worked",
-        mistake: "mistake",
-        note: "note",
-      },
-      speakers: { person: "You", agent: "The agent" },
-      forget: "Forget",
-      question: "Forget this for good?",
-      warning: "It is erased from disk, and is not learned again.",
-      forgotten: "Forgotten.",
-    },
-    chart: {
-      title: "Asks and denials by rule",
-      period: "Period",
-      days: (n: number): string => (n === 1 ? "24 hours" : `${n} days`),
-      totals: { pass: "Passed", ask: "Asked", deny: "Denied" },
-      rule: "Rule",
-      others: "other rules",
-    },
-  },
+  page,
 };
 
 export type Language = typeof en;

@@ -1,4 +1,4 @@
-// To add a language, translate en.ts into a file beside it and list it here and in `Translations`.
+// To add a language, translate the files that begin with `en`, and list it here and in `Translations`.
 import { en, type Language } from "./en.ts";
 import { zh } from "./zh.ts";
 
