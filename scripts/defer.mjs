@@ -7,6 +7,7 @@ import { build } from "esbuild";
 /** Modules in `src/` that run when one of their functions is first called. Their other exports must be plain data. */
 const DEFERRED = [
   "assess/allowing.ts",
+  "assess/approving/approval.ts",
   "assess/leaks.ts",
   "assess/company/kills.ts",
   "assess/company/stashes.ts",

@@ -30,12 +30,15 @@ export const warn = (text: string): void => void process.stderr.write(`pawl: ${t
 export const printJson = (value: unknown): void => print(JSON.stringify(value, null, 2));
 
 /** Asks before a change, unless `--yes` has answered. With no terminal there is nobody to ask, which is an error. */
-export async function confirm(question: string, { yes }: { yes?: boolean }): Promise<boolean> {
+export async function confirm(
+  question: string,
+  { yes, startsAsYes = true }: { yes?: boolean; startsAsYes?: boolean },
+): Promise<boolean> {
   if (yes) return true;
   if (!process.stdin.isTTY)
     throw new UserError("Nothing was changed: there is no terminal to ask in. Add --yes to agree.");
   const prompts = await import("@clack/prompts");
-  return (await prompts.confirm({ message: question })) === true;
+  return (await prompts.confirm({ message: question, initialValue: startsAsYes })) === true;
 }
 
 /** As `confirm`, but a no ends the command. */

@@ -17,6 +17,7 @@ import type { Place } from "../system/place.ts";
 import { pawlCommand } from "../system/self.ts";
 import { nearest, oneLine, visible } from "../system/text.ts";
 import { gitFor, type PinnedGit } from "../workspace/git/program.ts";
+import { offerAutoApprove } from "./auto-approve.ts";
 import { confirm, currentPlace, print, type Register, requireConsent, UserError } from "./command.ts";
 import { errorsIn, printFindings } from "./doctor.ts";
 import { offerGates } from "./gate.ts";
@@ -118,6 +119,7 @@ async function install(options: Options): Promise<void> {
   print(
     `\nDone. Restart any agent that is running. \`${pawl} doctor\` checks again, and \`${pawl} uninstall\` takes it back.`,
   );
+  if (installers.some(({ host }) => host.services?.dialog)) await offerAutoApprove(place, options);
   await offerGates(place, options);
   await offerImport(place, options);
 }

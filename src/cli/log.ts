@@ -43,6 +43,7 @@ const POINT_NAMES: Readonly<Partial<Record<JournalRecord["point"], string>>> = {
 const REMARKS: Partial<Record<keyof KnownFacts, string>> = {
   wouldHave: "watch-only, would",
   ask: "to allow it from now on: pawl allow",
+  approved: "approved under",
   banned: "banned:",
   lifted: "lifted:",
   loop: "loop:",

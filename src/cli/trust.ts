@@ -7,8 +7,8 @@ import { currentTypeScript } from "../features/user-hooks/typescript/modules.ts"
 import { layersIn } from "../features/user-hooks/uses.ts";
 import { recordNote } from "../records/journal/write.ts";
 import { registerEventsInUse } from "../runtime/install/settings.ts";
-import { describeMistake, readConfigFile } from "../system/config/load.ts";
-import { type Pinned, PROJECT_FILES, pinFiles, pinnedFiles } from "../system/config/trust.ts";
+import { describeMistake, loadUserConfig, readConfigFile } from "../system/config/load.ts";
+import { isTrusted, type Pinned, PROJECT_FILES, pinFiles, pinnedFiles } from "../system/config/trust.ts";
 import { displayPath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { visible } from "../system/text.ts";
@@ -57,20 +57,21 @@ async function trustProject(place: Place, options: { yes?: boolean }): Promise<v
   const project = visible(displayPath(place.project, place));
   const [before, after] = [pinnedFiles(place), await currentFiles(place)];
   const changed = Object.keys({ ...after, ...before }).filter((name) => before[name] !== after[name]);
-  if (changed.length === 0) {
-    return print(
-      Object.keys(after).length > 0
-        ? `${project} is already trusted as it is.`
-        : `${project} has no .pawl/config.json and no hooks, so there is nothing to trust.`,
-    );
-  }
+  const approvesChecks = loadUserConfig(place, RULE_IDS).autoApprove.includes("checks");
+  if (changed.length === 0 && isTrusted(place)) return print(`${project} is already trusted as it is.`);
+  if (changed.length === 0 && !approvesChecks)
+    return print(`${project} has no .pawl/config.json and no hooks, so there is nothing to trust.`);
   for (const name of changed) showChange(name, before[name], after[name]);
+  if (approvesChecks)
+    print(
+      "With autoApprove, agents may then run this project's tests and builds unasked. Those run code that an agent wrote.",
+    );
   if (!(await confirm("Trust this? It can loosen rules and run commands as you.", options))) {
     throw new UserError("Nothing was trusted.");
   }
   pinFiles(place, after);
-  recordNote(place, `Trusted ${changed.join(" and ")}`);
-  print(`Trusted ${project}. A change to these files needs trusting again.`);
+  recordNote(place, `Trusted ${changed.join(" and ") || "the project"}`);
+  print(`Trusted ${project}.${changed.length > 0 ? " A change to these files needs trusting again." : ""}`);
 }
 
 export const trust: Register = (program) => {

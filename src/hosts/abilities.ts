@@ -3,6 +3,7 @@
 export const FEATURES = {
   guard: "Block a call",
   ask: "Ask in the host's dialog",
+  approve: "Answer a plainly safe prompt",
   failClosed: "Block when Pawl is broken",
   undo: "Undo and rewind",
   redaction: "Redact output",
@@ -28,3 +29,7 @@ export interface Abilities extends Readonly<Partial<Record<keyof typeof FEATURES
 }
 
 export const PARKED: Limit = { no: "The call is blocked, and parked for `pawl approve`" };
+
+export const NOT_APPROVED: Limit = {
+  no: "Pawl cannot be sure that its yes would leave the host's own rules and sandbox in force",
+};

@@ -11,6 +11,8 @@ import type { HostSettings, SettingsFormat } from "./host-settings.ts";
 export interface Dialog {
   /** Whether a reply's `summary` would be shown, and would displace nobody else's rewrite. */
   takesSummary(payload: Payload, place: Place): boolean;
+  /** Whether an `allow` would spare this call its dialog and nothing else: no rule, mode or sandbox of the host's. */
+  takesApproval(payload: Payload): boolean;
   /** Whether a subagent's dialog is sure to be on the screen while its permission request is held. */
   showsWhileHeld(session: AgentSession): boolean;
   /** Whether this is an edit that the host will ask about anyway. */

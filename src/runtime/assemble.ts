@@ -2,6 +2,7 @@ import type { AskAnswerer } from "../engine/answer.ts";
 import { createHooks } from "../engine/hooks.ts";
 import type { Hooks, Plugin } from "../engine/types.ts";
 import { approvals } from "../features/approvals/approvals.ts";
+import { autoApprove } from "../features/auto-approve/auto-approve.ts";
 import { spokenBans } from "../features/bans/bans.ts";
 import { explanations } from "../features/explain/explain.ts";
 import { formatOnEdit } from "../features/format/format.ts";
@@ -50,7 +51,7 @@ export async function assembleForHost(
   const paused = pausedUntil(ctx.place.state) !== undefined;
   const own = await ownHooksFor(ctx, event, request.views);
   const hooks = assemble(ctx, own && collect(own));
-  if (!paused) hooks.use(collect(explanations(ctx, event)));
+  if (!paused) hooks.use(collect(autoApprove(ctx, event))).use(collect(explanations(ctx, event)));
   const { plugin, answerer } = approvals(ctx, event, { paused }); // last, so that no deny follows it
   return { hooks: hooks.use(throughHostEvents(ctx, event, collect(plugin))), answerer };
 }

@@ -4,7 +4,7 @@ import { respelt } from "./zsh/respell.ts";
 
 // The only module that names the parser, so that replacing it is one file's work.
 export type * from "unbash";
-export { forEachChild };
+export { forEachChild, parse as parseAsBash };
 
 /** As much of a `Scope` as tells which shell it is. */
 interface Shell {

@@ -65,6 +65,11 @@ export const dialog: Dialog = {
     payload.permission_mode !== "bypassPermissions" &&
     payload.permission_mode !== "dontAsk" &&
     !hasRival(payload, place),
+  // Its deny and ask rules hold against an `allow`. In its other modes a call is not put to the person anyway.
+  takesApproval: ({ hook_event_name, permission_mode, tool_input }) =>
+    hook_event_name === "PreToolUse" &&
+    (permission_mode === "default" || permission_mode === "acceptEdits") &&
+    !fieldsOf(tool_input).dangerouslyDisableSandbox,
   // No payload says this. Claude Code notes it beside the subagent's transcript, in a format of its own.
   showsWhileHeld({ transcript = "", agent }) {
     const note = join(transcript.replace(/\.jsonl$/, ""), "subagents", `agent-${agent}.meta.json`);

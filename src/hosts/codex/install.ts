@@ -1,4 +1,4 @@
-import { PARKED } from "../abilities.ts";
+import { NOT_APPROVED, PARKED } from "../abilities.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { hookTable } from "../install/hook-table.ts";
 import { anyShellLine, installerFor, shellProbe, TIMEOUT } from "../install/setup.ts";
@@ -37,6 +37,7 @@ export const installer = installerFor({
   },
   abilities: {
     testedWith: "0.177.3",
+    approve: NOT_APPROVED,
     guard: { partly: "What is typed into a running shell (`write_stdin`) reaches no hook" },
     ask: PARKED,
     redaction: {

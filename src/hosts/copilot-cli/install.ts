@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
+import { NOT_APPROVED } from "../abilities.ts";
 import { configDirOf } from "../config-dir.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { type DoctorFinding, fault, type Launcher } from "../install/installer.ts";
@@ -54,6 +55,7 @@ export const installer = installerFor({
   refusalIn: (reply) => optionalText(fieldsOf(reply), "permissionDecisionReason"),
   abilities: {
     testedWith: "1.0.102",
+    approve: NOT_APPROVED,
     redaction: {
       partly: "Not the error of an MCP tool, nor the output that it fetches by itself when a background command ends",
     },

@@ -2,7 +2,7 @@ import { getNodeValue } from "jsonc-parser";
 import { oneLine } from "../../system/text.ts";
 import { canonical } from "../../system/values.ts";
 import { sha256 } from "../../workspace/digest.ts";
-import { PARKED } from "../abilities.ts";
+import { NOT_APPROVED, PARKED } from "../abilities.ts";
 import { fieldsIn, fieldsOf, optionalText } from "../fields.ts";
 import { hookTable } from "../install/hook-table.ts";
 import { type DoctorFinding, fault, warning } from "../install/installer.ts";
@@ -88,6 +88,7 @@ export const installer = installerFor({
     fieldsOf(reply).permission === "allow" ? undefined : optionalText(fieldsOf(reply), "agent_message"),
   abilities: {
     testedWith: undefined,
+    approve: NOT_APPROVED,
     guard: { partly: "A file that is open in the editor reaches the model with no call" },
     ask: PARKED,
     redaction: {

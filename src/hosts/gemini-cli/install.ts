@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { realPath } from "../../system/files.ts";
 import { homePath, isWithin } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
-import { PARKED } from "../abilities.ts";
+import { NOT_APPROVED, PARKED } from "../abilities.ts";
 import { configDirOf } from "../config-dir.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { hookTable } from "../install/hook-table.ts";
@@ -79,6 +79,7 @@ export const installer = installerFor({
   refusalIn: (reply) => (fieldsOf(reply).decision === "deny" ? optionalText(fieldsOf(reply), "reason") : undefined),
   abilities: {
     testedWith: "0.72.0",
+    approve: NOT_APPROVED,
     ask: PARKED,
     subagents: { no: "No event marks it, so its work is checked when the main agent stops" },
     compaction: { no: "No event tells of a real compaction" },

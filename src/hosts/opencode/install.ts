@@ -1,4 +1,4 @@
-import { PARKED } from "../abilities.ts";
+import { NOT_APPROVED, PARKED } from "../abilities.ts";
 import { fault } from "../install/installer.ts";
 import { pluginInstaller } from "../plugin/setup.ts";
 import { opencode } from "./index.ts";
@@ -29,6 +29,7 @@ export const installer = pluginInstaller({
       : [],
   abilities: {
     testedWith: "1.19.5",
+    approve: NOT_APPROVED,
     ask: PARKED,
     failClosed: { partly: "Not if the plugin's own file is damaged: OpenCode drops it, and only `pawl doctor` tells" },
     subagents: { no: "Its work is checked when the main agent stops" },

@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import { matchesWildcards } from "../../engine/wildcards.ts";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
+import { NOT_APPROVED } from "../abilities.ts";
 import { type DoctorFinding, fault } from "../install/installer.ts";
 import { settingsIn } from "../install/setup.ts";
 import { pluginInstaller } from "../plugin/setup.ts";
@@ -43,6 +44,7 @@ export const installer = pluginInstaller({
   obstacles: switches,
   abilities: {
     testedWith: "1.10.0",
+    approve: NOT_APPROVED,
     subagents: { no: "It has none of its own" },
     rewrite: { partly: "Not an edit of several places" },
   },

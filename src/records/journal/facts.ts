@@ -47,6 +47,8 @@ export interface KnownFacts {
     readonly ms: number;
     readonly log: string;
   }[];
+  /** Why Pawl approved a call by itself. */
+  readonly approved: string;
   /** The id of the request that a call was parked as. */
   readonly parked: string;
   /** The id of the request that the person's `answer` was to. */

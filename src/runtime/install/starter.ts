@@ -24,6 +24,9 @@ const STARTER = `// Pawl's config for all your projects. It needs none: every ke
     // "commands": [{ "program": "make", "args": ["deploy"], "verdict": "ask" }],
   },
 
+  // Calls that need no prompt in Claude Code. "checks" runs a trusted project's tests, and so code that an agent wrote:
+  // "autoApprove": ["reads", "edits", "checks"],
+
   // Checks that must pass before an agent may stop. These usually belong in a project's config:
   // "gates": [{ "name": "tests", "run": "npm test" }],
 }

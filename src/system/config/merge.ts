@@ -2,7 +2,7 @@ import { USER } from "./hook-types.ts";
 import { type Config, type ConfigFile, stricter } from "./schema.ts";
 import { mergeMemory, mergeModel } from "./services.ts";
 
-/** Lays a trusted file over the config so far. Lists add up, a gate replaces one of its name, and values override. */
+/** Lays a trusted file over the config so far. Lists add up, a gate replaces one of its name, and values and `autoApprove` override. */
 export function apply(config: Config, file: ConfigFile, origin = USER): Config {
   const { rules } = addRestrictions(config, file);
   const names = new Set(file.gates?.map(({ name }) => name));
@@ -15,6 +15,7 @@ export function apply(config: Config, file: ConfigFile, origin = USER): Config {
       verdicts: { ...rules.verdicts, ...file.rules?.verdicts },
       release: [...rules.release, ...(file.rules?.release ?? [])],
     },
+    autoApprove: file.autoApprove ?? config.autoApprove,
     gates: [...config.gates.filter(({ name }) => !names.has(name)), ...(file.gates ?? [])],
     gateAttempts: file.gateAttempts ?? config.gateAttempts,
     format: [...config.format, ...(file.format ?? [])],
@@ -42,12 +43,16 @@ export function applyProject(config: Config, file: ConfigFile, origin: string): 
   );
 }
 
+/** For a file that can limit what is approved, and cannot add to it. */
+export const approvedUnder = (file: ConfigFile, { autoApprove }: Config): Config["autoApprove"] =>
+  autoApprove.filter((kind) => file.autoApprove?.includes(kind) ?? true);
+
 /** Takes from an untrusted file only what makes the rules stricter. */
 export function tighten(config: Config, file: ConfigFile): Config {
   const { rules } = addRestrictions(config, file);
   const floors = { ...rules.floors };
   for (const [id, verdict] of Object.entries(file.rules?.verdicts ?? {})) floors[id] = stricter(verdict, floors[id]);
-  return { ...config, rules: { ...rules, floors } };
+  return { ...config, rules: { ...rules, floors }, autoApprove: approvedUnder(file, config) };
 }
 
 /** Whether any part of a file is ignored until the project is trusted. */

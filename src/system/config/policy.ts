@@ -1,5 +1,5 @@
 import { lstat } from "../files.ts";
-import { apply } from "./merge.ts";
+import { apply, approvedUnder } from "./merge.ts";
 import { type Config, type ConfigFile, DEFAULTS, stricter, type Verdict } from "./schema.ts";
 
 const FILES: Partial<Record<NodeJS.Platform, string>> = {
@@ -30,12 +30,13 @@ interface Enforced {
 
 /** Lays the policy over all other files. */
 export function enforce(wanted: Config, policy: ConfigFile): Enforced {
-  const merged = apply(wanted, policy, POLICY_FILE);
+  const merged = { ...apply(wanted, policy, POLICY_FILE), autoApprove: approvedUnder(policy, wanted) };
+  const overruled = merged.autoApprove.length < wanted.autoApprove.length ? ["autoApprove"] : [];
   const hasGates = Boolean(policy.gates?.length);
-  if (!policy.rules && !hasGates) return { config: merged, overruled: [] };
+  if (!policy.rules && !hasGates) return { config: merged, overruled };
 
   const watchOnly = policy.rules?.watchOnly ?? false;
-  const overruled = wanted.rules.watchOnly && !watchOnly ? ["rules.watchOnly"] : [];
+  if (wanted.rules.watchOnly && !watchOnly) overruled.push("rules.watchOnly");
   const rules = policy.rules && holdRules(wanted.rules, policy.rules, overruled);
   const gates = hasGates ? holdGates(merged, policy, overruled) : {};
   return { config: { ...merged, ...gates, rules: { ...merged.rules, ...rules, watchOnly } }, overruled };

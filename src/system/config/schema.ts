@@ -22,6 +22,8 @@ const rules = v.strictObject({
 
 export const GATE_MOMENTS = ["commit", "push", "pull-request"] as const;
 
+export const APPROVABLE = ["reads", "edits", "checks"] as const;
+
 const gate = v.strictObject({
   name: text,
   run: v.pipe(text, v.description("A shell command. Exit code 0 passes.")),
@@ -52,6 +54,10 @@ export const configFileSchema = v.strictObject({
     }),
   ),
   rules: v.optional(rules),
+  autoApprove: described(
+    v.array(v.picklist(APPROVABLE)),
+    "The plainly safe calls that need no prompt. None unless given.",
+  ),
   gates: described(v.array(gate), "Checks that must pass before an agent may stop."),
   gateAttempts: described(
     v.union([v.pipe(positive, v.integer("must be a whole number")), v.literal("unlimited")]),
@@ -84,6 +90,7 @@ export type ConfigFile = v.InferOutput<typeof configFileSchema>;
 export type Verdict = v.InferOutput<typeof verdict>;
 export type Gate = v.InferOutput<typeof gate>;
 export type GateMoment = (typeof GATE_MOMENTS)[number];
+export type Approvable = (typeof APPROVABLE)[number];
 export type Formatter = v.InferOutput<typeof formatter>;
 
 type Filled<K extends keyof ConfigFile> = Readonly<Required<NonNullable<ConfigFile[K]>>>;
@@ -98,6 +105,7 @@ export interface Config {
     /** The rules that the machine's policy relies on. Nobody can allow what they ask about. */
     readonly held: readonly string[];
   };
+  readonly autoApprove: readonly Approvable[];
   readonly gates: readonly Gate[];
   readonly gateAttempts: number | "unlimited";
   readonly format: readonly Formatter[];
@@ -127,6 +135,7 @@ export const DEFAULTS: Config = {
     files: [],
     tools: [],
   },
+  autoApprove: [],
   gates: [],
   gateAttempts: 5,
   format: [],

@@ -26,11 +26,16 @@ interface Trust {
 
 const fileOf = (state: string, project: string): string => join(state, "trust", `${fileNameFor(project)}.json`);
 
-export function pinnedFiles(place: Place): Pinned {
+function trustIn(place: Place): Trust | undefined {
   const project = mainWorkTree(place.project);
   const trust = readDocument<Trust>(fileOf(place.state, project), 1);
-  return trust?.project === project ? trust.files : {};
+  return trust?.project === project ? trust : undefined;
 }
+
+export const pinnedFiles = (place: Place): Pinned => trustIn(place)?.files ?? {};
+
+/** Whether the person has agreed to run this project's code, with `pawl trust` or by adding a gate. */
+export const isTrusted = (place: Place): boolean => trustIn(place) !== undefined;
 
 /** The pinned files of each trusted project that still exists. */
 export function everyPinned(state: string): Pinned[] {

@@ -128,8 +128,6 @@ const RULES = {
     echo x | cd <folder>; <rm> draft.md ¦ for f (<glob>) cp README.md $f`,
 };
 
-const alternatives = Object.fromEntries(Object.entries(RULES).map(([name, text]) => [name, text.split(/ ¦ |\n +/)]));
-
 const MANUALS = new Map(Object.entries(LISTED).map(([names, entry]) => [names.split(",")[0], entry]));
 
 function switchOf(program, pick) {
@@ -143,8 +141,10 @@ function switchOf(program, pick) {
   return isShortened ? name.slice(0, -2) : name;
 }
 
-/** An endless supply of different commands. One seed always gives the same. */
-export function* commandsFrom(seed) {
+/** An endless supply of different commands. One seed always gives the same. `rules` replace those of their names. */
+export function* commandsFrom(seed, rules = {}) {
+  const all = Object.entries({ ...RULES, ...rules });
+  const alternatives = Object.fromEntries(all.map(([name, text]) => [name, text.split(/ ¦ |\n +/)]));
   let state = seed;
   const pick = (items) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;

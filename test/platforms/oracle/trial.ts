@@ -18,8 +18,8 @@ const SANDBOX = [
 
 const ENV = { PATH: "/usr/bin:/bin", HOME: "/sandbox", LANG: "C.UTF-8", GIT_EDITOR: "true" };
 
-function inSandbox({ home, project }, argv) {
-  const mounts = ["--ro-bind", home, ENV.HOME, "--bind", project, `${ENV.HOME}/project`];
+export function inSandbox({ home, project }, argv, { homeIs = "--ro-bind" } = {}) {
+  const mounts = [homeIs, home, ENV.HOME, "--bind", project, `${ENV.HOME}/project`];
   const args = [...SANDBOX, ...mounts, "--chdir", `${ENV.HOME}/project`, ...argv];
   const result = spawnSync("bwrap", args, { env: ENV, input: "", encoding: "latin1", timeout: 10_000 });
   if (result.error?.code === "ENOENT" || result.stderr.startsWith("bwrap:")) throw result.error ?? Error(result.stderr);
