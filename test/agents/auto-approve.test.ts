@@ -63,10 +63,9 @@ function dayIn({ project }) {
   ]);
 }
 
-async function dialogsOfDay(autoApprove) {
+async function dialogsOfDay(autoApprove, terminal) {
   const fixture = trustedProject(autoApprove);
   const steps = [...dayIn(fixture), { text: "The day is over." }];
-  const terminal = [{ wait: "manual|for shortcuts", say: "Add tax and tips" }, { wait: "The day is over" }];
   const args = ["--settings", JSON.stringify({ hooks: person })];
   const { toolResults } = await runClaudeCode(fixture, { steps, terminal, mode: "default", args });
   expect(toolResults.map(({ isError }) => isError)).toEqual(Array(40).fill(false));
@@ -75,7 +74,9 @@ async function dialogsOfDay(autoApprove) {
 }
 
 test("in manual mode, a day of 40 ordinary calls opens a dialog only for each push", async () => {
-  const dialogs = await dialogsOfDay(["reads", "edits", "checks"]);
+  const stages = ["lib/tax/index", "Update.lib/tax", "lib/tip/index", "Update.lib/tip", "The day is over"];
+  const terminal = [{ wait: "manual|for shortcuts", say: "Add tax and tips" }, ...stages.map((wait) => ({ wait }))];
+  const dialogs = await dialogsOfDay(["reads", "edits", "checks"], terminal);
   expect(dialogs.map(({ command }) => command)).toEqual(["git push -u origin tax", "git push -u origin tip"]);
 });
 

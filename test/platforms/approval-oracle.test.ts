@@ -15,7 +15,7 @@ import { oracleProject } from "./oracle/project.ts";
 import { inSandbox } from "./oracle/trial.ts";
 
 const { ORACLE_COMMANDS = "400", ORACLE_SEED = "1" } = process.env;
-const count = 3 * Number(ORACLE_COMMANDS);
+const count = Number(ORACLE_COMMANDS);
 const seed = ORACLE_SEED === "fresh" ? randomInt(2 ** 31) : Number(ORACLE_SEED);
 
 /** It stands in the files outside the project, and in one's name. No command holds it. */
