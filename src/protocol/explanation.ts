@@ -1,4 +1,4 @@
-// The facts about one call, in no language. The inbox's page imports this and the renderer, so neither may use Node.
+// The facts about one call, for any language. The inbox's page imports this and the renderer, so neither may use Node.
 import type { Activity, Outward, Thing } from "../effects/effect.ts";
 
 /** One thing that a call would touch. Paths are as the person would write them, and a folder's ends in a slash. */
@@ -31,6 +31,11 @@ export type Touch =
   | { readonly kind: "contact"; readonly host: string }
   | { readonly kind: "disclose"; readonly secret: string; readonly to?: string }
   | { readonly kind: "bypass"; readonly how: string }
+  /**
+   * What a program, a task or a tool is for. It vouches for nothing, so it never takes the place of `unknown`, and `looks`
+   * only repeats what the effects say. It brings its own words, which keeps their tables out of the hook and the inbox.
+   */
+  | { readonly kind: "purpose"; readonly text: string; readonly translations: Translations; readonly looks: boolean }
   | { readonly kind: "unknown"; readonly programs: readonly string[] }
   | { readonly kind: "unreadable" };
 
@@ -118,6 +123,8 @@ export function weightOf(touch: Touch): Weight {
     case "unknown":
     case "unreadable":
       return "unknown";
+    case "purpose":
+      return touch.looks ? "look" : "change";
     case "read":
     case "contact":
     case "delete-absent":

@@ -44,7 +44,7 @@ test.each([
   ["curl -X POST https://api.example.com/orders", "Contacts api.example.com", "访问 api.example.com", "unknown"],
   ["npm install left-pad", "npm install left-pad", "软件包", "no"],
   ["npm run clean", "Deletes dist/", "删除 dist/", "needless"],
-  ["kill 4242", "Effects unknown", "影响未知", "unknown"],
+  ["kill 4242", "Other effects unknown", "影响未知", "unknown"],
   ['rm -rf "$(./pick)"', "unknown until it runs", "运行时才能确定", "unknown"],
   ["rm src/app.ts", "Deletes src/app.ts, which holds work that is in no commit", "其中有尚未提交的内容", "yes"],
   ["git commit --amend --no-edit", "Replaces the last commit on main", "改写 main 上的最近一次提交", "no"],
@@ -86,7 +86,7 @@ test.each([
   [edit("src/app.ts", "250", "500"), "+const backoffMs = 500;", "-const backoffMs = 250;", "yes"],
   [{ kind: "write", path: "new.md", content: "a\nb\n" }, "Creates new.md (+2 −0)", "新建 new.md", "needless"],
   [mcp("postgres__query", { sql: "DROP TABLE orders" }), "table: orders", "数据表：orders", "no"],
-  [mcp("crm__frobnicate", { id: 7 }), "Effects unknown", "影响未知", "unknown"],
+  [mcp("crm__frobnicate", { id: 7 }), "Other effects unknown", "影响未知", "unknown"],
 ])("%j", (what, english, chinese, undo) => {
   const explanation = explained(what);
   expect(inFull(explanation, en)).toContain(english);
@@ -126,7 +126,7 @@ test.each([
   ["git add -n .", "git commit -n -m Fix"],
   ["git clean -nd", "git clean -fd"],
 ])("%s only looks, unlike %s", (looking, changing) => {
-  expect(explained(looking)).toMatchObject({ touches: [], undo: "needless" });
+  expect(explained(looking)).toMatchObject({ touches: [{ kind: "purpose", looks: true }], undo: "needless" });
   expect(explained(changing).undo).not.toBe("needless");
 });
 

@@ -5,7 +5,8 @@ import type { ProposedCall } from "../proposed-call.ts";
 import type { Finding } from "../rule.ts";
 import { actionText, concernsOf, safeLine } from "./concerns.ts";
 import { diffsOf } from "./diffs.ts";
-import { touchesOf } from "./touches.ts";
+import { purposesOf } from "./purposes/purposes.ts";
+import { byWeight, touchesOf } from "./touches.ts";
 import { undoOf } from "./undoable.ts";
 
 const MAX_CALL = 20_000;
@@ -17,7 +18,12 @@ export function explain(call: ProposedCall, findings: readonly Finding[]): Expla
   const texts = call.actions().map((action) => actionText(action, call));
   const whole = texts.length > 0 && texts.every(Boolean) ? texts.join("\n") : JSON.stringify(tool.input ?? {}, null, 2);
   const text = workspace.secrets.mask(whole);
-  const touches = touchesOf(call);
+  const known = touchesOf(call);
+  const purposes = purposesOf(call);
+  // A dialog shows only the first few. A known change comes before a purpose, and a search before the files that it reads.
+  const touches = [...purposes.filter(({ looks }) => looks), ...known, ...purposes.filter(({ looks }) => !looks)].sort(
+    byWeight,
+  );
   const kept = gravest(touches, MAX_TOUCHES);
   return {
     tool: safeLine(call, tool.name, 120),
@@ -28,6 +34,6 @@ export function explain(call: ProposedCall, findings: readonly Finding[]): Expla
     touches: kept,
     ...(touches.length > kept.length && { more: touches.length - kept.length }),
     diffs: diffsOf(call),
-    undo: undoOf(call, touches),
+    undo: undoOf(call, known),
   };
 }

@@ -24,7 +24,7 @@ export const hostName = (id: string): string =>
 
 const isChange = (touch: Touch): boolean => weightOf(touch) === "loss" || weightOf(touch) === "change";
 
-/** One of a call's `touches`. Beside a known change, only the other effects are said to be unknown. */
+/** One of a call's `touches`. Beside a known change or purpose, only the other effects are said to be unknown. */
 export function sayTouch(touch: Touch, touches: readonly Touch[], { touch: phrases, labels }: Language): string {
   const phrase = (phrases[touch.kind] as (touch: Touch) => string)(touch);
   if (weightOf(touch) !== "unknown") return phrase;
@@ -52,7 +52,8 @@ function touchLines({ touches, more = 0, diffs }: Explanation, language: Languag
   });
   const left = touches.length + more - listed.length;
   if (left > 0) lines.push(`${lines.pop()}${language.labels.separator}${language.more(left)}`);
-  return (lines.length > 0 ? lines : [language.labels.nothing]).map((line) => `• ${line}`);
+  const onlyLooks = more === 0 && touches.every((touch) => touch.kind === "purpose" && touch.looks);
+  return [...lines, ...(onlyLooks ? [language.labels.nothing] : [])].map((line) => `• ${line}`);
 }
 
 const labelled = ({ labels }: Language, label: string, text: string | undefined): string[] =>

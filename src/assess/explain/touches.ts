@@ -16,9 +16,12 @@ const MAX_COUNTED = 5000;
 const MAX_NAMES = 3;
 const MAX_PROGRAMS = 6;
 /** Past this many paths, the rest of a call is only said to be too much to follow. */
-const MAX_EFFECTS = 2000;
-const IN_GIT = /[\\/]\.git(?:[\\/]|$)/;
+export const MAX_EFFECTS = 2000;
+export const IN_GIT = /[\\/]\.git(?:[\\/]|$)/;
 const ORDER: readonly Weight[] = ["loss", "change", "unknown", "look"];
+
+/** Touches of one weight keep their order. */
+export const byWeight = (a: Touch, b: Touch): number => ORDER.indexOf(weightOf(a)) - ORDER.indexOf(weightOf(b));
 
 function show(path: string, { place }: Caller, isFolder = lstat(path)?.isDirectory()): string {
   const name = path === place.cwd ? "." : displayPath(path, place);
@@ -184,7 +187,7 @@ export function touchesOf(call: ProposedCall): Touch[] {
   const safe = (text: string): string => oneLine(call.workspace.secrets.mask(text), 200);
   return [...distinct.values()]
     .filter((touch) => touch.kind !== "table" || !destroyed.has(touch.name))
-    .sort((a, b) => ORDER.indexOf(weightOf(a)) - ORDER.indexOf(weightOf(b)))
+    .sort(byWeight)
     .map(
       (touch) =>
         mapStrings(touch, (text, key) =>

@@ -82,16 +82,21 @@ export const wantsHelp = (args: Args): boolean =>
 export const isRehearsal = (args: Args, { dryRun = "" }: Pick<Cli, "dryRun">): boolean =>
   wantsHelp(args) || isOn(args, `--dry-run ${dryRun}`);
 
-export interface Row {
+export interface Row<T = Outcome> {
   readonly key: string;
   /** The one of its patterns that fits, without the options. */
   readonly words: readonly string[];
-  readonly outcome: Outcome;
+  readonly outcome: T;
   readonly match: Match;
 }
 
 /** The first row that fits. The word after one of the `switches` is never taken for an option's value. */
-export function findRow(call: Invocation, args: Args, verbs: Verbs, switches?: RegExp): Row | undefined {
+export function findRow<T>(
+  call: Pick<Invocation, "args">,
+  args: Args,
+  verbs: Readonly<Record<string, T>>,
+  switches?: RegExp,
+): Row<T> | undefined {
   const mayBeValue = (index: number): boolean => {
     const option = call.args[(args.positionOf(index) ?? 0) - 1] ?? "";
     return /^--?\w[^=]*$/.test(option) && !switches?.test(option);

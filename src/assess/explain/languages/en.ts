@@ -112,11 +112,12 @@ const touch: Phrases = {
   amend: ({ branch }) => `Replaces the last commit${on(branch)}`,
   branch: ({ name }) => `Creates the branch ${name} and switches to it`,
   operation: ({ operation, target }) => operations[operation] + (target && `: ${target}`),
-  git: ({ verb }) => `Changes the repository with git ${verb}`,
+  git: ({ verb }) => (verb === "fetch" ? "Fetches commits from a remote" : `Changes the repository with git ${verb}`),
   packages: ({ program, names }) => `Changes installed packages: ${[program, ...names].join(" ")}`,
   contact: ({ host }) => `Contacts ${host}`,
   disclose: ({ secret, to }) => (to ? `Sends the secret ${secret} to ${to}` : `Shows the model the secret ${secret}`),
   bypass: ({ how }) => `Gets around a safety check (${how})`,
+  purpose: ({ text }) => text,
   unknown: (it) => `Pawl cannot see all that ${namedIn(it).join(", ") || "this call"} will do`,
   unreadable: () => "part of the call is too complex to follow",
 };
