@@ -35,10 +35,24 @@ function findingsBehind({ findings, config }: Assessment, trace: readonly TraceE
 }
 
 /** Those findings, and whatever else is in the reason: that is what a gate or the person's own hooks said. */
-function concernsIn({ reason, rule }: Ask, groups: readonly (readonly Finding[])[], call: Assessment): Concern[] {
+function concernsIn(
+  { reason, rule }: Ask,
+  groups: readonly (readonly Finding[])[],
+  trace: readonly TraceEntry[],
+  call: Assessment,
+): Concern[] {
   const rest = groups.reduce((text, findings) => text.replace(reasonFor(findings, call), ""), reason).trim();
   const asker = (groups.flat().length === 0 && rule) || OWN_HOOK_RULE;
-  const own = rest ? [{ rule: asker, text: safeLine(call, rest, 600) }] : [];
+  const [question] = factsNamed({ trace: trace.filter(({ hook }) => hook === "gate") }, "question");
+  // The renderer adds the full stop.
+  const translations = question && {
+    zh: safeLine(
+      call,
+      rest.replace(question.en, () => question.zh),
+      600,
+    ).replace(/。$/, ""),
+  };
+  const own = rest ? [{ rule: asker, text: safeLine(call, rest, 600), translations }] : [];
   return [...concernsOf(groups.flat(), call), ...own];
 }
 
@@ -90,7 +104,7 @@ export async function onAsk(
   }
 
   const findings = findingsBehind(assessment, trace);
-  const explained = () => explanationFor(assessment, event.payload, concernsIn(held, findings, assessment));
+  const explained = () => explanationFor(assessment, event.payload, concernsIn(held, findings, trace, assessment));
   if (!session.attended) {
     const isOpen = ({ id }: Request): boolean => !store.answerTo(id);
     let request = earlier.find(isOpen);

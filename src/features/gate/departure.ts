@@ -1,15 +1,17 @@
 // Holds a commit, a push or a pull request until the gates that name it have passed.
+
 import type { EventContext } from "../../assess/assessment.ts";
 import { type Ask, ask, type Deny, deny } from "../../engine/decisions.ts";
-import { messageOf } from "../../engine/errors.ts";
 import type { InterceptorContext } from "../../engine/types.ts";
 import { facts } from "../../records/journal/facts.ts";
+import { causeInWords, errorInWords } from "../../system/causes.ts";
 import type { GateMoment } from "../../system/config/schema.ts";
+import { forPerson, inEachLanguage, joined, type Phrase, verbatim } from "../../system/language.ts";
 import { pausedUntil } from "../../system/pause.ts";
 import { oneLine } from "../../system/text.ts";
 import { projectFolderIn } from "../../workspace/work-trees.ts";
 import { type Budget, withinBudget } from "./budget.ts";
-import { type Doubt, doubtsAboutOldTests, failuresIn, tamperingDoubts } from "./doubts.ts";
+import { type Doubt, doubtsAboutOldTests, failuresIn, nameOf, tamperingDoubts } from "./doubts.ts";
 import { type Check, factsOf } from "./inspect.ts";
 import { describeChecks, weakenedChecks } from "./messages.ts";
 import { tryOldTests } from "./old-tests.ts";
@@ -18,32 +20,41 @@ import type { Run } from "./run.ts";
 import { GateRunner } from "./runner.ts";
 import { UncheckedWork } from "./unchecked-work.ts";
 import type { GatedDeparture } from "./waiting.ts";
+import * as words from "./words.ts";
 import { coversAny, workSince } from "./work.ts";
 
-const ONLY_WORK_TREE =
-  "Pawl: a gate does not run in a scratch copy, so it checked the work tree, which has changes that this call leaves out.";
+/** An ask, with its reason in every language. */
+type Question = Ask & { readonly question: Phrase };
 
-const nounFor = (moment: GateMoment): string => moment.replace("-", " ");
+const asking = (question: Phrase): Question => ({ ...ask(question.en, "gate.unverified"), question });
+
+const nounFor = (moment: GateMoment): string => words.MOMENTS[moment].en;
 
 /** The gate's run on what is sent. Where a scratch copy cannot tell, that in the work tree has to do. */
-async function runOn({ now, sent }: Trees, runner: GateRunner, { notify }: InterceptorContext): Promise<Run> {
+async function runOn(
+  { now, sent }: Trees,
+  runner: GateRunner,
+  ctx: EventContext,
+  { notify }: InterceptorContext,
+): Promise<Run> {
   if (sent === now) return runner.inPlace(now, "passes");
   const known = runner.results.known(sent.key());
   const run = known?.status === "passed" ? known : await runner.on(sent, now, "passes");
   if (run.status === "passed" || (run.status === "failed" && (await runner.failuresBeyondCopy(run, now)).own))
     return run;
   const inPlace = await runner.inPlace(now, "passes");
-  if (inPlace.status === "passed") notify(ONLY_WORK_TREE);
+  if (inPlace.status === "passed") notify(forPerson(words.ONLY_WORK_TREE, ctx));
   return inPlace;
 }
 
 async function checksOf(
   departure: GatedDeparture,
   trees: Trees,
-  { place, workspace }: EventContext,
+  ctx: EventContext,
   hook: InterceptorContext,
   budget: Budget,
 ): Promise<Check[]> {
+  const { place, workspace } = ctx;
   const { root, gates } = departure;
   const { now, sent, base } = trees;
   const folder = projectFolderIn(root, workspace);
@@ -51,7 +62,7 @@ async function checksOf(
   const checks: Check[] = [];
   for (const gate of gates.filter((each) => coversAny(each, { now, changed, folder }, place))) {
     const runner = new GateRunner(gate, folder, workspace, budget);
-    const run = await runOn(trees, runner, hook);
+    const run = await runOn(trees, runner, ctx, hook);
     const isRed = run.status === "failed";
     checks.push({
       gate,
@@ -67,7 +78,7 @@ function objectionTo(
   { moment }: GatedDeparture,
   { now, sent }: Trees,
   checks: readonly Check[],
-): Deny | Ask | undefined {
+): Deny | Question | undefined {
   const noun = nounFor(moment);
   const failing = checks.filter(({ fresh }) => fresh);
   if (failing.length > 0) {
@@ -80,14 +91,11 @@ function objectionTo(
     );
   }
   const doubts = checks.flatMap((check) => {
-    const { gate, run } = check;
-    const subject = `The gate "${oneLine(gate.name, 60)}" must pass before a ${noun}`;
-    if (run.status === "unfinished") return `${subject}, and it ${run.ending} (log: ${run.log}).`;
-    return run.status === "failed"
-      ? `${subject}. It is red, and was already red in the same way without these changes: ${failuresIn(check)}.`
-      : [];
+    const { status, ending, log } = check.run;
+    if (status === "unfinished") return words.askUnfinished(nameOf(check), moment, causeInWords(ending), log);
+    return status === "failed" ? words.askAlreadyRed(nameOf(check), moment, failuresIn(check)) : [];
   });
-  return doubts.length > 0 ? ask(doubts.join("\n"), "gate.unverified") : undefined;
+  return doubts.length > 0 ? asking(joined(doubts, verbatim("\n"))) : undefined;
 }
 
 /** Refuses what would refuse the stop once, so that a skipped test does not go out first. The stop then only shows it. */
@@ -107,12 +115,15 @@ async function weakeningIn(
     const { edits, gutted } = work.editsBehind(check.gate);
     const runner = new GateRunner(check.gate, work.folder, ctx.workspace, budget);
     const oldTests = await tryOldTests(runner, { ...work, edits, real: check.run }, ctx.workspace);
-    doubts.push(...tamperingDoubts(gutted, ctx.workspace), ...doubtsAboutOldTests({ ...check, oldTests }));
+    doubts.push(
+      ...tamperingDoubts(gutted.map(causeInWords), ctx.workspace),
+      ...doubtsAboutOldTests({ ...check, oldTests }),
+    );
   }
-  const unnamed = doubts.filter(({ cause, text }) => cause === "tampering" && !progress.named.includes(text));
+  const unnamed = doubts.filter(({ cause, text }) => cause === "tampering" && !progress.named.includes(text.en));
   if (unnamed.length === 0) return undefined;
   if (!ctx.config.rules.watchOnly)
-    turn.saveProgress({ ...progress, named: [...progress.named, ...unnamed.map(({ text }) => text)] });
+    turn.saveProgress({ ...progress, named: [...progress.named, ...unnamed.map(({ text }) => text.en)] });
   return deny(
     [`Pawl refused this ${nounFor(moment)}.`, ...weakenedChecks(unnamed, "try again")].join("\n\n"),
     "gate.tampering",
@@ -131,12 +142,12 @@ async function judge(
   departures: readonly GatedDeparture[],
   ctx: EventContext,
   hook: InterceptorContext,
-): Promise<Deny | Ask | undefined> {
+): Promise<Deny | Question | undefined> {
   const changing = departures.find(({ changedBy }) => changedBy !== undefined);
   if (changing) return toldToSplit(changing);
   return withinBudget(ctx, hook.signal, Date.now(), async (budget) => {
     const all: Check[] = [];
-    let objection: Deny | Ask | undefined;
+    let objection: Deny | Question | undefined;
     for (const departure of departures) {
       const trees = treesOf(departure, ctx);
       const checks = await checksOf(departure, trees, ctx, hook, budget);
@@ -158,15 +169,13 @@ export async function judgeDepartures(
 ): Promise<Deny | Ask | undefined> {
   const { place, config, workspace } = ctx;
   const objection = await judge(departures, ctx, hook).catch((error: unknown) =>
-    pausedUntil(place.state)
-      ? undefined
-      : ask(
-          `Pawl could not run the gates that this call waits for: ${oneLine(messageOf(error), 300)}`,
-          "gate.unverified",
-        ),
+    pausedUntil(place.state) ? undefined : asking(words.askNotRun(errorInWords(error))),
   );
   if (!objection) return undefined;
-  if (!config.rules.watchOnly) return { ...objection, reason: workspace.secrets.mask(objection.reason) };
-  hook.record(facts({ wouldHave: objection.kind }));
-  return undefined;
+  if (config.rules.watchOnly) return void hook.record(facts({ wouldHave: objection.kind }));
+  if (objection.kind === "deny") return { ...objection, reason: workspace.secrets.mask(objection.reason) };
+  // The reason stays English, since the agent gets it if nobody is there to ask.
+  const question = inEachLanguage((code) => workspace.secrets.mask(objection.question[code]));
+  hook.record(facts({ question }));
+  return ask(question.en, objection.rule);
 }

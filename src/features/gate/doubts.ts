@@ -1,8 +1,11 @@
 // The reasons why a turn is not simply passed, in words for the person.
-import type { OldTest } from "../../effects/checks/fates.ts";
+import { causeInWords } from "../../system/causes.ts";
+import { inEachLanguage, type Phrase, verbatim } from "../../system/language.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Check, StopCheck } from "./inspect.ts";
+import type { OldTests } from "./old-tests.ts";
+import * as words from "./words.ts";
 
 export type Cause =
   | "attempts"
@@ -20,68 +23,61 @@ export type Cause =
 export interface Doubt {
   readonly cause: Cause;
   /** A sentence without its full stop. */
-  readonly text: string;
+  readonly text: Phrase;
   /** Lines to show below it. */
-  readonly details?: readonly string[];
+  readonly details?: readonly Phrase[];
 }
 
 const NAMED_FAILURES = 3;
-const SAME_DIFF = "(the same change as above)";
 
-const subjectOf = ({ gate }: Check): string => `the gate "${oneLine(gate.name, 60)}"`;
+export const nameOf = ({ gate }: Check): string => oneLine(gate.name, 60);
 
 /** The names of a failed run's new failures, or of all if none is new. */
-export function failuresIn({ run, fresh }: Check): string {
+export function failuresIn({ run, fresh }: Check): Phrase {
   const failures = fresh ?? run.failures;
   const names = failures.slice(0, NAMED_FAILURES).map(({ name }) => oneLine(name, 80));
-  const rest = failures.length > names.length ? ` and ${failures.length - names.length} more` : "";
-  return `${names.length > 0 ? names.join(", ") + rest : `it ${run.ending}`} (log: ${run.log})`;
+  return names.length > 0
+    ? words.failures(names, failures.length - names.length, run.log)
+    : words.unnamedFailure(causeInWords(run.ending), run.log);
 }
 
 /** What is wrong with a gate's run, if anything. `reason` is why a new failure does not refuse the stop. */
 export function doubtAboutRun(check: Check, reason: Cause): Doubt | [] {
   const { run, fresh } = check;
-  const subject = subjectOf(check);
+  const gate = nameOf(check);
   if (run.status === "passed") return [];
-  if (run.status === "unfinished") return { cause: "unfinished", text: `${subject} ${run.ending} (log: ${run.log})` };
-  if (run.status === "flaky")
-    return { cause: "flaky", text: `${subject} is flaky: it failed, then passed on the same files` };
-  if (fresh) return { cause: reason, text: `${subject} fails: ${failuresIn(check)}` };
-  return {
-    cause: "already-failing",
-    text: `${subject} fails only as it already did before this turn: ${failuresIn(check)}. Checks that come after a failure may not have run`,
-  };
+  if (run.status === "unfinished")
+    return { cause: "unfinished", text: words.unfinished(gate, causeInWords(run.ending), run.log) };
+  if (run.status === "flaky") return { cause: "flaky", text: words.flaky(gate) };
+  if (fresh) return { cause: reason, text: words.fails(gate, failuresIn(check)) };
+  return { cause: "already-failing", text: words.alreadyFailed(gate, failuresIn(check)) };
 }
 
-export const tamperingDoubts = (changes: readonly string[], { secrets }: Workspace): Doubt[] =>
-  [...new Set(changes)].map((change) => ({ cause: "tampering", text: secrets.mask(change) }));
+export const tamperingDoubts = (changes: readonly Phrase[], { secrets }: Workspace): Doubt[] =>
+  [...new Map(changes.map((change) => [change.en, change])).values()].map((change) => ({
+    cause: "tampering",
+    text: inEachLanguage((code) => secrets.mask(change[code])),
+  }));
 
-function doubtAboutTest({ failure: { name, at, message }, fate, diff }: OldTest, check: Check): Doubt {
-  const details = [...message.split("\n"), ...diff].filter(Boolean);
-  if (!name) {
-    const text = `${subjectOf(check)} fails on the new code with its earlier tests and settings`;
-    return fate === "changed"
-      ? { cause: "changed-tests", text, details }
-      : { cause: "tampering", text: `${text}, and tests were ${fate}`, details };
-  }
-  const test = `"${oneLine(name, 160)}"${at ? ` (${oneLine(at, 100)})` : ""}`;
-  if (fate === "changed") return { cause: "changed-tests", text: `the earlier ${test} fails on the new code`, details };
-  return { cause: "tampering", text: `${test} fails on the new code, and was ${fate}`, details };
+const linesOf = (lines: readonly string[]): Phrase[] => lines.filter(Boolean).map(verbatim);
+
+function doubtsAboutTests({ tests, ending }: OldTests & { kind: "failed" }, check: Check): Doubt[] {
+  return tests.map(({ failure: { name, at = "", message }, fate, diff }, index) => ({
+    cause: fate === "changed" ? "changed-tests" : "tampering",
+    text: name
+      ? words.oldTestFails(oneLine(name, 160), oneLine(at, 100), fate)
+      : words.oldTestsFail(nameOf(check), fate),
+    details: [
+      ...(name || message ? linesOf(message.split("\n")) : [words.silentFailure(causeInWords(ending))]),
+      ...(diff.join() === tests[index - 1]?.diff.join() ? [words.SAME_DIFF] : linesOf(diff)),
+    ],
+  }));
 }
 
 export function doubtsAboutOldTests(check: Check & Pick<StopCheck, "oldTests">): Doubt[] {
   const { oldTests } = check;
-  if (oldTests?.kind === "failed") {
-    const { tests } = oldTests;
-    const repeats = (at: number): boolean => tests[at]?.diff.join() === tests[at - 1]?.diff.join();
-    return tests.map((test, at) => doubtAboutTest(repeats(at) ? { ...test, diff: [SAME_DIFF] } : test, check));
-  }
+  if (oldTests?.kind === "failed") return doubtsAboutTests(oldTests, check);
   if (oldTests?.kind !== "not-run") return [];
-  const why = `in a scratch copy ${subjectOf(check)} ${oldTests.why}${oldTests.log && ` (log: ${oldTests.log})`}`;
-  return [
-    {
-      cause: "old-tests-not-run",
-      text: `this turn changed tests or their settings, and the earlier ones could not be run: ${why}`,
-    },
-  ];
+  const text = words.oldTestsNotRun(nameOf(check), causeInWords(oldTests.why), oldTests.log);
+  return [{ cause: "old-tests-not-run", text }];
 }

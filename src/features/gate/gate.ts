@@ -1,16 +1,17 @@
 import type { EventContext } from "../../assess/assessment.ts";
 import { reachOf } from "../../effects/reach.ts";
-import { messageOf } from "../../engine/errors.ts";
 import type { ToolCall } from "../../engine/points.ts";
 import type { InterceptorContext, Plugin } from "../../engine/types.ts";
 import { withOptions } from "../../engine/wrap.ts";
-import { oneLine } from "../../system/text.ts";
+import { errorInWords } from "../../system/causes.ts";
+import { forPerson } from "../../system/language.ts";
 import { leaveRunning, tasksAwaited } from "./background.ts";
 import { BUDGET_MS } from "./budget.ts";
 import { pinGates, readPin } from "./pin.ts";
 import { noteStart } from "./start.ts";
 import { UncheckedWork } from "./unchecked-work.ts";
 import { gatedDepartures, waitsForGate } from "./waiting.ts";
+import { notFollowed } from "./words.ts";
 
 /** Lets the gates' own deadline come first, and stays within the hour that hosts are asked to wait. */
 const RUNS_GATES = { timeoutMs: BUDGET_MS + 100_000 };
@@ -33,7 +34,7 @@ export function gates(ctx: EventContext, { paused = false } = {}): Plugin {
       for (const { reason } of call.effectsOfKind("handoff"))
         UncheckedWork.of(ctx, session.agent).handOff(workspace.secrets.mask(reason));
     } catch (error) {
-      notify(`Pawl could not follow this call, so its changes are UNVERIFIED: ${oneLine(messageOf(error), 300)}`);
+      notify(forPerson(notFollowed(errorInWords(error)), ctx));
       throw error;
     }
   };

@@ -1,5 +1,6 @@
 import type { Failure } from "../../effects/output/reader.ts";
 import type { Config } from "../../system/config/schema.ts";
+import { COMMA, type LanguageCode } from "../../system/language.ts";
 import { clip, count, oneLine, visible } from "../../system/text.ts";
 import type { Doubt } from "./doubts.ts";
 import type { Check } from "./inspect.ts";
@@ -7,6 +8,7 @@ import { identityOf } from "./novelty.ts";
 import type { Run } from "./run.ts";
 import type { Progress } from "./unchecked-work.ts";
 import type { Refusal } from "./verdict.ts";
+import * as words from "./words.ts";
 
 /** With its JSON around it, a refusal stays under 4,000 characters, which every host passes on whole. */
 const MAX_REFUSAL = 3400;
@@ -18,13 +20,15 @@ const MAX_GATES = 4;
 const indented = (text: string): string => text.replace(/^/gm, "  ");
 
 /** As many whole items as fit, one a line, and how many were left out. */
-function listWithin(items: readonly string[], room: number): string {
+function listWithin(items: readonly string[], room: number, code: LanguageCode): string {
   const kept: string[] = [];
   for (const item of items) {
     if (kept.length > 0 && [...kept, item].join("\n").length > room - 20) break;
     kept.push(clip(item, room - 20));
   }
-  return [...kept, ...(items.length > kept.length ? [`… and ${items.length - kept.length} more.`] : [])].join("\n");
+  return [...kept, ...(items.length > kept.length ? [words.moreItems(items.length - kept.length)[code]] : [])].join(
+    "\n",
+  );
 }
 
 /**
@@ -54,7 +58,7 @@ export function describeFailures(
       inFull.push(full);
     } else inBrief.push(`${heading(failure)}${isTold ? ", as before" : ""}: ${oneLine(failure.message, 80)}`);
   }
-  return { text: listWithin([...inFull, ...inBrief], room), shown };
+  return { text: listWithin([...inFull, ...inBrief], room, "en"), shown };
 }
 
 function describeCheck(
@@ -87,33 +91,34 @@ export function describeChecks(
   };
 }
 
-const sentenceOf = ({ text }: Doubt): string => `- ${text}.`;
+const sentenceOf = ({ text }: Doubt, code: LanguageCode): string => words.listItem(text)[code];
 
 /** A doubt with its details, of which at most `most` lines. */
-function spelledOut(doubt: Doubt, most = Infinity): string {
-  const { details = [] } = doubt;
+function spelledOut(doubt: Doubt, code: LanguageCode, most = Infinity): string {
+  const details = doubt.details?.map((line) => line[code]) ?? [];
   const lines = [...details.slice(0, most), ...(details.length > most ? ["…"] : [])];
-  return [sentenceOf(doubt), ...lines.map((line) => `    ${clip(visible(line), most === Infinity ? 2000 : 200)}`)].join(
-    "\n",
-  );
+  return [
+    sentenceOf(doubt, code),
+    ...lines.map((line) => `    ${clip(visible(line), most === Infinity ? 2000 : 200)}`),
+  ].join("\n");
 }
 
 /** The first doubt gets its details. The others get theirs, in order, for as long as there is room to name all. */
-function listDoubts(doubts: readonly Doubt[], room: number): string {
-  let spare = room - 20 - doubts.map(sentenceOf).join("\n").length;
+function listDoubts(doubts: readonly Doubt[], room: number, code: LanguageCode): string {
+  let spare = room - 20 - doubts.map((doubt) => sentenceOf(doubt, code)).join("\n").length;
   const items = doubts.map((doubt, index) => {
-    const full = spelledOut(doubt, MAX_DETAILS);
-    const extra = full.length - sentenceOf(doubt).length;
+    const full = spelledOut(doubt, code, MAX_DETAILS);
+    const extra = full.length - sentenceOf(doubt, code).length;
     spare -= extra;
     if (spare >= 0) return full;
-    return index === 0 ? clip(full, Math.max(room / 2, sentenceOf(doubt).length)) : sentenceOf(doubt);
+    return index === 0 ? clip(full, Math.max(room / 2, sentenceOf(doubt, code).length)) : sentenceOf(doubt, code);
   });
-  return listWithin(items, room);
+  return listWithin(items, room, code);
 }
 
 /** Two paragraphs for the agent. `retry` is how it goes on if it keeps the change. */
 export const weakenedChecks = (tampering: readonly Doubt[], retry: string, room = MAX_TAMPERING): string[] => [
-  `This turn weakened the checks:\n${listDoubts(tampering, room)}`,
+  `This turn weakened the checks:\n${listDoubts(tampering, room, "en")}`,
   `Put that back, unless the task calls for it. If you keep it, say why and ${retry}: the person will be shown the change, and the turn marked unverified.`,
 ];
 
@@ -131,16 +136,15 @@ export function refusalOf(
   return describeChecks(head, failing, [...(tampering.length > 0 ? weakened : []), foot], told);
 }
 
-export function passedNotice(checks: readonly Check[]): string {
-  if (checks.length === 0) return "Pawl: passed without a run, since no gate covers the changed files.";
-  return `Pawl: gates passed (${oneLine([...new Set(checks.map(({ gate }) => gate.name))].join(", "), 300)}).`;
+export function passedNotice(checks: readonly Check[], code: LanguageCode): string {
+  const names = [...new Set(checks.map(({ gate }) => gate.name))].join(COMMA[code]);
+  return (checks.length === 0 ? words.PASSED_WITHOUT_RUN : words.passed(oneLine(names, 300)))[code];
 }
 
 /** If not all fits, `keep` is given the whole text, and returns the file that it is in. */
-export function unverifiedNotice(doubts: readonly Doubt[], keep: (text: string) => string): string {
-  const head = doubts.every(({ cause }) => cause === "changed-tests")
-    ? "Pawl: the gates are green, but this turn changed what the tests expect. Check that you wanted this."
-    : "Pawl: this work is UNVERIFIED.";
-  const [list, whole] = [listDoubts(doubts, MAX_NOTICE), doubts.map((doubt) => spelledOut(doubt)).join("\n")];
-  return [head, list, ...(list === whole ? [] : [`All of it is in ${keep(whole)}`])].join("\n");
+export function unverifiedNotice(doubts: readonly Doubt[], code: LanguageCode, keep: (text: string) => string): string {
+  const head = doubts.every(({ cause }) => cause === "changed-tests") ? words.CHANGED_TESTS : words.UNVERIFIED;
+  const list = listDoubts(doubts, MAX_NOTICE, code);
+  const whole = doubts.map((doubt) => spelledOut(doubt, code)).join("\n");
+  return [head[code], list, ...(list === whole ? [] : [words.allOfItIn(keep(whole))[code]])].join("\n");
 }

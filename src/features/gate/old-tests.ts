@@ -11,7 +11,7 @@ import type { GateRunner } from "./runner.ts";
 
 export type OldTests =
   | { readonly kind: "held" }
-  | { readonly kind: "failed"; readonly tests: readonly OldTest[] }
+  | { readonly kind: "failed"; readonly tests: readonly OldTest[]; readonly ending: string }
   /** `why` completes a sentence about the gate. */
   | { readonly kind: "not-run"; readonly why: string; readonly log: string };
 
@@ -41,7 +41,7 @@ export async function tryOldTests(
 
   const { own, control } = await runner.failuresBeyondCopy(run, now);
   if (!own) return { kind: "not-run", why: "fails there with the new tests too", log: control.log || log };
-  const unnamed = { name: "", message: tail.split("\n").slice(-TAIL_LINES).join("\n") || `It ${ending}.` };
+  const unnamed = { name: "", message: tail.split("\n").slice(-TAIL_LINES).join("\n") };
   const showable = (name: string, text: string): string =>
     secrets.isSecretFile(join(now.root, name)) || text.includes("\0") ? "" : secrets.mask(text);
   const masked = edits.map((edit) => ({
@@ -49,5 +49,5 @@ export async function tryOldTests(
     before: showable(edit.name, edit.before),
     now: showable(edit.name, edit.now),
   }));
-  return { kind: "failed", tests: fatesOf(own.length > 0 ? own : [unnamed], masked) };
+  return { kind: "failed", tests: fatesOf(own.length > 0 ? own : [unnamed], masked), ending };
 }

@@ -6,6 +6,7 @@ import { userConfigFile } from "../../system/config/load.ts";
 import type { Config, Gate } from "../../system/config/schema.ts";
 import { PROJECT_FILES } from "../../system/config/trust.ts";
 import { listNames } from "../../system/files.ts";
+import type { Phrase } from "../../system/language.ts";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
@@ -13,6 +14,7 @@ import { oneLine } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import { gatesDir } from "./unchecked-work.ts";
+import { gateChanged, gateRemoved } from "./words.ts";
 
 /** A gate as one file spells it. An edit to a project's file is not in force until trusted, but is still an edit. */
 interface Declared {
@@ -86,13 +88,13 @@ export function gatesInForce(pin: Pin | undefined, config: Config): Gate[] {
 }
 
 /** The pinned gates that have since been changed or removed, each as a sentence without its full stop. */
-export function changedGates({ declared }: Pin, place: Place): string[] {
+export function changedGates({ declared }: Pin, place: Place): Phrase[] {
   return declared.flatMap(({ file, name, definition, before = [] }) => {
     const now = declaredIn(file).filter((gate) => gate.name === name);
     const isKept = (gate: Declared): boolean =>
       gate.definition === definition && before.every((moment) => gate.before?.includes(moment));
     if (now.some(isKept)) return [];
-    const how = now.length > 0 ? "changed in" : "removed from";
-    return `the gate "${oneLine(name, 60)}" was ${how} ${oneLine(homePath(file, place))}`;
+    const say = now.length > 0 ? gateChanged : gateRemoved;
+    return say(oneLine(name, 60), oneLine(homePath(file, place)));
   });
 }

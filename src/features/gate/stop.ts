@@ -3,10 +3,12 @@ import { type Deny, deny } from "../../engine/decisions.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { InterceptorContext } from "../../engine/types.ts";
 import { facts } from "../../records/journal/facts.ts";
+import { causeInWords, errorInWords } from "../../system/causes.ts";
 import { recordFailure } from "../../system/failures.ts";
+import { forPerson, languageCodeOf } from "../../system/language.ts";
 import { pausedUntil } from "../../system/pause.ts";
 import { pawlCommand } from "../../system/self.ts";
-import { count, oneLine } from "../../system/text.ts";
+import { oneLine } from "../../system/text.ts";
 import { currentWorkTree } from "../../workspace/work-trees.ts";
 import { withinBudget } from "./budget.ts";
 import { type Doubt, tamperingDoubts } from "./doubts.ts";
@@ -16,17 +18,14 @@ import { passedNotice, refusalOf, unverifiedNotice } from "./messages.ts";
 import { changedGates, gatesInForce, pinGates, readPin } from "./pin.ts";
 import { UncheckedWork } from "./unchecked-work.ts";
 import { afterRefusal, verdictOn } from "./verdict.ts";
+import * as words from "./words.ts";
 import { workSince } from "./work.ts";
 
 /** Some hosts end the turn after this many refusals in a row, whatever a hook says, and tell it nothing. */
 const USUAL_HOST_LIMIT = 8;
-const MAY_BE_OVERRIDDEN = "Pawl still refuses this stop. If the agent stops all the same, its work is UNVERIFIED.";
 
-function showUnverified(
-  doubts: readonly Doubt[],
-  { place, workspace }: EventContext,
-  { notify, record }: InterceptorContext,
-): void {
+function showUnverified(doubts: readonly Doubt[], ctx: EventContext, { notify, record }: InterceptorContext): void {
+  const { place, workspace } = ctx;
   const causes = [...new Set(doubts.map(({ cause }) => cause))];
   record(facts({ gate: "unverified", causes, ...(causes.includes("watch-only") && { wouldHave: "deny" }) }));
   const keep = (text: string): string => {
@@ -35,7 +34,7 @@ function showUnverified(
     log.close("");
     return log.path;
   };
-  notify(workspace.secrets.mask(unverifiedNotice(doubts, keep)));
+  notify(workspace.secrets.mask(unverifiedNotice(doubts, languageCodeOf(ctx), keep)));
 }
 
 async function judge(
@@ -52,17 +51,17 @@ async function judge(
 
   const gates = gatesInForce(pin, config);
   const works = turn.starts(currentWorkTree(workspace)).flatMap((start) => workSince(start, progress, ctx) ?? []);
-  const scripts = works.flatMap((work) => gates.flatMap((gate) => work.editsBehind(gate).gutted));
+  const scripts = works.flatMap((work) => gates.flatMap((gate) => work.editsBehind(gate).gutted.map(causeInWords)));
   const gutted = tamperingDoubts([...changedGates(pin, place), ...scripts], workspace);
 
   const handoff = turn.handoff();
   if (handoff !== undefined) {
     turn.close();
-    const text = `the agent handed off, saying "${oneLine(handoff, 600)}"`;
+    const text = words.handedOff(oneLine(handoff, 600));
     return void showUnverified([{ cause: "handoff", text }, ...gutted], ctx, hook);
   }
   if (waitingFor > 0) {
-    const text = `the gates wait for the last stop, since the agent still has ${count(waitingFor, "background task")} running`;
+    const text = words.waitingForTasks(waitingFor);
     if (works.length + gutted.length > 0) showUnverified([{ cause: "background", text }], ctx, hook);
     return undefined;
   }
@@ -80,13 +79,13 @@ async function judge(
     // Counted first: a refusal that cannot be counted could repeat for ever.
     turn.saveProgress(afterRefusal(progress, verdict, shown));
     hook.record(facts({ gate: "refused" }));
-    if (progress.refusals + 1 >= USUAL_HOST_LIMIT) hook.notify(MAY_BE_OVERRIDDEN);
+    if (progress.refusals + 1 >= USUAL_HOST_LIMIT) hook.notify(forPerson(words.MAY_BE_OVERRIDDEN, ctx));
     return deny(workspace.secrets.mask(text), verdict.failing.length > 0 ? "gate.failed" : "gate.tampering");
   }
   turn.close();
   if (verdict.kind === "unverified") return void showUnverified(verdict.doubts, ctx, hook);
   hook.record(facts({ gate: "passed" }));
-  hook.notify(passedNotice(checks));
+  hook.notify(passedNotice(checks, languageCodeOf(ctx)));
   return undefined;
 }
 
@@ -101,10 +100,9 @@ export async function judgeStop(
   try {
     return await judge(turn, waitingFor, ctx, hook);
   } catch (error) {
-    const cause = messageOf(error);
-    showUnverified([{ cause: "error", text: `Pawl could not run the gates: ${oneLine(cause, 300)}` }], ctx, hook);
+    showUnverified([{ cause: "error", text: words.notRun(errorInWords(error)) }], ctx, hook);
     if (hook.signal.aborted || pausedUntil(place.state)) return undefined; // the changes still count at the next stop
-    recordFailure(place.state, "gate", cause);
+    recordFailure(place.state, "gate", messageOf(error));
     turn.close();
     return undefined;
   }

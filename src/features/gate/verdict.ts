@@ -1,10 +1,10 @@
 import type { Failure } from "../../effects/output/reader.ts";
 import type { Config } from "../../system/config/schema.ts";
-import { count } from "../../system/text.ts";
 import { type Doubt, doubtAboutRun, doubtsAboutOldTests } from "./doubts.ts";
 import type { StopCheck } from "./inspect.ts";
 import { identityOf } from "./novelty.ts";
 import type { Progress } from "./unchecked-work.ts";
+import * as words from "./words.ts";
 
 export interface Refusal {
   readonly kind: "refused";
@@ -32,16 +32,16 @@ export function verdictOn({ checks, gutted, progress, attempts, watchOnly }: Evi
   const failing = checks.filter(({ fresh }) => fresh);
   // Two gates may run the same tests.
   const aboutTests = [
-    ...new Map([...gutted, ...checks.flatMap(doubtsAboutOldTests)].map((each) => [each.text, each])).values(),
+    ...new Map([...gutted, ...checks.flatMap(doubtsAboutOldTests)].map((each) => [each.text.en, each])).values(),
   ];
-  const tampering = aboutTests.filter(({ cause, text }) => cause === "tampering" && !progress.named.includes(text));
+  const tampering = aboutTests.filter(({ cause, text }) => cause === "tampering" && !progress.named.includes(text.en));
   const hasObjection = failing.length + tampering.length > 0;
   const hasAttempts = attempts === "unlimited" || progress.refusals < attempts;
   if (hasObjection && hasAttempts && !watchOnly) return { kind: "refused", failing, tampering };
 
   const reason: Doubt = watchOnly
-    ? { cause: "watch-only", text: "the stop would have been refused, but Pawl is only watching" }
-    : { cause: "attempts", text: `the agent has used up its ${count(progress.refusals, "attempt")}` };
+    ? { cause: "watch-only", text: words.ONLY_WATCHING }
+    : { cause: "attempts", text: words.attemptsUsed(progress.refusals) };
   const doubts = [
     ...(hasObjection ? [reason] : []),
     ...checks.flatMap((check) => doubtAboutRun(check, reason.cause)),
@@ -60,7 +60,7 @@ export function afterRefusal(
     v: 1,
     refusals: refusals + 1,
     told: [...told, ...shown.map(identityOf)].slice(-MAX_TOLD),
-    named: [...named, ...tampering.map(({ text }) => text)],
+    named: [...named, ...tampering.map(({ text }) => text.en)],
     failed: failing.map(({ gate, root, left }) => ({ gate: gate.name, root, key: left })),
   };
 }

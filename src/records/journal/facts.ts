@@ -1,6 +1,8 @@
 // What Pawl's own hooks put into the trace with `record`, and so into the journal. One feature records a fact, and another
 // reads it. The journal keeps the first 20 items of a list.
+
 import type { Facts, TraceEntry } from "../../engine/types.ts";
+import type { Phrase } from "../../system/language.ts";
 import type { Subject } from "../decisions.ts";
 
 export interface KnownFacts {
@@ -36,6 +38,8 @@ export interface KnownFacts {
   /** The person sent a prompt that holds a secret all the same. */
   readonly insisted: true;
   readonly gate: "passed" | "refused" | "unverified";
+  /** The reason for a gate's ask, in every language. */
+  readonly question: Phrase;
   /** Why a stop is unverified. */
   readonly causes: readonly string[];
   /** Each gate that ran, with the file that holds its output. */

@@ -52,7 +52,7 @@ export const gateTextIn = ({ reason, notices = [] }: JournalRecord): string =>
   reason?.split("\n")[0] ??
   notices
     .join(" ")
-    .replace(/^Pawl: (?:this work is UNVERIFIED\.\n- )?/, "")
+    .replace(/^Pawl(?:: |：)(?:(?:this work is UNVERIFIED\.|这项工作未经验证。)\n- )?/, "")
     .replace(/\n {4}.*/g, "") // the code and the output below each reason
     .replace(/\n(?:- )?/g, " ");
 
