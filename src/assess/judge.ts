@@ -21,7 +21,7 @@ export const verdictOf = (id: string, own: Stop, { verdicts, floors }: Config["r
 /** What an objection comes to under a config: one finding, or none if the config lets it pass. */
 export function findingsFrom(rule: Rule, objection: Objection, { rules }: Config): Finding[] {
   const verdict = verdictOf(rule.id, objection.verdict ?? rule.verdict, rules);
-  return verdict === "pass" ? [] : [{ ...objection, rule: rule.id, translations: rule.translations, verdict }];
+  return verdict === "pass" ? [] : [{ translations: rule.translations, ...objection, rule: rule.id, verdict }];
 }
 
 /** Holds a call against every rule. Denials come first. */

@@ -17,6 +17,8 @@ export interface Objection {
   readonly verdict?: Stop;
   /** What `pawl allow` lets pass from then on. Without it, only the very same call. */
   readonly about?: About;
+  /** The whole objection as a sentence without its full stop, where that says more than the rule's own. */
+  readonly translations?: Translations;
 }
 
 export interface About {

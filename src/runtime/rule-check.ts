@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { EventContext } from "../assess/assessment.ts";
 import { ownRulesIn } from "../system/config/own-rules.ts";
+import { languageCodeOf } from "../system/language.ts";
 import { sessionDir } from "../system/session.ts";
 import { readDocument, writeDocument } from "../system/store.ts";
 import { sha256 } from "../workspace/digest.ts";
@@ -18,5 +19,5 @@ export async function newExampleProblems(ctx: EventContext): Promise<string[]> {
   const digest = sha256(JSON.stringify(rules));
   if (readDocument<Checked>(file, 1)?.digest === digest) return [];
   writeDocument<Checked>(file, { v: 1, digest });
-  return (await import("../assess/own-rules/examples.ts")).exampleProblems(ctx);
+  return (await import("../assess/own-rules/examples.ts")).exampleProblems(ctx, languageCodeOf(ctx));
 }

@@ -1,7 +1,9 @@
 // Why Pawl minds a call, as the person is told it.
+
 import type { Action } from "../../effects/action.ts";
 import type { Caller } from "../../protocol/caller.ts";
 import type { Concern, Explanation } from "../../protocol/explanation.ts";
+import { languageCodeOf } from "../../system/language.ts";
 import { homePath } from "../../system/paths.ts";
 import { oneLine } from "../../system/text.ts";
 import { wayOn, withFullStop } from "../message.ts";
@@ -23,12 +25,16 @@ export function actionText(action: Action, caller: Caller): string | undefined {
 export function concernsOf(findings: readonly Finding[], call: ProposedCall): Concern[] {
   const wholes = [call.tool.name, ...call.actions().map((action) => actionText(action, call))];
   return findings.map(({ rule, source, consequence, translations }) => {
-    const subject = wholes.includes(source) ? "This" : `\`${safeLine(call, source, 80)}\``;
-    return { rule, translations, text: withFullStop(`${subject} ${safeLine(call, consequence, 400)}`) };
+    const part = wholes.includes(source) ? undefined : `\`${safeLine(call, source, 80)}\``;
+    const text = withFullStop(`${part ?? "This"} ${safeLine(call, consequence, 400)}`);
+    if (!rule.startsWith("custom.")) return { rule, translations, text };
+    const zh = `${part ? `${part}：` : ""}${safeLine(call, translations.zh, 400)}`;
+    // The renderer shows the `text` of a person's own rule in every language, after any translation.
+    return languageCodeOf(call) === "zh" ? { rule, text: `${zh}。` } : { rule, translations: { zh }, text };
   });
 }
 
-/** The first finding's safeLine way on. The guard has its words only in English, so other languages get just the command. */
+/** The first finding's safe way on. The guard has its words only in English, so other languages get just the command. */
 export function adviceLines([first]: readonly Finding[], caller: Caller, { code, labels }: Language): string[] {
   const way = first && wayOn(code === "en" ? first : { ...first, instead: "" }, caller).trim();
   return way ? [labels.instead + labels.colon + way] : [];

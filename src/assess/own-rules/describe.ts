@@ -1,7 +1,10 @@
 // A rule in a few words, and what tells it from the others.
+
 import type { Act } from "../../engine/effects.ts";
 import type { CommandRule, Condition, FileRule, OwnRule } from "../../system/config/own-rules.ts";
+import type { Phrase } from "../../system/language.ts";
 import { shortId } from "../allowing.ts";
+import { describeInChinese } from "./describe-zh.ts";
 
 /** The same for rules that stop the same calls in the same way, whatever is said about them. */
 export const idOf = ({ reason, instead, source, examples, ...substance }: OwnRule): string => shortId(substance);
@@ -45,3 +48,5 @@ function describeFiles({ paths, except, actions, adds, direct }: FileRule): stri
 /** What a rule stops, such as "push on main". It holds the rule's own text, so make it visible before showing it. */
 export const describeRule = (rule: OwnRule): string =>
   "paths" in rule ? describeFiles(rule) : "name" in rule ? `the tool ${rule.name}` : describeCommands(rule);
+
+export const ruleInWords = (rule: OwnRule): Phrase => ({ en: describeRule(rule), zh: describeInChinese(rule) });

@@ -1,4 +1,5 @@
 // Holds a rule to its own examples. Nothing is run.
+
 import { resolve } from "node:path";
 import * as v from "valibot";
 import { matchesWildcards } from "../../engine/wildcards.ts";
@@ -10,9 +11,10 @@ import {
   type OwnRule,
   ownRulesIn,
 } from "../../system/config/own-rules.ts";
+import { joined, type LanguageCode, type Phrase } from "../../system/language.ts";
 import { oneLine, shellQuote } from "../../system/text.ts";
 import type { EventContext } from "../assessment.ts";
-import { describeRule, idOf } from "./describe.ts";
+import { idOf, ruleInWords } from "./describe.ts";
 import { pathsOf, phraseAdded } from "./files.ts";
 import { breachesOf } from "./objections.ts";
 
@@ -39,11 +41,15 @@ export function matchesExample(rule: OwnRule, example: string, ctx: EventContext
 }
 
 /** A phrase for each example that comes out wrong. */
-function wrongExamples(rule: OwnRule, ctx: EventContext): string[] {
+function wrongExamples(rule: OwnRule, ctx: EventContext): Phrase[] {
   const { stops = [], passes = [] } = rule.examples ?? {};
   return [
-    ...stops.filter((example) => !matchesExample(rule, example, ctx)).map((example) => `does not stop \`${example}\``),
-    ...passes.filter((example) => matchesExample(rule, example, ctx)).map((example) => `stops \`${example}\``),
+    ...stops
+      .filter((example) => !matchesExample(rule, example, ctx))
+      .map((example) => ({ en: `does not stop \`${example}\``, zh: `没有拦下 \`${example}\`` })),
+    ...passes
+      .filter((example) => matchesExample(rule, example, ctx))
+      .map((example) => ({ en: `stops \`${example}\``, zh: `拦下了 \`${example}\`` })),
   ];
 }
 
@@ -52,8 +58,14 @@ export const isSound = (rule: CommandRule | FileRule, ctx: EventContext): boolea
   v.is("paths" in rule ? fileRule : commandRule, rule) && wrongExamples(rule, ctx).length === 0;
 
 /** A sentence for each rule in force that does not do what its examples say. */
-export const exampleProblems = (ctx: EventContext): string[] =>
+export const exampleProblems = (ctx: EventContext, code: LanguageCode = "en"): string[] =>
   ownRulesIn(ctx.config.rules).flatMap((rule) => {
-    const wrong = oneLine(wrongExamples(rule, ctx).join(", and "), 300);
-    return wrong ? `The rule ${idOf(rule)} (${oneLine(describeRule(rule))}) ${wrong}, against its own examples.` : [];
+    const wrong = oneLine(joined(wrongExamples(rule, ctx), { en: ", and ", zh: "，还" })[code], 300);
+    if (!wrong) return [];
+    const [id, what] = [idOf(rule), oneLine(ruleInWords(rule)[code])];
+    const problem: Phrase = {
+      en: `The rule ${id} (${what}) ${wrong}, against its own examples.`,
+      zh: `规则 ${id}（${what}）${wrong}，与它自己的示例不符。`,
+    };
+    return problem[code];
   });

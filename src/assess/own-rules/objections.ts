@@ -1,8 +1,10 @@
 // What a call has against people's own rules, in their own words.
+
 import type { EffectOf } from "../../effects/effect.ts";
 import type { FileAction } from "../../engine/effects.ts";
 import { matchesWildcards } from "../../engine/wildcards.ts";
 import type { OwnRule } from "../../system/config/own-rules.ts";
+import { inEachLanguage, type Phrase } from "../../system/language.ts";
 import { oneLine } from "../../system/text.ts";
 import { lazy } from "../../system/values.ts";
 import type { ProposedCall } from "../proposed-call.ts";
@@ -41,12 +43,12 @@ export function breachesOf(rules: readonly OwnRule[], call: ProposedCall): Breac
   return breaches;
 }
 
-const VERBS: Readonly<Record<FileAction, string>> = {
-  edit: "changes",
-  create: "creates",
-  delete: "deletes",
-  read: "reads",
-  commit: "commits",
+const VERBS: Readonly<Record<FileAction, Phrase>> = {
+  edit: { en: "changes", zh: "修改" },
+  create: { en: "creates", zh: "新建" },
+  delete: { en: "deletes", zh: "删除" },
+  read: { en: "reads", zh: "读取" },
+  commit: { en: "commits", zh: "提交" },
 };
 
 /** A command without its message, which is new each time. */
@@ -69,37 +71,49 @@ function setupOf({ startedBy }: EffectOf<"run">, call: ProposedCall): unknown {
 }
 
 function aboutOf({ rule, source, run, file }: Breach, call: ProposedCall): Objection["about"] {
-  if (file) return { under: rule, label: `what ${VERBS[file.action]}`, paths: file.paths };
+  if (file) return { under: rule, label: `what ${VERBS[file.action].en}`, paths: file.paths };
   return run
     ? { under: [rule, setupOf(run, call)], label: wordsOf(run) }
     : { under: rule, label: `every call of ${source}` };
 }
 
-function whatItDoes({ action, paths: [path = ""], added }: FileBreach, { show }: ProposedCall): string {
-  return added ? `adds \`${oneLine(added, 40)}\` to ${show(path)}` : `${VERBS[action]} ${show(path)}`;
+function whatItDoes({ action, paths: [path = ""], added }: FileBreach, { show }: ProposedCall): Phrase {
+  if (!added) return inEachLanguage((code) => `${VERBS[action][code]} ${show(path)}`);
+  const text = `\`${oneLine(added, 40)}\``;
+  return { en: `adds ${text} to ${show(path)}`, zh: `向 ${show(path)} 加入 ${text}` };
 }
 
 /** How a rule is named in a finding, and what the agent is told to do where the rule does not say. */
 export interface Wording {
-  name(rule: OwnRule): string;
+  name(rule: OwnRule): Phrase;
   readonly instead: string;
 }
 
 const IN_CONFIG: Wording = {
   name({ source, reason = "" }) {
-    if (source) return `a rule in ${source}${reason && `: "${reason}"`}`;
-    return `a rule in Pawl's config${reason && `: ${reason.replace(/\.$/, "")}`}`;
+    if (source)
+      return {
+        en: `a rule in ${source}${reason && `: "${reason}"`}`,
+        zh: ` ${source} 中的规则${reason && `：“${reason}”`}`,
+      };
+    return {
+      en: `a rule in Pawl's config${reason && `: ${reason.replace(/\.$/, "")}`}`,
+      zh: `你在 Pawl 配置中设的规则${reason && `：${reason.replace(/[.。]$/, "")}`}`,
+    };
   },
   instead: "Keep to that rule, and do not reach the same end another way. If you cannot, tell the person.",
 };
 
-export function objectionsTo(call: ProposedCall, rules: readonly OwnRule[], wording = IN_CONFIG): Objection[] {
+export function objectionsTo(call: ProposedCall, rules: readonly OwnRule[], own?: Partial<Wording>): Objection[] {
+  const wording = { ...IN_CONFIG, ...own };
   return breachesOf(rules, call).map((breach) => {
     const { rule, source, file } = breach;
+    const [name, deed] = [wording.name(rule), file && whatItDoes(file, call)];
     return {
       source,
       verdict: rule.verdict,
-      consequence: `${file ? `${whatItDoes(file, call)}, against` : "breaks"} ${wording.name(rule)}`,
+      consequence: `${deed ? `${deed.en}, against` : "breaks"} ${name.en}`,
+      translations: { zh: `这${deed ? `会${deed.zh}，` : ""}违反了${name.zh}` },
       instead: oneLine(call.workspace.secrets.mask(rule.instead ?? wording.instead), 400),
       about: aboutOf(breach, call),
     };

@@ -1,7 +1,6 @@
 import { bansOf } from "../../records/bans.ts";
 import type { FileRule } from "../../system/config/own-rules.ts";
-import type { Config } from "../../system/config/schema.ts";
-import { objectionsTo } from "../own-rules/objections.ts";
+import { objectionsTo, type Wording } from "../own-rules/objections.ts";
 import type { Rule } from "../rule.ts";
 
 const commands: Rule = {
@@ -21,8 +20,11 @@ const tools: Rule = {
 };
 
 /** `rules.protect` is short for a rule that asks. */
-const fileRulesIn = ({ files, protect }: Config["rules"]): readonly FileRule[] =>
-  protect.length > 0 ? [...files, { paths: protect, verdict: "ask", reason: "the path is protected" }] : files;
+const protecting = (paths: FileRule["paths"]): FileRule => ({ paths, verdict: "ask", reason: "the path is protected" });
+
+const PROTECTED: Partial<Wording> = {
+  name: ({ reason }) => ({ en: `a rule in Pawl's config: ${reason}`, zh: "你在 Pawl 配置中设的规则：该路径受保护" }),
+};
 
 const paths: Rule = {
   id: "custom.path",
@@ -30,8 +32,11 @@ const paths: Rule = {
   summary: "Doing to a file what `rules.files` forbids, or changing or deleting a path in `rules.protect`",
   translations: { zh: "你在配置中为这个路径设了规则" },
   check(call) {
-    const rules = fileRulesIn(call.config.rules);
-    return rules.length > 0 ? objectionsTo(call, rules) : [];
+    const { files, protect } = call.config.rules;
+    return [
+      ...(files.length > 0 ? objectionsTo(call, files) : []),
+      ...(protect.length > 0 ? objectionsTo(call, [protecting(protect)], PROTECTED) : []),
+    ];
   },
 };
 
@@ -42,7 +47,10 @@ const spoken: Rule = {
   translations: { zh: "你在本次会话中说过不要这样做" },
   check(call) {
     const rules = bansOf(call).map(({ rule }) => rule);
-    const name = ({ reason }: { reason?: string }): string => `what the person said in this session: "${reason}"`;
+    const name: Wording["name"] = ({ reason }) => ({
+      en: `what the person said in this session: "${reason}"`,
+      zh: `你在本次会话中说过的话：“${reason}”`,
+    });
     const instead = "Go on without it. If it is needed, ask the person to say in plain words that you may do it.";
     return rules.length > 0 ? objectionsTo(call, rules, { name, instead }) : [];
   },

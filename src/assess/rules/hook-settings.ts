@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { EffectOf } from "../../effects/effect.ts";
 import type { Caller } from "../../protocol/caller.ts";
+import type { Translations } from "../../protocol/explanation.ts";
 import { type HookEntry, isPawls } from "../../protocol/host-settings.ts";
 import { lstat, realPath } from "../../system/files.ts";
 import { displayPath, isWithin, mayBeWithin } from "../../system/paths.ts";
@@ -139,15 +140,29 @@ export const hookSettings: Rule = {
 };
 
 /** Looks at a settings file that has already changed, by whatever route, before the host applies it. */
-export function checkAppliedSettings(file: string, { place, services }: Caller): Objection | undefined {
+export function checkAppliedSettings(
+  file: string,
+  { place, services }: Caller,
+): (Objection & { readonly translations: Translations }) | undefined {
   if (!services?.userSettings) return undefined;
   const { format, file: userFile } = services.userSettings;
   const text = peekText(file) ?? "";
   const source = displayPath(file, place);
-  if (format.switchesOff?.(text)) return { source, consequence: "now switches every hook off", instead: INSTEAD };
+  if (format.switchesOff?.(text))
+    return {
+      source,
+      consequence: "now switches every hook off",
+      instead: INSTEAD,
+      translations: { zh: `${source} 现在会关闭所有钩子` },
+    };
   const holdsPawl = realPath(file) === realPath(userFile(place)) && lstat(join(place.state, "hook.bash"));
   const stillGuards = format.hooksIn(text).some((hook) => hook.text.startsWith('["PreToolUse"') && isPawls(hook.text));
   return holdsPawl && !stillGuards
-    ? { source, consequence: "no longer registers Pawl, or is not valid JSON", instead: INSTEAD }
+    ? {
+        source,
+        consequence: "no longer registers Pawl, or is not valid JSON",
+        instead: INSTEAD,
+        translations: { zh: `${source} 不再注册 Pawl，或者不是有效的 JSON` },
+      }
     : undefined;
 }

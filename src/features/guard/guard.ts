@@ -12,6 +12,7 @@ import { toolIn } from "../../protocol/events.ts";
 import { forHost, type HookEvent, type HostInterceptor, type HostPlugin } from "../../protocol/reply.ts";
 import { facts } from "../../records/journal/facts.ts";
 import { recordingFailure } from "../../system/failures.ts";
+import { forPerson } from "../../system/language.ts";
 
 /** Stops calls that would destroy work, disclose a secret or switch hooks off. */
 export function guard(ctx: EventContext): Plugin {
@@ -36,9 +37,11 @@ export function guard(ctx: EventContext): Plugin {
         hook,
       );
       if (!objection || !decision) return undefined;
-      hook.notify(
-        `Pawl kept a change out of this session: ${objection.source} ${objection.consequence}. It is still on disk, and the next session would load it.`,
-      );
+      const notice = {
+        en: `Pawl kept a change out of this session: ${objection.source} ${objection.consequence}. It is still on disk, and the next session would load it.`,
+        zh: `Pawl 没有让一项更改在本次会话中生效：${objection.translations.zh}。这项更改仍在磁盘上，下次会话会加载它。`,
+      };
+      hook.notify(forPerson(notice, ctx));
       return deny(decision.reason, decision.rule);
     });
   });
