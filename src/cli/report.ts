@@ -1,5 +1,8 @@
+import { RULE_IDS } from "../assess/rules/index.ts";
 import { markdownOf } from "../runtime/report/markdown.ts";
 import { reportSince } from "../runtime/report/report.ts";
+import { loadConfig } from "../system/config/load.ts";
+import { languageCodeOf } from "../system/language.ts";
 import { currentPlace, print, printJson, type Register } from "./command.ts";
 import { parseSince } from "./since.ts";
 
@@ -11,10 +14,11 @@ interface Options {
 
 function showReport({ since = parseSince("24h"), check, json }: Options): void {
   const place = currentPlace();
-  const found = reportSince(since, place);
+  const code = json ? "en" : languageCodeOf({ config: loadConfig(place, RULE_IDS).config, place });
+  const found = reportSince(since, place, code);
   if (check && found.needs.length > 0) process.exitCode = 1;
   if (json) printJson(found);
-  else print(markdownOf(found, place));
+  else print(markdownOf(found, place, code));
 }
 
 export const report: Register = (program) => {

@@ -1,13 +1,17 @@
 // What each agent did in a stretch of the journal. A subagent's work counts as that of its session.
+
 import { basename, dirname } from "node:path";
 import { loopRule } from "../../assess/rules/loop.ts";
 import { hasUncheckedWork } from "../../features/gate/unchecked-work.ts";
 import { factsNamed, type KnownFacts } from "../../records/journal/facts.ts";
 import { callIn, gateTextIn, type JournalRecord, MACHINE_PROMPT } from "../../records/journal/record.ts";
+import { causeInWords } from "../../system/causes.ts";
+import type { LanguageCode } from "../../system/language.ts";
 import { displayPath, isWithin } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
 import { isFile, type Version } from "../../workspace/recorder/version.ts";
+import { A_HOOK, UNCHECKED } from "./words.ts";
 
 export interface Verification {
   readonly at: string;
@@ -70,7 +74,7 @@ function filesChangedBy(calls: readonly Snapshot[], place: Place): AgentReport["
 const turnOf = (records: Records): string | undefined =>
   records.flatMap((record) => (record.point === "beforePrompt" ? factsNamed(record, "snapshot") : [])).at(-1);
 
-function verificationsIn(records: Records): Verification[] {
+function verificationsIn(records: Records, code: LanguageCode): Verification[] {
   let turn: string | undefined;
   return records.flatMap((record) => {
     if (record.point === "beforePrompt") turn = turnOf([record]) ?? turn;
@@ -83,28 +87,29 @@ function verificationsIn(records: Records): Verification[] {
       tree: (gates.find(({ status }) => status !== "passed") ?? gates[0])?.root ?? record.project,
       gates: gates.map(({ name }) => name),
       causes: factsNamed(record, "causes"),
-      text: gateTextIn(record),
+      // A refusal was written for the agent, and a notice in the person's language.
+      text: outcome === "refused" ? causeInWords(gateTextIn(record))[code] : gateTextIn(record),
       turn,
     };
   });
 }
 
 /** An agent that was killed, or is still at work, has changes on which the gates have had no say. */
-function uncheckedIn(records: Records, calls: readonly Snapshot[], place: Place): Verification[] {
+function uncheckedIn(records: Records, calls: readonly Snapshot[], place: Place, code: LanguageCode): Verification[] {
   const { host = "", session: id = "", project: tree = "" } = records[0] ?? {};
   const { at = "" } = calls.findLast(({ kind, changes }) => kind === "call" && changes.length > 0) ?? {};
   const stoppedAt = records.findLast(({ point, agent }) => point === "shouldStopAfterTurn" && !agent)?.at ?? "";
   if (at <= stoppedAt || !hasUncheckedWork({ place, session: { host, id } })) return [];
-  const text = "the agent changed files, and has not come to a stop at which the gates could check them.";
+  const text = UNCHECKED[code];
   return [{ at, outcome: "unverified", tree, gates: [], causes: ["unchecked"], text, turn: turnOf(records) }];
 }
 
 const OUTCOMES = { dialog: "asked", parked: "parked", refused: "refused" } as const;
 
-function stoppedIn(records: Records): Stopped[] {
+function stoppedIn(records: Records, code: LanguageCode): Stopped[] {
   const stopped = new Map<string, Stopped>();
   for (const record of records) {
-    const { point, verdict, outcome: became, rule = "a hook" } = record;
+    const { point, verdict, outcome: became, rule = A_HOOK[code] } = record;
     if (point !== "beforeToolCall" || verdict === "pass" || became === "approved" || rule === loopRule.id) continue;
     const call = callIn(record);
     const outcome = verdict === "deny" ? "denied" : OUTCOMES[became ?? "dialog"];
@@ -137,7 +142,12 @@ function bySession(records: Records): JournalRecord[][] {
 }
 
 /** In the order in which they began. A session that only started and ended is left out. */
-export function agentsIn(records: Records, snapshots: readonly Snapshot[], place: Place): AgentReport[] {
+export function agentsIn(
+  records: Records,
+  snapshots: readonly Snapshot[],
+  place: Place,
+  code: LanguageCode,
+): AgentReport[] {
   const byId = new Map(snapshots.map((snapshot) => [snapshot.id, snapshot]));
   // Git's clock counts whole seconds, so the next call may name a commit too. The first to name it made it.
   const authors = new Map(
@@ -159,8 +169,8 @@ export function agentsIn(records: Records, snapshots: readonly Snapshot[], place
       ),
       files: filesChangedBy(calls, { ...place, project: first.project, cwd: first.project }),
       commits: own.flatMap((record) => record.commits?.filter((each) => authors.get(each) === record) ?? []),
-      verifications: [...verificationsIn(own), ...uncheckedIn(own, calls, place)],
-      stopped: stoppedIn(own),
+      verifications: [...verificationsIn(own, code), ...uncheckedIn(own, calls, place, code)],
+      stopped: stoppedIn(own, code),
       loops: loopsIn(own),
     };
   });

@@ -1,11 +1,14 @@
 // What is still open, each with the commands that deal with it.
 
+import { languageFor } from "../../assess/explain/languages/index.ts";
+import { sayConcerns } from "../../assess/explain/render.ts";
 import { standingRestores } from "../../features/undo/history.ts";
 import { lostIn } from "../../features/undo/notices.ts";
 import { callIn, GATES_PASSED, type JournalRecord } from "../../records/journal/record.ts";
 import { isAnswerable } from "../../records/requests/request.ts";
 import { RequestStore } from "../../records/requests/store.ts";
 import { lstat } from "../../system/files.ts";
+import type { LanguageCode } from "../../system/language.ts";
 import { displayPath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { pawlCommand } from "../../system/self.ts";
@@ -28,7 +31,7 @@ export interface Need {
   readonly commands: readonly string[];
 }
 
-export function parkedCalls(since: string, place: Place): Need[] {
+export function parkedCalls(since: string, place: Place, code: LanguageCode): Need[] {
   const cards = new RequestStore(place.state).cards().filter((card) => isAnswerable(card) && card.at >= since);
   return cards.map(({ id, at, project, session, explanation }) => ({
     kind: "parked",
@@ -36,7 +39,7 @@ export function parkedCalls(since: string, place: Place): Need[] {
     project,
     session,
     text: callIn({ tool: explanation?.tool, summary: explanation?.call ?? "" }),
-    reasons: explanation?.concerns.map(({ text }) => text),
+    reasons: explanation && sayConcerns(explanation.concerns, languageFor(code)).map(({ text }) => text),
     commands: ["approve", "deny"].map((verb) => `${pawlCommand(place)} ${verb} ${id}`),
   }));
 }

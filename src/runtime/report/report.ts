@@ -1,6 +1,8 @@
 // What the agents did, and what needs the person. It draws on the journal, the snapshots and the requests.
+
 import { JournalReader } from "../../records/journal/reader.ts";
 import type { JournalRecord } from "../../records/journal/record.ts";
+import type { LanguageCode } from "../../system/language.ts";
 import type { Place } from "../../system/place.ts";
 import { Snapshots } from "../../workspace/recorder/snapshots.ts";
 import { type AgentReport, agentsIn } from "./agents.ts";
@@ -26,13 +28,13 @@ function recordsSince(since: string, { state }: Place): JournalRecord[] {
   return new JournalReader(state).latest(Infinity, isWanted, since);
 }
 
-export function reportSince(since: string, place: Place): Report {
+export function reportSince(since: string, place: Place, code: LanguageCode = "en"): Report {
   const records = recordsSince(since, place);
   const snapshots = [...new Snapshots(place.state).all(Date.parse(since))];
-  const agents = agentsIn(records, snapshots, place);
+  const agents = agentsIn(records, snapshots, place, code);
   const needs = [
     ...losses(snapshots, place).reverse(),
-    ...parkedCalls(since, place),
+    ...parkedCalls(since, place, code),
     ...unverifiedTurns(agents, records, place),
   ];
   return { since, needs, agents };
