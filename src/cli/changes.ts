@@ -1,6 +1,6 @@
 import { unified } from "../assess/explain/diffs.ts";
-import { DOUBTS } from "../features/undo/notices.ts";
 import { changesIn, type FileChange } from "../features/undo/turn-changes.ts";
+import { DOUBTS } from "../features/undo/words.ts";
 import { count, visible } from "../system/text.ts";
 import { nameIn } from "../workspace/git/files.ts";
 import { Objects } from "../workspace/recorder/objects.ts";
@@ -59,7 +59,7 @@ export const changes: Register = (program) => {
 
         print(heading(turn, turn.label));
         for (const file of files) {
-          const doubt = file.doubt ? ` (the author is not certain, since ${DOUBTS[file.doubt]})` : "";
+          const doubt = file.doubt ? ` (the author is not certain, since ${DOUBTS[file.doubt].en})` : "";
           print(`  ${paint(COLOURS[file.change], file.change.padEnd(8))}  ${show(file.path, place)}${doubt}`);
           for (const line of diff ? diffOf(file, workspace) : [])
             print(line[0] === "+" ? paint("green", line) : line[0] === "-" ? paint("red", line) : line);

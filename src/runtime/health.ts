@@ -3,20 +3,33 @@ import type { InterceptorContext, Plugin } from "../engine/types.ts";
 import { withOptions } from "../engine/wrap.ts";
 import { codeProblems } from "../features/user-hooks/project-code.ts";
 import { facts } from "../records/journal/facts.ts";
+import { causeInWords } from "../system/causes.ts";
 import { pinnedFiles } from "../system/config/trust.ts";
 import { clearFailures, readFailures } from "../system/failures.ts";
+import { forPerson, fromPawl, type Phrase, verbatim } from "../system/language.ts";
 import { count, oneLine } from "../system/text.ts";
 import type { LoadedContext } from "./context.ts";
 import { newExampleProblems } from "./rule-check.ts";
 
+const paused = (until: Date): Phrase => ({
+  en: `Pawl is paused until ${until.toLocaleString()}. \`pawl resume\` ends that.`,
+  zh: `Pawl 已暂停，将于 ${until.toLocaleString("zh")} 恢复。运行 \`pawl resume\` 可立即恢复。`,
+});
+
+const failed = (times: number, part: string, cause: Phrase): Phrase => ({
+  en: `Pawl had ${count(times, "failure")} since the last start. The latest, in ${part}: ${cause.en}`,
+  zh: `自上次启动以来，Pawl 出现了 ${times} 次故障。最近一次发生在 ${part}：${cause.zh}`,
+});
+
 /** Keeps Pawl's own state from going unnoticed: a pause, a config that cannot be used, a part that has been failing. */
 export function health(ctx: LoadedContext, pausedUntil: Date | undefined): Plugin {
   const { place, problems, config } = ctx;
+  const noticeOf = (phrase: Phrase): string => forPerson(fromPawl(phrase), ctx);
   const announce = async (_event: unknown, { notify }: InterceptorContext): Promise<void> => {
-    if (pausedUntil) notify(`Pawl is paused until ${pausedUntil.toLocaleString()}. \`pawl resume\` ends that.`);
-    for (const { message } of problems) notify(`Pawl: ${message}`);
-    for (const message of codeProblems(place, config.hooks, pinnedFiles(place))) notify(`Pawl: ${message}`);
-    for (const message of await newExampleProblems(ctx)) notify(`Pawl: ${message}`);
+    if (pausedUntil) notify(forPerson(paused(pausedUntil), ctx));
+    for (const { phrase } of problems) notify(noticeOf(phrase));
+    for (const phrase of codeProblems(place, config.hooks, pinnedFiles(place))) notify(noticeOf(phrase));
+    for (const message of await newExampleProblems(ctx)) notify(noticeOf(verbatim(message)));
   };
 
   return withOptions({ name: "health" }, (hooks) => {
@@ -27,8 +40,7 @@ export function health(ctx: LoadedContext, pausedUntil: Date | undefined): Plugi
       const failures = readFailures(place.state);
       const latest = failures.at(-1);
       if (!latest) return;
-      const summary = `${count(failures.length, "failure")} since the last start`;
-      notify(`Pawl had ${summary}. The latest, in ${latest.part}: ${oneLine(latest.message, 300)}`);
+      notify(forPerson(failed(failures.length, latest.part, causeInWords(oneLine(latest.message, 300))), ctx));
       clearFailures(place.state);
     });
 
@@ -40,7 +52,7 @@ export function health(ctx: LoadedContext, pausedUntil: Date | undefined): Plugi
           `Pawl blocked this call [config.invalid]. ${fatal.message} Only the person can fix it.`,
           "config.invalid",
         );
-      for (const { kind, message } of problems) if (kind === "invalid") notify(`Pawl: ${message}`);
+      for (const { kind, phrase } of problems) if (kind === "invalid") notify(noticeOf(phrase));
       return undefined;
     });
   });

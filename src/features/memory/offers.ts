@@ -1,9 +1,11 @@
 // A memory is a wish. One that a hook could check is offered to the person as a rule.
+
 import type { EventContext } from "../../assess/assessment.ts";
 import { rulesSaidBy } from "../../assess/instructions/sentence-rules.ts";
 import { idOf } from "../../assess/own-rules/describe.ts";
 import { offeredAt, recordDecisions } from "../../records/decisions.ts";
 import { ownRulesIn } from "../../system/config/own-rules.ts";
+import { forPerson, type Phrase } from "../../system/language.ts";
 import { pawlCommand } from "../../system/self.ts";
 import { shellQuote, visible } from "../../system/text.ts";
 import { scopesAt } from "./scope.ts";
@@ -21,6 +23,11 @@ export function commandToEnforce({ text, speaker, scope }: Memory, ctx: EventCon
   return isNew && !text.startsWith("-") ? visible(words.join(" ")) : undefined;
 }
 
+const offerOf = (command: string): Phrase => ({
+  en: `Pawl remembers something that it could also enforce. To make it a rule: ${command}`,
+  zh: `Pawl 记住的一件事也可以强制执行。要把它变成规则，请运行：${command}`,
+});
+
 /** A notice for each such memory that has not been offered in this project. */
 export function newOffers(ctx: EventContext): string[] {
   const offered = offeredAt(ctx.place);
@@ -36,7 +43,5 @@ export function newOffers(ctx: EventContext): string[] {
     ctx.place,
     offers.map(({ id }) => ({ type: "offered", id })),
   );
-  return offers.map(
-    ({ command }) => `Pawl remembers something that it could also enforce. To make it a rule: ${command}`,
-  );
+  return offers.map(({ command }) => forPerson(offerOf(command), ctx));
 }

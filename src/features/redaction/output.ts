@@ -5,12 +5,14 @@ import type { ToolCall } from "../../engine/points.ts";
 import type { Interceptor } from "../../engine/types.ts";
 import { facts } from "../../records/journal/facts.ts";
 import { lstat } from "../../system/files.ts";
+import { forPerson } from "../../system/language.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord, lazy } from "../../system/values.ts";
 import { merged, placeholder, replaceSpans } from "../../workspace/secrets/spans.ts";
 import { holdsGenerated } from "../../workspace/secrets/values.ts";
 import { redactFile } from "./saved-output.ts";
 import { stringsIn, withStrings } from "./strings.ts";
+import { exposed } from "./words.ts";
 
 /** An image or a PDF in base64. A chance match inside it would corrupt it. */
 const MEDIA = /^(?:data:[\w/+.-]+;base64,)?(?:iVBORw0KGg|\/9j\/|R0lGOD|UklGR|JVBERi0)[A-Za-z0-9+/=]*$/;
@@ -49,9 +51,7 @@ export function redactOutput(ctx: EventContext): Interceptor<"afterToolCall"> {
       return { ...content, context: explanationOf(names) };
     }
     record(facts({ exposed: names }));
-    notify(
-      `Pawl: a call ${result.isError ? "that failed " : ""}printed a secret (${listOf(names)}), and such output cannot be redacted. Consider replacing it.`,
-    );
+    notify(forPerson(exposed(listOf(names), result.isError), ctx));
     return {
       ...content,
       context: `This output held a secret (${listOf(names)}). Do not repeat, store or send it. Tell the person that it was exposed.`,

@@ -5,9 +5,11 @@ import { type Deny, deny } from "../../engine/decisions.ts";
 import type { Interceptor, InterceptorContext } from "../../engine/types.ts";
 import { facts } from "../../records/journal/facts.ts";
 import { lstat, realPath } from "../../system/files.ts";
+import { forPerson, type Phrase } from "../../system/language.ts";
 import { pawlCommand } from "../../system/self.ts";
 import { oneLine } from "../../system/text.ts";
 import { enforce } from "./enforce.ts";
+import * as words from "./words.ts";
 
 /** Counts only as the first or last word, so that pasted text does not insist by accident. */
 const INSIST = "pawl:allow";
@@ -20,15 +22,12 @@ const WATCHED_OUTPUT = /^\s*<task-notification>[\s\S]*?<event>([\s\S]*)<\/event>
 const ENTITIES: Readonly<Record<string, string>> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
 
 /** A prompt cannot be changed, only dropped. */
-function dropWatchedSecret(
-  text: string,
-  { workspace, config }: EventContext,
-  { notify, record }: InterceptorContext,
-): Deny | undefined {
+function dropWatchedSecret(text: string, ctx: EventContext, { notify, record }: InterceptorContext): Deny | undefined {
+  const { workspace, config } = ctx;
   const printed = WATCHED_OUTPUT.exec(text)?.[1]?.replace(/&(?:lt|gt|amp);/g, (entity) => ENTITIES[entity] ?? entity);
   const [found] = printed ? workspace.secrets.find(printed) : [];
   if (!found) return undefined;
-  const reason = `Pawl kept a background command's latest lines from the model, because they hold a secret (${oneLine(found.label || "secret")}).`;
+  const reason = forPerson(words.linesKept(oneLine(found.label || "secret")), ctx);
   if (!enforce(promptRule, reason, config.rules, record)) return undefined;
   notify(reason);
   return deny(reason, promptRule.id);
@@ -45,20 +44,21 @@ export function stopSecretPrompts(ctx: EventContext): Interceptor<"beforePrompt"
     if (text.trimStart().startsWith(INSIST) || text.trimEnd().endsWith(INSIST))
       return record(facts({ insisted: true }));
 
-    const reason = `Pawl stopped this prompt [secrets.prompt]. ${danger} To send it as it is, add ${INSIST} as its last word.`;
+    // The reason for stopping a prompt is shown to the person, and not to the model.
+    const reason = forPerson(words.promptStopped(danger, INSIST), ctx);
     // A prompt has no dialog to ask in: insisting is the answer.
     return enforce(promptRule, reason, ctx.config.rules, record) && deny(reason, "secrets.prompt");
   };
 }
 
-function pastedSecret(text: string, { workspace }: EventContext): string | undefined {
+function pastedSecret(text: string, { workspace }: EventContext): Phrase | undefined {
   const [found] = workspace.secrets.find(text);
   if (!found) return undefined;
-  return `It holds a live credential (${oneLine(found.label || "secret")}), which the model would receive. Put it in a file such as .env, and name the variable instead.`;
+  return words.pasted(oneLine(found.label || "secret"));
 }
 
 /** Hosts attach the file behind `@path` without any tool call that a hook could see. */
-function attachedSecret(text: string, { place, workspace }: EventContext): string | undefined {
+function attachedSecret(text: string, { place, workspace }: EventContext): Phrase | undefined {
   const names = [...text.matchAll(MENTION)].slice(0, MAX_MENTIONS).flatMap(([, quoted, bare = ""]) => {
     const name = quoted ?? bare.replaceAll("\\ ", " ");
     return [name, name.replace(/[#,;:!?)\]}'"`，。；：！？、].*$/, "").replace(/\.+$/, "")];
@@ -68,5 +68,5 @@ function attachedSecret(text: string, { place, workspace }: EventContext): strin
     return lstat(path)?.isFile() && workspace.secrets.isSecretFile(path);
   });
   if (secret === undefined) return undefined;
-  return `@${oneLine(secret)} would give the model that file's secrets. Name the file without the @, and the agent can see its structure with \`${pawlCommand(place)} peek\`.`;
+  return words.attached(oneLine(secret), pawlCommand(place));
 }

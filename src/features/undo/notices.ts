@@ -1,33 +1,31 @@
 // What the person and the model are told of a loss, and of what cannot be kept.
+
 import { join } from "node:path";
 import type { Caller } from "../../protocol/caller.ts";
+import { causeInWords } from "../../system/causes.ts";
+import { BETWEEN_SENTENCES, COMMA, forPerson, fromPawl, joined, type Phrase, verbatim } from "../../system/language.ts";
 import { displayPath } from "../../system/paths.ts";
 import { pawlCommand } from "../../system/self.ts";
 import { sessionDir } from "../../system/session.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
-import { count, oneLine } from "../../system/text.ts";
+import { oneLine } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
 import { whyUnkept } from "../../workspace/recorder/unkept.ts";
-import type { Change, Doubt, Version } from "../../workspace/recorder/version.ts";
+import type { Change, UnkeptVersion, Version } from "../../workspace/recorder/version.ts";
+import * as words from "./words.ts";
 
 const MAX_NAMES = 10;
 
-export const DOUBTS: Readonly<Record<Doubt, string>> = {
-  "other-agent": "another agent was at work in the same folder",
-  subagent: "a subagent was at work in the same folder",
-  background: "a command was running in the background",
-  dialog: "the call waited for permission",
-  unfinished: "the call never reported its end",
-  older: "the file is older than the call",
-};
-
-function listed(names: readonly string[]): string {
-  const rest = names.length - MAX_NAMES;
-  return names.slice(0, MAX_NAMES).join(", ") + (rest > 0 ? ` and ${count(rest, "more file")}` : "");
+function listed(names: readonly Phrase[]): Phrase {
+  const shown = joined(names.slice(0, MAX_NAMES), COMMA);
+  return names.length > MAX_NAMES ? words.withMoreFiles(shown, names.length - MAX_NAMES) : shown;
 }
 
 const nameOf = (path: string, { place, workspace }: Caller): string =>
   oneLine(workspace.secrets.mask(displayPath(path, place)), 200);
+
+const unkeptName = (path: string, version: UnkeptVersion, caller: Caller): Phrase =>
+  words.unkeptFile(nameOf(path, caller), causeInWords(whyUnkept(version)));
 
 export const lostIn = ({ changes }: Snapshot): Change[] => changes.filter(({ harm }) => harm === "lost");
 
@@ -37,27 +35,24 @@ export function lossNotice(snapshot: Snapshot, caller: Caller): { forPerson: str
   const lost = lostIn(snapshot).sort((a, b) => a.path.split(/[\\/]/).length - b.path.split(/[\\/]/).length);
   if (lost.length === 0) return undefined;
   const names = lost.map(({ path, isStaged }) =>
-    isStaged ? `the staged version of ${nameOf(path.replace(/\.staged$/, ""), caller)}` : nameOf(path, caller),
+    isStaged ? words.stagedVersion(nameOf(path.replace(/\.staged$/, ""), caller)) : verbatim(nameOf(path, caller)),
   );
-  const unkept = lost.flatMap(({ path, before }) =>
-    before.type === "unkept" ? `${nameOf(path, caller)} (${whyUnkept(before)})` : [],
-  );
+  const unkept = lost.flatMap(({ path, before }) => (before.type === "unkept" ? unkeptName(path, before, caller) : []));
   const doubt = lost.find((change) => change.doubt)?.doubt;
   const undo = `\`${pawlCommand(caller.place)} undo ${snapshot.id}\``;
-  const facts = [
-    `Work that was in no commit was destroyed during “${oneLine(snapshot.label, 120)}”: ${listed(names)}.`,
-    ...(doubt ? [`It is not certain who did that, because ${DOUBTS[doubt]}.`] : []),
-    ...(unkept.length > 0 ? [`Pawl has no copy of ${listed(unkept)}.`] : []),
-  ].join(" ");
+  const sentences = [
+    words.destroyed(oneLine(snapshot.label, 120), listed(names)),
+    ...(doubt ? [words.authorInDoubt(doubt)] : []),
+    ...(unkept.length > 0 ? [words.noCopyOf(listed(unkept))] : []),
+  ];
+  const facts = fromPawl(joined(sentences, BETWEEN_SENTENCES));
   if (unkept.length === lost.length)
-    return { forPerson: `Pawl: ${facts}`, forModel: `Pawl: ${facts} Tell the person now.` };
-  const it = unkept.length > 0 ? "the rest" : "it";
+    return { forPerson: forPerson(facts, caller), forModel: `${facts.en} Tell the person now.` };
+  const it = unkept.length > 0 ? words.THE_REST : words.ALL_OF_IT;
   const others = snapshot.changes.filter(({ harm }) => harm === "removed").length;
-  const besides =
-    others > 0 ? `along with ${count(others, "other file")} that the call deleted` : "and changes nothing else";
   return {
-    forPerson: `Pawl: ${facts} ${undo} brings ${it} back, ${besides}.`,
-    forModel: `Pawl: ${facts} The person can bring ${it} back with ${undo}. Tell them, and do not write these files again from memory.`,
+    forPerson: forPerson(joined([facts, words.bringsBack(undo, it, others)], BETWEEN_SENTENCES), caller),
+    forModel: `${facts.en} The person can bring ${it.en} back with ${undo}. Tell them, and do not write these files again from memory.`,
   };
 }
 
@@ -78,7 +73,7 @@ export function unkeptNotice(versions: Iterable<readonly [string, Version]>, cal
   if (fresh.length === 0) return undefined;
   writeDocument<Named>(file, { v: 1, paths: [...known, ...fresh.map(({ path }) => path)] });
   const names = fresh.map(({ path, version }, index) =>
-    index < MAX_NAMES ? `${nameOf(path, caller)} (${whyUnkept(version)})` : "",
+    index < MAX_NAMES ? unkeptName(path, version, caller) : verbatim(""),
   );
-  return `Pawl has no copy of these, so undo could not bring them back: ${listed(names)}.`;
+  return forPerson(words.notKept(listed(names)), caller);
 }

@@ -16,9 +16,9 @@ import {
   type UnkeptVersion,
   type Version,
 } from "../../workspace/recorder/version.ts";
-import { DOUBTS } from "./notices.ts";
 import { fitFolders, type Step } from "./steps.ts";
 import { isSameState, type Layer, type State, takeBack } from "./take-back.ts";
+import { DOUBTS } from "./words.ts";
 
 /** A change to take back. With no `after`, whatever is there gives way. */
 export type Reversal = Omit<Change, "after"> & { readonly after?: Version };
@@ -119,7 +119,7 @@ class Planner {
         break;
       }
       if (outcome.kind === "uncertain" && (outcome.doubt !== "unfinished" || unit.changes.length === 1))
-        this.leave(unit.main, { why: "uncertain", reason: DOUBTS[outcome.doubt] });
+        this.leave(unit.main, { why: "uncertain", reason: DOUBTS[outcome.doubt].en });
       if (!("state" in outcome)) continue;
       [state, lastAfter] = [outcome.state, layer.after];
       isMerged ||= outcome.kind === "merged";

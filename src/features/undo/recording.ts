@@ -1,11 +1,14 @@
 // The looks before and after a call, and at the start and the end of a turn.
+
 import type { Assessment, EventContext } from "../../assess/assessment.ts";
 import { outlastsCall, type Reach } from "../../effects/reach.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { InterceptorContext } from "../../engine/types.ts";
 import { facts, type KnownFacts } from "../../records/journal/facts.ts";
 import { ledgerOf, type PersonSpoke, PUT_AWAY } from "../../records/ledger.ts";
+import { errorInWords } from "../../system/causes.ts";
 import { lstat } from "../../system/files.ts";
+import { forPerson } from "../../system/language.ts";
 import { appendRecords } from "../../system/store.ts";
 import { oneLine } from "../../system/text.ts";
 import { sha256 } from "../../workspace/digest.ts";
@@ -28,6 +31,7 @@ import {
   removeCall,
   saveCall,
 } from "./open-calls.ts";
+import { callNotRecorded } from "./words.ts";
 
 type Hook = Pick<InterceptorContext, "notify" | "record">;
 
@@ -99,8 +103,7 @@ export function openCall(
     return plan.failure() ?? failureOver(missed, call);
   } catch (error) {
     const failure = plan.failing(messageOf(error));
-    if (!failure)
-      hook.notify(`Pawl could not record this call, so undo cannot take it back: ${oneLine(messageOf(error), 300)}.`);
+    if (!failure) hook.notify(forPerson(callNotRecorded(errorInWords(error)), ctx));
     return failure;
   }
 }

@@ -2,13 +2,13 @@ import type { EventContext } from "../../assess/assessment.ts";
 import { decide, findingsFrom } from "../../assess/judge.ts";
 import { noSnapshotRule, withoutSnapshot } from "../../assess/rules/undo.ts";
 import { reachOf } from "../../effects/reach.ts";
-import { messageOf } from "../../engine/errors.ts";
 import type { Addition, ToolCall } from "../../engine/points.ts";
 import type { InterceptorContext, Plugin } from "../../engine/types.ts";
 import { withOptions } from "../../engine/wrap.ts";
 import type { HookEvent } from "../../protocol/reply.ts";
 import { facts, factsNamed } from "../../records/journal/facts.ts";
-import { oneLine } from "../../system/text.ts";
+import { errorInWords } from "../../system/causes.ts";
+import { forPerson } from "../../system/language.ts";
 import {
   callAt,
   callFile,
@@ -22,16 +22,22 @@ import {
 import { beginTurn, closeUnfinished, endCall, openCall } from "./recording.ts";
 import { tidy } from "./tidy.ts";
 import { sight, startWaiting } from "./waiting.ts";
+import { type Gap, notRecorded } from "./words.ts";
 
 const name = "undo";
 
 /** Whatever goes wrong in `work`, the person hears that the record has a gap. */
-function recording(what: string, { notify }: InterceptorContext, work: () => string[]): Addition | undefined {
+function recording(
+  what: Gap,
+  ctx: EventContext,
+  { notify }: InterceptorContext,
+  work: () => string[],
+): Addition | undefined {
   try {
     const news = work();
     return news.length > 0 ? { context: news.join("\n") } : undefined;
   } catch (error) {
-    notify(`Pawl could not record ${what}: ${oneLine(messageOf(error), 300)}.`);
+    notify(forPerson(notRecorded(what, errorInWords(error)), ctx));
     return undefined;
   }
 }
@@ -80,7 +86,7 @@ export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin
     });
 
     hooks.intercept("afterToolCall", ({ tool }, hook) =>
-      recording("what this call changed", hook, () => {
+      recording("changes", ctx, hook, () => {
         const found = callAt(fileOf(tool));
         return found ? endCall(found, ctx.assess(tool), ctx, hook) : [];
       }),
@@ -97,16 +103,14 @@ export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin
     hooks.intercept(
       "beforePrompt",
       ({ text, byPerson }, hook) =>
-        byPerson ? recording("the start of this turn", hook, () => onPrompt(text, hook)) : undefined,
+        byPerson ? recording("turn-start", ctx, hook, () => onPrompt(text, hook)) : undefined,
       { name: "checkpoint" },
     );
     hooks.intercept("shouldStopAfterTurn", ({ backgroundTasks }, hook) => {
-      recording("the end of this turn", hook, () =>
-        closing(callsOfAgent(place.state, session), backgroundTasks > 0, hook),
-      );
+      recording("turn-end", ctx, hook, () => closing(callsOfAgent(place.state, session), backgroundTasks > 0, hook));
     });
     hooks.intercept("onSessionEnd", (_event, hook) => {
-      recording("the end of this session", hook, () => closing(callsOfSession(place.state, session), false, hook));
+      recording("session-end", ctx, hook, () => closing(callsOfSession(place.state, session), false, hook));
     });
     hooks.use(tidying(ctx));
   });
@@ -127,7 +131,7 @@ export function throughHostEvents(ctx: EventContext, { payload, extras }: HookEv
   return (hooks) => {
     if (event !== "PermissionRequest") {
       const close = (hook: InterceptorContext): string[] => closeUnfinished(calls, { isCutShort: true }, ctx, hook);
-      hooks.intercept("onHostEvent", (_event, hook) => recording("a call's end", hook, () => close(hook)), options);
+      hooks.intercept("onHostEvent", (_event, hook) => recording("call-end", ctx, hook, () => close(hook)), options);
       return void hooks.use(answering);
     }
     // The request has no id, and is about the call that was proposed last.

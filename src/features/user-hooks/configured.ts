@@ -7,6 +7,8 @@ import { type Payload, toolIn } from "../../protocol/events.ts";
 import { matches } from "../../protocol/matcher.ts";
 import { forHost, type HookEvent, type HostInterceptor, type HostPlugin } from "../../protocol/reply.ts";
 import { facts } from "../../records/journal/facts.ts";
+import { causeInWords } from "../../system/causes.ts";
+import { forPerson, type Phrase } from "../../system/language.ts";
 import { oneLine } from "../../system/text.ts";
 import { holds } from "./condition.ts";
 import { detach } from "./detach.ts";
@@ -32,6 +34,11 @@ type Selected = Entry & { readonly fault?: unknown };
 /** A model's word on a permission request is only ever shown. */
 const onlyExplains = ({ event, handler }: Entry): boolean =>
   event === "PermissionRequest" && (handler.type === "prompt" || handler.type === "agent");
+
+const skipped = (hook: string, cause: Phrase): Phrase => ({
+  en: `Pawl: the hook "${hook}" failed, and was skipped: ${cause.en}.`,
+  zh: `Pawl：钩子“${hook}”出错，已跳过：${cause.zh}。`,
+});
 
 function select({ config }: EventContext, { payload }: HookEvent): Selected[] {
   const matching = entriesFor(config.hooks, payload.hook_event_name).flatMap((entry): Selected[] => {
@@ -96,7 +103,7 @@ export function configuredHooks(ctx: EventContext, hookEvent: HookEvent, backgro
       } catch (error) {
         const cause = causeOf(error);
         if (!failureBlocks(entry)) {
-          notify(`Pawl: the hook "${name}" failed, and was skipped: ${cause}.`);
+          notify(forPerson(skipped(name, causeInWords(cause)), ctx));
           throw new Error(cause);
         }
         record(facts({ did: ["deny"], failure: cause }));

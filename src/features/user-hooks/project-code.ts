@@ -1,8 +1,11 @@
 // The code that a project's hooks run, which `pawl trust` pins along with the config.
+
 import { resolve } from "node:path";
 import { scriptsOf } from "../../effects/script-names.ts";
 import { type HooksLayer, isOfProject } from "../../system/config/hook-types.ts";
 import { type Pinned, PROJECT_FILES, pinnedName, readPinnable } from "../../system/config/trust.ts";
+import { changedSinceTrusted, untrustedCode } from "../../system/config/words.ts";
+import type { Phrase } from "../../system/language.ts";
 import type { Place } from "../../system/place.ts";
 import { oneLine } from "../../system/text.ts";
 import { allEntries } from "./entries.ts";
@@ -24,7 +27,7 @@ export function currentScripts(place: Place, layers: readonly HooksLayer[]): Pin
 }
 
 /** What the person should hear about code that is not as they trusted it, as whole sentences. */
-export function codeProblems(place: Place, layers: readonly HooksLayer[], pinned: Pinned): string[] {
+export function codeProblems(place: Place, layers: readonly HooksLayer[], pinned: Pinned): Phrase[] {
   if (place.project === place.home) return [];
   const names = new Set([
     ...Object.keys(pinned),
@@ -34,11 +37,5 @@ export function codeProblems(place: Place, layers: readonly HooksLayer[], pinned
   for (const name of PROJECT_FILES) names.delete(name);
   return [...names]
     .filter((name) => readPinnable(resolve(place.project, name)) !== pinned[name])
-    .map((name) => {
-      const state =
-        name in pinned
-          ? "has changed. The last trusted version stays in force."
-          : "is not trusted, so it does not run.";
-      return `${oneLine(name)} ${state} Review it with \`pawl trust\`.`;
-    });
+    .map((name) => (name in pinned ? changedSinceTrusted : untrustedCode)(oneLine(name)));
 }

@@ -14,7 +14,7 @@ export function hookFindings(place: Place, config: Config): DoctorFinding[] {
   const mask = (text: string): string => secrets.mask(text);
   const mistakes = [...lint(hooks, place, mask), ...lintAgainstHosts(place, config, mask)];
   return [
-    ...codeProblems(place, hooks, pinnedFiles(place)).map((message) => warning("hook-trust", message)),
+    ...codeProblems(place, hooks, pinnedFiles(place)).map(({ en }) => warning("hook-trust", en)),
     ...mistakes.map((message) => warning("hook-lint", message)),
   ];
 }

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../engine/errors.ts";
 import { recordingFailure } from "../failures.ts";
 import { isMissing, lstat, readText, realPath } from "../files.ts";
+import { BETWEEN_SENTENCES, joined, type Phrase } from "../language.ts";
 import { displayPath } from "../paths.ts";
 import type { Place } from "../place.ts";
 import { sleepSync } from "../process-tree.ts";
@@ -15,13 +16,18 @@ import { enforce, POLICY_FILE } from "./policy.ts";
 import { salvage } from "./salvage.ts";
 import { type Config, type ConfigFile, DEFAULTS } from "./schema.ts";
 import { PROJECT_FILES, pinnedFiles } from "./trust.ts";
+import * as words from "./words.ts";
 
 /** Something about a config file that the person should hear, as a whole sentence that names the file. */
 export interface ConfigProblem {
   /** `fatal`: the user's config or the policy cannot be read and there is no earlier one, so no call can be judged. */
   readonly kind: "fatal" | "invalid" | "untrusted";
   readonly message: string;
+  /** The message in every language. */
+  readonly phrase: Phrase;
 }
+
+const problem = (kind: ConfigProblem["kind"], phrase: Phrase): ConfigProblem => ({ kind, message: phrase.en, phrase });
 
 export interface LoadedConfig {
   readonly config: Config;
@@ -84,10 +90,11 @@ export function readConfigFile(
   }
 }
 
-export function describeMistake(file: string, { line, cause, others = [] }: Mistake, place: Place): string {
-  const sentence = (text: string): string => (text.endsWith("?") ? text : `${text}.`);
-  const further = others.map((other) => ` Line ${other.line}: ${sentence(other.cause)}`);
-  return `${displayPath(file, place)}, line ${line}: ${sentence(cause)}${further.join("")}`;
+export const describeMistake = (file: string, mistake: Mistake, place: Place): string =>
+  words.mistakeIn(displayPath(file, place), mistake).en;
+
+function mistakeProblem(kind: ConfigProblem["kind"], name: string, mistake: Mistake, outcome: Phrase): ConfigProblem {
+  return problem(kind, joined([words.mistakeIn(name, mistake), outcome], BETWEEN_SENTENCES));
 }
 
 /** The user's config, the project's, and the machine's policy over both. Never throws over a file's content. */
@@ -121,9 +128,8 @@ function ownersLayer(file: string, { place, ruleIds, problems, salvaged }: Loadi
   if (!current || "value" in current) return current?.value;
   salvaged.push(salvage(found?.text ?? "", ruleIds));
   const fallback = valueIn(lastValid, ruleIds);
-  const outcome = fallback ? "The last valid version stays in force." : "Tool calls are blocked until it is fixed.";
-  const message = `${describeMistake(file, current.mistake, place)} ${outcome}`;
-  problems.push({ kind: fallback ? "invalid" : "fatal", message });
+  const outcome = fallback ? words.LAST_VALID_STAYS : words.CALLS_BLOCKED;
+  problems.push(mistakeProblem(fallback ? "invalid" : "fatal", displayPath(file, place), current.mistake, outcome));
   return fallback;
 }
 
@@ -136,27 +142,21 @@ function withProject(own: Config, { place, ruleIds, problems, salvaged }: Loadin
     const trusted = valueIn(pinned[name], ruleIds, { state: place.state, name: `${file} trusted` });
     if (trusted) config = applyProject(config, trusted, name);
     if (trusted?.notify) {
-      const message = `${displayPath(file, place)} sets notify, which is ignored there. Put it in ${displayPath(userConfigFile(place), place)}.`;
-      problems.push({ kind: "untrusted", message });
+      const own = displayPath(userConfigFile(place), place);
+      problems.push(problem("untrusted", words.notifyIgnored(displayPath(file, place), own)));
     }
     if (current ? current.text !== undefined && current.text === pinned[name] : !trusted) continue;
 
-    const meanwhile = trusted ? "The last trusted version stays in force." : "";
     if (current && "mistake" in current) {
-      const message = `${describeMistake(file, current.mistake, place)} ${meanwhile || "Until that is fixed, only its valid restrictions count."}`;
+      const outcome = trusted ? words.LAST_TRUSTED_STAYS : words.ONLY_RESTRICTIONS;
       salvaged.push(salvage(current.text ?? "", ruleIds));
-      problems.push({ kind: "invalid", message });
+      problems.push(mistakeProblem("invalid", displayPath(file, place), current.mistake, outcome));
       continue;
     }
     if (current) config = tighten(config, current.value);
     if (trusted || (current && needsTrust(current.value))) {
-      const state = trusted
-        ? `has changed. ${meanwhile}`
-        : "is not trusted, so it can only tighten rules and runs nothing.";
-      problems.push({
-        kind: "untrusted",
-        message: `${displayPath(file, place)} ${state} Review it with \`pawl trust\`.`,
-      });
+      const say = trusted ? words.changedSinceTrusted : words.untrustedConfig;
+      problems.push(problem("untrusted", say(displayPath(file, place))));
     }
   }
   return config;

@@ -9,6 +9,8 @@ import { wrapHooks } from "../../../engine/wrap.ts";
 import { withHeartbeat } from "../../../protocol/caller.ts";
 import { isForHost } from "../../../protocol/reply.ts";
 import { facts } from "../../../records/journal/facts.ts";
+import { causeInWords } from "../../../system/causes.ts";
+import { forPerson, type Phrase } from "../../../system/language.ts";
 import { isRecord } from "../../../system/values.ts";
 import { redactReply } from "../redact.ts";
 import { evaluate, gather } from "./modules.ts";
@@ -69,6 +71,11 @@ async function load(sources: Sources, name: string, ctx: EventContext): Promise<
     (exported.default as HookFile)(hooks, { effectsOf: (tool) => callEffectsOf(ctx.assess({ ...tool })) });
 }
 
+const failed = (hook: string, cause: Phrase): Phrase => ({
+  en: `Pawl: the hook "${hook}" failed, because ${cause.en}.`,
+  zh: `Pawl：钩子“${hook}”出错，${cause.zh}。`,
+});
+
 /** One file's plugin. A file that cannot be loaded fails at `point`, which blocks a tool call. */
 export async function filePlugin(sources: Sources, name: string, ctx: EventContext, point: Point): Promise<Plugin> {
   const origin = labelOf(sources, name);
@@ -85,7 +92,7 @@ export async function filePlugin(sources: Sources, name: string, ctx: EventConte
       const cause = `it could not be loaded: ${ctx.workspace.secrets.mask(messageOf(error))}`;
       const fail: Interceptor<Point> = (_event, { notify, record }) => {
         record(facts({ origin }));
-        notify(`Pawl: the hook "${origin}" failed, because ${cause}.`);
+        notify(forPerson(failed(origin, causeInWords(cause)), ctx));
         throw new Error(cause);
       };
       hooks.intercept(point, fail, { name: origin });
