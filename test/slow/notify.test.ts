@@ -6,6 +6,7 @@ import http from "node:http";
 import path from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { expectChinese, ZH } from "../support/chinese.ts";
 import { configure, send } from "../support/endpoint.ts";
 import { createFixture, FAKE_SECRET } from "../support/fixture.ts";
 import { agentIn, gatedProject } from "../support/gated.ts";
@@ -109,4 +110,15 @@ test("a channel that never answers holds up no verdict and no other channel, and
   await eventually(() => expect([silent.tries, slack.taken.length]).toEqual([1, 1]));
   await pawlAsync(fixture, ["uninstall", "--yes"]);
   await sendersDone(fixture);
+});
+
+test("in Chinese, ntfy shows a Chinese title and text", async () => {
+  const fixture = createFixture();
+  const ntfy = await startNtfy(fixture);
+  configure(fixture, { ...ZH, notify: [{ url: ntfy.url, format: "ntfy" }] });
+  await park(fixture, "npm publish");
+  await sendersDone(fixture);
+  const [{ title, message }] = await ntfy.messages();
+  expect(title).toBe("Pawl：有 1 件事需要你处理");
+  expectChinese(message.split("\n")[0], /^等你批准（.*）：npm publish：./, ["project", "claude-code", "npm publish"]);
 });

@@ -28,7 +28,7 @@ export function concernsOf(findings: readonly Finding[], call: ProposedCall): Co
     const part = wholes.includes(source) ? undefined : `\`${safeLine(call, source, 80)}\``;
     const text = withFullStop(`${part ?? "This"} ${safeLine(call, consequence, 400)}`);
     if (!rule.startsWith("custom.")) return { rule, translations, text };
-    const zh = `${part ? `${part}：` : ""}${safeLine(call, translations.zh, 400)}`;
+    const zh = `${part ? `${part}：` : ""}${safeLine(call, translations.zh, 400)}`.replace(/[.。]”$/, "”");
     // The renderer shows the `text` of a person's own rule in every language, after any translation.
     return languageCodeOf(call) === "zh" ? { rule, text: `${zh}。` } : { rule, translations: { zh }, text };
   });
