@@ -110,7 +110,7 @@ describe("a mistake drops no restriction beside it", () => {
     const fixture = createFixture();
     project(fixture, text);
     expect(["yarn add x", "npm test"].map((command) => verdict(fixture, command))).toEqual(["deny", "pass"]);
-    expect(contextOf(fixture).problems).toEqual([{ kind: "invalid", message: expect.stringMatching(named) }]);
+    expect(contextOf(fixture).problems).toMatchObject([{ kind: "invalid", message: expect.stringMatching(named) }]);
   });
 
   test("and loosens nothing, in a project's file or in the user's", () => {

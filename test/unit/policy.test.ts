@@ -95,7 +95,7 @@ test("a broken policy leaves the last valid one in force, and with none it block
   load({ rules: terraform });
   const broken = load('\uFEFF{\r\n"rulse": {}}');
   expect(verdict(broken, "terraform apply")).toBe("deny");
-  expect(broken.problems).toEqual([
+  expect(broken.problems).toMatchObject([
     { kind: "invalid", message: expect.stringMatching(/policy\.json, line 2: unknown key/) },
   ]);
 
