@@ -3,7 +3,6 @@
 import type { Action } from "../../effects/action.ts";
 import type { Caller } from "../../protocol/caller.ts";
 import type { Concern, Explanation } from "../../protocol/explanation.ts";
-import { languageCodeOf } from "../../system/language.ts";
 import { homePath } from "../../system/paths.ts";
 import { oneLine } from "../../system/text.ts";
 import { wayOn, withFullStop } from "../message.ts";
@@ -29,8 +28,7 @@ export function concernsOf(findings: readonly Finding[], call: ProposedCall): Co
     const text = withFullStop(`${part ?? "This"} ${safeLine(call, consequence, 400)}`);
     if (!rule.startsWith("custom.")) return { rule, translations, text };
     const zh = `${part ? `${part}：` : ""}${safeLine(call, translations.zh, 400)}`.replace(/[.。]”$/, "”");
-    // The renderer shows the `text` of a person's own rule in every language, after any translation.
-    return languageCodeOf(call) === "zh" ? { rule, text: `${zh}。` } : { rule, translations: { zh }, text };
+    return { rule, translations: { zh }, text };
   });
 }
 

@@ -35,8 +35,7 @@ export function sayTouch(touch: Touch, touches: readonly Touch[], { touch: phras
 export function sayConcerns(concerns: readonly Concern[], { code, labels }: Language): Concern[] {
   const said = concerns.map(({ rule, text, translations }) => {
     const translated = translations?.[code as keyof Translations];
-    const own = rule.startsWith("custom.") ? ` ${text}` : "";
-    return { rule, text: translated ? translated + labels.fullStop + own : text };
+    return { rule, text: translated ? translated + labels.fullStop : text };
   });
   return [...new Map(said.map((concern) => [concern.rule + concern.text, concern])).values()];
 }
