@@ -116,10 +116,10 @@ async function install(options: Options): Promise<void> {
       `Installed, but not working yet. Fix the above and run \`${pawl} doctor\`, or \`${pawl} uninstall\`.`,
     );
   }
+  if (installers.some(({ host }) => host.services?.dialog)) await offerAutoApprove(place, options);
   print(
     `\nDone. Restart any agent that is running. \`${pawl} doctor\` checks again, and \`${pawl} uninstall\` takes it back.`,
   );
-  if (installers.some(({ host }) => host.services?.dialog)) await offerAutoApprove(place, options);
   await offerGates(place, options);
   await offerImport(place, options);
 }

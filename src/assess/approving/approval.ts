@@ -55,11 +55,29 @@ class Vetting {
     const { run, needs, paths } = plain;
     const { folder, program } = run;
     if (![".", ...paths].every((word) => this.isInside(word, folder))) return undefined;
-    // Its effects may not tell where an option sends its output, as in `go build -o`.
-    const outputs = needs.includes("checks") && run.startedBy.length === 0 ? outputsIn(run.args) : [];
-    if (!outputs.every((word) => word === "/dev/null" || this.#isEditable(realPath(resolve(folder, word)))))
-      return undefined;
+    if (needs.includes("checks") && !this.#sparesWhatGoverns(plain)) return undefined;
     return program === "git" ? this.#ofGit(plain) : needs;
+  }
+
+  /** A checker's effects may not tell where it writes, as with `go build -o` or `prettier --write`. */
+  #sparesWhatGoverns({ run: { folder, args }, needs, paths }: PlainRun): boolean {
+    const { workspace } = this.#call;
+    const pathOf = (word: string): string => realPath(resolve(folder, word));
+    const isOwn = (word: string): boolean =>
+      word !== "/dev/null" && !/^\.\/?(?:\.\.\.)?$/.test(word) && pathOf(word) !== this.#folder;
+    const written = [
+      ...outputsIn(args),
+      ...(needs.includes("edits") ? paths.filter((word) => lstat(pathOf(word))) : []),
+    ];
+    // `.ts` in `--ext .ts` names no file, and `.next` is build output.
+    const hidden = paths.filter(
+      (word) =>
+        /(?:^|\/)\.\w/.test(word) &&
+        (word.includes("/") || lstat(pathOf(word))) &&
+        !workspace.isDisposable(pathOf(word)),
+    );
+    const isPackage = (word: string): boolean => needs.includes("edits") && word.includes("node_modules");
+    return [...written, ...hidden].filter(isOwn).every((word) => this.#isEditable(pathOf(word)) && !isPackage(word));
   }
 
   #ofGit({ run: { folder, args, activities }, needs, checksOut }: PlainRun): Needs {
@@ -122,7 +140,7 @@ function unfolded(
   action: Action,
   call: Assessment,
   ctx: EventContext,
-): { whole: Assessment; files: readonly string[] } | undefined {
+): { whole: Assessment; files: readonly string[]; activates?: boolean } | undefined {
   if (action.kind !== "shell")
     return /^(?:read|search|write|edit|move|delete)$/.test(action.kind) ? { whole: call, files: [] } : undefined;
   const { command, dialect, folderUnknown, inBackground } = action;
@@ -130,7 +148,7 @@ function unfolded(
     dialect === "bash" && !folderUnknown && !inBackground && command.length < MAX_COMMAND && plainScript(command);
   if (!script) return undefined;
   return {
-    files: script.files,
+    ...script,
     whole: script.text === command ? call : ctx.assess({ ...call.tool }, [{ ...action, command: script.text }]),
   };
 }
@@ -141,7 +159,7 @@ function needsOf(call: Assessment, ctx: EventContext): Needs {
   const folder = projectFolderIn(currentWorkTree(workspace), workspace);
   const parts = action && others.length === 0 && !isWithin(place.home, folder) && unfolded(action, call, ctx);
   if (!action || !parts) return undefined;
-  const { whole, files } = parts;
+  const { whole, files, activates } = parts;
   if ([call, whole].some((each) => each.findings().length > 0 || each.snapshotPlan().failure())) return undefined;
 
   const vetting = new Vetting(whole, folder);
@@ -150,17 +168,15 @@ function needsOf(call: Assessment, ctx: EventContext): Needs {
   const folders = [place.cwd, ...runs.map((run) => run.folder)];
   const named = "path" in action ? [action.path] : files;
   if (!plain || !named.every((file) => folders.every((from) => vetting.isInside(file, from)))) return undefined;
-  const needs = [
+  const needs: Needs[] = [
+    activates ? ["checks"] : [],
     ...plain.map((run) => vetting.ofRun(run)),
     ...whole.effects().map((effect) => vetting.ofEffect(effect)),
   ];
   if (needs.includes(undefined)) return undefined;
   const wanted = APPROVABLE.filter((kind) => needs.some((each) => each?.includes(kind)));
-  return wanted.length > 0
-    ? wanted
-    : action.kind === "shell" || action.kind === "read" || action.kind === "search"
-      ? ["reads"]
-      : undefined;
+  if (wanted.length > 0) return wanted;
+  return /^(?:shell|read|search)$/.test(action.kind) ? ["reads"] : undefined;
 }
 
 /** Why the call is approved, in words; `undefined` if it is not. */

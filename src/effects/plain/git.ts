@@ -1,39 +1,25 @@
 // The plain uses of git, and of the commands of GitHub and GitLab.
 import { byName } from "../tables.ts";
 import { JQ_ESCAPE } from "./tools.ts";
-import { editing, hasAny, hasOnly, operandsOf, reading, type Use, type UseReader, withoutText } from "./use.ts";
-
-const TEXT = "-e -S -G --grep --format --pretty --author --since --until --after --before --date";
+import { editing, hasAny, reading, sorted, type Use, type UseReader, withOnly } from "./use.ts";
 
 /** These write a file or start a program. */
 const UNSAFE = "--output --ext-diff --open-files-in-pager --show-signature --no-index --help";
 
-const looks: UseReader = (all) => {
-  const words = withoutText(all, TEXT);
-  return hasAny(words, UNSAFE) || words.some((word) => /^-\w*O/.test(word)) ? undefined : reading(words);
+/** Its options are too many to list, so every word is taken for a possible file. */
+const looks: UseReader = (words) =>
+  hasAny(words, UNSAFE) || words.some((word) => /^-\w*O/.test(word)) ? undefined : reading(words);
+
+const changesWith = (switches: string, texts?: string): UseReader => withOnly({ switches, texts }, editing);
+
+const FILTERS = "-l --list --contains --merged --no-merged --points-at";
+const LISTING = `${FILTERS} -a -r -v -n --all --remotes --verbose --show-current --no-color --color`;
+
+/** Without an option that makes their operands patterns or commits, `git branch x` and `git tag x` create `x`. */
+const listsOrCreates: UseReader = (words) => {
+  const line = sorted(words, { switches: LISTING, texts: "--format --sort" });
+  return line && (line.operands.length === 0 || line.args.has(FILTERS)) ? reading([]) : changesWith("")(words);
 };
-
-const REMOTE_NAME = /^[\w-]+$/;
-const LISTING = `-a -r -v -l -n --all --remotes --verbose --list --show-current --contains --merged --no-merged --points-at
-  --sort --format --no-color --color`;
-
-/** Without an option that makes its operands patterns or commits, `git branch x` and `git tag x` create `x`. */
-const listsOr =
-  (creates: UseReader): UseReader =>
-  (all) => {
-    const words = withoutText(all, "--format --sort");
-    const lists =
-      operandsOf(words).length === 0 ||
-      words.some((word) => /^(?:-l|--list|--contains|--(?:no-)?merged|--points-at)$/.test(word));
-    return lists && hasOnly(words, LISTING) ? reading(words) : creates(all);
-  };
-
-const changesWith =
-  (options: string, text = ""): UseReader =>
-  (all) => {
-    const words = withoutText(all, text);
-    return hasOnly(words, options) ? editing(words) : undefined;
-  };
 
 /** A verb that has verbs of its own, of which these only look. */
 const looksWith =
@@ -43,12 +29,11 @@ const looksWith =
 
 /** A remote by its name, and branches with no place of their own to go to. */
 const asksRemote =
-  (options: string, use: (words: readonly string[]) => Use): UseReader =>
+  (switches: string, use: (words: readonly string[]) => Use): UseReader =>
   (words) => {
-    const [remote = "origin", ...refs] = operandsOf(words);
-    return hasOnly(words, options) && REMOTE_NAME.test(remote) && refs.every((ref) => !/[:+]/.test(ref))
-      ? use([])
-      : undefined;
+    const line = sorted(words, { switches });
+    const [remote = "origin", ...refs] = line?.operands ?? [];
+    return line && /^[\w-]+$/.test(remote) && refs.every((ref) => !/[:+]/.test(ref)) ? use([]) : undefined;
   };
 
 /** To a branch that is there, or with `option` to a new one. Git itself refuses if that would lose a change. */
@@ -62,10 +47,10 @@ const switches =
     return isPlain ? { ...editing([]), checksOut: target } : undefined;
   };
 
-const stashes: UseReader = (all) => {
-  const words = withoutText(all[0] === "push" ? all.slice(1) : all, "-m");
-  return words.every((word) => word === "-q") ? editing([]) : looksWith("list show")(all);
-};
+const stashes: UseReader = (words) =>
+  sorted(words.slice(words[0] === "push" ? 1 : 0), { switches: "-q", texts: "-m" })?.operands.length === 0
+    ? editing([])
+    : looksWith("list show")(words);
 
 const VERBS = byName<UseReader>({
   [`status log diff show blame shortlog describe grep ls-files ls-tree rev-parse rev-list cat-file merge-base show-ref
@@ -78,11 +63,14 @@ const VERBS = byName<UseReader>({
   config: (words) =>
     /^(?:--get )?(?:user|core|branch|remote|init)\.[\w./-]+$/.test(words.join(" ")) ? reading([]) : undefined,
   "ls-remote": asksRemote("--heads --tags", reading),
-  branch: listsOr(changesWith("")),
-  tag: listsOr(changesWith("")),
+  branch: listsOrCreates,
+  tag: listsOrCreates,
   fetch: asksRemote("-q -v --quiet --all --tags", editing),
   add: changesWith("-A -u -v -N --all --update --intent-to-add"),
-  commit: changesWith("-a -q -s -F --all --quiet --signoff --allow-empty", "-m -am -qm -sm -qam --message"),
+  commit: withOnly(
+    { switches: "-a -q -s --all --quiet --signoff --allow-empty", values: "-F", texts: "-m --message" },
+    editing,
+  ),
   checkout: switches("-b"),
   switch: switches("-c"),
   mv: changesWith("-v"),
@@ -112,19 +100,26 @@ const QUESTIONS =
 /** Below one repository, and none of the places that hold its keys and settings. */
 const ENDPOINT = /^\/?repos\/[\w.{}:-]+\/[\w.{}:-]+(?!.*(?:secrets|variables|keys|hooks|\.\.))(?:[/?][^\s]*)?$/;
 
-/** A repository or an address may name another host, which would then be sent the rest of the command. */
+/** `host/owner/name` and an address may name another host, which would then be sent the rest of the command. */
 const isElsewhere = (word: string): boolean =>
-  /:\/\/|@[\w.-]+:|[\w-]\.[\w.-]+\/[^/]+\/./.test(word) && !/^https:\/\/git(?:hub|lab)\.com\//.test(word);
+  /:\/\/|@/.test(word) && !/^@me$|^https:\/\/git(?:hub|lab)\.com\//.test(word);
 
-export const forge: UseReader = (all) => {
-  const words = withoutText(all, "-q --jq --search");
-  if (all.some((word) => JQ_ESCAPE.test(word))) return undefined;
-  if (words[0] === "api") {
-    const operands = operandsOf(words.slice(1));
-    return hasOnly(words, "--paginate --slurp") && operands.length === 1 && ENDPOINT.test(operands.join(""))
-      ? reading([])
-      : undefined;
-  }
-  const isQuestion = QUESTIONS.test(words.slice(0, 2).join(" ")) && !hasAny(words, "-w --web --watch --hostname");
-  return isQuestion && !words.some(isElsewhere) ? reading([]) : undefined;
+const QUESTION_OPTIONS = {
+  switches:
+    "-c --comments --log --log-failed --name-only --patch --required --verbose --color --all --paginate --slurp",
+  values: "-R --repo",
+  texts: `-q --jq --json -L --limit -s --state -S --search -A --author -a --assignee -l --label -B --base -H --head -b --branch
+    --status --workflow -j --job`,
+};
+
+export const forge: UseReader = (words) => {
+  const line = sorted(words, QUESTION_OPTIONS);
+  if (!line || line.args.values("-q --jq").some((filter) => JQ_ESCAPE.test(filter))) return undefined;
+  const [group, ...rest] = line.operands;
+  const isPlain =
+    group === "api"
+      ? line.args.hasOnly("-q --jq --paginate --slurp") && rest.length === 1 && ENDPOINT.test(rest.join(""))
+      : QUESTIONS.test(`${group} ${rest[0]}`) && !rest.some(isElsewhere);
+  const repositories = [...line.files, ...(group === "repo" ? rest.slice(1) : [])];
+  return isPlain && repositories.every((name) => /^[\w.-]+\/[\w.-]+$/.test(name)) ? reading([]) : undefined;
 };

@@ -22,7 +22,7 @@ const CHECK: Use = { needs: ["checks"], words: [] };
 
 /** What a project's tasks are put together with. */
 const GLUE = wordSet(
-  "sh bash set exit export env cross-env npm-run-all run-s run-p c8 nyc mktemp tsup esbuild rollup webpack rimraf",
+  "sh bash set exit export env cross-env npm-run-all run-s run-p c8 nyc mktemp tsup esbuild rollup webpack rimraf concurrently",
 );
 const INTERPRETERS = wordSet("node tsx ts-node bun python python3 ruby");
 
@@ -58,7 +58,10 @@ function stepOf(run: Run): Use | undefined {
     hasTrait(run, "check");
   const use = commandOf(run);
   if (use) return { ...use, needs: ["checks", ...use.needs.filter((kind) => program === "git" && kind === "edits")] };
-  return isOwnScript || isChecker || GLUE.has(program) ? { ...CHECK, words } : undefined;
+  // The effects of these tell all that they do, and the task that `npm run clean` starts is judged step by step.
+  const isFollowed =
+    hasTrait(run, "described") && /^(?:cp|mv|rm|mkdir|npm|pnpm|yarn)$/.test(program) && !args.includes("exec");
+  return isOwnScript || isChecker || isFollowed || GLUE.has(program) ? { ...CHECK, words } : undefined;
 }
 
 /** `--file=a`, `-fa` and `-rf../a` each name a file after the option. */
@@ -80,7 +83,12 @@ export function plainRuns(runs: readonly Run[]): PlainRun[] | undefined {
     const isLost = isUnknown(run.folder) || (!isStep && use?.needs.includes("checks") && run.args.some(isUnknown));
     const isStray = run.program === "cd" && !isStep && !lstat(resolve(run.folder, run.args.join("")))?.isDirectory();
     if (!use || isLost || isStray) return undefined;
-    plain.push({ ...use, run, paths: use.words.flatMap(pathsIn) });
+    // A checker may take a kind and a file in one word, as in `--cov-report=xml:out.xml`.
+    const named = use.words.flatMap(pathsIn);
+    const paths = use.needs.includes("checks")
+      ? named.flatMap((word) => [word, word.replace(/^[\w-]+:(?!:)/, "")])
+      : named;
+    plain.push({ ...use, run, paths });
   }
   return plain;
 }

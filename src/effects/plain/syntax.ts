@@ -22,7 +22,11 @@ export interface PlainScript {
   readonly text: string;
   /** The files of its redirections. */
   readonly files: readonly string[];
+  /** It begins by switching to the project's Python environment, which is left out of `text`. */
+  readonly activates: boolean;
 }
+
+const ACTIVATION = /^(?:source|\.) \.?venv\/bin\/activate *(?:&&|;)/;
 
 function firstCommandOf(node: SyntaxNode): SyntaxNode | undefined {
   if (node.type === "Command") return node;
@@ -50,6 +54,7 @@ function isPlain(
       // Only at the start of a shell is it certain that a `cd` runs, and so where the rest does.
       return node.name.text !== "cd" || starts.has(node);
     case "Assignment":
+      if (/^PYTHONPATH=(?:\.|src|lib)$/.test(node.text)) return true;
       return PLAIN_VARIABLES.has(node.name) && !expands(node) && !/prod/i.test(node.text);
     case "Redirect":
       return !expands(node) && node.operator !== "<>";
@@ -69,7 +74,8 @@ function isPlain(
 }
 
 /** `undefined` for a script with loops, conditions, functions, variables or anything else that is not plain. */
-export function plainScript(source: string): PlainScript | undefined {
+export function plainScript(command: string): PlainScript | undefined {
+  const source = command.replace(ACTIVATION, "");
   const starts = new Set<SyntaxNode | undefined>();
   const files: string[] = [];
   const text = source.split("");
@@ -88,5 +94,5 @@ export function plainScript(source: string): PlainScript | undefined {
     });
     return isFine;
   };
-  return visit(parseAsBash(source)) ? { text: text.join(""), files } : undefined;
+  return visit(parseAsBash(source)) ? { text: text.join(""), files, activates: source !== command } : undefined;
 }

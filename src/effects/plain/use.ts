@@ -28,32 +28,40 @@ export function hasAny(words: readonly string[], options: string): boolean {
   );
 }
 
-/** Whether every option is one of these, spelt in full. Letters may be bundled, and `-5` is always a number. */
-export function hasOnly(words: readonly string[], options: string): boolean {
-  const known = options.split(/\s+/);
-  const isKnown = (word: string): boolean =>
-    known.includes(word.replace(/=.*/s, "")) ||
-    (/^-\w+$/.test(word) && [...word.slice(1)].every((letter) => /\d/.test(letter) || known.includes(`-${letter}`)));
-  return words.every((word) => !word.startsWith("-") || word === "--" || isKnown(word));
+/** All the options that a plain use may have, each list separated by spaces. */
+export interface Options {
+  readonly switches?: string;
+  /** Their value may be a file. */
+  readonly values?: string;
+  /** Their value is only text, such as a pattern or a message. */
+  readonly texts?: string;
 }
 
-/** The words without those options whose value is only text, such as a message, and without that text. */
-export function withoutText(words: readonly string[], options: string): string[] {
-  const names = options.split(/\s+/);
-  const kept: string[] = [];
-  for (let at = 0; at < words.length; at++) {
-    const word = words[at] ?? "";
-    if (word === "--") return [...kept, ...words.slice(at)];
-    if (names.includes(word)) at++;
-    else if (!names.some((name) => name.startsWith("--") && word.startsWith(`${name}=`))) kept.push(word);
-  }
-  return kept;
+export interface Sorted {
+  readonly args: Args;
+  readonly operands: readonly string[];
+  /** The values that may be files. */
+  readonly files: readonly string[];
 }
 
-/** The operands, given the options that take a value. */
-export const operandsOf = (words: readonly string[], valued = ""): readonly string[] =>
-  new Args(words, { valued }).operands;
+/** `undefined` if any option is not listed, since it might take the next word for its value. `-5` is always a number. */
+export function sorted(
+  words: readonly string[],
+  { switches = "", values = "", texts = "" }: Options,
+): Sorted | undefined {
+  const args = new Args(words, { valued: `${values} ${texts}` });
+  const known = `${switches} ${values} ${texts}`.split(/\s+/);
+  const isListed = (word: string): boolean => known.includes(word) || /^-\d$/.test(word);
+  // An option that a later one undoes is no longer among the parsed ones.
+  const isUndoing = (word: string): boolean => word.startsWith("--no-") && !isListed(word);
+  if (!args.options.every(({ name }) => isListed(name)) || words.some(isUndoing)) return undefined;
+  return { args, operands: args.operands, files: values ? args.values(values) : [] };
+}
 
-/** The words without the first one that is some text. */
-export const without = (words: readonly string[], text: string | undefined): string[] =>
-  words.filter((_, at) => at !== words.indexOf(text ?? "\0"));
+/** A use with only these options, all of whose operands may be files. */
+export const withOnly =
+  (options: Options, use: (words: readonly string[]) => Use): UseReader =>
+  (words) => {
+    const line = sorted(words, options);
+    return line && use([...line.operands.map((word) => word.replace(/^-/, "./-")), ...line.files]);
+  };
