@@ -13,6 +13,9 @@ import type { Finding } from "./rule.ts";
 
 export const shortId = (value: unknown): string => sha256(canonical(value)).slice(0, 8);
 
+export const describeSubject = ({ label, paths = [] }: Subject): string =>
+  oneLine(`${label} ${paths.join(", ")}`.trim(), 2000);
+
 /** All the files of a folder are that folder, unless it is the project or the home, or lies above them. */
 function gathered(paths: readonly string[], { project, home }: Place): string[] {
   const named = new Set(paths);

@@ -1,11 +1,7 @@
-import { unified } from "../assess/explain/diffs.ts";
-import { changesIn, type FileChange } from "../features/undo/turn-changes.ts";
+import { changesIn, type DiffGap, diffOf, type FileChange } from "../features/undo/turn-changes.ts";
 import { DOUBTS } from "../features/undo/words.ts";
-import { count, visible } from "../system/text.ts";
+import { count } from "../system/text.ts";
 import { nameIn } from "../workspace/git/files.ts";
-import { Objects } from "../workspace/recorder/objects.ts";
-import type { Version } from "../workspace/recorder/version.ts";
-import { hasSecretName } from "../workspace/secrets/names.ts";
 import { projectFolderIn, workTreeAt } from "../workspace/work-trees.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { print, printJson, type Register } from "./command.ts";
@@ -14,21 +10,14 @@ import { paint } from "./style.ts";
 
 const COLOURS = { added: "green", modified: "yellow", deleted: "red" } as const;
 
-/** Secrets are masked, and a secret file shows no line. */
-function diffOf({ path, spans }: FileChange, { place, secrets }: Workspace): string[] {
-  if (hasSecretName(path) || secrets.isSecretFile(path)) return ["(a file with secrets; its lines are not shown)"];
-  const objects = new Objects(place.state);
-  const textOf = (version: Version): string | undefined => {
-    if (version.type === "link") return `a link to ${version.target}\n`;
-    return version.type === "absent" || version.type === "folder" ? "" : objects.textOf(version);
-  };
-  return spans.flatMap(({ before, after }) => {
-    const [old, fresh] = [before, after].map(textOf).map((text) => text && secrets.mask(text).replaceAll("\r\n", "\n"));
-    if (old === undefined || fresh === undefined)
-      return ["(no text to compare: it is binary, too large or no longer kept)"];
-    return old === fresh ? ["(only its mode or its line ends changed)"] : unified(old, fresh).map(visible);
-  });
-}
+const GAPS: Readonly<Record<DiffGap, string>> = {
+  secret: "(a file with secrets; its lines are not shown)",
+  opaque: "(no text to compare: it is binary, too large or no longer kept)",
+  same: "(only its mode or its line ends changed)",
+};
+
+const linesOf = (file: FileChange, workspace: Workspace): string[] =>
+  diffOf(file, workspace).flatMap((part) => (typeof part === "string" ? GAPS[part] : part));
 
 /** From the project's folder, or from its like in the linked work tree that holds the path. */
 function projectPath(path: string, workspace: Workspace): string {
@@ -53,7 +42,7 @@ export const changes: Register = (program) => {
           path: projectPath(file.path, workspace),
           change: file.change,
           ...(file.doubt && { uncertain: true }),
-          ...(diff && { diff: diffOf(file, workspace).join("\n") }),
+          ...(diff && { diff: linesOf(file, workspace).join("\n") }),
         });
         if (json) return printJson(files.map(rowOf));
 
@@ -61,7 +50,7 @@ export const changes: Register = (program) => {
         for (const file of files) {
           const doubt = file.doubt ? ` (the author is not certain, since ${DOUBTS[file.doubt].en})` : "";
           print(`  ${paint(COLOURS[file.change], file.change.padEnd(8))}  ${show(file.path, place)}${doubt}`);
-          for (const line of diff ? diffOf(file, workspace) : [])
+          for (const line of diff ? linesOf(file, workspace) : [])
             print(line[0] === "+" ? paint("green", line) : line[0] === "-" ? paint("red", line) : line);
         }
         print(

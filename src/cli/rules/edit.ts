@@ -4,19 +4,18 @@ import { rulesSaidBy } from "../../assess/instructions/sentence-rules.ts";
 import { describeRule, idOf } from "../../assess/own-rules/describe.ts";
 import { matchesExample } from "../../assess/own-rules/examples.ts";
 import { RULE_IDS } from "../../assess/rules/index.ts";
+import { removeRuleOrAllowance } from "../../features/instructions/remove.ts";
 import { rulesSavedIn, saveRules } from "../../features/instructions/save.ts";
-import { allowancesAt, recordDecisions } from "../../records/decisions.ts";
 import { recordNote } from "../../records/journal/write.ts";
 import { userConfigFile } from "../../system/config/load.ts";
 import { type OwnRule, ownRulesIn } from "../../system/config/own-rules.ts";
 import { PROJECT_FILES } from "../../system/config/trust.ts";
 import { displayPath } from "../../system/paths.ts";
-import type { Place } from "../../system/place.ts";
 import { pawlCommand } from "../../system/self.ts";
 import { oneLine, visible } from "../../system/text.ts";
 import { print, printJson, UserError } from "../command.ts";
 import { commandContext } from "../context.ts";
-import { describeSubject, ruleAsJson, ruleLine } from "./show.ts";
+import { ruleAsJson, ruleLine } from "./show.ts";
 
 interface Options {
   readonly command?: string;
@@ -64,24 +63,6 @@ export function addRule(words: readonly string[], options: Options): void {
   for (const rule of add.length > 0 ? add : rules) print(`  ${ruleLine(rule)}`);
 }
 
-function withdraw(id: string, place: Place): string | undefined {
-  const allowance = allowancesAt(place).find((each) => each.id === id);
-  if (allowance) recordDecisions(place, [{ type: "withdrawn", id }]);
-  return allowance && `Pawl asks again about ${describeSubject(allowance)}`;
-}
-
-function takeOut(id: string, place: Place): string | undefined {
-  const files = new Set([userConfigFile(place), ...PROJECT_FILES.map((name) => join(place.project, name))]);
-  const outcomes = [...files].flatMap((file) => {
-    const remove = rulesSavedIn(place, file).filter((rule) => idOf(rule) === id);
-    if (!remove[0]) return [];
-    saveRules(place, file, { remove });
-    if (remove.some(({ source }) => source)) recordDecisions(place, [{ type: "declined", id }]);
-    return `Removed from ${visible(displayPath(file, place))}: ${oneLine(describeRule(remove[0]), 300)}`;
-  });
-  return outcomes.join("\n") || undefined;
-}
-
 function whyNotRemoved(id: string, { place, config }: EventContext): string {
   if (RULE_IDS.includes(id))
     return `${id} is built in. "rules": { "verdicts": { "${id}": "pass" } } in your config turns it off.`;
@@ -92,9 +73,8 @@ function whyNotRemoved(id: string, { place, config }: EventContext): string {
 
 export function removeRule(id: string, { json }: Options): void {
   const ctx = commandContext();
-  const outcome = withdraw(id, ctx.place) ?? takeOut(id, ctx.place);
+  const outcome = removeRuleOrAllowance(id, ctx.place);
   if (!outcome) throw new UserError(whyNotRemoved(id, ctx));
-  recordNote(ctx.place, outcome);
   if (json) printJson({ removed: id });
   else print(outcome);
 }

@@ -1,3 +1,4 @@
+import { describeSubject } from "../../assess/allowing.ts";
 import type { EventContext } from "../../assess/assessment.ts";
 import { verdictOf } from "../../assess/judge.ts";
 import { describeRule, idOf } from "../../assess/own-rules/describe.ts";
@@ -10,7 +11,7 @@ import { nearest, oneLine } from "../../system/text.ts";
 import { print, printJson, UserError, warn } from "../command.ts";
 import { commandContext } from "../context.ts";
 import { paint, paintVerdict } from "../style.ts";
-import { describeSubject, ruleAsJson, ruleLine } from "./show.ts";
+import { ruleAsJson, ruleLine } from "./show.ts";
 
 /** What the config adds to a rule, one line for each entry. */
 function additionsTo(id: string, rules: Config["rules"]): readonly string[] {

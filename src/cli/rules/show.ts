@@ -1,5 +1,4 @@
 import { describeRule, idOf } from "../../assess/own-rules/describe.ts";
-import type { Subject } from "../../records/decisions.ts";
 import type { OwnRule } from "../../system/config/own-rules.ts";
 import { oneLine } from "../../system/text.ts";
 import { paint, paintVerdict } from "../style.ts";
@@ -8,6 +7,3 @@ export const ruleLine = (rule: OwnRule): string =>
   `${paintVerdict(rule.verdict)}  ${paint("dim", idOf(rule))}  ${oneLine(describeRule(rule), 300)}`;
 
 export const ruleAsJson = (rule: OwnRule): object => ({ id: idOf(rule), ...rule });
-
-export const describeSubject = ({ label, paths = [] }: Subject): string =>
-  oneLine(`${label} ${paths.join(", ")}`.trim(), 2000);

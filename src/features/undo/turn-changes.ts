@@ -1,7 +1,11 @@
-// What a turn changed, for `pawl changes`.
+// What a turn changed, for `pawl changes` and the inbox.
+import { unified } from "../../assess/explain/diffs.ts";
 import type { Place } from "../../system/place.ts";
+import { visible } from "../../system/text.ts";
 import { fetchCommitted } from "../../workspace/recorder/committed.ts";
-import { type Change, isFile, isSameVersion } from "../../workspace/recorder/version.ts";
+import { Objects } from "../../workspace/recorder/objects.ts";
+import { type Change, isFile, isSameVersion, type Version } from "../../workspace/recorder/version.ts";
+import { hasSecretName } from "../../workspace/secrets/names.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Turn } from "./history.ts";
 
@@ -25,7 +29,7 @@ function withContents(changes: readonly Change[], place: Place): Change[] {
 }
 
 /** By path. A file that ended as it began is left out, and so is what is disposable. */
-export function changesIn({ calls }: Turn, workspace: Workspace): FileChange[] {
+export function changesIn({ calls }: Pick<Turn, "calls">, workspace: Workspace): FileChange[] {
   const all = calls.toReversed().flatMap(({ changes }) => changes);
   const own = all.filter(({ doubt, harm, isStaged }) => !isStaged && (doubt !== "unfinished" || harm));
   const byPath = new Map<string, Change[]>();
@@ -50,4 +54,22 @@ export function changesIn({ calls }: Turn, workspace: Workspace): FileChange[] {
       const change = !isFile(last.after) ? "deleted" : isFile(first.before) ? "modified" : "added";
       return [{ path, change, doubt: changes.find(({ doubt }) => doubt)?.doubt, spans }];
     });
+}
+
+/** Why there are no lines to show: the file holds secrets, is no text that is still kept, or has the same lines. */
+export type DiffGap = "secret" | "opaque" | "same";
+
+/** A unified diff for each span. Secrets are masked, and a secret file shows no line. */
+export function diffOf({ path, spans }: FileChange, { place, secrets }: Workspace): (string[] | DiffGap)[] {
+  if (hasSecretName(path) || secrets.isSecretFile(path)) return ["secret"];
+  const objects = new Objects(place.state);
+  const textOf = (version: Version): string | undefined => {
+    if (version.type === "link") return `a link to ${version.target}\n`;
+    return version.type === "absent" || version.type === "folder" ? "" : objects.textOf(version);
+  };
+  return spans.map(({ before, after }) => {
+    const [old, fresh] = [before, after].map(textOf).map((text) => text && secrets.mask(text).replaceAll("\r\n", "\n"));
+    if (old === undefined || fresh === undefined) return "opaque";
+    return old === fresh ? "same" : unified(old, fresh).map(visible);
+  });
 }
