@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InvalidArgumentError, Option } from "commander";
 import { factsNamed, type KnownFacts, whatHookDid } from "../records/journal/facts.ts";
 import { JournalReader } from "../records/journal/reader.ts";
-import { type JournalRecord, rulesOf } from "../records/journal/record.ts";
+import { isUnderRule, type JournalRecord, rulesOf, verdictsOf } from "../records/journal/record.ts";
 import type { Verdict } from "../system/config/schema.ts";
 import { mainWorkTree, type Place, placeAt } from "../system/place.ts";
 import { remembered } from "../system/remembered.ts";
@@ -18,6 +18,7 @@ interface Options {
   readonly tool?: string;
   readonly session?: string;
   readonly since?: string;
+  readonly until?: string;
   readonly project?: string | true;
   readonly limit: number;
   readonly follow?: boolean;
@@ -64,6 +65,7 @@ export const log: Register = (program) => {
     .option("--tool <name>", "only this tool")
     .option("--session <id>", "only the session whose id starts with this")
     .option("--since <when>", "only since a date, or for a time such as 30m, 2h or 7d", parseSince)
+    .option("--until <when>", "only before a date, or before that long ago", parseSince)
     .option("--project [folder]", "only this project, or the one at a folder")
     .option("-n, --limit <count>", "how many of the latest records, or `all`", parseLimit, 50)
     .option("-f, --follow", "keep showing records as they arrive")
@@ -94,15 +96,16 @@ function parseLimit(text: string): number {
 }
 
 function filterOf(options: Options, place: Place): (record: JournalRecord) => boolean {
-  const { verdict, rule, tool, session, since, json } = options;
+  const { verdict, rule, tool, session, since, until, json } = options;
   const folder = options.project && resolve(place.cwd, options.project === true ? "." : options.project);
   const project = folder && mainWorkTree(placeAt({ ...place, cwd: folder }).project);
   const mainTreeOf = remembered(Infinity, mainWorkTree);
 
   return (record) =>
     (!since || record.at >= since) &&
-    (!verdict || record.verdict === verdict || factsNamed(record, "wouldHave").some((each) => each === verdict)) &&
-    (!rule || rulesOf(record).some((id) => id === rule || id.startsWith(`${rule}.`))) &&
+    (!until || record.at < until) &&
+    (!verdict || verdictsOf(record).includes(verdict)) &&
+    (!rule || isUnderRule(rulesOf(record), rule)) &&
     (!tool || record.tool?.toLowerCase() === tool.toLowerCase()) &&
     (!session || record.session?.startsWith(session) === true) &&
     (!project || mainTreeOf(record.project) === project) &&

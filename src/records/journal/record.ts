@@ -78,3 +78,15 @@ export function rulesOf(record: JournalRecord): string[] {
   const found = factsNamed(record, "findings").map(({ rule }) => rule);
   return [...new Set([record.rule, ...found])].filter((rule) => typeof rule === "string");
 }
+
+/** Whether one of some rules is `wanted`, or of that family. */
+export const isUnderRule = (rules: readonly string[], wanted: string): boolean =>
+  rules.some((id) => id === wanted || id.startsWith(`${wanted}.`));
+
+const VERDICTS = ["pass", "ask", "deny"] as const;
+
+/** The verdicts that a record counts under: its own, and in watch-only mode also the one that it would have had. */
+export function verdictsOf(record: JournalRecord): Verdict[] {
+  const all = [record.verdict, ...factsNamed(record, "wouldHave")];
+  return VERDICTS.filter((verdict) => all.includes(verdict));
+}
