@@ -26,6 +26,7 @@ export function reachForInbox(
   const named = parts
     .filter(({ text }) => /\d{4}/.test(text))
     .flatMap(({ source, text }) => [...text.matchAll(LOCAL_PORT)].map(([, port]) => ({ source, port })));
-  const ports = named.length > 0 ? runningInboxes(place.state).map(({ port }) => String(port)) : [];
+  const inboxes = named.length > 0 ? runningInboxes(place.state) : [];
+  const ports = inboxes.flatMap(({ port, formerPorts = [] }) => [port, ...formerPorts].map(String));
   return named.find(({ port = "" }) => ports.includes(port))?.source;
 }

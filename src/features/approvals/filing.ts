@@ -11,7 +11,7 @@ import type { Payload } from "../../protocol/events.ts";
 import type { Concern, Explanation } from "../../protocol/explanation.ts";
 import type { Explainer } from "../../protocol/reply.ts";
 import { askModel } from "../../records/ask-model.ts";
-import type { Kind, Remark, Request } from "../../records/requests/request.ts";
+import type { Kind, Listing, Remark, Request } from "../../records/requests/request.ts";
 import { newRequestId, RequestStore } from "../../records/requests/store.ts";
 import { expecting } from "../../system/expected.ts";
 import { recordFailure } from "../../system/failures.ts";
@@ -20,6 +20,7 @@ import { routeFor } from "../../system/models/route.ts";
 import { clip, visible } from "../../system/text.ts";
 import { canonical } from "../../system/values.ts";
 import { sha256 } from "../../workspace/digest.ts";
+import { listingOf } from "./listing.ts";
 import { addMark } from "./marks.ts";
 
 const instructions = (language: string): string => `A coding agent asks a person for permission to make one tool call.
@@ -67,20 +68,26 @@ export function keyOf(call: Assessment): string {
   return sha256(canonical([session.host, place.project, place.cwd, tool.name, splitClaim(call).input ?? null]));
 }
 
+/** Only a card needs the listing, so it is made once a request is filed. */
+type Explained = Explanation & { listing(): Listing | undefined };
+
 /** A call's explanation for a card or a dialog. Unless `concerns` are given, they are the rules' findings. */
 export async function explanationFor(
   call: Assessment,
   { agent_type }: Payload,
   concerns?: readonly Concern[],
-): Promise<Explanation> {
+): Promise<Explained> {
   const explanation = await call.explanation();
-  return withAsker(concerns ? withConcerns(explanation, concerns) : explanation, call, agent_type);
+  const whole = withAsker(concerns ? withConcerns(explanation, concerns) : explanation, call, agent_type);
+  return { ...whole, listing: () => listingOf(call, explanation) };
 }
 
 export const safeText = ({ workspace }: EventContext, text: string): string =>
   visible(clip(workspace.secrets.mask(text.trim()), MAX_TEXT));
 
-export type Details = Pick<Request, "kind" | "key" | "call" | "effects" | "stakes" | "explanation" | "text" | "holder">;
+export type Details = Pick<Request, "kind" | "key" | "call" | "effects" | "stakes" | "text" | "holder"> & {
+  readonly explanation?: Explained;
+};
 
 export function fileRequest(ctx: EventContext, details: Details): Request {
   const { place, session } = ctx;
@@ -90,9 +97,15 @@ export function fileRequest(ctx: EventContext, details: Details): Request {
   const who = { host: session.host, session: session.id, agent: session.agent, pid: session.pid };
   const context = { asker: explanation?.asker ?? askerIn(ctx), task: explanation ? explanation.task : taskIn(ctx) };
   const id = newRequestId();
+  const listing = explanation?.listing();
+  if (listing) store.addListing(id, listing);
   // The mark comes first, so that no card can be seen that a later event would not retire.
   if (kind !== "refusal" && kind !== "gate") addMark(ctx, { kind: "request", id, key, call });
-  return store.file({ ...details, ...who, project: place.project, ...context }, LIFE_MS[kind], id);
+  return store.file(
+    { ...details, ...who, project: place.project, ...context, isListed: listing && true },
+    LIFE_MS[kind],
+    id,
+  );
 }
 
 /** Adds what models have to say: the person's own `prompt` hooks if there are any, or else Pawl's "why". Never rejects. */

@@ -10,6 +10,8 @@ export interface Presence {
   readonly at: string;
   readonly pid: number;
   readonly port: number;
+  /** Those of earlier runs, on which it leads their pages to `port`. */
+  readonly formerPorts?: readonly number[];
   /** Whether one of its pages is on a screen. */
   readonly visible: boolean;
 }
@@ -28,7 +30,7 @@ export function runningInboxes(state: string): Presence[] {
     .filter(({ at, pid }) => Date.now() - Date.parse(at) < STALE_MS && isAlive(pid));
 }
 
-export const announce = (state: string, about: Pick<Presence, "pid" | "port" | "visible">): void =>
+export const announce = (state: string, about: Omit<Presence, "v" | "at">): void =>
   writeDocument<Presence>(fileOf(state, about.pid), { v: 1, at: new Date().toISOString(), ...about });
 
 /** Also removes what killed inboxes left. */

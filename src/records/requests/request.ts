@@ -1,6 +1,6 @@
 // What waits for the person. The inbox's page imports this, so it may not use Node.
 
-import type { Asker, Explanation } from "../../protocol/explanation.ts";
+import type { Asker, Explanation, Touch } from "../../protocol/explanation.ts";
 
 /**
  * `held`: a hook is waiting for the answer. `parked`: the call was blocked, and an approval lets its retry through.
@@ -35,8 +35,25 @@ export interface Request {
   readonly task?: string;
   /** Absent where there is no call to explain. */
   readonly explanation?: Explanation;
+  /** A `Listing` is stored with it. */
+  readonly isListed?: true;
   /** The question, the gate's report, or the host's reason. */
   readonly text?: string;
+}
+
+/** The gravest first. `lose` takes what is in no commit, and `risk` may: the call deletes what cannot be foreseen. */
+export const FATES = ["lose", "risk", "delete", "change", "move", "create"] as const;
+
+export type Fate = (typeof FATES)[number];
+
+/** What an explanation only counts. It can be long, so it is kept beside the request. */
+export interface Listing {
+  readonly v: 1;
+  readonly files: readonly { readonly path: string; readonly fate: Fate }[];
+  /** All of them, if the explanation has only the first. */
+  readonly touches: readonly Touch[];
+  /** False if there were more files than could be looked through. */
+  readonly isComplete: boolean;
 }
 
 /** A model's words. They arrive after the request does, and decide nothing. */

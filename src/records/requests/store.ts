@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { errorCode, isMissing, listNames, lstat, removeTree } from "../../system/files.ts";
 import { isAlive } from "../../system/process-tree.ts";
 import { appendRecords, readDocument, readRecords, writeDocument } from "../../system/store.ts";
-import type { Card, Remark, Request } from "./request.ts";
+import type { Card, Listing, Remark, Request } from "./request.ts";
 
 /** `none` is the hook's or a later event's: it stops the person from answering what nobody would hear. */
 export interface Answer {
@@ -115,6 +115,14 @@ export class RequestStore {
 
   isOrphan({ id, pid }: Request): boolean {
     return lstat(this.#path(id, "orphan.json")) !== undefined || (pid !== undefined && !isAlive(pid));
+  }
+
+  addListing(id: string, listing: Listing): void {
+    writeDocument(this.#path(id, "listing.json"), listing);
+  }
+
+  listingOf(id: string): Listing | undefined {
+    return this.get(id) && readDocument<Listing>(this.#path(id, "listing.json"), 1);
   }
 
   addRemark(id: string, remark: Remark): void {
