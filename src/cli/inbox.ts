@@ -24,12 +24,16 @@ export const inbox: Register = (program) => {
     .command("inbox")
     .description("answer all your agents from one local page, and see what they did; runs until you end it")
     .option("--no-open", "only print the address")
-    .action(async ({ open }: { open: boolean }) => {
+    .option("--sign-out", "do not let in the pages that are still open from earlier runs")
+    .action(async ({ open, signOut }: { open: boolean; signOut?: boolean }) => {
       const place = currentPlace();
       const wanted = wantedLanguage(loadConfig(place, RULE_IDS).config, place.env);
       const { serving } = languageFor(wanted);
       const { startInbox } = await import("../inbox/server.ts");
-      const { address, oneTimeAddress, close } = await startInbox(place, findLanguage(wanted)?.code);
+      const { address, oneTimeAddress, close } = await startInbox(place, {
+        language: findLanguage(wanted)?.code,
+        signOut,
+      });
       for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
         process.once(signal, () => {
           close();

@@ -1,5 +1,5 @@
 import { messageOf } from "../engine/errors.ts";
-import { ANNOUNCE_MS, announce, withdraw } from "../records/requests/presence.ts";
+import { ANNOUNCE_MS, announce, type Presence, withdraw } from "../records/requests/presence.ts";
 import { RequestStore } from "../records/requests/store.ts";
 import type { Place } from "../system/place.ts";
 import type { Live } from "./api.ts";
@@ -11,6 +11,8 @@ export interface Watcher {
   send(json: string): void;
 }
 
+type Ports = Pick<Presence, "port" | "formerPorts">;
+
 const POLL_MS = 200;
 
 /** Keeps the pages up to date with the state folder, and the hooks with the pages. */
@@ -19,7 +21,7 @@ export class Feed {
   readonly #place: Place;
   readonly #language: string | undefined;
   readonly #watchers = new Set<Watcher>();
-  #port = 0;
+  #ports: Ports = { port: 0 };
   #timer?: NodeJS.Timeout;
   #announced = { at: 0, visible: false };
   #sent = "";
@@ -31,8 +33,8 @@ export class Feed {
   }
 
   /** From here on, hooks hold their requests. Throws if the state folder cannot be written. */
-  start(port: number): void {
-    this.#port = port;
+  start(ports: Ports): void {
+    this.#ports = ports;
     this.#announce();
     this.#timer = setInterval(() => this.refresh(), POLL_MS);
   }
@@ -75,7 +77,7 @@ export class Feed {
   #announce(): void {
     const visible = [...this.#watchers].some((watcher) => watcher.visible);
     if (visible === this.#announced.visible && Date.now() - this.#announced.at < ANNOUNCE_MS) return;
-    announce(this.#place.state, { pid: process.pid, port: this.#port, visible });
+    announce(this.#place.state, { pid: process.pid, ...this.#ports, visible });
     this.#announced = { at: Date.now(), visible };
   }
 }

@@ -1,73 +1,19 @@
 // The journal in memory, cut down to what the page shows. It is read once, and then followed.
 
-import { basename, sep } from "node:path";
+import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { isGoAhead } from "../assess/explain/asker.ts";
-import { factsNamed, type KnownFacts } from "../records/journal/facts.ts";
 import { JournalReader } from "../records/journal/reader.ts";
-import { type JournalRecord, MACHINE_PROMPT, rulesOf } from "../records/journal/record.ts";
+import type { JournalRecord } from "../records/journal/record.ts";
 import { type Card, isNotice } from "../records/requests/request.ts";
-import type { Agent, FILTERS, Row, Timeline, TimelineQuery } from "./api.ts";
+import type { Agent } from "./api.ts";
+import { rowOf } from "./rows.ts";
+import { type Entry, keyOf, Turns } from "./turns.ts";
 
-const PAGE_ROWS = 100;
 const MAX_AGENTS = 60;
 const MAX_ROWS = 500_000;
 /** An agent that was working and has been silent this long has more likely been killed. */
 const SILENT_MS = 30 * 60 * 1000;
-
-const KINDS: Partial<Record<JournalRecord["point"], Row["kind"]>> = {
-  beforePrompt: "prompt",
-  beforeToolCall: "call",
-  shouldStopAfterTurn: "stop",
-  onSessionStart: "start",
-  onSessionEnd: "end",
-  beforeCompact: "compaction",
-  beforeConfigChange: "settings",
-  note: "note",
-};
-
-const TESTS: Readonly<Record<(typeof FILTERS)[number], (row: Row) => boolean>> = {
-  all: () => true,
-  prompts: ({ kind }) => kind === "prompt",
-  stopped: ({ verdict }) => verdict === "ask" || verdict === "deny",
-  gates: ({ gate }) => gate !== undefined,
-  undoable: ({ snapshot }) => snapshot !== undefined,
-};
-
-const keyOf = ({ host, session }: Pick<JournalRecord, "host" | "session">): string | undefined =>
-  host && session ? `${host}/${session}` : undefined;
-
-function factIn<T extends string>(record: JournalRecord, name: keyof KnownFacts, values?: readonly T[]): T | undefined {
-  const value = factsNamed(record, name).at(-1);
-  return typeof value === "string" && (!values || values.includes(value as T)) ? (value as T) : undefined;
-}
-
-function rowOf(record: JournalRecord, seq: number): Row | undefined {
-  const { at, point, host, project, tool, summary, reason, notices = [] } = record;
-  const answer = factIn(record, "answer", ["approve", "deny"] as const);
-  const kind = point === "onHostEvent" && answer ? "answer" : KINDS[point];
-  if (!kind || summary === MACHINE_PROMPT) return undefined;
-  // The retry of a call that the person has answered is no second question.
-  const verdict = answer ? undefined : record.verdict;
-  const isBlocked = record.verdict === "deny" || record.outcome === "parked" || record.outcome === "refused";
-  return {
-    seq,
-    at,
-    kind,
-    agent: keyOf(record),
-    host,
-    project: basename(project),
-    subagent: record.agent !== undefined || undefined,
-    tool,
-    summary: kind === "answer" ? "" : summary.startsWith(project + sep) ? summary.slice(project.length + 1) : summary,
-    verdict: kind === "call" || verdict !== "pass" ? verdict : undefined,
-    rule: verdict === "ask" || verdict === "deny" ? rulesOf(record)[0] : undefined,
-    detail: [reason ?? [], notices].flat().join("\n") || undefined,
-    gate: factIn(record, "gate", ["passed", "refused", "unverified"] as const),
-    answer,
-    snapshot: isBlocked ? undefined : factIn(record, "snapshot"),
-  };
-}
 
 function stateAfter({ point, agent, verdict, summary }: JournalRecord, before?: Agent["state"]): Agent["state"] {
   if (point === "onSessionEnd") return "ended";
@@ -83,7 +29,7 @@ export class History {
   readonly #state: string;
   #reader: JournalReader;
   #readSince = new Date().toISOString();
-  #rows: Row[] = [];
+  #turns = new Turns();
   #seq = 0;
   readonly #agents = new Map<string, Agent>();
 
@@ -93,8 +39,8 @@ export class History {
   }
 
   /** Oldest first. */
-  get rows(): readonly Row[] {
-    return this.#rows;
+  get entries(): readonly Entry[] {
+    return this.#turns.entries;
   }
 
   /** Takes in one file's worth of what is new, which keeps a long journal from holding up the cards. False if none is. */
@@ -107,12 +53,13 @@ export class History {
       ({ point, summary }) => point === "note" && summary.startsWith("Forgot the memory"),
     );
     if (forgetting && forgetting.at > this.#readSince) {
-      [this.#reader, this.#readSince, this.#rows, this.#seq] = [new JournalReader(this.#state), forgetting.at, [], 0];
+      [this.#reader, this.#readSince, this.#turns] = [new JournalReader(this.#state), forgetting.at, new Turns()];
+      this.#seq = 0;
       this.#agents.clear();
       return true;
     }
     for (const record of records) this.#add(record);
-    if (this.#rows.length > MAX_ROWS * 1.1) this.#rows = this.#rows.slice(-MAX_ROWS);
+    if (this.entries.length > MAX_ROWS * 1.1) this.#turns.entries = this.entries.slice(-MAX_ROWS);
     return true;
   }
 
@@ -132,40 +79,18 @@ export class History {
       .map((agent) => ({ ...agent, state: stateOf(agent) }));
   }
 
-  timeline({ agent, filter, search = "", before = Infinity }: TimelineQuery): Timeline {
-    const passes = Object.entries(TESTS).find(([name]) => name === filter)?.[1] ?? TESTS.all;
-    const needle = search.trim().toLowerCase();
-    const isFound = ({ summary, rule = "", tool = "" }: Row): boolean =>
-      needle === "" || `${tool} ${summary} ${rule}`.toLowerCase().includes(needle);
-    const matching = this.#rows.filter((row) => (!agent || row.agent === agent) && passes(row) && isFound(row));
-    const end = matching.findLastIndex(({ seq }) => seq < before) + 1;
-    const rows = matching.slice(Math.max(end - PAGE_ROWS, 0), end).reverse();
-    return { rows, total: matching.length, skipped: matching.length - end };
-  }
-
   #add(record: JournalRecord): void {
-    const { at, host, session, project, point, summary } = record;
+    const { at, host, session, project, summary } = record;
     if (Number.isNaN(Date.parse(at))) return;
     this.projects.add(project);
     const row = rowOf(record, ++this.#seq);
-    if (row) this.#rows.push(row);
+    this.#turns.add(record, row);
     const key = keyOf(record);
     if (!key || !host || !session) return;
-    if (point === "afterToolCall") this.#addResult(key, record);
     const earlier = this.#agents.get(key);
-    const isTask = row?.kind === "prompt" && !row.verdict && (!earlier?.task || !isGoAhead(summary));
+    const isTask = row?.kind === "prompt" && record.verdict !== "deny" && (!earlier?.task || !isGoAhead(summary));
     const task = isTask ? summary : earlier?.task;
     const state = stateAfter(record, earlier?.state);
     this.#agents.set(key, { key, host, session, project: basename(project), at, task, state });
-  }
-
-  /** Puts what became of a call into that call's row. */
-  #addResult(agent: string, record: JournalRecord): void {
-    const snapshot = factIn(record, "snapshot");
-    if (!record.failed && !snapshot) return;
-    const { tool, summary } = rowOf({ ...record, point: "beforeToolCall" }, 0) ?? {};
-    const recent = this.#rows.slice(-PAGE_ROWS * 2);
-    const row = recent.findLast((each) => each.agent === agent && each.tool === tool && each.summary === summary);
-    if (row) Object.assign(row, record.failed && { failed: true }, snapshot && { snapshot });
   }
 }

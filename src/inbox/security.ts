@@ -17,7 +17,7 @@ const HEADERS = {
 /** The prefix lets redaction know one, should it turn up in what an agent reads. */
 const newSecret = (): string => `pawl_inbox_${randomBytes(24).toString("hex")}`;
 
-function isSame(given: string, secret: string): boolean {
+export function isSame(given: string, secret: string): boolean {
   const [a, b] = [Buffer.from(given), Buffer.from(secret)];
   return a.length === b.length && timingSafeEqual(a, b);
 }
@@ -25,18 +25,21 @@ function isSame(given: string, secret: string): boolean {
 /** The secrets of one run of the inbox. They exist only in its memory, and in what it prints. */
 export class Keys {
   readonly token = newSecret();
-  #ticket?: { readonly value: string; readonly until: number };
+  /** Lets a page that stays open into a later run. A page keeps it in memory only. */
+  readonly pass = newSecret();
+  #tickets: { readonly value: string; readonly until: number }[] = [];
 
   /** For a browser's command line, which any process can read: it buys the token once, and only for a moment. */
   newTicket(): string {
-    this.#ticket = { value: newSecret(), until: Date.now() + TICKET_LIFE_MS };
-    return this.#ticket.value;
+    const value = newSecret();
+    this.#tickets.push({ value, until: Date.now() + TICKET_LIFE_MS });
+    return value;
   }
 
   redeem(given: string): string | undefined {
-    if (!this.#ticket || Date.now() > this.#ticket.until || !isSame(given, this.#ticket.value)) return undefined;
-    this.#ticket = undefined;
-    return this.token;
+    const valid = this.#tickets.filter(({ until }) => Date.now() <= until);
+    this.#tickets = valid.filter(({ value }) => !isSame(given, value));
+    return this.#tickets.length < valid.length ? this.token : undefined;
   }
 }
 

@@ -10,12 +10,10 @@ import type { Place } from "../system/place.ts";
 import { sha256 } from "../workspace/digest.ts";
 import { Snapshots } from "../workspace/recorder/snapshots.ts";
 import { contentIdOf } from "../workspace/recorder/version.ts";
-import type { UndoPlan } from "./api.ts";
+import type { UndoPlan, Verb } from "./api.ts";
 
-const MAX_LISTED = 200;
-
-/** What undoing a call or rewinding to a prompt would change now, and the way to do it; `undefined` if it is no longer kept. */
-export function undoing(anywhere: Place, id: string): { plan: UndoPlan; carryOut(): void } | undefined {
+/** What undoing a call or rewinding its turn would change now, and the way to do it; `undefined` if it is no longer kept. */
+export function undoing(anywhere: Place, verb: Verb, id: string): { plan: UndoPlan; carryOut(): void } | undefined {
   const { state } = anywhere;
   const known = [...new Snapshots(state).find(id), ...openCalls(state).map(({ call }) => call)];
   const project = known.find((each) => each.id === id)?.project;
@@ -24,7 +22,8 @@ export function undoing(anywhere: Place, id: string): { plan: UndoPlan; carryOut
   const history = new History(observerAt(place, loadConfig(place, RULE_IDS).config));
   const snapshot = history.everywhere().find((each) => each.id === id);
   if (!snapshot) return undefined;
-  const restore = snapshot.moment ? rewindOf(snapshot, history) : undoOf(snapshot, [], history);
+  const turn = history.turnsOf(history.everywhere()).find((each) => each.id === (snapshot.turn ?? id));
+  const restore = verb === "undo" ? undoOf(snapshot, [], history) : rewindOf(turn ?? snapshot, history);
   const { steps, left } = restore.plan;
   const listed: UndoPlan["steps"] = [
     ...left.map(({ path }) => ({ action: "leave" as const, path: displayPath(path, place) })),
@@ -35,7 +34,7 @@ export function undoing(anywhere: Place, id: string): { plan: UndoPlan; carryOut
   ];
   const stamp = sha256(JSON.stringify([listed, steps.map(({ from }) => contentIdOf(from))]));
   return {
-    plan: { stamp, total: listed.length, steps: listed.slice(0, MAX_LISTED) },
+    plan: { stamp, steps: listed },
     carryOut() {
       const [failure] = isIdle(restore) ? [] : carryOut(restore, place).failed;
       if (failure) throw new Error(`${failure.path} was not restored: ${failure.reason}`);

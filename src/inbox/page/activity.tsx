@@ -1,12 +1,10 @@
-import { useState } from "preact/hooks";
 import { hostName } from "../../assess/explain/render.ts";
-import { type Agent, FILTERS, type Live, type Row, type Timeline } from "../api.ts";
+import { type Agent, FILTERS, type Live, type Narrowing, type Timeline } from "../api.ts";
 import { useData } from "./client.ts";
 import { usePage } from "./context.ts";
-import { Ago, Choices, Empty, Heading, Icon, type IconName, Problem, Search, Text } from "./parts.tsx";
-import { UndoDialog } from "./undo.tsx";
-
-const ICONS: Partial<Record<Row["kind"], IconName>> = { prompt: "prompt", call: "call", stop: "stop", answer: "inbox" };
+import { Ago, Choices, Empty, Heading, Problem, Search, Text } from "./parts.tsx";
+import { parametersOf, type Query, type Route } from "./route.ts";
+import { TurnView } from "./turn.tsx";
 
 function AgentButton({ agent, isChosen, onClick }: { agent: Agent; isChosen: boolean; onClick(): void }) {
   const { t } = usePage();
@@ -26,101 +24,43 @@ function AgentButton({ agent, isChosen, onClick }: { agent: Agent; isChosen: boo
   );
 }
 
-function RowView({ row, showsProject, onUndo }: { row: Row; showsProject: boolean; onUndo(): void }) {
+/** What a link in the chart has narrowed the view to. */
+function Narrowed({ query, matches, onClear }: { query: Narrowing; matches: number; onClear(): void }) {
   const { language, t } = usePage();
-  const { kind, verdict, gate, answer, detail } = row;
-  const isStopped = !gate && (verdict === "ask" || verdict === "deny");
-  const line = (
-    <>
-      <b>
-        <Text>{row.tool ?? t.rows[kind]}</Text>
-      </b>{" "}
-      <span class="summary">
-        <Text>{kind === "start" || kind === "end" || kind === "compaction" ? "" : row.summary}</Text>
+  const { verdict, rule, since, until } = query;
+  const timeOf = (at: string): string =>
+    new Date(at).toLocaleString(language.code, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
+  const parts = [
+    Object.entries(t.chart.totals).find(([name]) => name === verdict)?.[1],
+    rule === "" ? t.chart.noRule : rule,
+    since && `${timeOf(since)} – ${until ? timeOf(until) : t.chart.now}`,
+  ];
+  return (
+    <p class="narrowed">
+      <span>
+        <b>{t.matches(matches)}</b> · <Text>{parts.filter(Boolean).join(" · ")}</Text>
       </span>
-    </>
-  );
-  return (
-    <li class={`row is-${kind}`}>
-      <time dateTime={row.at}>{new Date(row.at).toLocaleTimeString(language.code, { hourCycle: "h23" })}</time>
-      <Icon name={ICONS[kind] ?? "dot"} />
-      {detail ? (
-        <details>
-          <summary>{line}</summary>
-          <p>
-            <Text>{detail}</Text>
-          </p>
-        </details>
-      ) : (
-        <div>{line}</div>
-      )}
-      <div class="tags">
-        {row.subagent && <span class="pill">{t.subagent}</span>}
-        {row.failed && <span class="pill">{t.toolFailed}</span>}
-        {isStopped && row.rule && <span class="rule">{row.rule}</span>}
-        {isStopped && <span class={`pill ${verdict}`}>{language.verdicts[verdict]}</span>}
-        {gate && <span class={`pill ${gate}`}>{t.gates[gate]}</span>}
-        {answer && <span class={`pill ${answer}`}>{t.answers[answer]}</span>}
-        {row.snapshot && (
-          <button type="button" class="button small" onClick={onUndo}>
-            <Icon name="undo" />
-            {kind === "prompt" ? t.undo.toHere : t.undo.button}
-          </button>
-        )}
-        {showsProject && (
-          <span class="project" title={row.host && hostName(row.host)}>
-            <Text>{row.project}</Text>
-          </span>
-        )}
-      </div>
-    </li>
+      <button type="button" class="button small" onClick={onClear}>
+        {t.showEverything}
+      </button>
+    </p>
   );
 }
 
-function Days({ rows, showsProject }: { rows: readonly Row[]; showsProject: boolean }) {
-  const { language } = usePage();
-  const [undoing, setUndoing] = useState<Row>();
-  const format = new Intl.DateTimeFormat(language.code, { dateStyle: "full" });
-  const days = new Map<string, Row[]>();
-  for (const row of rows) {
-    const day = format.format(new Date(row.at));
-    days.set(day, [...(days.get(day) ?? []), row]);
-  }
-  return (
-    <div class="panel">
-      {[...days].map(([day, ofDay]) => (
-        <section key={day}>
-          <h2 class="day">{day}</h2>
-          <ol>
-            {ofDay.map((row) => (
-              <RowView key={row.seq} row={row} showsProject={showsProject} onUndo={() => setUndoing(row)} />
-            ))}
-          </ol>
-        </section>
-      ))}
-      {undoing && <UndoDialog row={undoing} onClose={() => setUndoing(undefined)} />}
-    </div>
-  );
-}
-
-/** One page of rows at a time, so that the size of the journal costs the browser nothing. */
-export function Activity({ live: { agents, revision }, search: initial }: { live: Live; search: string }) {
+/** One page of turns at a time, so that the size of the journal costs the browser nothing. */
+export function Activity({ live: { agents, revision }, route }: { live: Live; route: Route }) {
   const { t } = usePage();
-  const [query, setQuery] = useState({ agent: "", filter: "all" as (typeof FILTERS)[number], search: initial });
-  /** The row that each page turned so far ended with. */
-  const [cursors, setCursors] = useState<number[]>([]);
-  const change = (part: Partial<typeof query>): void => {
-    setQuery({ ...query, ...part });
-    setCursors([]);
-  };
-  const turn = (next: number[]): void => {
-    setCursors(next);
+  const { pages, ...query } = route.query;
+  /** The turn that each page turned so far ended with. */
+  const cursors = pages ? pages.split(",") : [];
+  const change = (part: Query): void => route.setQuery({ ...query, ...part });
+  const turnPage = (next: readonly string[]): void => {
+    change({ pages: next.join() });
     scrollTo(0, 0);
   };
-  const parameters = new URLSearchParams({ ...query, before: String(cursors.at(-1) ?? "") });
-  const { data, error } = useData<Timeline>(`timeline?${parameters}`, revision);
-  const { rows = [], total = 0, skipped = 0 } = data ?? {};
-  const isBlank = agents.length === 0 && data?.total === 0 && query.filter === "all" && query.search === "";
+  const { data, error } = useData<Timeline>(`timeline?${parametersOf({ ...query, before: cursors.at(-1) })}`, revision);
+  const { turns = [], total = 0, skipped = 0 } = data ?? {};
+  const isBlank = agents.length === 0 && data?.total === 0 && !Object.values(query).some(Boolean);
 
   return (
     <>
@@ -148,30 +88,35 @@ export function Activity({ live: { agents, revision }, search: initial }: { live
               <Choices
                 label={t.show}
                 options={FILTERS}
-                value={query.filter}
+                value={FILTERS.find((name) => name === query.filter) ?? "all"}
                 nameOf={(name) => t.filters[name]}
                 onChange={(filter) => change({ filter })}
               />
-              <Search label={t.search} value={query.search} onInput={(search) => change({ search })} />
+              <Search label={t.searchCalls} value={query.search ?? ""} onInput={(search) => change({ search })} />
             </div>
+            {data && query.since && (
+              <Narrowed query={query} matches={data.matches} onClear={() => route.setQuery({})} />
+            )}
             {data && total === 0 && <Empty icon="search" {...t.empty.search} />}
-            {total > 0 && <Days rows={rows} showsProject={!query.agent} />}
+            {turns.map((turn) => (
+              <TurnView key={turn.seq} turn={turn} query={query} revision={revision} />
+            ))}
             {total > 0 && (
               <div class="pager">
-                <span>{t.range(skipped + 1, skipped + rows.length, total)}</span>
+                <span>{t.turn.range(skipped + 1, skipped + turns.length, total)}</span>
                 <button
                   type="button"
                   class="button"
                   disabled={cursors.length === 0}
-                  onClick={() => turn(cursors.slice(0, -1))}
+                  onClick={() => turnPage(cursors.slice(0, -1))}
                 >
                   {t.newer}
                 </button>
                 <button
                   type="button"
                   class="button"
-                  disabled={skipped + rows.length >= total}
-                  onClick={() => turn([...cursors, rows.at(-1)?.seq ?? 0])}
+                  disabled={skipped + turns.length >= total}
+                  onClick={() => turnPage([...cursors, String(turns.at(-1)?.seq)])}
                 >
                   {t.older}
                 </button>

@@ -2,8 +2,10 @@ import { useState } from "preact/hooks";
 import { hostName } from "../../assess/explain/render.ts";
 import type { Choice } from "../../features/approvals/respond.ts";
 import { type Card, isAnswerable, MAX_MESSAGE } from "../../records/requests/request.ts";
-import { CHORD_LABEL, usePage } from "./context.ts";
+import { AllowDialog } from "./allow.tsx";
+import { CHORD_LABEL, useNoTyping, usePage } from "./context.ts";
 import { Facts, Words } from "./explanation.tsx";
+import { ListingDialog } from "./files.tsx";
 import { Ago, Icon, Text } from "./parts.tsx";
 
 interface Props {
@@ -19,14 +21,10 @@ interface Props {
 const Key = ({ children }: { children: string }) => <kbd data-key={children} />;
 
 function Actions({ card, isArmed, onAnswer }: Props) {
-  const { language, t, tell } = usePage();
+  const { language, t } = usePage();
   const [message, setMessage] = useState("");
-  // Tab, Space and Enter are typing too, as when the person takes this window for their terminal.
-  const refuseTyping = (event: KeyboardEvent): void => {
-    if (event.key !== "Enter" && event.key !== " ") return;
-    event.preventDefault();
-    if (event.type === "keydown" && !event.ctrlKey && !event.metaKey) tell(t.approveWith(CHORD_LABEL), true);
-  };
+  const [isAllowing, setAllowing] = useState(false);
+  const noTyping = useNoTyping(t.approveWith(CHORD_LABEL));
   const hint = (
     <p class="hint">
       {language.requests[card.kind].hint} {card.kind === "parked" && <Ago at={card.expires} phrase={t.expires} />}
@@ -71,14 +69,19 @@ function Actions({ card, isArmed, onAnswer }: Props) {
           class="button primary"
           disabled={!isArmed}
           aria-keyshortcuts="Control+Enter Meta+Enter"
-          onKeyDown={refuseTyping}
-          onKeyUp={refuseTyping}
+          {...noTyping}
           onClick={() => onAnswer("approve")}
         >
           {t.approve} <Key>{CHORD_LABEL}</Key>
         </button>
       </form>
       {card.kind === "parked" && hint}
+      {Boolean(card.explanation?.concerns.length) && (
+        <button type="button" class="button small always" disabled={!isArmed} onClick={() => setAllowing(true)}>
+          {t.allow.button}
+        </button>
+      )}
+      {isAllowing && <AllowDialog card={card} onClose={() => setAllowing(false)} />}
     </footer>
   );
 }
@@ -86,7 +89,8 @@ function Actions({ card, isArmed, onAnswer }: Props) {
 export function CardView(props: Props) {
   const { card, isSelected, onSelect } = props;
   const { language, t } = usePage();
-  const { id, kind, asker, explanation, text } = card;
+  const { id, kind, asker, explanation, text, isListed } = card;
+  const [isListing, setListing] = useState(false);
   return (
     <article
       id={`card-${id}`}
@@ -119,7 +123,7 @@ export function CardView(props: Props) {
       </header>
       <div class="body">
         <div class="facts">
-          {explanation && <Facts explanation={explanation} />}
+          {explanation && <Facts explanation={explanation} onList={isListed && (() => setListing(true))} />}
           {text && (
             <p class="report">
               <Text>{text}</Text>
@@ -129,6 +133,7 @@ export function CardView(props: Props) {
         <Words card={card} />
       </div>
       <Actions {...props} />
+      {isListing && <ListingDialog card={card} onClose={() => setListing(false)} />}
     </article>
   );
 }

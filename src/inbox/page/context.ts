@@ -30,7 +30,7 @@ export function usePreference(name: string): [string | undefined, (value: string
 export const CHORD = "chord";
 export const CHORD_LABEL = /^Mac|^iP/.test(navigator.platform) ? "⌘+Enter" : "Ctrl+Enter";
 
-function nameOf({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string | undefined {
+export function keyNameOf({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string | undefined {
   if (altKey) return undefined;
   if (ctrlKey || metaKey) return key === "Enter" ? CHORD : undefined;
   return key;
@@ -46,7 +46,7 @@ export function useKeys(actions: Readonly<Record<string, (() => void) | undefine
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const isTyping = event.target instanceof Element && event.target.closest("input, select, textarea");
-      const name = nameOf(event);
+      const name = keyNameOf(event);
       if (!name || event.repeat || isTyping || document.querySelector("dialog[open]")) return;
       const action = latest.current.actions[name];
       if (action) {
@@ -57,4 +57,26 @@ export function useKeys(actions: Readonly<Record<string, (() => void) | undefine
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);
+}
+
+/** Keeps keys from pressing a button. Tab, Space and Enter are typing too, as when the person takes this window for their terminal. */
+export function useNoTyping(advice: string): Record<"onKeyDown" | "onKeyUp", (event: KeyboardEvent) => void> {
+  const { tell } = usePage();
+  const refuse = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    if (event.type === "keydown" && !event.ctrlKey && !event.metaKey) tell(advice, true);
+  };
+  return { onKeyDown: refuse, onKeyUp: refuse };
+}
+
+/** The minutes since 1970. The component is drawn again as they pass. */
+export function useMinute(): number {
+  const now = (): number => Math.floor(Date.now() / 60_000);
+  const [minute, setMinute] = useState(now);
+  useEffect(() => {
+    const timer = setInterval(() => setMinute(now()), 20_000);
+    return () => clearInterval(timer);
+  }, []);
+  return minute;
 }

@@ -17,6 +17,16 @@ const UNDO_TONES: Readonly<Record<Undo, string>> = {
 
 const LINE_CLASSES: Readonly<Record<string, string>> = { "+": "added", "-": "removed", "@": "hunk" };
 
+export const DiffLines = ({ lines }: { lines: readonly string[] }) => (
+  <pre>
+    {lines.map((line, index) => (
+      <span key={index} class={LINE_CLASSES[line[0] ?? ""]}>
+        <Text>{line}</Text>
+      </span>
+    ))}
+  </pre>
+);
+
 function DiffView({ diff: { path, added, removed, lines, gap } }: { diff: Diff }) {
   const { language } = usePage();
   return (
@@ -24,21 +34,15 @@ function DiffView({ diff: { path, added, removed, lines, gap } }: { diff: Diff }
       <summary>
         <Text>{path}</Text> <span class="good">+{added}</span> <span class="bad">−{removed}</span>
       </summary>
-      <pre>
-        {lines.map((line, index) => (
-          <span key={index} class={LINE_CLASSES[line[0] ?? ""]}>
-            <Text>{line}</Text>
-          </span>
-        ))}
-      </pre>
+      <DiffLines lines={lines} />
       {gap && <p class="warn">{language.diffGap[gap]}</p>}
     </details>
   );
 }
 
 /** What the call is, and what Pawl has worked out that it does. */
-export function Facts({ explanation }: { explanation: Explanation }) {
-  const { language } = usePage();
+export function Facts({ explanation, onList }: { explanation: Explanation; onList?(): void }) {
+  const { language, t } = usePage();
   const { tool, call, omitted, cwd, touches, more, concerns, diffs, undo } = explanation;
   const lineCount = call.split("\n").length;
   return (
@@ -51,7 +55,7 @@ export function Facts({ explanation }: { explanation: Explanation }) {
           <span>
             <Text>{cwd}</Text>
           </span>
-          {lineCount > 1 && <span class="warn">{language.page.lines(lineCount)}</span>}
+          {lineCount > 1 && <span class="warn">{t.lines(lineCount)}</span>}
         </figcaption>
         <pre>
           <Text>{call}</Text>
@@ -71,6 +75,13 @@ export function Facts({ explanation }: { explanation: Explanation }) {
           <li>
             <Icon name="dot" />
             {more ? language.more(more) : language.labels.nothing}
+          </li>
+        )}
+        {onList && (
+          <li>
+            <button type="button" class="button small" onClick={onList}>
+              {t.files.showAll}
+            </button>
           </li>
         )}
         <li class={`undo ${UNDO_TONES[undo]}`}>

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Remembered } from "../api.ts";
-import { call, useData } from "./client.ts";
+import { call, problemIn, useData } from "./client.ts";
 import { usePage } from "./context.ts";
 import { Ago, Dialog, Empty, Heading, Problem, Search, Text } from "./parts.tsx";
 
@@ -9,7 +9,7 @@ const BATCH = 200;
 function Item({ memory: { text, quote, speaker, kind, at }, onForget }: { memory: Remembered; onForget(): void }) {
   const { language, t } = usePage();
   return (
-    <li class="memory">
+    <li class="item">
       <div>
         <p>
           <Text>{text}</Text>
@@ -42,7 +42,7 @@ export function Memories() {
     setToForget(undefined);
     await call("DELETE", `memories/${encodeURIComponent(scope)}/${encodeURIComponent(id)}`).then(
       () => tell(t.memory.forgotten),
-      (cause: Error) => tell(t.failed(cause.message), true),
+      (cause: unknown) => tell(problemIn(cause, t), true),
     );
     setChanges((count) => count + 1);
   }

@@ -1,14 +1,17 @@
 // The small pieces that every view uses.
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { visible } from "../../system/text.ts";
-import { usePage } from "./context.ts";
+import { useMinute, usePage } from "./context.ts";
 
 const ICONS = {
   inbox: "M3 13h5l2 3h4l2-3h5M3 13l3-8h12l3 8v6H3z",
   activity: "M3 12h4l3-8 4 16 3-8h4",
   memory: "M6 3h12v18l-6-4-6 4z",
   chart: "M5 20v-8M12 20V4M19 20V9",
+  rules: "M12 3l8 3v6c0 4.5-3.2 7.8-8 9-4.8-1.2-8-4.5-8-9V6z",
+  ban: "M12 3a9 9 0 100 18 9 9 0 000-18zM5.6 5.6l12.8 12.8",
+  pause: "M9 5v14M15 5v14",
   check: "M5 13l4 4L19 7",
   cross: "M6 6l12 12M18 6L6 18",
   loss: "M12 4L2.5 20h19zM12 10v4M12 17v.1",
@@ -70,11 +73,7 @@ const UNITS = [
 /** A time as its distance from now, which it keeps up with. */
 export function Ago({ at, phrase = (text) => text }: { at: string; phrase?: (text: string) => string }) {
   const { language, t } = usePage();
-  const [, redraw] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => redraw(Date.now()), 20_000);
-    return () => clearInterval(timer);
-  }, []);
+  useMinute();
   const ms = Date.parse(at) - Date.now();
   const [unit, size] = UNITS.find(([, each]) => Math.abs(ms) >= each) ?? [];
   const text = unit ? new Intl.RelativeTimeFormat(language.code).format(Math.round(ms / size), unit) : t.now;

@@ -3,7 +3,7 @@ import { isSuccess, type Result } from "../../assess/explain/languages/index.ts"
 import type { Choice } from "../../features/approvals/respond.ts";
 import { type Card, isAnswerable, isNotice } from "../../records/requests/request.ts";
 import { CardView } from "./card.tsx";
-import { call } from "./client.ts";
+import { call, problemIn } from "./client.ts";
 import { CHORD, CHORD_LABEL, useKeys, usePage } from "./context.ts";
 import { Empty, Heading } from "./parts.tsx";
 import { useReveal } from "./seen.ts";
@@ -14,7 +14,7 @@ const SETTLE_MS = 600;
 /** Whether answers count now, and the function that makes them rest for a moment. */
 function useArmed(order: readonly string[]): [boolean, () => void] {
   const [isArmed, setArmed] = useState(true);
-  const last = useRef({ order, timer: 0 });
+  const last = useRef({ order: [] as readonly string[], timer: 0 });
   const rest = (): void => {
     setArmed(false);
     clearTimeout(last.current.timer);
@@ -50,7 +50,7 @@ export function Requests({ cards: given }: { cards: readonly Card[] }) {
       tell(language.results[result], !isSuccess(result));
       if (next) choose((current) => (current === id ? next.id : current));
     } catch (error) {
-      tell(t.failed((error as Error).message), true);
+      tell(problemIn(error, t), true);
     }
     setSending(undefined);
   }

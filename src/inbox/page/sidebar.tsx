@@ -2,12 +2,16 @@ import { useEffect, useState } from "preact/hooks";
 import { LANGUAGES } from "../../assess/explain/languages/index.ts";
 import { CHORD_LABEL, useKeys, usePage, usePreference } from "./context.ts";
 import { Dialog, Icon } from "./parts.tsx";
+import { VIEWS, type View } from "./route.ts";
 
-export const VIEWS = ["inbox", "activity", "memory", "chart"] as const;
-
-export type View = (typeof VIEWS)[number];
-
-const SHORTCUTS = { move: "J K", approve: CHORD_LABEL, deny: "D", dismiss: "X", views: "1 2 3 4", help: "?" } as const;
+const SHORTCUTS = {
+  move: "J K",
+  approve: CHORD_LABEL,
+  deny: "D",
+  dismiss: "X",
+  views: "1 2 3 4 5",
+  help: "?",
+} as const;
 
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 

@@ -1,18 +1,27 @@
 import { useState } from "preact/hooks";
-import type { Row, UndoPlan } from "../api.ts";
-import { call, useData } from "./client.ts";
+import type { UndoPlan, Verb } from "../api.ts";
+import { call, problemIn, useData } from "./client.ts";
 import { usePage } from "./context.ts";
-import { Dialog, Problem, Prose, Text } from "./parts.tsx";
+import { FileList } from "./files.tsx";
+import { Dialog, Icon, Problem, Prose, Text } from "./parts.tsx";
 
-export function UndoDialog({ row, onClose }: { row: Row; onClose(): void }) {
-  const { language, t, tell } = usePage();
+interface Props {
+  verb: Verb;
+  snapshot: string;
+  /** The call or the prompt. */
+  subject: string;
+}
+
+function UndoDialog({ verb, snapshot, subject, onClose }: Props & { onClose(): void }) {
+  const { t, tell } = usePage();
   const [attempts, setAttempts] = useState(0);
   const [failure, setFailure] = useState<string>();
-  const { data: plan, error } = useData<UndoPlan>(`undo/${row.snapshot}`, attempts);
+  const route = `restore/${verb}/${snapshot}`;
+  const { data: plan, error } = useData<UndoPlan>(route, attempts, t.undo.gone);
 
   async function restore({ stamp }: UndoPlan): Promise<void> {
     try {
-      const { restored } = await call<{ restored: boolean }>("POST", `undo/${row.snapshot}`, { stamp });
+      const { restored } = await call<{ restored: boolean }>("POST", route, { stamp });
       if (restored) {
         tell(t.undo.done);
         return onClose();
@@ -20,37 +29,43 @@ export function UndoDialog({ row, onClose }: { row: Row; onClose(): void }) {
       setFailure(t.undo.changed);
       setAttempts(attempts + 1);
     } catch (cause) {
-      setFailure(t.failed((cause as Error).message));
+      setFailure(problemIn(cause, t, t.undo.gone));
     }
   }
 
-  const action = plan && plan.total > 0 && (
+  const files = (plan?.steps ?? []).map(({ action, path }) => ({ path, label: t.undo.actions[action], tone: action }));
+  const action = plan && files.length > 0 && (
     <button type="button" class="button primary" onClick={() => restore(plan)}>
       {t.undo.confirm}
     </button>
   );
   return (
-    <Dialog title={t.undo.title} action={action} onClose={onClose}>
+    <Dialog title={t.undo.titles[verb]} action={action} onClose={onClose}>
       <blockquote>
-        <Text>{row.summary}</Text>
+        <Text>{subject}</Text>
       </blockquote>
-      <Problem>{error ? t.failed(error) : failure}</Problem>
+      <Problem>{error ?? failure}</Problem>
+      <FileList files={files} />
       {plan && (
-        <>
-          <ul class="steps">
-            {plan.steps.map(({ action: what, path }) => (
-              <li key={path}>
-                <span class={`pill ${what === "restore" ? "passed" : "ask"}`}>{t.undo.actions[what]}</span>
-                <Text>{path}</Text>
-              </li>
-            ))}
-            {plan.total > plan.steps.length && <li>{language.more(plan.total - plan.steps.length)}</li>}
-          </ul>
-          <p class="hint">
-            <Prose>{plan.total > 0 ? t.undo.note : t.undo.nothing}</Prose>
-          </p>
-        </>
+        <p class="hint">
+          <Prose>{files.length > 0 ? t.undo.note : t.undo.nothing}</Prose>
+        </p>
       )}
     </Dialog>
+  );
+}
+
+/** It changes nothing until the person has agreed to the list of files. */
+export function UndoButton(props: Props) {
+  const { t } = usePage();
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" class="button small" onClick={() => setOpen(true)}>
+        <Icon name="undo" />
+        {t.undo.buttons[props.verb]}
+      </button>
+      {isOpen && <UndoDialog {...props} onClose={() => setOpen(false)} />}
+    </>
   );
 }

@@ -1,9 +1,12 @@
-import { useState } from "preact/hooks";
-import { type Chart, PERIODS } from "../api.ts";
+import { useMemo } from "preact/hooks";
+import type { Chart } from "../api.ts";
 import { useData } from "./client.ts";
-import { usePage } from "./context.ts";
-import { Choices, Empty, Heading, Problem } from "./parts.tsx";
+import { useMinute, usePage } from "./context.ts";
+import { Choices, Empty, Heading, Problem, Prose } from "./parts.tsx";
+import { linkTo, type Route } from "./route.ts";
 
+const PERIODS = [1, 7, 30] as const;
+const HOUR_MS = 3_600_000;
 /** The rules past this many share one colour. */
 const COLOURS = 6;
 const MAX_LABELS = 8;
@@ -16,21 +19,34 @@ function roundUp(value: number): number {
   return [2, 4, 6, 8, 10].map((step) => step * unit).find((top) => top >= value) ?? value;
 }
 
+/** The period of `pawl log --since`, cut at each hour or day of the person's clock. The first bar is the rest of one. */
+function startsOf(days: number): string[] {
+  const now = Date.now();
+  const starts: string[] = [];
+  for (const at = new Date(now - days * 24 * HOUR_MS); at.getTime() <= now; ) {
+    starts.push(at.toISOString());
+    const intoHour = (at.getMinutes() * 60 + at.getSeconds()) * 1000 + at.getMilliseconds();
+    if (days === 1) at.setTime(at.getTime() - intoHour + HOUR_MS);
+    else at.setHours(24, 0, 0, 0);
+  }
+  return starts;
+}
+
 function Bars({ chart: { starts, rules } }: { chart: Chart }) {
   const { language, t } = usePage();
-  const isHourly = starts.length === 24;
+  const isHourly = Date.parse(starts[2] ?? "") - Date.parse(starts[1] ?? "") < 12 * HOUR_MS;
   const style = isHourly
     ? ({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const)
     : ({ month: "numeric", day: "numeric" } as const);
   const format = new Intl.DateTimeFormat(language.code, style);
+  const labelOf = (start: string): string => format.format(new Date(start));
   const others = starts.map((_, bar) => sum(rules.slice(COLOURS).map(({ counts }) => counts[bar] ?? 0)));
   const series = [...rules.slice(0, COLOURS), { rule: t.chart.others, counts: others }];
   const totals = starts.map((_, bar) => sum(series.map(({ counts }) => counts[bar] ?? 0)));
   const top = roundUp(Math.max(...totals));
   const labelEvery = Math.ceil(starts.length / MAX_LABELS);
-  const description = starts.map((start, bar) => `${format.format(start)}: ${totals[bar]}`).join(", ");
   return (
-    <div class="plot" role="img" aria-label={`${t.chart.title}. ${description}`}>
+    <div class="plot">
       <div class="scale">
         {[top, top / 2, 0].map((tick) => (
           <span key={tick}>{tick.toLocaleString(language.code)}</span>
@@ -38,25 +54,40 @@ function Bars({ chart: { starts, rules } }: { chart: Chart }) {
       </div>
       <div class="bars">
         {starts.map((start, bar) => (
-          <div key={start} class="bar">
+          <a
+            key={bar}
+            class="bar"
+            href={linkTo("activity", { filter: "stopped", since: start, until: starts[bar + 1] })}
+            aria-label={`${labelOf(start)}: ${totals[bar]}`}
+          >
             {series.map(({ rule, counts }, index) => {
               const count = counts[bar] ?? 0;
-              const title = `${format.format(start)} · ${rule}: ${count}`;
+              const title = `${labelOf(start)} · ${rule || t.chart.noRule}: ${count}`;
               return (
                 count > 0 && (
                   <i key={rule} class={`series-${index}`} title={title} style={{ height: `${(count / top) * 100}%` }} />
                 )
               );
             })}
-            {(starts.length - 1 - bar) % labelEvery === 0 && <span>{format.format(start)}</span>}
-          </div>
+            {starts.length <= MAX_LABELS + 1 && Boolean(totals[bar]) && (
+              <b>{totals[bar]?.toLocaleString(language.code)}</b>
+            )}
+            {(starts.length - 1 - bar) % labelEvery === 0 && <span>{labelOf(start)}</span>}
+          </a>
         ))}
       </div>
     </div>
   );
 }
 
-function RuleTable({ chart: { rules } }: { chart: Chart }) {
+function RuleTable({
+  chart: {
+    rules,
+    starts: [since],
+  },
+}: {
+  chart: Chart;
+}) {
   const { language, t } = usePage();
   return (
     <table>
@@ -72,7 +103,7 @@ function RuleTable({ chart: { rules } }: { chart: Chart }) {
           <tr key={rule}>
             <th scope="row">
               <i class={`swatch series-${Math.min(index, COLOURS)}`} />
-              <a href={`#activity?${encodeURIComponent(rule)}`}>{rule}</a>
+              <a href={linkTo("activity", { filter: "stopped", rule, since })}>{rule || t.chart.noRule}</a>
             </th>
             <td>{ask.toLocaleString(language.code)}</td>
             <td>{deny.toLocaleString(language.code)}</td>
@@ -83,10 +114,13 @@ function RuleTable({ chart: { rules } }: { chart: Chart }) {
   );
 }
 
-export function Verdicts({ revision }: { revision: number }) {
+export function Verdicts({ revision, route }: { revision: number; route: Route }) {
   const { language, t } = usePage();
-  const [days, setDays] = useState(7);
-  const { data: chart, error } = useData<Chart>(`chart?days=${days}`, revision);
+  const days = PERIODS.find((period) => String(period) === route.query.days) ?? 7;
+  const setDays = (period: number): void => route.setQuery({ days: String(period) });
+  const minute = useMinute();
+  const starts = useMemo(() => startsOf(days), [days, revision, minute]);
+  const { data: chart, error } = useData<Chart>(`chart?${starts.map((start) => `start=${start}`).join("&")}`, revision);
   const all = sum(Object.values(chart?.totals ?? {}));
   const percent = new Intl.NumberFormat(language.code, { style: "percent", maximumFractionDigits: 1 });
   return (
@@ -101,7 +135,9 @@ export function Verdicts({ revision }: { revision: number }) {
             <div key={verdict} class="panel">
               <dt class={`state ${verdict}`}>{t.chart.totals[verdict]}</dt>
               <dd>
-                {chart.totals[verdict].toLocaleString(language.code)}{" "}
+                <a href={linkTo("activity", { verdict, since: chart.starts[0] })}>
+                  {chart.totals[verdict].toLocaleString(language.code)}
+                </a>{" "}
                 <small>{percent.format(chart.totals[verdict] / all)}</small>
               </dd>
             </div>
@@ -115,6 +151,11 @@ export function Verdicts({ revision }: { revision: number }) {
           <Bars chart={chart} />
           <RuleTable chart={chart} />
         </section>
+      )}
+      {all > 0 && (
+        <p class="hint">
+          <Prose>{t.chart.source(days)}</Prose>
+        </p>
       )}
     </>
   );

@@ -3,11 +3,12 @@
 const many = (n: number, noun: string): string => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
 export const page = {
-  views: { inbox: "Inbox", activity: "Activity", memory: "Memory", chart: "Verdicts" },
+  views: { inbox: "Inbox", activity: "Activity", memory: "Memory", chart: "Verdicts", rules: "Rules" },
   notes: {
-    activity: "What each agent did, and what Pawl made of it.",
+    activity: "Each turn, with what the agent did and what it changed.",
     memory: "What your agents are told at the start of a session.",
     chart: "How often Pawl stepped in, and under which rule.",
+    rules: "Your own rules, and what you have allowed for good.",
   },
   waiting: (requests: number, notices: number) =>
     `${requests ? many(requests, "request") : "No requests"} waiting${notices ? `, and ${many(notices, "notice")}` : ""}.`,
@@ -26,10 +27,14 @@ export const page = {
       note: "Tell an agent to remember something, or run `pawl memory add`.",
     },
     chart: { title: "Nothing was stopped", note: "Pawl neither asked about a call nor denied one in this time." },
+    rules: {
+      title: "No rules or allowances of your own",
+      note: "Add a rule with `pawl rules add`, or choose Always allow on a card. `pawl rules` lists the built-in rules.",
+    },
     search: { title: "Nothing matches", note: "Try other words, or another filter." },
     lost: {
       title: "The inbox has stopped",
-      note: "Your agents are asking in their own terminals. Run `pawl inbox` and open its new address.",
+      note: "Your agents are asking in their own terminals. Run `pawl inbox` and leave this page open: it goes on by itself.",
     },
     refused: { title: "This page has no key", note: "Open the whole address that `pawl inbox` printed." },
   },
@@ -42,6 +47,7 @@ export const page = {
   cancel: "Cancel",
   close: "Close",
   failed: (cause: string) => `That did not work: ${cause}`,
+  gone: "That is no longer there.",
   now: "just now",
   expires: (when: string) => `Expires ${when}.`,
   lines: (n: number) => many(n, "line"),
@@ -64,6 +70,9 @@ export const page = {
   show: "Show",
   filters: { all: "All", prompts: "Prompts", stopped: "Stopped", gates: "Gates", undoable: "Undoable" },
   search: "Search",
+  searchCalls: "Search calls and files",
+  matches: (n: number) => many(n, "record"),
+  showEverything: "Show everything",
   rows: {
     prompt: "You",
     call: "Call",
@@ -74,18 +83,94 @@ export const page = {
     settings: "Settings changed",
     answer: "Permission request",
     note: "Pawl",
+    event: "Event",
   },
   gates: { passed: "gates passed", refused: "sent back by a gate", unverified: "unverified" },
   answers: { approve: "you approved", deny: "you denied" },
-  toolFailed: "failed",
+  outcomes: {
+    ran: "ran",
+    failed: "failed",
+    refused: "refused",
+    declined: "you denied",
+    parked: "parked",
+    asking: "asked",
+    running: "running",
+    unreported: "no result",
+  },
+  turn: {
+    noPrompt: "No prompt is on record",
+    byYou: "What you did",
+    range: (from: number, to: number, total: number) => `Turns ${from}–${to} of ${total.toLocaleString("en")}`,
+    earlier: (n: number, all: number) => `Show ${n} earlier${all > n ? ` of ${all.toLocaleString("en")}` : ""}`,
+    approved: "approved by Pawl",
+    wouldHave: { ask: "would ask", deny: "would deny" },
+    files: (names: readonly string[], all: number) =>
+      names.join(", ") + (all > names.length ? ` and ${many(all - names.length, "more file")}` : ""),
+    changed: (n: number) => (n > 0 ? `${many(n, "file")} changed` : "No file changed"),
+    changes: { added: "added", modified: "modified", deleted: "deleted" },
+    doubt: "(perhaps not by this agent)",
+    gaps: {
+      secret: "This file holds secrets, so its lines are not shown.",
+      opaque: "There is no text to compare: it is binary, too large or no longer kept.",
+      same: "Only its mode or its line ends changed.",
+    },
+    lost: (files: string) => `Uncommitted work was lost: ${files}`,
+    undone: (files: string) => `Lost, and since undone: ${files}`,
+  },
+  files: {
+    showAll: "Show all files",
+    title: "All that this call would touch",
+    find: "Find a file",
+    tally: (label: string, n: number) => `${label}: ${n.toLocaleString("en")}`,
+    incomplete: "There are more files than Pawl could look through, so this list is not complete.",
+    fates: {
+      lose: "loses uncommitted work",
+      risk: "uncommitted, at risk",
+      delete: "deleted",
+      change: "changed",
+      move: "moved",
+      create: "created",
+    },
+  },
+  allow: {
+    button: "Always allow…",
+    title: "Allow this from now on?",
+    lead: (project: string) => `In ${project} and its work trees, Pawl will no longer ask any agent about:`,
+    /** An allowance's label is stored in English. */
+    label: (label: string) => label,
+    below: "and all that is below each path, now or later",
+    note: "This call goes ahead too. The agent's own permission prompts stay as they are. You can remove this under Rules.",
+    confirm: "Always allow",
+    done: "Allowed from now on.",
+    retry: "The call passes when the agent tries it again.",
+    obstacles: {
+      policy: "This cannot be allowed for good: the machine's policy asks about it.",
+      spoken: "You told the agent to ask first. Tell it in that session that it may go ahead with this.",
+      other: "This cannot be allowed for good, since the question did not come from one of the guard's rules.",
+    },
+  },
+  rules: {
+    verdicts: { pass: "allowed", ask: "asks", deny: "denies" },
+    fixed: "From the machine's policy, or from the version of a file that you last trusted",
+    remove: "Remove",
+    questions: { rule: "Remove this rule?", allowance: "Remove this allowance?" },
+    warnings: {
+      rule: "It is taken out of its file, and stops nothing from then on.",
+      allowance: "Pawl will ask about this again.",
+    },
+    removed: "Removed.",
+  },
   range: (from: number, to: number, total: number) =>
     `${from.toLocaleString("en")}–${to.toLocaleString("en")} of ${total.toLocaleString("en")}`,
   newer: "Newer",
   older: "Older",
   undo: {
-    button: "Undo",
-    toHere: "Back to here",
-    title: "Restore the files as they were before this?",
+    buttons: { undo: "Undo", rewind: "Rewind" },
+    titles: {
+      undo: "Restore the files as they were before this?",
+      rewind: "Take back this turn, and all later ones in its project?",
+    },
+    gone: "That changed nothing, or its snapshot is no longer kept.",
     confirm: "Restore",
     actions: {
       restore: "bring back",
@@ -95,7 +180,7 @@ export const page = {
       leave: "leave as it is",
     },
     note: "What is there now is copied first, so `pawl undo` takes this back.",
-    nothing: "Everything in this snapshot is already as it was.",
+    nothing: "There is nothing to take back: the files are already as they were.",
     changed: "The files changed while you were looking. Check the list again.",
     done: "Restored.",
   },
@@ -121,6 +206,10 @@ export const page = {
     totals: { pass: "Passed", ask: "Asked", deny: "Denied" },
     rule: "Rule",
     others: "other rules",
+    noRule: "no rule",
+    now: "now",
+    source: (days: number) =>
+      `These are the records that \`pawl log --since ${days}d -n all\` lists with each verdict. Choose a bar, a number or a rule to see them.`,
   },
 };
 

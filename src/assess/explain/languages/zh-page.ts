@@ -1,12 +1,27 @@
 // The words of the inbox page, in Chinese.
 import type { PageWords } from "./en-page.ts";
 
+/** How the stored labels of allowances begin. */
+const LABELS = [
+  ["deleting or overwriting", "删除或覆盖"],
+  ["discarding changes to", "丢弃以下路径的改动"],
+  [
+    "this very call, with the settings that choose its server as they are: ",
+    "完全相同的调用（且决定其服务器的设置不变）：",
+  ],
+  ["this very call: ", "完全相同的调用："],
+  ["the package ", "软件包 "],
+  ["ending whatever uses port ", "结束占用此端口的进程："],
+  ["ending whatever matches ", "结束与此匹配的进程："],
+] as const;
+
 export const page: PageWords = {
-  views: { inbox: "收件箱", activity: "动态", memory: "记忆", chart: "裁决" },
+  views: { inbox: "收件箱", activity: "动态", memory: "记忆", chart: "裁决", rules: "规则" },
   notes: {
-    activity: "每个智能体做了什么，Pawl 又是如何处理的。",
+    activity: "每一轮里，智能体做了什么、改了什么。",
     memory: "每次会话开始时，智能体会被告知的内容。",
     chart: "Pawl 介入了多少次，依据的是哪条规则。",
+    rules: "你自己的规则，以及你已始终允许的操作。",
   },
   waiting: (requests, notices) =>
     `${requests ? `${requests} 个请求等待处理` : "没有等待处理的请求"}${notices ? `，另有 ${notices} 条通知` : ""}。`,
@@ -16,8 +31,15 @@ export const page: PageWords = {
     activity: { title: "还没有动态", note: "运行 `pawl init` 后启动智能体，指令和调用就会出现在这里。" },
     memory: { title: "还没有记忆", note: "让智能体记住某件事，或运行 `pawl memory add`。" },
     chart: { title: "没有拦下任何调用", note: "这段时间里，Pawl 没有询问或拦截过调用。" },
+    rules: {
+      title: "还没有你自己的规则或许可",
+      note: "用 `pawl rules add` 添加规则，或在卡片上选择“始终允许”。内置规则可用 `pawl rules` 查看。",
+    },
     search: { title: "没有匹配的内容", note: "换个关键词或筛选条件试试。" },
-    lost: { title: "收件箱已停止", note: "智能体会改在各自的终端中询问。请运行 `pawl inbox` 并打开新地址。" },
+    lost: {
+      title: "收件箱已停止",
+      note: "智能体会改在各自的终端中询问。请运行 `pawl inbox` 并保持本页打开，它会自动恢复。",
+    },
     refused: { title: "这个页面缺少密钥", note: "请打开 `pawl inbox` 输出的完整地址。" },
   },
   approve: "批准",
@@ -29,6 +51,7 @@ export const page: PageWords = {
   cancel: "取消",
   close: "关闭",
   failed: (cause) => `操作失败：${cause}`,
+  gone: "该内容已不存在。",
   now: "刚刚",
   expires: (when) => `${when}过期。`,
   lines: (n) => `共 ${n} 行`,
@@ -51,6 +74,9 @@ export const page: PageWords = {
   show: "显示",
   filters: { all: "全部", prompts: "指令", stopped: "被拦下", gates: "检查", undoable: "可撤销" },
   search: "搜索",
+  searchCalls: "搜索调用和文件",
+  matches: (n) => `${n.toLocaleString("zh")} 条记录`,
+  showEverything: "显示全部",
   rows: {
     prompt: "你",
     call: "调用",
@@ -61,21 +87,92 @@ export const page: PageWords = {
     settings: "设置已更改",
     answer: "权限请求",
     note: "Pawl",
+    event: "事件",
   },
   gates: { passed: "检查通过", refused: "未通过，已退回", unverified: "未经验证" },
   answers: { approve: "你已批准", deny: "你已拒绝" },
-  toolFailed: "失败",
+  outcomes: {
+    ran: "已执行",
+    failed: "失败",
+    refused: "被拦截",
+    declined: "你已拒绝",
+    parked: "已搁置",
+    asking: "已询问",
+    running: "执行中",
+    unreported: "无结果",
+  },
+  turn: {
+    noPrompt: "没有记录到指令",
+    byYou: "你的操作",
+    range: (from, to, total) => `第 ${from}–${to} 轮，共 ${total.toLocaleString("zh")} 轮`,
+    earlier: (n, all) => `显示更早的 ${n} 条${all > n ? `（共 ${all.toLocaleString("zh")} 条）` : ""}`,
+    approved: "Pawl 已自动批准",
+    wouldHave: { ask: "本会询问", deny: "本会拦截" },
+    files: (names, all) => names.join("、") + (all > names.length ? ` 等 ${all} 个文件` : ""),
+    changed: (n) => (n > 0 ? `改动了 ${n} 个文件` : "没有改动文件"),
+    changes: { added: "新增", modified: "修改", deleted: "删除" },
+    doubt: "（未必是该智能体所为）",
+    gaps: {
+      secret: "该文件含有机密，不显示其内容。",
+      opaque: "没有可比较的文本：它是二进制文件、过大，或已不再保留。",
+      same: "只有权限或换行符发生了变化。",
+    },
+    lost: (files) => `未提交的内容已丢失：${files}`,
+    undone: (files) => `曾丢失，现已撤销：${files}`,
+  },
+  files: {
+    showAll: "显示全部文件",
+    title: "这次调用会涉及的全部内容",
+    find: "查找文件",
+    tally: (label, n) => `${label}：${n.toLocaleString("zh")}`,
+    incomplete: "文件太多，Pawl 未能全部查看，因此这份列表并不完整。",
+    fates: {
+      lose: "丢失未提交内容",
+      risk: "未提交，有风险",
+      delete: "删除",
+      change: "修改",
+      move: "移动",
+      create: "新建",
+    },
+  },
+  allow: {
+    button: "始终允许…",
+    title: "从现在起始终允许？",
+    lead: (project) => `在 ${project} 及其各个工作树中，无论哪个智能体进行以下操作，Pawl 都不再询问：`,
+    label(label) {
+      const [english = "", chinese = ""] = LABELS.find(([start]) => label.startsWith(start)) ?? [];
+      return chinese + label.slice(english.length);
+    },
+    below: "包括各路径下现在和今后的全部内容",
+    note: "本次调用也会放行。智能体自身的权限询问不受影响。你可以在“规则”中移除这项许可。",
+    confirm: "始终允许",
+    done: "今后将始终允许。",
+    retry: "智能体重试时，该调用会被放行。",
+    obstacles: {
+      policy: "无法始终允许：本机策略要求对此询问。",
+      spoken: "你曾要求智能体先询问。请在那个会话中告诉它可以继续。",
+      other: "无法始终允许：这次询问并非来自防护规则。",
+    },
+  },
+  rules: {
+    verdicts: { pass: "已允许", ask: "询问", deny: "拦截" },
+    fixed: "来自本机策略，或你上次信任的文件版本",
+    remove: "移除",
+    questions: { rule: "移除这条规则？", allowance: "移除这项许可？" },
+    warnings: { rule: "它会从所在文件中删除，此后不再拦下任何调用。", allowance: "Pawl 会重新就此询问。" },
+    removed: "已移除。",
+  },
   range: (from, to, total) => `第 ${from}–${to} 条，共 ${total.toLocaleString("zh")} 条`,
   newer: "较新",
   older: "更早",
   undo: {
-    button: "撤销",
-    toHere: "回到此处",
-    title: "把文件恢复到这一步之前？",
+    buttons: { undo: "撤销", rewind: "回退" },
+    titles: { undo: "把文件恢复到这一步之前？", rewind: "撤回这一轮，以及该项目中之后的各轮？" },
+    gone: "它没有改动任何内容，或其快照已不再保留。",
     confirm: "恢复",
     actions: { restore: "找回", overwrite: "覆盖", remove: "移除", merge: "合并", leave: "保持原样" },
     note: "现有内容会先备份，之后可用 `pawl undo` 撤销这次恢复。",
-    nothing: "这份快照中的内容与现状一致，无需恢复。",
+    nothing: "文件已是原来的样子，无需恢复。",
     changed: "你查看期间文件有了变化，请重新核对列表。",
     done: "已恢复。",
   },
@@ -95,5 +192,9 @@ export const page: PageWords = {
     totals: { pass: "放行", ask: "询问", deny: "拦截" },
     rule: "规则",
     others: "其他规则",
+    noRule: "无规则",
+    now: "现在",
+    source: (days) =>
+      `这些数字就是 \`pawl log --since ${days}d -n all\` 列出的各类裁决的记录数。点击柱子、数字或规则即可查看。`,
   },
 };
