@@ -23,10 +23,11 @@ const times = {};
 async function round() {
   const inbox = spawn(process.execPath, [cli, "inbox", "--no-open"], { cwd: home, env: { HOME: home } });
   const page = await browser.newPage({ locale: "en-US" });
-  const time = async (name, action, text) => {
+  const time = async (name, action, sign) => {
     const start = performance.now();
     await action();
-    await page.waitForFunction((wanted) => document.body.textContent.includes(wanted), text);
+    if (typeof sign === "function") await page.waitForFunction(sign);
+    else await page.waitForFunction((text) => document.body.textContent.includes(text), sign);
     times[name] = [...(times[name] ?? []), performance.now() - start];
   };
   try {
@@ -35,10 +36,14 @@ async function round() {
     await time(
       "opening the timeline, while the journal is still being read",
       () => page.keyboard.press("2"),
-      "1–100 of",
+      "Turns 1–3 of",
     );
-    await time("turning a page", () => page.locator(".pager button").last().dispatchEvent("click"), "101–200 of");
-    await time("searching", () => page.locator("input").fill("very first"), "1–1 of 1");
+    await time(
+      "showing earlier calls",
+      () => page.locator(".earlier").first().dispatchEvent("click"),
+      () => document.querySelectorAll(".row").length > 200,
+    );
+    await time("searching", () => page.locator("input").fill("very first"), "Turns 1–1 of 1");
     await time("the chart", () => page.evaluate(() => location.assign("#chart")), "Asks and denials");
   } finally {
     inbox.kill();

@@ -26,7 +26,7 @@ test("an agent's state and timeline follow it live, and a row's undo restores wh
   hook(fixture, event(fixture, "Stop"));
   await agent.getByText("Idle").waitFor();
   await agent.click();
-  await countOf(page.locator(".row"), 3);
+  await countOf(page.locator(".turn"), 1);
 
   await page.locator(".row", { hasText: "files.unsaved" }).getByRole("button", { name: "Undo" }).click();
   const dialog = page.getByRole("dialog");
@@ -54,28 +54,23 @@ test("a memory can be read and forgotten, and then leaves the timeline too", asy
   await page.locator("section", { hasText: "All projects" }).getByText("Answer briefly.").waitFor();
   await page.getByRole("listitem").filter({ hasText: "cents" }).getByRole("button", { name: "Forget" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Forget" }).click();
-  await countOf(page.locator(".memory"), 1);
+  await countOf(page.locator(".item"), 1);
   expect(JSON.parse(pawl(fixture, ["memory", "list", "--json"]).stdout)).toMatchObject([{ text: "Answer briefly." }]);
   await page.getByRole("link", { name: "Activity" }).click();
   await page.getByText("Forgot the memory").waitFor();
   expect(await page.locator("main").textContent()).not.toContain("cents");
 });
 
-test("with 100,000 records the page holds a hundred rows, turns, finds the oldest, follows and counts them all", async () => {
+test("with 100,000 records the page holds a few rows, shows earlier ones, finds the oldest and counts them all", async () => {
   const fixture = emptyHome();
   const totals = writeHistory(fixture, 100_000);
   const page = await openAt(fixture, "Activity");
   const rows = page.locator(".row");
-  await page.getByText("1–100 of 100,000").waitFor();
-  await page.getByRole("button", { name: "Older" }).click();
-  await page.getByText("101–200 of 100,000").waitFor();
-  const second = await rows.allInnerTexts();
-  expect(second).toHaveLength(100);
-  say(fixture, "One more prompt");
-  await page.getByText("102–201 of 100,001").waitFor();
-  expect(await rows.allInnerTexts()).toEqual(second);
+  await countOf(rows, 36);
+  await page.getByRole("button", { name: "Show 200 earlier" }).first().click();
+  await countOf(rows, 236);
   await page.getByRole("searchbox").fill("very first");
-  await page.getByText("1–1 of 1", { exact: true }).waitFor();
+  await countOf(rows, 1);
   expect(await rows.innerText()).toContain("echo the very first call");
 
   await page.getByRole("link", { name: "Verdicts" }).click();
@@ -87,5 +82,18 @@ test("with 100,000 records the page holds a hundred rows, turns, finds the oldes
     .evaluateAll((parts) => parts.map(({ title }) => Number(title.split(": ")[1])));
   expect(drawn.reduce((sum, count) => sum + count)).toBe(totals.ask + totals.deny);
   await page.getByRole("link", { name: "secrets.show" }).click();
-  await page.getByText(`1–100 of ${totals.deny}`).waitFor();
+  await page.getByText(`${totals.deny} records`).waitFor();
+});
+
+test("an older page of turns stays as it is when a new turn begins, and after a reload", async () => {
+  const fixture = emptyHome();
+  for (let number = 1; number <= 22; number++) say(fixture, `Step ${number}`);
+  const page = await openAt(fixture, "Activity");
+  await page.getByRole("button", { name: "Older" }).click();
+  await page.getByText("Turns 21–22 of 22").waitFor();
+  say(fixture, "One more prompt");
+  await page.getByText("Turns 22–23 of 23").waitFor();
+  await page.reload();
+  await page.getByText("Turns 22–23 of 23").waitFor();
+  expect(await page.locator(".turn h2").allInnerTexts()).toEqual(["Step 2", "Step 1"]);
 });

@@ -181,7 +181,7 @@ test("markup in a command, a claim, a task and a diff stays text, and hidden cha
   expect(text).toContain("Creates <i>\\u202egnp.sh\\u001b[2J");
   expect(await page.locator("main :is(img, script, i)").count()).toBe(0);
   await page.getByRole("link", { name: "Activity" }).click();
-  await countOf(page.locator(".row", { hasText: markup }), 2);
+  await countOf(page.locator(".row, .turn h2", { hasText: markup }), 2);
   expect(await page.locator("main").innerText()).not.toContain("\u202e");
   expect(await page.locator("main :is(img, script, i)").count()).toBe(0);
 });

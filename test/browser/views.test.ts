@@ -1,4 +1,4 @@
-// Every view in each language, theme and width. With PAWL_SCREENSHOTS set to a folder, it leaves a picture of each there.
+// Every view in each language, theme and width.
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
@@ -6,12 +6,12 @@ import { configure } from "../support/endpoint.ts";
 import { createFixture, emptyHome } from "../support/fixture.ts";
 import { writeHistory } from "../support/history.mjs";
 import { countOf, openPage, startInbox } from "../support/inbox.ts";
+import { inspect } from "../support/looks.ts";
 import { event, hook, pawl } from "../support/product.ts";
 import { pending, say, startHook, UNATTENDED } from "../support/requests.ts";
 import { eventually } from "../support/wait.ts";
 
-const VIEWS = { inbox: "article", activity: ".row", memory: ".memory", chart: ".bar i" };
-const WIDTHS = { wide: { width: 1280, height: 860 }, narrow: { width: 375, height: 760 } };
+const VIEWS = { inbox: "article", activity: ".row", memory: ".item", chart: ".bar i", rules: ".item" };
 
 /** Three agents that wait, each in a project of its own, and a fourth that has left notices. */
 async function busyDay() {
@@ -63,32 +63,8 @@ async function busyDay() {
   pawl(shop.own, ["memory", "add", "Prices are kept in cents, never as floats."]);
   pawl(shop.own, ["memory", "add", "Run the migrations before the integration tests."]);
   pawl(shop.own, ["memory", "add", "--user", "提交信息用英文写，代码注释用中文。"]);
+  pawl(shop.own, ["rules", "add", "never push to main"]);
   return inbox;
-}
-
-/** Runs in the page: what a reader could not see or use. */
-function flaws() {
-  const canvas = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
-  const luminance = (colours) => {
-    for (const colour of colours) Object.assign(canvas, { fillStyle: colour }).fillRect(0, 0, 1, 1);
-    const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data].map((value) => ((value / 255 + 0.055) / 1.055) ** 2.4);
-    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
-  };
-  const behind = (node) => (node ? [...behind(node.parentElement), getComputedStyle(node).backgroundColor] : []);
-  const all = [...document.querySelectorAll("body *")].filter((node) => node.checkVisibility());
-  const hasText = (node) => [...node.childNodes].some((child) => child.nodeType === 3 && child.data.trim());
-  const faint = all.filter(hasText).filter((node) => {
-    const [ink, paper] = [luminance([getComputedStyle(node).color]), luminance(behind(node))];
-    return Math.max(ink / paper, paper / ink) < 4.5;
-  });
-  const nameless = all.filter(
-    (node) => node.matches("a, button, input, select") && !(node.ariaLabel || node.textContent.trim()),
-  );
-  return [
-    ...faint.map((node) => `too faint: ${node.outerHTML.slice(0, 80)}`),
-    ...nameless.map((node) => `no name: ${node.outerHTML.slice(0, 80)}`),
-    ...(document.documentElement.scrollWidth > innerWidth ? ["wider than the screen"] : []),
-  ];
 }
 
 async function tour(address, name, markers) {
@@ -103,16 +79,7 @@ async function tour(address, name, markers) {
       await page.locator(`nav a[href="#${view}"][aria-current]`).waitFor();
       await page.locator(marker).first().waitFor();
       await countOf(page.locator("article button:disabled"), 0);
-      for (const colorScheme of ["light", "dark"]) {
-        for (const [width, size] of Object.entries(WIDTHS)) {
-          await page.emulateMedia({ colorScheme });
-          await page.setViewportSize(size);
-          const label = [name, view, locale, colorScheme, width].join("-");
-          const folder = process.env.PAWL_SCREENSHOTS;
-          if (folder) await page.screenshot({ path: path.join(folder, `${label}.png`), fullPage: view === "inbox" });
-          expect.soft(await page.evaluate(flaws), label).toEqual([]);
-        }
-      }
+      await inspect(page, [name, view, locale].join("-"));
     }
   }
 }

@@ -43,13 +43,13 @@ export async function openPage(address, { before = async (_page) => {}, ...optio
     locale: "en-US",
     ...options,
   });
-  const page = await context.newPage();
   const faults = [];
-  page.setDefaultTimeout(60_000);
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-  page.on("console", (line) => /Content Security Policy|Trusted/.test(line.text()) && faults.push(line.text()));
-  page.on("request", (request) => !request.url().startsWith("http://127.0.0.1:") && faults.push(request.url()));
+  context.setDefaultTimeout(60_000);
+  context.on("weberror", (failure) => faults.push(failure.error().message));
+  context.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+  context.on("console", (line) => /Content Security Policy|Trusted/.test(line.text()) && faults.push(line.text()));
+  context.on("request", (request) => !request.url().startsWith("http://127.0.0.1:") && faults.push(request.url()));
+  const page = await context.newPage();
   onTestFinished(async () => {
     await context.close();
     expect(faults).toEqual([]);
@@ -57,6 +57,13 @@ export async function openPage(address, { before = async (_page) => {}, ...optio
   await before(page);
   await page.goto(address);
   return page;
+}
+
+/** Another tab of the same browser. */
+export async function openTab(page, address) {
+  const tab = await page.context().newPage();
+  await tab.goto(address);
+  return tab;
 }
 
 /** Waits until the page has exactly this many of something. */

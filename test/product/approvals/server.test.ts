@@ -20,8 +20,13 @@ test("every route with data refuses a missing or wrong token, another host name 
   const [{ id }] = pending(fixture);
   const { origin, token, api } = await startInbox(fixture);
   const authorization = `Bearer ${token}`;
-  const routes = `GET live,GET timeline,GET chart,GET memories,GET undo/1,POST undo/1,DELETE memories/user/1,POST requests/${id},POST ticket`;
-  for (const [method, route] of routes.split(",").map((each) => each.split(" "))) {
+  const routes = {
+    GET: `pass live timeline chart memories rules changes/1 changes/1/diff restore/undo/1 requests/${id}/listing requests/${id}/allow`,
+    POST: `ticket restore/undo/1 requests/${id} requests/${id}/allow`,
+    DELETE: "memories/user/1 rules/1",
+  };
+  const pairs = Object.entries(routes).flatMap(([method, list]) => list.split(" ").map((route) => [method, route]));
+  for (const [method, route] of pairs) {
     const attempts = [
       {},
       { authorization: `Bearer ${"0".repeat(token.length)}` },
@@ -45,7 +50,8 @@ test("the token is in no file, page or browser's command line, and that address 
   const opener = '#!/bin/sh\nprintf %s "$1" >~/draft; mv ~/draft ~/opened\n';
   writeFiles(fixture.home, { "bin/xdg-open": opener, "bin/open": opener });
   const env = { ...fixture.env, PATH: `${fixture.home}/bin:${fixture.env.PATH}` };
-  const { origin, token } = await startInbox(fixture, { args: [], env });
+  const { origin, token, api } = await startInbox(fixture, { args: [], env });
+  const { pass } = await (await api("pass")).json();
   const ticket = await eventually(
     () => fs.readFileSync(path.join(fixture.home, "opened"), "utf8").split("#ticket=")[1],
   );
@@ -57,12 +63,39 @@ test("the token is in no file, page or browser's command line, and that address 
     await page.text(),
     ...files.map((file) => fs.readFileSync(path.join(file.parentPath, file.name), "utf8")),
   ];
-  expect(texts.join()).not.toContain(token);
+  for (const secret of [token, pass]) expect(texts.join()).not.toContain(secret);
   expect(page.headers.get("content-security-policy")).toMatch(/^default-src 'none'; script-src 'self';/);
   const redeem = () =>
     fetch(`${origin}/api/ticket`, { method: "POST", headers: { authorization: `Bearer ${ticket}` } });
   expect(await (await redeem()).json()).toEqual({ token });
   expect((await redeem()).status).toBe(401);
+});
+
+test("an earlier run's port gives no data, and hands over only for that run's pass", async () => {
+  const fixture = createFixture();
+  const first = await startInbox(fixture);
+  const { pass } = await (await first.api("pass")).json();
+  await first.stop();
+  const second = await startInbox(fixture);
+  const handOver = (secret, headers) =>
+    first.api("handover", { method: "POST", headers: { authorization: `Bearer ${secret}`, ...headers } });
+  const [{ digest }] = JSON.parse(fs.readFileSync(path.join(fixture.state, "inbox-runs.json"), "utf8")).runs;
+  const refused = await Promise.all([
+    first.api("timeline"),
+    second.api("timeline", { headers: { authorization: `Bearer ${first.token}` } }),
+    second.api("timeline", { headers: { authorization: `Bearer ${pass}` } }),
+    handOver(first.token),
+    handOver(digest),
+    handOver(pass, { origin: "http://127.0.0.1:1" }),
+  ]);
+  expect(refused.map(({ status }) => status)).toEqual([410, 401, 401, 401, 401, 403]);
+  expect(await (await handOver(pass)).json()).toEqual({ origin: second.origin, ticket: expect.any(String) });
+  expect(hook(fixture, bashCall(fixture, `curl ${first.origin}/`)).verdict).toBe("deny");
+
+  await second.stop();
+  await startInbox(fixture, { args: ["--no-open", "--sign-out"] });
+  const { runs } = JSON.parse(fs.readFileSync(path.join(fixture.state, "inbox-runs.json"), "utf8"));
+  expect(runs).toEqual([{ port: expect.any(Number), digest: expect.not.stringContaining(digest) }]);
 });
 
 test("the guard stops an agent from approving: by command, through the state folder, and at the inbox's port", async () => {
