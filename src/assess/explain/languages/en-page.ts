@@ -94,7 +94,7 @@ export const page = {
     declined: "you denied",
     parked: "parked",
     asking: "asked",
-    running: "running",
+    running: "no result yet",
     unreported: "no result",
   },
   turn: {

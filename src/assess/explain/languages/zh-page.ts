@@ -98,7 +98,7 @@ export const page: PageWords = {
     declined: "你已拒绝",
     parked: "已搁置",
     asking: "已询问",
-    running: "执行中",
+    running: "尚无结果",
     unreported: "无结果",
   },
   turn: {
