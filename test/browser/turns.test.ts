@@ -90,6 +90,15 @@ describe.each(PHONES)("in $code", ({ code, t, phone }) => {
     expect([textIn(fixture, "discount.js"), textIn(fixture, "cart.js")]).toEqual([undefined, CART]);
   });
 
+  test("a call that Pawl approved by itself says so", async () => {
+    const fixture = gatedProject({ config: { autoApprove: ["reads"] } });
+    say(fixture, "Now tidy up");
+    agentIn(fixture).call("Bash", { command: "cat cart.js" });
+    const { second } = await open(fixture);
+    await second.locator(".tags").getByText(t.turn.approved).waitFor();
+    expect(await outcomesIn(second)).toEqual([t.outcomes.ran]);
+  });
+
   test("a call is shown as asked until the person denies it, and a secret file's diff has no line", async () => {
     const fixture = gatedProject();
     fixture.write({ "ideas.md": "An idea\n" });

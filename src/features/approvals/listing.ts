@@ -14,6 +14,8 @@ import { filesBelow } from "../../workspace/walk.ts";
 
 const MAX_PATH = 1000;
 
+const depthOf = ({ path }: { path: string }): number => path.split(/[\\/]/).length;
+
 const standsForFiles = (touch: Touch): boolean =>
   touch.kind === "delete-unknown" ||
   touch.kind === "unreadable" ||
@@ -56,7 +58,10 @@ export function listingOf(call: ProposedCall, { touches, more }: Explanation): L
   const shown = (path: string): string => oneLine(call.workspace.secrets.mask(displayPath(path, call.place)), MAX_PATH);
   const files = [...fates]
     .map(([path, fate]) => ({ path: shown(path), fate }))
-    .sort((a, b) => FATES.indexOf(a.fate) - FATES.indexOf(b.fate) || (a.path < b.path ? -1 : 1));
+    // The few files at the top of the project are not to be buried under the many in one folder.
+    .sort(
+      (a, b) => FATES.indexOf(a.fate) - FATES.indexOf(b.fate) || depthOf(a) - depthOf(b) || (a.path < b.path ? -1 : 1),
+    );
   const rest = more ? touchesOf(call) : [];
   return files.length + rest.length > 0 ? { v: 1, files, touches: rest, isComplete } : undefined;
 }

@@ -23,9 +23,8 @@ export function AllowanceView({ allowance: { rule, label, paths = [] } }: { allo
           </li>
         ))}
       </ul>
-      <small>
-        <span class="rule">{rule}</span> {paths.length > 0 && t.allow.below}
-      </small>
+      {paths.length > 0 && <p class="hint">{t.allow.below}</p>}
+      <span class="rule">{rule}</span>
     </div>
   );
 }

@@ -23,7 +23,9 @@ export function RowView({ row }: { row: Turn["rows"][number] }) {
   const { language, t } = usePage();
   const { kind, outcome, gate, answer, approved, files, fileCount } = row;
   const verdict = gate ? undefined : row.verdicts.find((each) => each !== "pass");
-  const detail = [row.detail ?? [], approved ?? []].flat().join("\n");
+  const detail = [row.detail ?? [], approved ? t.turn.approved + language.labels.colon + approved : []]
+    .flat()
+    .join("\n");
   const line = (
     <>
       <b>

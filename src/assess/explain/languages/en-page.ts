@@ -138,7 +138,7 @@ export const page = {
     lead: (project: string) => `In ${project} and its work trees, Pawl will no longer ask any agent about:`,
     /** An allowance's label is stored in English. */
     label: (label: string) => label,
-    below: "and all that is below each path, now or later",
+    below: "This covers all that is below each path, now or later.",
     note: "This call goes ahead too. The agent's own permission prompts stay as they are. You can remove this under Rules.",
     confirm: "Always allow",
     done: "Allowed from now on.",

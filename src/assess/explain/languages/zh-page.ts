@@ -143,7 +143,7 @@ export const page: PageWords = {
       const [english = "", chinese = ""] = LABELS.find(([start]) => label.startsWith(start)) ?? [];
       return chinese + label.slice(english.length);
     },
-    below: "包括各路径下现在和今后的全部内容",
+    below: "包括各路径下现在和今后的全部内容。",
     note: "本次调用也会放行。智能体自身的权限询问不受影响。你可以在“规则”中移除这项许可。",
     confirm: "始终允许",
     done: "今后将始终允许。",
