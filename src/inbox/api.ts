@@ -4,6 +4,7 @@ import type { DiffGap, FileChange } from "../features/undo/turn-changes.ts";
 import type { Allowance } from "../records/decisions.ts";
 import type { Card } from "../records/requests/request.ts";
 import type { Verdict } from "../system/config/schema.ts";
+import type { Phrase } from "../system/language.ts";
 
 export interface Agent {
   readonly key: string;
@@ -139,7 +140,7 @@ export interface RuleBook {
   /** Its rules hold in all projects. */
   readonly isGeneral?: boolean;
   /** One that has no `file` cannot be removed. */
-  readonly rules: readonly { id: string; verdict: Verdict; what: string; reason?: string; file?: string }[];
+  readonly rules: readonly { id: string; verdict: Verdict; what: Phrase; reason?: string; file?: string }[];
   readonly allowances: readonly Allowance[];
   readonly problem?: string;
 }

@@ -1,5 +1,5 @@
 // The person's own rules and allowances, in every project that the journal knows.
-import { describeRule, idOf } from "../assess/own-rules/describe.ts";
+import { idOf, ruleInWords } from "../assess/own-rules/describe.ts";
 import { RULE_IDS } from "../assess/rules/index.ts";
 import { messageOf } from "../engine/errors.ts";
 import { removeRuleOrAllowance, ruleFilesAt } from "../features/instructions/remove.ts";
@@ -31,7 +31,7 @@ function bookAt(place: Place): RuleBook {
   const inForce = new Map(ownRulesIn(loadConfig(place, RULE_IDS).config.rules).map((rule) => [idOf(rule), rule]));
   const rules = [...inForce].map(([id, rule]) => {
     const { verdict, reason } = rule;
-    return { id, verdict, what: describeRule(rule), reason, file: files.get(id) };
+    return { id, verdict, what: ruleInWords(rule), reason, file: files.get(id) };
   });
   return { project: homePath(place.project, place), rules, allowances: allowancesAt(place), problem };
 }

@@ -67,7 +67,10 @@ describe.each(PHONES)("in $code", ({ code, t, phone }) => {
     pawl(fixture, ["allow", "--yes"]);
     const { page, dialog } = await open(fixture, "rules");
     await countOf(page.locator(".item"), 3);
-    await page.locator("section", { hasText: t.memory.everywhere }).getByText("docs/**").waitFor();
+    await page
+      .locator("section", { hasText: t.memory.everywhere })
+      .getByText({ en: "change docs/**", zh: /^\p{Script=Han}.*docs\/\*\*/u }[code])
+      .waitFor();
     await inspect(page, `rules-${code}`);
     expect(verdictOf(fixture, "npm run lint")).toBe("deny");
     await page.locator(".item", { hasText: "<b>It is slow</b>" }).getByRole("button").click();

@@ -69,6 +69,8 @@ describe("after a session", () => {
     ],
     [["--since", "1d", "-n", "1"], ["Paused for 5m"]],
     [["--since", "2999-01-01"], []],
+    [["--until", "1d"], []],
+    [["--until", "2999-01-01", "-n", "1"], ["Paused for 5m"]],
   ])("log %j", (args, expected) => expect(summaries(...args)).toEqual(expected));
 
   test("the plain log gives the reason, and keeps control characters from the terminal", () => {

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { findLanguageCode } from "../../system/language.ts";
 import type { RuleBook } from "../api.ts";
 import { AllowanceView } from "./allow.tsx";
 import { call, problemIn, useData } from "./client.ts";
@@ -7,11 +8,12 @@ import { usePage } from "./context.ts";
 import { Dialog, Empty, Heading, Problem, Prose, Text } from "./parts.tsx";
 
 function RuleView({ rule: { verdict, what, reason, file } }: { rule: RuleBook["rules"][number] }) {
-  const { t } = usePage();
+  const { language, t } = usePage();
   return (
     <div>
       <p>
-        <span class={`pill ${verdict}`}>{t.rules.verdicts[verdict]}</span> <Prose>{what}</Prose>
+        <span class={`pill ${verdict}`}>{t.rules.verdicts[verdict]}</span>{" "}
+        <Prose>{what[findLanguageCode(language.code) ?? "en"]}</Prose>
       </p>
       {reason && (
         <blockquote>

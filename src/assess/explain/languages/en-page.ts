@@ -124,8 +124,8 @@ export const page = {
     tally: (label: string, n: number) => `${label}: ${n.toLocaleString("en")}`,
     incomplete: "There are more files than Pawl could look through, so this list is not complete.",
     fates: {
-      lose: "loses uncommitted work",
-      risk: "uncommitted, at risk",
+      lose: "work lost",
+      risk: "at risk",
       delete: "deleted",
       change: "changed",
       move: "moved",

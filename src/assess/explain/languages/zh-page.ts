@@ -127,8 +127,8 @@ export const page: PageWords = {
     tally: (label, n) => `${label}：${n.toLocaleString("zh")}`,
     incomplete: "文件太多，Pawl 未能全部查看，因此这份列表并不完整。",
     fates: {
-      lose: "丢失未提交内容",
-      risk: "未提交，有风险",
+      lose: "内容丢失",
+      risk: "有风险",
       delete: "删除",
       change: "修改",
       move: "移动",
