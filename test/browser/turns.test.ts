@@ -93,7 +93,7 @@ describe.each(PHONES)("in $code", ({ code, t, phone }) => {
   test("a call that Pawl approved by itself says so", async () => {
     const fixture = gatedProject({ config: { autoApprove: ["reads"] } });
     say(fixture, "Now tidy up");
-    agentIn(fixture).call("Bash", { command: "cat cart.js" });
+    agentIn(fixture, { permission_mode: "default" }).call("Bash", { command: "cat cart.js" });
     const { second } = await open(fixture);
     await second.locator(".tags").getByText(t.turn.approved).waitFor();
     expect(await outcomesIn(second)).toEqual([t.outcomes.ran]);
