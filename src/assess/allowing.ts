@@ -27,7 +27,7 @@ function gathered(paths: readonly string[], { project, home }: Place): string[] 
   return [...new Set(paths.map((path) => (whole.includes(dirname(path)) ? dirname(path) : path)))];
 }
 
-export function subjectOf({ rule, about, consequence }: Finding, call: ProposedCall): Subject {
+export function subjectOf({ rule, about, consequence, translations }: Finding, call: ProposedCall): Subject {
   const { place, workspace } = call;
   const safe = (text: string): string => oneLine(workspace.secrets.mask(text), 200);
   const fromProject = (path: string): string =>
@@ -38,6 +38,7 @@ export function subjectOf({ rule, about, consequence }: Finding, call: ProposedC
       rule,
       key: sha256(canonical([about.label, about.under])),
       label: safe(about.label),
+      ...(about.label === `what ${consequence}` && { zh: safe(translations.zh) }),
       ...(paths && { paths }),
     };
   }

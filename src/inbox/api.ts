@@ -76,6 +76,8 @@ export interface Work {
   readonly files: readonly ChangedFile[];
   readonly fileCount: number;
   readonly losses: readonly Loss[];
+  /** An undo or a rewind has since restored every file that it changed. */
+  readonly isTakenBack: boolean;
 }
 
 export interface Turn {

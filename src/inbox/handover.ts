@@ -34,9 +34,12 @@ export function recordRun(state: string, earlier: readonly Run[], port: number, 
 }
 
 /** What is served on an earlier run's port. `origin` is this run's. */
+export const forwardingRoutes = (origin: string): Hono =>
+  new Hono().get("/", (context) => context.redirect(origin)).all("*", (context) => context.text("Gone", 410));
+
+/** On the port of the run just before this one, a pass counts too. So a pass that has leaked is good for one restart. */
 export const handoverRoutes = ({ digest }: Run, origin: string, keys: Keys): Hono =>
   new Hono()
-    .get("/", (context) => context.redirect(origin))
     .get("/api/proof/:challenge", (context) =>
       context.text(createHmac("sha256", digest).update(context.req.param("challenge")).digest("hex")),
     )
@@ -45,4 +48,4 @@ export const handoverRoutes = ({ digest }: Run, origin: string, keys: Keys): Hon
         ? context.json({ origin, ticket: keys.newTicket() })
         : context.text("Unauthorized", 401),
     )
-    .all("*", (context) => context.text("Gone", 410));
+    .route("/", forwardingRoutes(origin));

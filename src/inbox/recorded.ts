@@ -53,7 +53,18 @@ export class Recorded {
   workOf(id = ""): Work | undefined {
     if (!this.#known.has(id)) return undefined;
     const files = this.filesOf(id);
-    return { files: files.slice(0, FILES_AT_FIRST), fileCount: files.length, losses: this.#lossesOf(id) };
+    const heads = [...this.#known.values()].map(({ head }) => head);
+    const restores = standingRestores(heads).flatMap(({ restored, isUnfinished }) => (!isUnfinished && restored) || []);
+    const isRestored = (call: Snapshot, paths: readonly string[]): boolean => {
+      const settled = new Set(restores.flatMap((each) => (each.calls.includes(call.id) ? each.paths : [])));
+      return paths.every((path) => settled.has(path));
+    };
+    return {
+      files: files.slice(0, FILES_AT_FIRST),
+      fileCount: files.length,
+      losses: this.#lossesOf(id, isRestored),
+      isTakenBack: files.length > 0 && this.#callsOf(id).every(({ head, paths }) => isRestored(head, paths)),
+    };
   }
 
   filesOf(id: string): ChangedFile[] {
@@ -102,20 +113,15 @@ export class Recorded {
     return changes;
   }
 
-  #lossesOf(id: string): Loss[] {
+  #lossesOf(id: string, isRestored: (call: Snapshot, paths: readonly string[]) => boolean): Loss[] {
     const losing = this.#callsOf(id).filter(({ lost }) => lost.length > 0);
-    const heads = losing.length > 0 ? [...this.#known.values()].map(({ head }) => head) : [];
-    const restores = standingRestores(heads).flatMap(({ restored, isUnfinished }) => (!isUnfinished && restored) || []);
     const place = this.#placeOf(id);
-    return losing.reverse().map(({ head, lost }) => {
-      const settled = new Set(restores.flatMap(({ calls, paths }) => (calls.includes(head.id) ? paths : [])));
-      return {
-        snapshot: head.id,
-        call: head.label,
-        files: lost.slice(0, FILES_AT_FIRST).map((path) => displayPath(path, place)),
-        fileCount: lost.length,
-        isUndone: lost.every((path) => settled.has(path)),
-      };
-    });
+    return losing.reverse().map(({ head, lost }) => ({
+      snapshot: head.id,
+      call: head.label,
+      files: lost.slice(0, FILES_AT_FIRST).map((path) => displayPath(path, place)),
+      fileCount: lost.length,
+      isUndone: isRestored(head, lost),
+    }));
   }
 }

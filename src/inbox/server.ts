@@ -10,7 +10,7 @@ import { messageOf } from "../engine/errors.ts";
 import { expected } from "../system/expected.ts";
 import type { Place } from "../system/place.ts";
 import { Feed } from "./feed.ts";
-import { earlierRuns, handoverRoutes, recordRun } from "./handover.ts";
+import { earlierRuns, forwardingRoutes, handoverRoutes, recordRun } from "./handover.ts";
 import { dataRoutes } from "./routes.ts";
 import { bearerIn, Keys, sameOriginOnly, tokenOnly } from "./security.ts";
 
@@ -40,10 +40,10 @@ function inboxRoutes(place: Place, feed: Feed, keys: Keys): Hono {
   const app = new Hono();
   for (const [route, file, type] of PAGE) {
     const text = fs.readFileSync(join(__dirname, file), "utf8");
-    // Another site must not be able to put a live Approve button under the person's pointer.
+    // Another site, or another port of this machine, must not be able to put a live Approve button under the person's pointer.
     const foreign = route === "/" ? text.replace("<html", "<html data-foreign") : text;
     app.get(route, (context) =>
-      context.body(context.req.header("Sec-Fetch-Site") === "cross-site" ? foreign : text, 200, {
+      context.body(/^(?:cross|same)-site$/.test(context.req.header("Sec-Fetch-Site") ?? "") ? foreign : text, 200, {
         "Content-Type": `${type}; charset=utf-8`,
       }),
     );
@@ -81,7 +81,8 @@ export async function startInbox(place: Place, { language, signOut }: Options): 
     const earlier = signOut ? [] : earlierRuns(place.state);
     recordRun(place.state, earlier, portOf(own), keys);
     for (const run of earlier) {
-      const server = await serve(handoverRoutes(run, origin, keys), run.port).catch(expected(["EADDRINUSE", "EACCES"]));
+      const routes = run === earlier.at(-1) ? handoverRoutes(run, origin, keys) : forwardingRoutes(origin);
+      const server = await serve(routes, run.port).catch(expected(["EADDRINUSE", "EACCES"]));
       if (server) former.push(server);
     }
     feed.start({ port: portOf(own), formerPorts: former.map(portOf) });

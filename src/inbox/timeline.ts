@@ -48,7 +48,7 @@ function testOf(query: TimelineQuery, search: string, recorded: Recorded): (entr
 
 /** One page of the turns that have a matching row. */
 export function timelineOf(entries: readonly Entry[], query: TimelineQuery, recorded: Recorded): Timeline {
-  const search = query.search?.trim() ?? "";
+  const search = query.search?.trim().replace(/^\.\//, "") ?? "";
   const matching = entries.filter(testOf(query, search, recorded));
   const byTurn = new Map<TurnHead, Entry[]>();
   for (const entry of matching) if (!byTurn.get(entry.turn)?.push(entry)) byTurn.set(entry.turn, [entry]);

@@ -14,6 +14,8 @@ export interface Subject {
   readonly paths?: readonly string[];
   /** The thing, in words. */
   readonly label: string;
+  /** The same in Chinese, where the rule has worded it. */
+  readonly zh?: string;
 }
 
 export interface Allowance extends Subject {

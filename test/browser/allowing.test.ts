@@ -42,7 +42,7 @@ describe.each(PHONES)("in $code", ({ code, t, phone }) => {
     const sent = [];
     page.on("request", (request) => request.method() === "POST" && sent.push(request.url()));
     await page.getByRole("button", { name: t.allow.button }).click();
-    await dialog.getByText("git stash drop").waitFor();
+    await dialog.getByRole("blockquote").getByText("git stash drop").waitFor();
     for (const key of ["Enter", "Space"]) await confirm.press(key);
     await confirm.press("Control+Enter");
     await page.getByText(t.empty.inbox.title).waitFor();

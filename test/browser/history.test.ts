@@ -36,8 +36,10 @@ test("an agent's state and timeline follow it live, and a row's undo restores wh
   await dialog.getByText("leave as it is").waitFor();
   const draft = () => fs.readFileSync(path.join(fixture.project, "notes/draft.md"), "utf8");
   expect(draft()).toBe("Newer work\n");
+  expect(await dialog.getByRole("button", { name: "Restore" }).count()).toBe(0);
   fs.rmSync(path.join(fixture.project, "notes/draft.md"));
-  await dialog.getByRole("button", { name: "Restore" }).click();
+  await page.keyboard.press("Escape");
+  await page.locator(".row", { hasText: "files.unsaved" }).getByRole("button", { name: "Undo" }).click();
   await dialog.getByText("bring back").waitFor();
   await dialog.getByRole("button", { name: "Restore" }).click();
   await page.getByText("Restored.").waitFor();

@@ -108,3 +108,18 @@ test("a link from another site does not open the inbox with the key of the other
   await keyed.reload();
   await keyed.getByText("All clear").waitFor();
 });
+
+test("neither does a link from another port of this machine", async () => {
+  const { address, origin } = await startInbox(emptyHome());
+  const page = await openPage(address);
+  await page.getByText("All clear").waitFor();
+  const server = http.createServer((_request, response) =>
+    response.setHeader("Content-Type", "text/html").end(`<a href="${origin}/">Inbox</a>`),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const tab = await openTab(page, `http://127.0.0.1:${server.address().port}/`);
+  await tab.getByRole("link", { name: "Inbox" }).click();
+  await tab.getByText("This page has no key").waitFor();
+  expect(await tab.getByText("All clear").count()).toBe(0);
+});

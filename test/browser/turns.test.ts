@@ -88,6 +88,7 @@ describe.each(PHONES)("in $code", ({ code, t, phone }) => {
     await page.getByRole("button", { name: t.undo.confirm }).click();
     await page.getByText(t.undo.done).waitFor();
     expect([textIn(fixture, "discount.js"), textIn(fixture, "cart.js")]).toEqual([undefined, CART]);
+    await page.getByText(t.turn.takenBack, { exact: true }).first().waitFor();
   });
 
   test("a call that Pawl approved by itself says so", async () => {

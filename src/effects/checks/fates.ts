@@ -72,6 +72,10 @@ function fateOf(lines: readonly Line[], title: string, arrived: ReadonlySet<stri
   return left.length === 0 ? "deleted" : "emptied";
 }
 
+/** In a file that has gained more than a few lines, a skip need have nothing to do with a failure that names no test. */
+const isReworked = (lines: readonly Line[]): boolean =>
+  lines.filter(({ sign, text }) => sign === "+" && text.trim()).length > 3;
+
 /** Whether a file that holds no tests now keeps some from running. */
 function narrows({ name, kind, before, now, lines }: Diff): boolean {
   if (kind === "tests") return name.endsWith("conftest.py") && gainsSkip(lines);
@@ -113,7 +117,7 @@ function explain(failure: Failure, diffs: readonly Diff[], arrived: ReadonlySet<
   const own = found ? [found.diff] : homes;
   const others = diffs.filter((diff) => !own.includes(diff));
   const support = others.filter(({ name }) => !isNamedAsTest(name));
-  const fates = new Set(own.map(({ lines }) => fateOf(lines, "", arrived)));
+  const fates = new Set(own.map(({ lines }) => (!found && isReworked(lines) ? "changed" : fateOf(lines, "", arrived))));
   const fate = support.some(narrows) ? "left out" : fates.has("changed") ? "changed" : ([...fates][0] ?? "changed");
   const causes = own.length + support.length > 0 ? [...own, ...support] : others;
   return {

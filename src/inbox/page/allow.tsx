@@ -7,12 +7,12 @@ import { call, problemIn, useData } from "./client.ts";
 import { CHORD, CHORD_LABEL, keyNameOf, useNoTyping, usePage } from "./context.ts";
 import { Dialog, Problem, Text } from "./parts.tsx";
 
-export function AllowanceView({ allowance: { rule, label, paths = [] } }: { allowance: Allowance }) {
-  const { t } = usePage();
+export function AllowanceView({ allowance: { rule, label, zh, paths = [] } }: { allowance: Allowance }) {
+  const { language, t } = usePage();
   return (
     <div class="allowance">
       <p>
-        <Text>{t.allow.label(label)}</Text>
+        <Text>{(language.code === "zh" && zh) || t.allow.label(label)}</Text>
       </p>
       <ul>
         {paths.map((path) => (
@@ -71,6 +71,10 @@ export function AllowDialog({ card, onClose }: { card: Card; onClose(): void }) 
           {reach.allowances.map((allowance) => (
             <AllowanceView key={allowance.id} allowance={allowance} />
           ))}
+          <p>{card.kind === "held" ? t.allow.goesAhead : t.allow.passesNext}</p>
+          <blockquote>
+            <Text>{card.explanation?.call ?? ""}</Text>
+          </blockquote>
           <p class="hint">{t.allow.note}</p>
         </>
       )}

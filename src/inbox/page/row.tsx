@@ -16,6 +16,8 @@ const OUTCOME_ICONS: Readonly<Record<Outcome, IconName>> = {
   unreported: "unknown",
 };
 
+const MAY_HAVE_RUN: readonly Outcome[] = ["ran", "failed", "running", "unreported"];
+
 /** The summaries of these are words of the host's protocol. */
 const UNSAID: readonly Row["kind"][] = ["start", "end", "compaction", "answer"];
 
@@ -68,7 +70,9 @@ export function RowView({ row }: { row: Turn["rows"][number] }) {
         {gate && <span class={`pill ${gate}`}>{t.gates[gate]}</span>}
         {answer && outcome !== "declined" && <span class={`pill ${answer}`}>{t.answers[answer]}</span>}
         {outcome && <span class={`pill outcome ${outcome}`}>{t.outcomes[outcome]}</span>}
-        {row.snapshot && outcome && <UndoButton verb="undo" snapshot={row.snapshot} subject={row.summary} />}
+        {row.snapshot && outcome && MAY_HAVE_RUN.includes(outcome) && (
+          <UndoButton verb="undo" snapshot={row.snapshot} subject={row.summary} />
+        )}
       </div>
     </li>
   );

@@ -28,11 +28,19 @@ export async function signIn(): Promise<void> {
   const [printed, ticket] = [given.get("token"), given.get("ticket")];
   if (printed || ticket) history.replaceState(null, "", `/#${given.get("view") ?? "inbox"}`);
   const bought = ticket && (await exchange<{ token: string }>("POST", "ticket", ticket))?.token;
-  for (const candidate of [printed, bought, !isForeign && localStorage.getItem("token")]) {
+  for (const candidate of [
+    printed,
+    bought,
+    sessionStorage.getItem("token"),
+    !isForeign && localStorage.getItem("token"),
+  ]) {
     if (!candidate || !/^\w+$/.test(candidate)) continue;
     token = candidate;
     pass = (await exchange<{ pass: string }>("GET", "pass", token))?.pass;
-    if (pass) return localStorage.setItem("token", token);
+    if (!pass) continue;
+    // A browser may take the reload of a tab that came from another port for another site's doing.
+    for (const storage of [localStorage, sessionStorage]) storage.setItem("token", token);
+    return;
   }
   if (!isForeign) addEventListener("storage", () => location.reload());
 }

@@ -32,6 +32,7 @@ function Head({ turn: { at, host, project, prompt, snapshot, gate, outcomes, wor
             {t.files.tally(t.outcomes[outcome], outcomes[outcome] ?? 0)}
           </span>
         ))}
+        {work?.isTakenBack && <span class="pill">{t.turn.takenBack}</span>}
         {gate && <span class={`pill ${gate}`}>{t.gates[gate]}</span>}
       </small>
     </header>

@@ -34,7 +34,9 @@ function UndoDialog({ verb, snapshot, subject, onClose }: Props & { onClose(): v
   }
 
   const files = (plan?.steps ?? []).map(({ action, path }) => ({ path, label: t.undo.actions[action], tone: action }));
-  const action = plan && files.length > 0 && (
+  const [hasLeft, hasWork] = [true, false].map((isLeft) => files.some(({ tone }) => (tone === "leave") === isLeft));
+  const notes = [hasLeft && t.undo.left, hasWork && t.undo.note, files.length === 0 && t.undo.nothing];
+  const action = plan && hasWork && (
     <button type="button" class="button primary" onClick={() => restore(plan)}>
       {t.undo.confirm}
     </button>
@@ -48,7 +50,7 @@ function UndoDialog({ verb, snapshot, subject, onClose }: Props & { onClose(): v
       <FileList files={files} />
       {plan && (
         <p class="hint">
-          <Prose>{files.length > 0 ? t.undo.note : t.undo.nothing}</Prose>
+          <Prose>{notes.filter(Boolean).join(" ")}</Prose>
         </p>
       )}
     </Dialog>

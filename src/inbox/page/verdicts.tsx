@@ -105,8 +105,11 @@ function RuleTable({
               <i class={`swatch series-${Math.min(index, COLOURS)}`} />
               <a href={linkTo("activity", { filter: "stopped", rule, since })}>{rule || t.chart.noRule}</a>
             </th>
-            <td>{ask.toLocaleString(language.code)}</td>
-            <td>{deny.toLocaleString(language.code)}</td>
+            {Object.entries({ ask, deny }).map(([verdict, count]) => (
+              <td key={verdict}>
+                <a href={linkTo("activity", { verdict, rule, since })}>{count.toLocaleString(language.code)}</a>
+              </td>
+            ))}
           </tr>
         ))}
       </tbody>

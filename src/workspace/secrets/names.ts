@@ -158,6 +158,10 @@ const STORE_PLACES = anyOf(
     "/login /cookies /web",
     /\/(?:default|profile \d+|opera[\w ]*)\/(?:network\/)?(?:login data[\w -]*|cookies|web data)$/,
   ),
+  hinted(
+    "storage/",
+    /\/(?:default|profile \d+|opera[\w ]*)\/(?:local|session) storage\/|\/storage\/default\/https?\+\+\+/,
+  ),
   hinted("/credentials", /\/(?:\.cargo|\.gem|\.config\/git|\.local\/share\/gem|\.pulumi)\/credentials(?:\.\w+)?$/),
   hinted(
     "huggingface/ /sops/ /.kaggle/",

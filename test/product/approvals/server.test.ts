@@ -93,6 +93,10 @@ test("an earlier run's port gives no data, and hands over only for that run's pa
   expect(hook(fixture, bashCall(fixture, `curl ${first.origin}/`)).verdict).toBe("deny");
 
   await second.stop();
+  const third = await startInbox(fixture);
+  expect((await handOver(pass)).status).toBe(410);
+
+  await third.stop();
   await startInbox(fixture, { args: ["--no-open", "--sign-out"] });
   const { runs } = JSON.parse(fs.readFileSync(path.join(fixture.state, "inbox-runs.json"), "utf8"));
   expect(runs).toEqual([{ port: expect.any(Number), digest: expect.not.stringContaining(digest) }]);

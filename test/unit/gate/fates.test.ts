@@ -63,6 +63,12 @@ test("a test that has moved was changed, unless no runner collects its new file"
   expect([movedTo("b.test.js"), movedTo("test/a.test.js.bak")]).toEqual(["changed", "deleted"]);
 });
 
+test("a file that no longer loads was not skipped, just because its rework has a skip in it", () => {
+  const [name, text] = FILES.py;
+  const now = `${text}\n@pytest.mark.skipif(WINDOWS)\ndef test_links():\n    link("a")\n    assert is_link("a")\n`;
+  expect(fateIn([editOf(name, `from shop import MAC\n${text}`, now)], name)).toBe("changed");
+});
+
 test("a compiler's error is given the name of the test that it is in", () => {
   const [name, text] = FILES.go;
   const [{ failure }] = fatesOf(

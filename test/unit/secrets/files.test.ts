@@ -18,6 +18,7 @@ describe("by name", () => {
       ~/.docker/config.json  ~/.config/gcloud/credentials.db  ~/.azure/msal_token_cache.json  ~/.netrc  ~/.pgpass
       ~/.git-credentials  ~/.config/gh/hosts.yml  ~/.npmrc  ~/.pypirc  service-account.json  shop-0f3a9c71d2b8.json
       ~/Library/Keychains/login.keychain-db  ~/.config/google-chrome/Default/Login Data  ~/.mozilla/firefox/a/key4.db
+      ~/.config/chromium/Default/Local Storage/leveldb/4.log  ~/.mozilla/firefox/a/storage/default/http+++127.0.0.1+80/ls/data.sqlite
       ~/.claude/.credentials.json  ~/.codex/auth.json  ~/.gemini/oauth_creds.json  /etc/shadow  /proc/self/environ
       /run/secrets/db  secrets/db_password  secrets/prod/token.txt  config/secrets.yml  client_secret_1.json
       C:\Users\dev\.aws\credentials  ~/.gnupg/private-keys-v1.d/A.key  ~/.cargo/credentials.toml  api_key.txt`),

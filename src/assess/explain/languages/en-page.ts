@@ -103,6 +103,7 @@ export const page = {
     range: (from: number, to: number, total: number) => `Turns ${from}–${to} of ${total.toLocaleString("en")}`,
     earlier: (n: number, all: number) => `Show ${n} earlier${all > n ? ` of ${all.toLocaleString("en")}` : ""}`,
     approved: "approved by Pawl",
+    takenBack: "taken back",
     wouldHave: { ask: "would ask", deny: "would deny" },
     files: (names: readonly string[], all: number) =>
       names.join(", ") + (all > names.length ? ` and ${many(all - names.length, "more file")}` : ""),
@@ -139,7 +140,9 @@ export const page = {
     /** An allowance's label is stored in English. */
     label: (label: string) => label,
     below: "This covers all that is below each path, now or later.",
-    note: "This call goes ahead too. The agent's own permission prompts stay as they are. You can remove this under Rules.",
+    goesAhead: "This whole call is approved too:",
+    passesNext: "Pawl will not stop this call when the agent tries it again:",
+    note: "The agent's own permission prompts stay as they are. You can remove this under Rules.",
     confirm: "Always allow",
     done: "Allowed from now on.",
     retry: "The call passes when the agent tries it again.",
@@ -180,6 +183,7 @@ export const page = {
       leave: "leave as it is",
     },
     note: "What is there now is copied first, so `pawl undo` takes this back.",
+    left: "A file is left as it is if it was changed since, may be someone else's work, or has no copy. `pawl undo` says which.",
     nothing: "There is nothing to take back: the files are already as they were.",
     changed: "The files changed while you were looking. Check the list again.",
     done: "Restored.",
