@@ -62,7 +62,7 @@ const permission = (decision: string, reason?: string): object => ({
   permissionDecisionReason: reason,
 });
 
-/** Says nothing for a pass, unless the person or their own hook does: `allow` skips Claude Code's own permission prompt. */
+/** Says nothing for a plain pass, since `allow` skips Claude Code's own prompt. Only the person, their hook or `autoApprove` may do that. */
 function verdict(tool: ToolCall, { question, permission: wish, input, summary }: Reply): object {
   const rewrite = input === undefined ? undefined : { updatedInput: input };
   if (question) return { ...permission("ask", question), ...rewrite };

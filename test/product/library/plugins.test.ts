@@ -119,6 +119,19 @@ test("gates refuse a stop until the check passes, and run only when the model wa
   expect(notices).toEqual([expect.stringMatching(/passed/)]);
 });
 
+test("a gate with `before` holds a commit back until the check passes", async () => {
+  const check = { name: "words", run: "! grep broken README.md", before: ["commit"] };
+  const { hooks, call, real } = world((options) => gates({ ...options, gates: [check] }));
+  await hooks.session(async (session) => {
+    const commit = () => call("sh", { cmd: "git commit -am edit" }, () => "committed", session);
+    await session.prompt("Edit it.");
+    await real("echo broken > README.md", session);
+    expect((await commit()).content).toMatch(/^Pawl refused this commit.*"words" failed/s);
+    await real("echo fixed > README.md", session);
+    expect((await commit()).content).toBe("committed");
+  });
+});
+
 test("memory learns in one session and recalls in the next, and its transcript holds no secret", async () => {
   const { fixture, hooks, call } = world(memory);
   const first = async (session) => {
