@@ -5,19 +5,11 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { beforeAll, expect, test } from "vitest";
 import { createFixture, emptyHome, tempDir, writeFiles } from "../support/fixture.ts";
+import { npm } from "../support/npm.ts";
 import { bashCall, installedHook, run } from "../support/product.ts";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const SLOW = 600_000;
-
-/** npm alone gets the real environment, for its registry and cache; not what `npm test` added about this checkout. */
-const npmEnv = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^npm_(?:package|lifecycle|config_local_prefix)|^NODE_ENV$/.test(name),
-  ),
-);
-const npm = (cwd, ...args) =>
-  execFileSync("npm", [...args, "--prefer-offline", "--no-audit", "--no-fund"], { cwd, env: npmEnv, stdio: "pipe" });
 
 /** A repository of the working tree as it is now, with no build output. */
 const source = emptyHome();
