@@ -4,7 +4,9 @@ import { ancestors } from "../system/place.ts";
 import type { Repository } from "./git/repository.ts";
 import type { Workspace } from "./workspace.ts";
 
-const sharedGitDir = (repository: Repository): string => repository.gitDir().replace(/[\\/]worktrees[\\/][^\\/]+$/, "");
+/** The git folder that all work trees of a repository share. */
+export const sharedGitDir = (repository: Repository): string =>
+  repository.gitDir().replace(/[\\/]worktrees[\\/][^\\/]+$/, "");
 
 /** The root of the project's own work tree, or outside git the project itself. */
 function projectRoot(workspace: Workspace): string {

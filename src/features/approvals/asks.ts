@@ -8,7 +8,6 @@ import { findingsFrom } from "../../assess/judge.ts";
 import { reasonFor } from "../../assess/message.ts";
 import type { Finding } from "../../assess/rule.ts";
 import { noSnapshotRule, withoutSnapshot } from "../../assess/rules/undo.ts";
-import { isWithinStakes, stakesOf } from "../../assess/stakes.ts";
 import { type Ask, ask, type Decision, deny, PASS } from "../../engine/decisions.ts";
 import type { TraceEntry } from "../../engine/types.ts";
 import type { Concern } from "../../protocol/explanation.ts";
@@ -18,11 +17,10 @@ import { runningInboxes } from "../../records/requests/presence.ts";
 import type { Request } from "../../records/requests/request.ts";
 import { ANSWER_LIFE_MS, RequestStore } from "../../records/requests/store.ts";
 import { pawlCommand } from "../../system/self.ts";
-import { canonical, lazy } from "../../system/values.ts";
-import { sha256 } from "../../workspace/digest.ts";
 import type { Asking } from "./asking.ts";
 import { addRemarks, explanationFor, fileRequest, keyOf } from "./filing.ts";
 import { addMark } from "./marks.ts";
+import { type Scope, scopeOf } from "./scope.ts";
 
 export const denialBy = (message: string | undefined): string =>
   `The person denied this call${message ? `, and says: ${message}` : ". Do not try it another way."}`;
@@ -56,15 +54,11 @@ function concernsIn(
   return [...concernsOf(groups.flat(), call), ...own];
 }
 
-/** The same command does something else once a script that it runs has changed, or a pattern matches more. */
-const effectsKey = ({ effects }: Assessment): string =>
-  sha256(canonical(effects().filter(({ kind }) => kind !== "run" && kind !== "read")));
-
 /** A parked call is its own session's, until the turn that made it is over. */
-function earlierRequests(store: RequestStore, key: string, effects: string, { session }: EventContext): Request[] {
+function earlierRequests(store: RequestStore, key: string, scope: Scope, { session }: EventContext): Request[] {
   const identical = store
     .all()
-    .filter((each) => each.kind === "parked" && each.key === key && each.effects === effects);
+    .filter((each) => each.kind === "parked" && each.key === key && scope.hasSameEffects(each));
   const own = identical.filter((each) => each.session === session.id && each.agent === session.agent);
   return own.length > 0 ? own : identical.filter((each) => store.isOrphan(each));
 }
@@ -84,11 +78,10 @@ export async function onAsk(
   const { ctx, event, hook, afterwards } = asking;
   const { place, session, config } = ctx;
   const store = new RequestStore(place.state);
-  const [key, effects, call] = [keyOf(assessment), effectsKey(assessment), assessment.tool.id || undefined];
-  const stakes = lazy(() => stakesOf(assessment));
-  const earlier = earlierRequests(store, key, effects, ctx).filter((request) => {
+  const [key, scope, call] = [keyOf(assessment), scopeOf(assessment), assessment.tool.id || undefined];
+  const earlier = earlierRequests(store, key, scope, ctx).filter((request) => {
     // A yes covers the loss that was shown, and no more. A no covers a larger one too.
-    const stands = store.answerTo(request.id)?.decision === "deny" || isWithinStakes(stakes(), request.stakes);
+    const stands = store.answerTo(request.id)?.decision === "deny" || scope.losesNoMore(request);
     if (!stands) store.end(request.id, "retired");
     return stands;
   });
@@ -109,16 +102,9 @@ export async function onAsk(
     const isOpen = ({ id }: Request): boolean => !store.answerTo(id);
     let request = earlier.find(isOpen);
     if (!request) {
-      const filed = fileRequest(ctx, {
-        kind: "parked",
-        key,
-        call,
-        effects,
-        stakes: stakes(),
-        explanation: await explained(),
-      });
+      const filed = fileRequest(ctx, { kind: "parked", key, call, ...scope.stored(), explanation: await explained() });
       // Identical calls that come at once have each filed one, and the oldest stands for all.
-      const [oldest = filed, ...twins] = earlierRequests(store, key, effects, ctx).filter(isOpen);
+      const [oldest = filed, ...twins] = earlierRequests(store, key, scope, ctx).filter(isOpen);
       for (const { id } of twins) store.end(id, "retired");
       if (oldest.id === filed.id) afterwards((signal) => addRemarks(ctx, filed, [], signal));
       request = oldest;

@@ -29,7 +29,7 @@ export interface Request {
   readonly call?: string;
   /** Of a parked request: stands for the effects that the person was shown. */
   readonly effects?: string;
-  /** Of a parked request: stands for each thing that would have been lost then. */
+  /** Of a parked request: stands for each thing that would have been lost then. Release 0.1.0 stored none. */
   readonly stakes?: readonly string[];
   readonly asker: Asker;
   readonly task?: string;
