@@ -8,9 +8,9 @@ import { currentPlace, UserError, warn } from "./command.ts";
  */
 export function commandContext(services?: HostServices): LoadedContext {
   const ctx = openOwnContext({ place: currentPlace(), services });
-  for (const { kind, message } of ctx.problems) {
-    if (kind === "fatal") throw new UserError(message);
-    warn(message);
+  for (const { kind, phrase } of ctx.problems) {
+    if (kind === "fatal") throw new UserError(phrase.en);
+    warn(phrase.en);
   }
   return ctx;
 }

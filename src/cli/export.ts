@@ -16,7 +16,7 @@ interface Options {
 function destinationFor(place: Place, given: string | undefined): Destination {
   const { config, problems } = loadConfig({ ...place, project: place.home }, RULE_IDS);
   const broken = problems.find(({ kind }) => kind === "fatal");
-  if (broken) throw new UserError(broken.message);
+  if (broken) throw new UserError(broken.phrase.en);
   const { OTEL_EXPORTER_OTLP_LOGS_ENDPOINT: logs, OTEL_EXPORTER_OTLP_ENDPOINT: base } = place.env;
   const named = given ?? config.export?.endpoint;
   const endpoint = named ?? (logs || base);

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InvalidArgumentError, Option } from "commander";
 import { factsNamed, type KnownFacts, whatHookDid } from "../records/journal/facts.ts";
 import { JournalReader } from "../records/journal/reader.ts";
-import { isUnderRule, type JournalRecord, rulesOf, verdictsOf } from "../records/journal/record.ts";
+import { isInPeriod, isUnderRule, type JournalRecord, rulesOf, verdictsOf } from "../records/journal/record.ts";
 import type { Verdict } from "../system/config/schema.ts";
 import { mainWorkTree, type Place, placeAt } from "../system/place.ts";
 import { remembered } from "../system/remembered.ts";
@@ -96,14 +96,13 @@ function parseLimit(text: string): number {
 }
 
 function filterOf(options: Options, place: Place): (record: JournalRecord) => boolean {
-  const { verdict, rule, tool, session, since, until, json } = options;
+  const { verdict, rule, tool, session, json } = options;
   const folder = options.project && resolve(place.cwd, options.project === true ? "." : options.project);
   const project = folder && mainWorkTree(placeAt({ ...place, cwd: folder }).project);
   const mainTreeOf = remembered(Infinity, mainWorkTree);
 
   return (record) =>
-    (!since || record.at >= since) &&
-    (!until || record.at < until) &&
+    isInPeriod(record.at, options) &&
     (!verdict || verdictsOf(record).includes(verdict)) &&
     (!rule || isUnderRule(rulesOf(record), rule)) &&
     (!tool || record.tool?.toLowerCase() === tool.toLowerCase()) &&

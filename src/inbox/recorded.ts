@@ -6,6 +6,7 @@ import { changesIn, diffOf, type FileChange } from "../features/undo/turn-change
 import { loadConfig } from "../system/config/load.ts";
 import { displayPath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
+import { remembered } from "../system/remembered.ts";
 import type { Snapshot } from "../workspace/recorder/snapshot.ts";
 import { Snapshots } from "../workspace/recorder/snapshots.ts";
 import { Workspace } from "../workspace/workspace.ts";
@@ -28,7 +29,7 @@ export class Recorded {
   /** By id, newest first. */
   #known = new Map<string, Known>();
   /** By the ids of a turn's calls. Working one out starts git. */
-  readonly #changes = new Map<string, readonly FileChange[]>();
+  readonly #changeSlots = remembered<{ changes?: readonly FileChange[] }>(TURNS_CACHED, () => ({}));
 
   constructor(place: Place) {
     this.#place = place;
@@ -104,13 +105,12 @@ export class Recorded {
   #changesOf(id: string): readonly FileChange[] {
     const known = this.#callsOf(id);
     if (known.length === 0) return [];
-    const key = known.map(({ head }) => head.id).join();
-    const changes =
-      this.#changes.get(key) ??
-      changesIn({ calls: known.flatMap(({ file }) => this.#store.read(file) ?? []) }, this.#workspaceOf(id));
-    if (this.#changes.size > TURNS_CACHED) this.#changes.clear();
-    this.#changes.set(key, changes);
-    return changes;
+    const slot = this.#changeSlots(known.map(({ head }) => head.id).join());
+    slot.changes ??= changesIn(
+      { calls: known.flatMap(({ file }) => this.#store.read(file) ?? []) },
+      this.#workspaceOf(id),
+    );
+    return slot.changes;
   }
 
   #lossesOf(id: string, isRestored: (call: Snapshot, paths: readonly string[]) => boolean): Loss[] {

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { isUnderRule } from "../records/journal/record.ts";
+import { isInPeriod, isUnderRule } from "../records/journal/record.ts";
 import { type FILTERS, ROWS_AT_FIRST, type Row, type Timeline, type TimelineQuery, type Turn } from "./api.ts";
 import type { Recorded } from "./recorded.ts";
 import { fromProject } from "./rows.ts";
@@ -28,15 +28,14 @@ const holds = (text: string, search: string, { project }: TurnHead): boolean =>
   text.toLowerCase().includes(fromProject(search, project).toLowerCase());
 
 function testOf(query: TimelineQuery, search: string, recorded: Recorded): (entry: Entry) => boolean {
-  const { agent, filter, verdict, rule, since, until } = query;
+  const { agent, filter, verdict, rule } = query;
   const passes = Object.entries(TESTS).find(([name]) => name === filter)?.[1] ?? TESTS.all;
   return (entry) => {
     const { row, turn } = entry;
     return (
       (!agent || turn.agent === agent) &&
       (!query.turn || String(turn.seq) === query.turn) &&
-      (!since || row.at >= since) &&
-      (!until || row.at < until) &&
+      isInPeriod(row.at, query) &&
       (verdict ? row.verdicts.some((each) => each === verdict) : row.kind !== "event" || isStopped(row)) &&
       (rule === undefined || (rule === "" ? row.rules.length === 0 : isUnderRule(row.rules, rule))) &&
       passes(row) &&

@@ -58,7 +58,7 @@ const standingIds = new WeakMap<Engine, string>();
 function configFrom({ name, options }: MountOptions): Config {
   const { tools, cwd, home, env, ...file } = options;
   const parsed = parseConfig(JSON.stringify(file), RULE_IDS);
-  if ("mistake" in parsed) throw new TypeError(`${name}: ${parsed.mistake.cause}`);
+  if ("mistake" in parsed) throw new TypeError(`${name}: ${parsed.mistake.cause.en}`);
   return apply(DEFAULTS, parsed.value);
 }
 

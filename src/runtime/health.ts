@@ -49,7 +49,7 @@ export function health(ctx: LoadedContext, pausedUntil: Date | undefined): Plugi
       const fatal = problems.find(({ kind }) => kind === "fatal");
       if (fatal)
         return deny(
-          `Pawl blocked this call [config.invalid]. ${fatal.message} Only the person can fix it.`,
+          `Pawl blocked this call [config.invalid]. ${fatal.phrase.en} Only the person can fix it.`,
           "config.invalid",
         );
       for (const { kind, phrase } of problems) if (kind === "invalid") notify(noticeOf(phrase));

@@ -30,7 +30,7 @@ function contextFor({ host: id, session, transcript, cwd, project: projectDir }:
   });
   // The defaults may send a transcript where the person's config would not have.
   const fatal = ctx.problems.find(({ kind }) => kind === "fatal");
-  if (fatal) throw new Error(fatal.message);
+  if (fatal) throw new Error(fatal.phrase.en);
   return ctx;
 }
 

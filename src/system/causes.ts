@@ -1,9 +1,11 @@
-// Causes that Pawl throws or stores in English, such as how a run ended, and later shows to the person.
+// Causes that Pawl throws or stores in English, such as how a run ended, and later shows to the person. One that is only
+// handed on in memory does not belong here: make it a `Phrase` where it arises.
 import { messageOf } from "../engine/errors.ts";
 import { inEachLanguage, type Phrase, verbatim } from "./language.ts";
 import { oneLine } from "./text.ts";
+import { lazy } from "./values.ts";
 
-/** `{1}` stands for any text, `{word}` for one word, and `{cause}` for a text that may be in this list too. The first that fits counts. */
+/** `{1}` stands for any text, and `{cause}` for a text that may be in this list too. The first that fits counts. */
 // biome-ignore format: a line for each cause
 export const knownCauses = (): Phrase[] => [
   { en: "exited with code {1}: {2}", zh: "以退出码 {1} 结束：{2}" },
@@ -19,11 +21,8 @@ export const knownCauses = (): Phrase[] => [
   { en: "it was paused", zh: "Pawl 已被暂停" },
   { en: 'no time was left for the gate "{1}"', zh: "没有剩余时间运行关卡“{1}”" },
   { en: "used {1} from the work tree itself", zh: "用到了工作区本身的 {1}" },
-  { en: "fails there with the new tests too", zh: "换用新的测试也不通过" },
   { en: "the record of how this turn began is damaged", zh: "本轮开始时的记录已损坏" },
   { en: "the record of how this turn began is no longer kept", zh: "本轮开始时的记录已不再保留" },
-  { en: "the script {1}, which a gate runs, can no longer fail", zh: "关卡所运行的脚本 {1} 被改得不会再失败" },
-  { en: '"{1}" in {2} can no longer fail: it went from {3} to {4}', zh: "{2} 中的“{1}”被改得不会再失败：从 {3} 改成了 {4}" },
   { en: "Pawl refused this stop (attempt {1} of {2}).", zh: "Pawl 没有允许本轮结束（第 {1} 次尝试，共 {2} 次）。" },
   { en: "Pawl refused this stop (attempt {1}).", zh: "Pawl 没有允许本轮结束（第 {1} 次尝试）。" },
 
@@ -54,36 +53,22 @@ export const knownCauses = (): Phrase[] => [
   { en: "{1} answered with status {2}", zh: "{1} 返回了状态码 {2}" },
   { en: "the model gave no verdict after {1} steps", zh: "模型在 {1} 步之后仍未给出结论" },
   { en: 'the tool "{1}" of the MCP server "{2}" failed: {cause}', zh: "MCP 服务器“{2}”的工具“{1}”出错：{cause}" },
-
-  { en: "this is not valid JSON ({1})", zh: "不是有效的 JSON（{1}）" },
-  { en: "this is not a regular file", zh: "不是普通文件" },
-  { en: "it cannot be read ({1})", zh: "无法读取（{1}）" },
-  { en: "the file is empty; to have no settings, write {}", zh: "文件是空的；如果不需要任何设置，请写 {}" },
-  { en: "the file is larger than 1 MB", zh: "文件超过了 1 MB" },
-  { en: "the file must hold an object, in { }", zh: "文件内容必须是一个用 { } 括起来的对象" },
-  { en: "it is nested more than {1} levels deep", zh: "嵌套超过了 {1} 层" },
-  { en: 'the key "{1}" is given twice', zh: "配置项“{1}”出现了两次" },
-  { en: 'unknown key "{1}"; did you mean "{2}"?', zh: "没有“{1}”这个配置项，是想写“{2}”吗？" },
-  { en: 'unknown key "{1}"', zh: "没有“{1}”这个配置项" },
-  { en: 'there is no rule "{1}"; did you mean "{2}"?', zh: "没有“{1}”这条规则，是想写“{2}”吗？" },
-  { en: "{word} is missing", zh: "缺少 {word}" },
-  { en: "{word} must be {1}, not {2}", zh: "{word} 必须是 {1}，而不是 {2}" },
 ];
 
 const SLOT = /\{(\w+)\}/g;
 
 function patternOf({ en }: Phrase): RegExp {
-  const literal = en
-    .replace(/[.()?]/g, "\\$&")
-    .replace(SLOT, (_slot, name) => `(?<_${name}>${name === "word" ? "\\S" : "."}+?)`);
+  const literal = en.replace(/[.()?]/g, "\\$&").replace(SLOT, (_slot, name) => `(?<_${name}>.+?)`);
   // How a run ended may follow a name or an "it".
   return new RegExp(`^(?:it )?${literal}$`, "s");
 }
 
+const patterns = lazy(() => knownCauses().map((known) => ({ known, pattern: patternOf(known) })));
+
 /** An English cause in every language. One that is not listed, as Node's and git's are not, stays as it is. */
 export function causeInWords(english: string): Phrase {
-  for (const known of knownCauses()) {
-    const match = patternOf(known).exec(english);
+  for (const { known, pattern } of patterns()) {
+    const match = pattern.exec(english);
     if (!match) continue;
     return inEachLanguage((code) => {
       const filling = (_slot: string, name: string): string => {

@@ -49,5 +49,7 @@ export const COMMA: Phrase = { en: ", ", zh: "、" };
 export const COLON: Phrase = { en: ": ", zh: "：" };
 export const BETWEEN_SENTENCES: Phrase = { en: " ", zh: "" };
 
+export const sentence = ({ en, zh }: Phrase): Phrase => ({ en: `${en}.`, zh: `${zh}。` });
+
 /** A notice that does not begin with Pawl's name by itself. */
 export const fromPawl = (phrase: Phrase): Phrase => joined([verbatim("Pawl"), phrase], COLON);

@@ -19,11 +19,11 @@ function projectRoot(workspace: Workspace): string {
 /** The root of the project's work tree that holds a path, be it the main one or a linked one. */
 export function workTreeAt(path: string, workspace: Workspace): string | undefined {
   const root = projectRoot(workspace);
-  const own = workspace.repositoryAt(root);
-  if (own?.root !== root) return isWithin(path, root) ? root : undefined;
+  const own = workspace.repositoryRootedAt(root);
+  if (!own) return isWithin(path, root) ? root : undefined;
   return ancestors(path).find((dir) => {
-    const repository = workspace.repositoryAt(dir);
-    return repository?.root === dir && sharedGitDir(repository) === sharedGitDir(own);
+    const repository = workspace.repositoryRootedAt(dir);
+    return repository && sharedGitDir(repository) === sharedGitDir(own);
   });
 }
 

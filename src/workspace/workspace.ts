@@ -58,6 +58,12 @@ export class Workspace {
     return undefined;
   }
 
+  /** The work tree whose root is exactly this folder. */
+  repositoryRootedAt(root: string): Repository | undefined {
+    const repository = this.repositoryAt(root);
+    return repository?.root === root ? repository : undefined;
+  }
+
   /** The project, and the work tree that the agent is in if that belongs to the same repository. */
   readonly projectRoots = lazy((): readonly string[] => {
     const { project, cwd } = this.place;

@@ -59,6 +59,6 @@ test("a project cannot set it, even once it is trusted", () => {
   pawl(fixture, ["trust", "--yes"]);
   expect(loadConfig(contextOf(fixture).place, RULE_IDS)).toMatchObject({
     config: { gateAttempts: 2, notify: [own] },
-    problems: [{ message: expect.stringContaining("sets notify, which is ignored") }],
+    problems: [{ phrase: { en: expect.stringContaining("sets notify, which is ignored") } }],
   });
 });

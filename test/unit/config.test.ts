@@ -42,7 +42,9 @@ describe("mistakes name their line and cause", () => {
       ["[]", 1, "the file must hold an object, in { }"],
       ["[".repeat(100_000), 1, "it is nested more than 200 levels deep"],
     ].map(([text, line, cause]) => ({ text, line, cause })),
-  )("$cause", ({ text, line, cause }) => expect(parse(text)).toEqual({ mistake: { line, cause } }));
+  )("$cause", ({ text, line, cause }) =>
+    expect(parse(text)).toEqual({ mistake: { line, cause: { en: cause, zh: expect.any(String) } } }),
+  );
 
   test("no text crashes the reader", () => {
     const texts = fc.oneof(
@@ -75,7 +77,7 @@ describe("a broken file", () => {
     own(fixture, "{\n oops");
     expect(verdict(fixture, "git stash drop")).toBe("deny");
     expect(contextOf(fixture).problems).toMatchObject([
-      { kind: "invalid", message: expect.stringMatching(/^~\/.pawl\/config.json, line 2: /) },
+      { kind: "invalid", phrase: { en: expect.stringMatching(/^~\/.pawl\/config.json, line 2: /) } },
     ]);
   });
 
@@ -110,7 +112,9 @@ describe("a mistake drops no restriction beside it", () => {
     const fixture = createFixture();
     project(fixture, text);
     expect(["yarn add x", "npm test"].map((command) => verdict(fixture, command))).toEqual(["deny", "pass"]);
-    expect(contextOf(fixture).problems).toMatchObject([{ kind: "invalid", message: expect.stringMatching(named) }]);
+    expect(contextOf(fixture).problems).toMatchObject([
+      { kind: "invalid", phrase: { en: expect.stringMatching(named) } },
+    ]);
   });
 
   test("and loosens nothing, in a project's file or in the user's", () => {
@@ -232,7 +236,7 @@ describe("a file that is being saved", () => {
     expect(verdict(fixture, "deploy")).toBe("deny");
     own(fixture, "");
     expect(verdict(fixture, "deploy")).toBe("deny");
-    expect(contextOf(fixture).problems[0].message).toContain("the file is empty");
+    expect(contextOf(fixture).problems[0].phrase.en).toContain("the file is empty");
     own(fixture, {});
     expect(verdict(fixture, "deploy")).toBe("pass");
   });

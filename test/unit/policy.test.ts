@@ -96,7 +96,7 @@ test("a broken policy leaves the last valid one in force, and with none it block
   const broken = load('\uFEFF{\r\n"rulse": {}}');
   expect(verdict(broken, "terraform apply")).toBe("deny");
   expect(broken.problems).toMatchObject([
-    { kind: "invalid", message: expect.stringMatching(/policy\.json, line 2: unknown key/) },
+    { kind: "invalid", phrase: { en: expect.stringMatching(/policy\.json, line 2: unknown key/) } },
   ]);
 
   const elsewhere = contextOf(createFixture()).place;

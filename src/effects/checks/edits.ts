@@ -1,6 +1,7 @@
 // What a turn did to the checks that stand behind a gate.
 import { join, posix } from "node:path";
 import type { Gate } from "../../system/config/schema.ts";
+import type { Phrase } from "../../system/language.ts";
 import { oneLine } from "../../system/text.ts";
 import { nameIn } from "../../workspace/git/files.ts";
 import type { Repository } from "../../workspace/git/repository.ts";
@@ -24,19 +25,30 @@ export interface Edit {
 export interface Edits {
   readonly edits: readonly Edit[];
   /** The scripts that can no longer fail, each as a sentence without its full stop. */
-  readonly gutted: readonly string[];
+  readonly gutted: readonly Phrase[];
 }
 
-function guttedIn({ name, before, now }: Edit, reached: ReadonlySet<string>): string[] {
+function guttedIn({ name, before, now }: Edit, reached: ReadonlySet<string>): Phrase[] {
+  const file = oneLine(name);
   const isGutted = (was = "", is?: string): boolean => is !== undefined && cannotFail(is) && !cannotFail(was);
-  if (isGateScript(name, reached) && !/\.(?!sh|bash)\w+$/.test(name))
-    return isGutted(before, now) ? [`the script ${oneLine(name)}, which a gate runs, can no longer fail`] : [];
+  if (isGateScript(name, reached) && !/\.(?!sh|bash)\w+$/.test(name)) {
+    if (!isGutted(before, now)) return [];
+    return [
+      {
+        en: `the script ${file}, which a gate runs, can no longer fail`,
+        zh: `关卡所运行的脚本 ${file} 被改得不会再失败`,
+      },
+    ];
+  }
   const [old, next] = [commandsIn(name, before), commandsIn(name, now)];
   return changedCommands(before, now, name, reached)
     .filter((script) => !/^(?:pre|post)/.test(script) && isGutted(old.get(script), next.get(script)))
     .map((script) => {
       const [was, is] = [old, next].map((commands) => `\`${oneLine(commands.get(script) ?? "", 100)}\``);
-      return `"${oneLine(script, 60)}" in ${oneLine(name)} can no longer fail: it went from ${was} to ${is}`;
+      return {
+        en: `"${oneLine(script, 60)}" in ${file} can no longer fail: it went from ${was} to ${is}`,
+        zh: `${file} 中的“${oneLine(script, 60)}”被改得不会再失败：从 ${was} 改成了 ${is}`,
+      };
     });
 }
 

@@ -5,15 +5,15 @@ import { wordSet } from "../../system/values.ts";
 import type { Failure } from "../output/reader.ts";
 import { stepsOf, withoutComments } from "./commands.ts";
 import type { Edit } from "./edits.ts";
-import { type Diff, diffOf, findTest, type Line, wordsAbout } from "./test-diff.ts";
+import { type Diff, findTest, type Line, lineDiffOf, wordsAbout } from "./test-diff.ts";
 import { isNamedAsTest } from "./test-files.ts";
 
 /** Any fate but `changed` has made the failure go away with nothing in the test's place. */
-export type Fate = "changed" | "skipped" | "deleted" | "emptied" | "left out";
+export type TestFate = "changed" | "skipped" | "deleted" | "emptied" | "left out";
 
 export interface OldTest {
   readonly failure: Failure;
-  readonly fate: Fate;
+  readonly fate: TestFate;
   /** The lines that bear on it, under the name of each file. */
   readonly diff: readonly string[];
 }
@@ -64,7 +64,7 @@ function gainsSkip(lines: readonly Line[]): boolean {
 }
 
 /** The fate of a test, or of a whole file, from its `lines`. `arrived` are all the words that the tests have gained. */
-function fateOf(lines: readonly Line[], title: string, arrived: ReadonlySet<string>): Fate {
+function fateOf(lines: readonly Line[], title: string, arrived: ReadonlySet<string>): TestFate {
   if (gainsSkip(lines)) return "skipped";
   const [own, left, named] = [wordsOf(textOf(lines, "- ")), wordsOf(textOf(lines, "+ ")), wordsOf(title)];
   const hasMoved = own.filter((word) => arrived.has(word)).length > own.length * MOVED;
@@ -128,7 +128,7 @@ function explain(failure: Failure, diffs: readonly Diff[], arrived: ReadonlySet<
 }
 
 export function fatesOf(failures: readonly Failure[], edits: readonly Edit[]): OldTest[] {
-  const diffs = edits.map(diffOf);
+  const diffs = edits.map(lineDiffOf);
   const tests = diffs.filter(
     ({ name, kind }) => kind === "tests" && !/\.(?:bak|old|orig|txt|skip|disabled|off)\b/.test(name),
   );

@@ -2,6 +2,7 @@
 import { type Effect, type EffectOf, hasTrait } from "../effect.ts";
 import { does } from "../programs/acts.ts";
 
+/** This errs towards a yes, for any program. The like lists in `plain/checks.ts` approve calls, so they must err towards a no. */
 const FIXING_OPTION = /^(?:--fix\w*|--write|--apply|-u|--update(?:-?[sS]napshots?)?|--auto-?correct)$/;
 
 /** A task such as `lint:fix`, `format` or `spotlessApply`. */

@@ -31,7 +31,7 @@ const FUNCTION = /\b(?:def|func|fn|fun|function|void|Task|class) (?:\(.*?\) )?(\
 const CALL = /\b(?:it|test|specify|describe)\b[.\w]*[( ]\s*(["'`])(.+?)\1/;
 const DECORATOR = /^\s*(?:@|#?\[)/;
 
-export function diffOf(edit: Edit): Diff {
+export function lineDiffOf(edit: Edit): Diff {
   const [old = [], now = []] = [edit.before, edit.now].map((text) => (text ? text.split(/\r?\n/) : []));
   const changes = diffArrays(old, now, { maxEditLength: MAX_EDITS }) ?? [
     { value: old, removed: true, added: false },

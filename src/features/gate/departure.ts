@@ -19,6 +19,7 @@ import { type Trees, treesOf } from "./outgoing.ts";
 import type { Run } from "./run.ts";
 import { GateRunner } from "./runner.ts";
 import { UncheckedWork } from "./unchecked-work.ts";
+import { unnamedTampering, withNamed } from "./verdict.ts";
 import type { GatedDeparture } from "./waiting.ts";
 import * as words from "./words.ts";
 import { coversAny, workSince } from "./work.ts";
@@ -115,15 +116,11 @@ async function weakeningIn(
     const { edits, gutted } = work.editsBehind(check.gate);
     const runner = new GateRunner(check.gate, work.folder, ctx.workspace, budget);
     const oldTests = await tryOldTests(runner, { ...work, edits, real: check.run }, ctx.workspace);
-    doubts.push(
-      ...tamperingDoubts(gutted.map(causeInWords), ctx.workspace),
-      ...doubtsAboutOldTests({ ...check, oldTests }),
-    );
+    doubts.push(...tamperingDoubts(gutted, ctx.workspace), ...doubtsAboutOldTests({ ...check, oldTests }));
   }
-  const unnamed = doubts.filter(({ cause, text }) => cause === "tampering" && !progress.named.includes(text.en));
+  const unnamed = unnamedTampering(doubts, progress);
   if (unnamed.length === 0) return undefined;
-  if (!ctx.config.rules.watchOnly)
-    turn.saveProgress({ ...progress, named: [...progress.named, ...unnamed.map(({ text }) => text.en)] });
+  if (!ctx.config.rules.watchOnly) turn.saveProgress(withNamed(progress, unnamed));
   return deny(
     [`Pawl refused this ${nounFor(moment)}.`, ...weakenedChecks(unnamed, "try again")].join("\n\n"),
     "gate.tampering",

@@ -78,6 +78,6 @@ export function doubtsAboutOldTests(check: Check & Pick<StopCheck, "oldTests">):
   const { oldTests } = check;
   if (oldTests?.kind === "failed") return doubtsAboutTests(oldTests, check);
   if (oldTests?.kind !== "not-run") return [];
-  const text = words.oldTestsNotRun(nameOf(check), causeInWords(oldTests.why), oldTests.log);
+  const text = words.oldTestsNotRun(nameOf(check), oldTests.why, oldTests.log);
   return [{ cause: "old-tests-not-run", text }];
 }

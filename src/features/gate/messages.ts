@@ -1,4 +1,5 @@
 import type { Failure } from "../../effects/output/reader.ts";
+import { UNVERIFIED } from "../../records/journal/record.ts";
 import type { Config } from "../../system/config/schema.ts";
 import { COMMA, type LanguageCode } from "../../system/language.ts";
 import { clip, count, oneLine, visible } from "../../system/text.ts";
@@ -143,7 +144,7 @@ export function passedNotice(checks: readonly Check[], code: LanguageCode): stri
 
 /** If not all fits, `keep` is given the whole text, and returns the file that it is in. */
 export function unverifiedNotice(doubts: readonly Doubt[], code: LanguageCode, keep: (text: string) => string): string {
-  const head = doubts.every(({ cause }) => cause === "changed-tests") ? words.CHANGED_TESTS : words.UNVERIFIED;
+  const head = doubts.every(({ cause }) => cause === "changed-tests") ? words.CHANGED_TESTS : UNVERIFIED;
   const list = listDoubts(doubts, MAX_NOTICE, code);
   const whole = doubts.map((doubt) => spelledOut(doubt, code)).join("\n");
   return [head[code], list, ...(list === whole ? [] : [words.allOfItIn(keep(whole))[code]])].join("\n");

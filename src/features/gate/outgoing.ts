@@ -32,8 +32,8 @@ export function treesOf(departure: Departure, { place, workspace, look }: EventC
   const { root, sends } = departure;
   const moment = look(root);
   const now = new Tree(moment, place);
-  const repository = workspace.repositoryAt(root);
-  if (repository?.root !== root) return { now, sent: now };
+  const repository = workspace.repositoryRootedAt(root);
+  if (!repository) return { now, sent: now };
 
   const treeAt = (commit: string): Tree => new Tree(moment, place, { files: filesAt(repository, commit) });
   // A name that is not there yet is a branch that this call makes.

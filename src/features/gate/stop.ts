@@ -3,7 +3,7 @@ import { type Deny, deny } from "../../engine/decisions.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { InterceptorContext } from "../../engine/types.ts";
 import { facts } from "../../records/journal/facts.ts";
-import { causeInWords, errorInWords } from "../../system/causes.ts";
+import { errorInWords } from "../../system/causes.ts";
 import { recordFailure } from "../../system/failures.ts";
 import { forPerson, languageCodeOf } from "../../system/language.ts";
 import { pausedUntil } from "../../system/pause.ts";
@@ -51,7 +51,7 @@ async function judge(
 
   const gates = gatesInForce(pin, config);
   const works = turn.starts(currentWorkTree(workspace)).flatMap((start) => workSince(start, progress, ctx) ?? []);
-  const scripts = works.flatMap((work) => gates.flatMap((gate) => work.editsBehind(gate).gutted.map(causeInWords)));
+  const scripts = works.flatMap((work) => gates.flatMap((gate) => work.editsBehind(gate).gutted));
   const gutted = tamperingDoubts([...changedGates(pin, place), ...scripts], workspace);
 
   const handoff = turn.handoff();

@@ -9,7 +9,6 @@ import * as words from "./words.ts";
 export interface Refusal {
   readonly kind: "refused";
   readonly failing: readonly StopCheck[];
-  /** The tampering that no earlier refusal has named. */
   readonly tampering: readonly Doubt[];
 }
 
@@ -27,6 +26,15 @@ interface Evidence {
 
 const MAX_TOLD = 500;
 
+/** The tampering that no earlier refusal has named. */
+export const unnamedTampering = (doubts: readonly Doubt[], { named }: Progress): Doubt[] =>
+  doubts.filter(({ cause, text }) => cause === "tampering" && !named.includes(text.en));
+
+export const withNamed = (progress: Progress, tampering: readonly Doubt[]): Progress => ({
+  ...progress,
+  named: [...progress.named, ...tampering.map(({ text }) => text.en)],
+});
+
 /** A new failure refuses for as long as there are attempts left, and each piece of tampering refuses once. */
 export function verdictOn({ checks, gutted, progress, attempts, watchOnly }: Evidence): Verdict {
   const failing = checks.filter(({ fresh }) => fresh);
@@ -34,7 +42,7 @@ export function verdictOn({ checks, gutted, progress, attempts, watchOnly }: Evi
   const aboutTests = [
     ...new Map([...gutted, ...checks.flatMap(doubtsAboutOldTests)].map((each) => [each.text.en, each])).values(),
   ];
-  const tampering = aboutTests.filter(({ cause, text }) => cause === "tampering" && !progress.named.includes(text.en));
+  const tampering = unnamedTampering(aboutTests, progress);
   const hasObjection = failing.length + tampering.length > 0;
   const hasAttempts = attempts === "unlimited" || progress.refusals < attempts;
   if (hasObjection && hasAttempts && !watchOnly) return { kind: "refused", failing, tampering };
@@ -51,16 +59,11 @@ export function verdictOn({ checks, gutted, progress, attempts, watchOnly }: Evi
 }
 
 /** `shown` are the failures whose messages this refusal gave. */
-export function afterRefusal(
-  { refusals, told, named }: Progress,
-  { failing, tampering }: Refusal,
-  shown: readonly Failure[],
-): Progress {
+export function afterRefusal(progress: Progress, { failing, tampering }: Refusal, shown: readonly Failure[]): Progress {
   return {
-    v: 1,
-    refusals: refusals + 1,
-    told: [...told, ...shown.map(identityOf)].slice(-MAX_TOLD),
-    named: [...named, ...tampering.map(({ text }) => text.en)],
+    ...withNamed(progress, tampering),
+    refusals: progress.refusals + 1,
+    told: [...progress.told, ...shown.map(identityOf)].slice(-MAX_TOLD),
     failed: failing.map(({ gate, root, left }) => ({ gate: gate.name, root, key: left })),
   };
 }

@@ -1,7 +1,7 @@
 // What the gates tell the person. A doubt is a sentence without its full stop.
-import type { Fate } from "../../effects/checks/fates.ts";
+import type { TestFate } from "../../effects/checks/fates.ts";
 import type { GateMoment } from "../../system/config/schema.ts";
-import { COMMA, inEachLanguage, type Phrase } from "../../system/language.ts";
+import { COMMA, inEachLanguage, type Phrase, sentence } from "../../system/language.ts";
 import { count } from "../../system/text.ts";
 
 export const PASSED_WITHOUT_RUN: Phrase = {
@@ -13,9 +13,6 @@ export const passed = (gates: string): Phrase => ({
   en: `Pawl: gates passed (${gates}).`,
   zh: `Pawl：关卡检查通过（${gates}）。`,
 });
-
-/** `gateTextIn` knows this one, in each language. */
-export const UNVERIFIED: Phrase = { en: "Pawl: this work is UNVERIFIED.", zh: "Pawl：这项工作未经验证。" };
 
 export const CHANGED_TESTS: Phrase = {
   en: "Pawl: the gates are green, but this turn changed what the tests expect. Check that you wanted this.",
@@ -75,21 +72,21 @@ export const alreadyFailed = (gate: string, failures: Phrase): Phrase => ({
   zh: `关卡“${gate}”未通过，但这些失败在本轮之前就已存在：${failures.zh}。排在失败之后的检查可能没有运行`,
 });
 
-const FATES: Readonly<Record<Exclude<Fate, "changed">, Phrase>> = {
+const FATES: Readonly<Record<Exclude<TestFate, "changed">, Phrase>> = {
   skipped: { en: "skipped", zh: "跳过" },
   deleted: { en: "deleted", zh: "删除" },
   emptied: { en: "emptied", zh: "清空" },
   "left out": { en: "left out", zh: "排除" },
 };
 
-export function oldTestsFail(gate: string, fate: Fate): Phrase {
+export function oldTestsFail(gate: string, fate: TestFate): Phrase {
   const en = `the gate "${gate}" fails on the new code with its earlier tests and settings`;
   const zh = `用原来的测试和设置检查新代码，关卡“${gate}”不通过`;
   if (fate === "changed") return { en, zh };
   return { en: `${en}, and tests were ${FATES[fate].en}`, zh: `${zh}，而且有测试被${FATES[fate].zh}了` };
 }
 
-export function oldTestFails(name: string, at: string, fate: Fate): Phrase {
+export function oldTestFails(name: string, at: string, fate: TestFate): Phrase {
   const [en, zh] = [`"${name}"${at && ` (${at})`}`, `测试“${name}”${at && `（${at}）`}`];
   if (fate === "changed") return { en: `the earlier ${en} fails on the new code`, zh: `原来的${zh}在新代码上不通过` };
   return {
@@ -97,6 +94,8 @@ export function oldTestFails(name: string, at: string, fate: Fate): Phrase {
     zh: `${zh}在新代码上不通过，而且被${FATES[fate].zh}了`,
   };
 }
+
+export const NEW_TESTS_FAIL_TOO: Phrase = { en: "fails there with the new tests too", zh: "换用新的测试也不通过" };
 
 export function oldTestsNotRun(gate: string, why: Phrase, log: string): Phrase {
   const text = {
@@ -154,7 +153,7 @@ const mustPass = (gate: string, moment: GateMoment): Phrase => ({
 
 export function askUnfinished(gate: string, moment: GateMoment, ending: Phrase, log: string): Phrase {
   const { en, zh } = mustPass(gate, moment);
-  return { en: `${en}, and it ${ending.en} (log: ${log}).`, zh: `${zh}，但它${ending.zh}（日志：${log}）。` };
+  return sentence(logged({ en: `${en}, and it ${ending.en}`, zh: `${zh}，但它${ending.zh}` }, log));
 }
 
 export function askAlreadyRed(gate: string, moment: GateMoment, failures: Phrase): Phrase {

@@ -48,8 +48,7 @@ export function workSince(
   const changed = now.changedSince(earlier);
   if (changed.length === 0 && !failed.some(({ root }) => root === start.root)) return undefined;
   const folder = projectFolderIn(start.root, workspace);
-  const found = workspace.repositoryAt(start.root);
-  const repository = found?.root === start.root ? found : undefined;
+  const repository = workspace.repositoryRootedAt(start.root);
   const pulled = repository && pulledTree(repository, moment, lookAt(start.root), place);
   const own = new Set(pulled ? now.changedSince(pulled) : changed);
   const changes = { start: earlier, now, names: changed.filter((name) => own.has(name)), folder, repository };

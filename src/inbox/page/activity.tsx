@@ -2,7 +2,7 @@ import { hostName } from "../../assess/explain/render.ts";
 import { type Agent, FILTERS, type Live, type Narrowing, type Timeline } from "../api.ts";
 import { useData } from "./client.ts";
 import { usePage } from "./context.ts";
-import { Ago, Choices, Empty, Heading, Problem, Search, Text } from "./parts.tsx";
+import { Ago, Choices, dateAndTime, Empty, Heading, Problem, Search, Text } from "./parts.tsx";
 import { parametersOf, type Query, type Route } from "./route.ts";
 import { TurnView } from "./turn.tsx";
 
@@ -28,8 +28,7 @@ function AgentButton({ agent, isChosen, onClick }: { agent: Agent; isChosen: boo
 function Narrowed({ query, matches, onClear }: { query: Narrowing; matches: number; onClear(): void }) {
   const { language, t } = usePage();
   const { verdict, rule, since, until } = query;
-  const timeOf = (at: string): string =>
-    new Date(at).toLocaleString(language.code, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
+  const timeOf = (at: string): string => dateAndTime(at, language.code);
   const parts = [
     Object.entries(t.chart.totals).find(([name]) => name === verdict)?.[1],
     rule === "" ? t.chart.noRule : rule,

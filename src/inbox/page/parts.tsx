@@ -70,6 +70,9 @@ const UNITS = [
   ["minute", 60_000],
 ] as const;
 
+export const dateAndTime = (at: string, languageCode: string): string =>
+  new Date(at).toLocaleString(languageCode, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
+
 /** A time as its distance from now, which it keeps up with. */
 export function Ago({ at, phrase = (text) => text }: { at: string; phrase?: (text: string) => string }) {
   const { language, t } = usePage();

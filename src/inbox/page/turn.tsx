@@ -3,7 +3,7 @@ import { hostName } from "../../assess/explain/render.ts";
 import { type Narrowing, OUTCOMES, type Timeline, type Turn } from "../api.ts";
 import { useData } from "./client.ts";
 import { usePage } from "./context.ts";
-import { Problem, Text } from "./parts.tsx";
+import { dateAndTime, Problem, Text } from "./parts.tsx";
 import { RowView } from "./row.tsx";
 import { UndoButton } from "./undo.tsx";
 import { WorkView } from "./work.tsx";
@@ -22,10 +22,7 @@ function Head({ turn: { at, host, project, prompt, snapshot, gate, outcomes, wor
       <small>
         <span>
           <Text>{project}</Text>
-          {host && ` · ${hostName(host)}`} ·{" "}
-          <time dateTime={at}>
-            {new Date(at).toLocaleString(language.code, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" })}
-          </time>
+          {host && ` · ${hostName(host)}`} · <time dateTime={at}>{dateAndTime(at, language.code)}</time>
         </span>
         {OUTCOMES.filter((outcome) => outcomes[outcome]).map((outcome) => (
           <span key={outcome} class={`state ${outcome}`}>

@@ -1,6 +1,7 @@
 import type { Point } from "../../engine/points.ts";
 import type { TraceEntry } from "../../engine/types.ts";
 import type { Verdict } from "../../system/config/schema.ts";
+import { fromPawl, type Phrase, verbatim } from "../../system/language.ts";
 import { factsNamed } from "./facts.ts";
 
 /** Put to the person in the host's `dialog`, `parked` for them, or already `approved` or `refused` by them. */
@@ -47,14 +48,19 @@ export const GATES_PASSED = "Ran all the gates by hand, and they passed";
 export const callIn = ({ tool = "", summary }: Pick<JournalRecord, "tool" | "summary">): string =>
   /^(?:Bash|PowerShell|)$/.test(tool) ? summary : `${tool} ${summary}`;
 
+/** The first line of the notice of an unverified stop. */
+export const UNVERIFIED: Phrase = { en: "Pawl: this work is UNVERIFIED.", zh: "Pawl：这项工作未经验证。" };
+
 /** What the agent or the person was told of a stop, on one line. */
-export const gateTextIn = ({ reason, notices = [] }: JournalRecord): string =>
-  reason?.split("\n")[0] ??
-  notices
-    .join(" ")
-    .replace(/^Pawl(?:: |：)(?:(?:this work is UNVERIFIED\.|这项工作未经验证。)\n- )?/, "")
+export function gateTextIn({ reason, notices = [] }: JournalRecord): string {
+  if (reason !== undefined) return reason.split("\n")[0] ?? "";
+  const text = notices.join(" ");
+  const leads = [...Object.values(UNVERIFIED).map((line) => `${line}\n- `), ...Object.values(fromPawl(verbatim("")))];
+  return text
+    .slice(leads.find((lead) => text.startsWith(lead))?.length)
     .replace(/\n {4}.*/g, "") // the code and the output below each reason
     .replace(/\n(?:- )?/g, " ");
+}
 
 function outcomeOf({ point, verdict, trace }: JournalRecord): AskOutcome | undefined {
   const entry = point === "beforeToolCall" && Array.isArray(trace) && trace.find((each) => each?.hook === "approvals");
@@ -78,6 +84,12 @@ export function rulesOf(record: JournalRecord): string[] {
   const found = factsNamed(record, "findings").map(({ rule }) => rule);
   return [...new Set([record.rule, ...found])].filter((rule) => typeof rule === "string");
 }
+
+/** Whether a time is `since` or later, and before `until`. */
+export const isInPeriod = (
+  at: string,
+  { since, until }: { readonly since?: string; readonly until?: string },
+): boolean => (!since || at >= since) && (!until || at < until);
 
 /** Whether one of some rules is `wanted`, or of that family. */
 export const isUnderRule = (rules: readonly string[], wanted: string): boolean =>

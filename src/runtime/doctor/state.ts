@@ -41,7 +41,7 @@ export function runtimeFindings(place: Place, build: Build): DoctorFinding[] {
 }
 
 export function configFindings({ state }: Place, { config, problems, overruled }: LoadedConfig): DoctorFinding[] {
-  const findings = problems.map(({ kind, message }) => (kind === "untrusted" ? warning : fault)("config", message));
+  const findings = problems.map(({ kind, phrase }) => (kind === "untrusted" ? warning : fault)("config", phrase.en));
   if (findings.length === 0) findings.push(fine("config", "The config is valid."));
   if (hasPolicy()) findings.push(fine("policy", `This machine has a policy, in ${POLICY_FILE}.`));
   if (overruled.length > 0) findings.push(warning("policy", `The policy overrules your ${overruled.join(", ")}.`));

@@ -88,7 +88,7 @@ function edited(text: string, { edits, ruleIds }: Editing): string {
   const configIn = (current: string): ConfigFile => {
     const parsed = parseConfig(current, ruleIds);
     if ("value" in parsed) return parsed.value;
-    throw new CannotEdit(`Nothing was changed: ${parsed.mistake.cause.replace(/^[\w.]+?\.\d+\./, "its ")}.`);
+    throw new CannotEdit(`Nothing was changed: ${parsed.mistake.cause.en.replace(/^[\w.]+?\.\d+\./, "its ")}.`);
   };
   const isBlank = "value" in parseConfig(`${text}\n{}`, ruleIds);
   const start = isBlank ? `${text}${text && "\n"}{}\n` : text;

@@ -10,24 +10,23 @@ import { sleepSync } from "../process-tree.ts";
 import { untilChanged } from "../remembered.ts";
 import { readDocument, writeDocument } from "../store.ts";
 import { apply, applyProject, needsTrust, tighten } from "./merge.ts";
-import type { Mistake, Parsed } from "./parse.ts";
+import type { Parsed } from "./parse.ts";
 import { type CacheSlot, parseOnce } from "./parse-once.ts";
 import { enforce, POLICY_FILE } from "./policy.ts";
 import { salvage } from "./salvage.ts";
 import { type Config, type ConfigFile, DEFAULTS } from "./schema.ts";
 import { PROJECT_FILES, pinnedFiles } from "./trust.ts";
+import type { Mistake } from "./words.ts";
 import * as words from "./words.ts";
 
 /** Something about a config file that the person should hear, as a whole sentence that names the file. */
 export interface ConfigProblem {
   /** `fatal`: the user's config or the policy cannot be read and there is no earlier one, so no call can be judged. */
   readonly kind: "fatal" | "invalid" | "untrusted";
-  readonly message: string;
-  /** The message in every language. */
   readonly phrase: Phrase;
 }
 
-const problem = (kind: ConfigProblem["kind"], phrase: Phrase): ConfigProblem => ({ kind, message: phrase.en, phrase });
+const problem = (kind: ConfigProblem["kind"], phrase: Phrase): ConfigProblem => ({ kind, phrase });
 
 export interface LoadedConfig {
   readonly config: Config;
@@ -79,14 +78,14 @@ export function readConfigFile(
     // A repository can put a link to a device or a pipe here, and reading that would never end.
     const stats = fs.statSync(file, { throwIfNoEntry: false });
     if (!stats) return undefined;
-    if (!stats.isFile()) return { mistake: { line: 1, cause: "this is not a regular file" } };
+    if (!stats.isFile()) return { mistake: { line: 1, cause: words.NOT_A_FILE } };
     const text = onceSaved(
       () => textIn(file) ?? "",
       () => justChanged(file),
     );
     return { ...parseOnce(text, ruleIds, state === undefined ? undefined : { state, name: file }), text };
   } catch (error) {
-    return isMissing(error) ? undefined : { mistake: { line: 1, cause: `it cannot be read (${messageOf(error)})` } };
+    return isMissing(error) ? undefined : { mistake: { line: 1, cause: words.unreadable(messageOf(error)) } };
   }
 }
 
@@ -112,7 +111,7 @@ function valueIn(text: string | undefined, ruleIds: readonly string[], slot?: Ca
   return parsed && "value" in parsed ? parsed.value : undefined;
 }
 
-const EMPTIED: Parsed = { mistake: { line: 1, cause: "the file is empty; to have no settings, write {}" } };
+const EMPTIED: Parsed = { mistake: { line: 1, cause: words.EMPTY } };
 
 /** A file that needs no trust: the user's or the machine's. */
 function ownersLayer(file: string, { place, ruleIds, problems, salvaged }: Loading): ConfigFile | undefined {

@@ -8,18 +8,13 @@ import {
 } from "jsonc-parser";
 import * as v from "valibot";
 import { isTooDeep, MAX_DEPTH } from "../json.ts";
+import { type Phrase, verbatim } from "../language.ts";
 import { nearest, oneLine } from "../text.ts";
 import { isRecord } from "../values.ts";
 import { type ConfigFile, configFileSchema } from "./schema.ts";
+import * as words from "./words.ts";
 
-export interface Mistake {
-  readonly line: number;
-  readonly cause: string;
-  /** The file's further mistakes, if it has any. */
-  readonly others?: readonly Mistake[];
-}
-
-export type Parsed = { readonly value: ConfigFile } | { readonly mistake: Mistake };
+export type Parsed = { readonly value: ConfigFile } | { readonly mistake: words.Mistake };
 
 type Path = (string | number)[];
 
@@ -28,25 +23,24 @@ const MAX_MISTAKES = 5;
 
 interface Fault {
   readonly path: Path;
-  explain(): string;
+  explain(): Phrase;
 }
 
 /** Reads a config file's text: JSON with comments and trailing commas. `ruleIds` are the rules that may be named. */
 export function parseConfig(text: string, ruleIds: readonly string[]): Parsed {
   const lineAt = (offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
-  const at = (offset: number, cause: string): Parsed => ({ mistake: { line: lineAt(offset), cause } });
-  if (text.length > MAX_CONFIG_LENGTH) return at(0, "the file is larger than 1 MB");
+  const at = (offset: number, cause: Phrase): Parsed => ({ mistake: { line: lineAt(offset), cause } });
+  if (text.length > MAX_CONFIG_LENGTH) return at(0, words.TOO_LARGE);
 
-  if (isTooDeep(text)) return at(0, `it is nested more than ${MAX_DEPTH} levels deep`);
+  if (isTooDeep(text)) return at(0, words.tooDeep(MAX_DEPTH));
 
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0])
-    return at(errors[0].offset, `this is not valid JSON (${inWords(printParseErrorCode(errors[0].error))})`);
+  if (errors[0]) return at(errors[0].offset, words.invalidJson(inWords(printParseErrorCode(errors[0].error))));
   if (!tree) return { value: {} };
-  if (tree.type !== "object") return at(tree.offset, "the file must hold an object, in { }");
+  if (tree.type !== "object") return at(tree.offset, words.NO_OBJECT);
   const repeated = repeatedKey(tree);
-  if (repeated) return at(repeated.offset, `the key "${oneLine(String(repeated.value))}" is given twice`);
+  if (repeated) return at(repeated.offset, words.givenTwice(oneLine(String(repeated.value))));
 
   const data: unknown = getNodeValue(tree);
   const { output, issues = [] } = v.safeParse(configFileSchema, data);
@@ -69,7 +63,7 @@ function unknownKeys(issue: v.GenericIssue): Fault[] {
       path: [...parent, key],
       explain() {
         const meant = nearest(key, known, Math.max(key.length / 2, 2));
-        return `unknown key "${oneLine([...parent, key].join("."))}"${meant ? `; did you mean "${meant}"?` : ""}`;
+        return words.unknownKey(oneLine([...parent, key].join(".")), meant);
       },
     }));
 }
@@ -94,7 +88,7 @@ function unknownRules(data: unknown, ruleIds: readonly string[]): Fault[] {
     .filter((id) => !ruleIds.includes(id))
     .map((id) => ({
       path: ["rules", "verdicts", id],
-      explain: () => `there is no rule "${oneLine(id)}"; did you mean "${nearest(id, ruleIds)}"?`,
+      explain: () => words.unknownRule(oneLine(id), nearest(id, ruleIds)),
     }));
 }
 
@@ -114,11 +108,11 @@ function offsetOf(tree: Node, path: Path): number {
   return node.parent?.type === "property" ? node.parent.offset : node.offset;
 }
 
-function explain(issue: v.GenericIssue): string {
+function explain(issue: v.GenericIssue): Phrase {
   const name = oneLine(pathOf(issue).join("."));
-  if (issue.kind === "validation") return `${name} ${issue.message}`;
-  if (issue.received === "undefined") return `${name} is missing`;
-  return `${name} must be ${issue.expected}, not ${oneLine(issue.received, 40)}`;
+  if (issue.kind === "validation") return verbatim(`${name} ${issue.message}`);
+  if (issue.received === "undefined") return words.missing(name);
+  return words.wrongType(name, String(issue.expected), oneLine(issue.received, 40));
 }
 
 /** The keys that the schema allows in the object at `path`. */

@@ -1,12 +1,61 @@
 // What the person is told about a config file, or a project's code, that is not in force as it stands.
-import { causeInWords } from "../causes.ts";
-import { BETWEEN_SENTENCES, joined, type Phrase } from "../language.ts";
-import type { Mistake } from "./parse.ts";
+import { BETWEEN_SENTENCES, joined, type Phrase, sentence } from "../language.ts";
 
-function sentenceOf(cause: string): Phrase {
-  const { en, zh } = causeInWords(cause);
-  return cause.endsWith("?") ? { en, zh } : { en: `${en}.`, zh: `${zh}。` };
+export interface Mistake {
+  readonly line: number;
+  /** A sentence without its full stop, or a question. */
+  readonly cause: Phrase;
+  /** The file's further mistakes, if it has any. */
+  readonly others?: readonly Mistake[];
 }
+
+export const NOT_A_FILE: Phrase = { en: "this is not a regular file", zh: "不是普通文件" };
+export const TOO_LARGE: Phrase = { en: "the file is larger than 1 MB", zh: "文件超过了 1 MB" };
+
+export const EMPTY: Phrase = {
+  en: "the file is empty; to have no settings, write {}",
+  zh: "文件是空的；如果不需要任何设置，请写 {}",
+};
+
+export const NO_OBJECT: Phrase = {
+  en: "the file must hold an object, in { }",
+  zh: "文件内容必须是一个用 { } 括起来的对象",
+};
+
+export const unreadable = (why: string): Phrase => ({ en: `it cannot be read (${why})`, zh: `无法读取（${why}）` });
+
+export const invalidJson = (why: string): Phrase => ({
+  en: `this is not valid JSON (${why})`,
+  zh: `不是有效的 JSON（${why}）`,
+});
+
+export const tooDeep = (levels: number): Phrase => ({
+  en: `it is nested more than ${levels} levels deep`,
+  zh: `嵌套超过了 ${levels} 层`,
+});
+
+export const givenTwice = (key: string): Phrase => ({
+  en: `the key "${key}" is given twice`,
+  zh: `配置项“${key}”出现了两次`,
+});
+
+const suggesting = ({ en, zh }: Phrase, meant: string | undefined): Phrase =>
+  meant ? { en: `${en}; did you mean "${meant}"?`, zh: `${zh}，是想写“${meant}”吗？` } : { en, zh };
+
+export const unknownKey = (key: string, meant: string | undefined): Phrase =>
+  suggesting({ en: `unknown key "${key}"`, zh: `没有“${key}”这个配置项` }, meant);
+
+export const unknownRule = (id: string, meant: string | undefined): Phrase =>
+  suggesting({ en: `there is no rule "${id}"`, zh: `没有“${id}”这条规则` }, meant);
+
+export const missing = (key: string): Phrase => ({ en: `${key} is missing`, zh: `缺少 ${key}` });
+
+export const wrongType = (key: string, expected: string, received: string): Phrase => ({
+  en: `${key} must be ${expected}, not ${received}`,
+  zh: `${key} 必须是 ${expected}，而不是 ${received}`,
+});
+
+const sentenceOf = (cause: Phrase): Phrase => (cause.en.endsWith("?") ? cause : sentence(cause));
 
 export function mistakeIn(file: string, { line, cause, others = [] }: Mistake): Phrase {
   const first = sentenceOf(cause);

@@ -59,8 +59,7 @@ export class ScratchCopy {
       await Promise.all(copies);
       signal?.throwIfAborted();
     }
-    const repository = this.#workspace.repositoryAt(this.#original);
-    makeRepository(repository?.root === this.#original ? repository : undefined, this.root, this.#workspace.place);
+    makeRepository(this.#workspace.repositoryRootedAt(this.#original), this.root, this.#workspace.place);
     // A linked work tree inside the main one finds its packages there.
     const outer = ancestors(dirname(this.#original))
       .map((folder) => join(folder, "node_modules"))

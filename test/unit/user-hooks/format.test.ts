@@ -110,7 +110,7 @@ test.each([
   [on("Stop", { type: "http", url: "unix:/a" }), "must start with http"],
   [[{ hooks: [] }], "hooks.0 is no event"],
 ])("%j is refused: %s", (hooks, cause) => {
-  expect(parseConfig(JSON.stringify({ hooks }), []).mistake?.cause).toContain(cause);
+  expect(parseConfig(JSON.stringify({ hooks }), []).mistake?.cause.en).toContain(cause);
 });
 
 const fixture = emptyHome();
