@@ -27,7 +27,7 @@ function gathered(paths: readonly string[], { project, home }: Place): string[] 
   return [...new Set(paths.map((path) => (whole.includes(dirname(path)) ? dirname(path) : path)))];
 }
 
-export function subjectOf({ rule, about, consequence, translations }: Finding, call: ProposedCall): Subject {
+function subjectOf({ rule, about, consequence, translations }: Finding, call: ProposedCall): Subject {
   const { place, workspace } = call;
   const safe = (text: string): string => oneLine(workspace.secrets.mask(text), 200);
   const fromProject = (path: string): string =>
@@ -49,7 +49,7 @@ export function subjectOf({ rule, about, consequence, translations }: Finding, c
 }
 
 /** Nobody can allow a denial, or what the machine's policy asks about. What words imposed, only words lift. */
-export const isAllowable = ({ rule, verdict }: Finding, { config }: Pick<ProposedCall, "config">): boolean =>
+const isAllowable = ({ rule, verdict }: Finding, { config }: Pick<ProposedCall, "config">): boolean =>
   verdict === "ask" && rule !== "custom.spoken" && !config.rules.held.includes(rule);
 
 /** Tells whether the person has allowed a finding of this call. */

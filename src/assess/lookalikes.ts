@@ -14,7 +14,7 @@ const MANIFESTS = ["package.json", "pyproject.toml", "requirements.txt", "requir
 const SHORTEST = 5;
 
 /** One letter more, fewer or other, or two letters swapped. A number tells versions apart, and is no slip. */
-export function isOneSlipApart(a: string, b: string): boolean {
+function isOneSlipApart(a: string, b: string): boolean {
   if (a === b || Math.abs(a.length - b.length) > 1 || a.replace(/\d+$/, "") === b.replace(/\d+$/, "")) return false;
   let at = 0;
   while (a[at] === b[at]) at++;

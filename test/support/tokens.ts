@@ -13,7 +13,7 @@ export const GITHUB_TOKEN = ["ghp", noise(36)].join("_");
 
 export const FIGMA_TOKEN = ["figd", noise(44)].join("_");
 
-export const pem = (kind, lines) => [`-----BEGIN ${kind}-----`, ...lines, `-----END ${kind}-----`, ""].join("\n");
+const pem = (kind, lines) => [`-----BEGIN ${kind}-----`, ...lines, `-----END ${kind}-----`, ""].join("\n");
 
 export const KEY_LINES = [noise(64, "a"), noise(64, "b"), `${noise(10, "c")}==`];
 export const PRIVATE_KEY = pem("PRIVATE KEY", KEY_LINES);

@@ -58,7 +58,7 @@ function touchLines({ touches, more = 0, diffs }: Explanation, language: Languag
 const labelled = ({ labels }: Language, label: string, text: string | undefined): string[] =>
   text ? [label + labels.colon + text] : [];
 
-export function contextLines(
+function contextLines(
   { asker, task, claim }: Pick<Explanation, "asker" | "task" | "claim">,
   language: Language,
   length = Infinity,

@@ -43,7 +43,7 @@ const HEDGE = anyOf(
 const ROLES = { tests: /\btests?\b|测试/i, lint: /\blint/i, types: /\btype[- ]?check|\btyping\b|类型检查/i };
 const ORDER = /\b(?:run(?:ning)?|pass(?:es)?|green|clean)\b|运行|执行|通过|跑/i;
 
-export function momentsIn(text: string): GateMoment[] {
+function momentsIn(text: string): GateMoment[] {
   const words = BEFORE.exec(text)?.[0] ?? "";
   return GATE_MOMENTS.filter((moment) => MOMENTS[moment].test(words));
 }

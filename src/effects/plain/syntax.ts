@@ -15,7 +15,7 @@ const PLAIN_VARIABLES = wordSet(`
 
 /** A program may be named by its path only if that is the system's, or where a project keeps its tools. */
 const PROGRAM = /^(?:(?:\/usr)?\/bin\/)?[\w.+[-]+$/;
-export const PROJECT_TOOL = /^(?:\.\/)?(?:(?:node_modules\/\.|\.?venv\/|vendor\/)bin\/[\w.-]+|gradlew|mvnw)$/;
+const PROJECT_TOOL = /^(?:\.\/)?(?:(?:node_modules\/\.|\.?venv\/|vendor\/)bin\/[\w.-]+|gradlew|mvnw)$/;
 
 export interface PlainScript {
   /** The same commands one after another, so that an analysis skips none of them. */

@@ -72,7 +72,7 @@ export type FileRule = v.InferOutput<typeof fileRule>;
 export type ToolRule = v.InferOutput<typeof toolRule>;
 export type OwnRule = CommandRule | FileRule | ToolRule;
 
-export const OWN_LISTS = ["commands", "files", "tools"] as const;
+const OWN_LISTS = ["commands", "files", "tools"] as const;
 
 type OwnList = (typeof OWN_LISTS)[number];
 
