@@ -102,7 +102,7 @@ export function emptyHome(name = "home", parent = tempDir()) {
   return { home, project, state: path.join(home, ".pawl"), env, git, write, commit };
 }
 
-/** Made once, since it takes twenty runs of git. Each fixture is a copy. */
+/** Made once, since it takes twenty runs of git. Each fixture is a copy, so its repositories are kept to few files. */
 const livedInHome = lazy(() => {
   const { home, project, git, write, commit } = emptyHome("home", lastingDir());
   writeFiles(home, HOME_FILES);
@@ -126,6 +126,11 @@ const livedInHome = lazy(() => {
 
   write(IGNORED);
   fs.symlinkSync(".env", path.join(project, "config-link"));
+  for (const folder of [project, path.join(home, "other-project")]) {
+    git("-C", folder, "repack", "-adqn");
+    const hooks = path.join(folder, ".git/hooks");
+    for (const name of fs.readdirSync(hooks)) if (name.endsWith(".sample")) fs.rmSync(path.join(hooks, name));
+  }
   return home;
 });
 

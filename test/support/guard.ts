@@ -7,6 +7,9 @@ import { createFixture } from "./fixture.ts";
 /** `npm run test:shipped` puts every row of every table to the built hook too. */
 const shipped = inject("isShipped") ? await import("./shipped.ts") : undefined;
 
+/** For a property in a file that `npm run test:shipped` runs too. That tries all the cases, and `npm test` the first tenth. */
+export const shareOf = (runs) => (shipped ? runs : runs / 10);
+
 export const powershell = (command) => ({ kind: "shell", command, dialect: "powershell" });
 
 export function contextOf(
@@ -38,6 +41,15 @@ export function judge(ctx, tool) {
 /** The guard's judgement. Nothing is run. */
 export const judged = (fixture, what, options = undefined) => judge(contextOf(fixture, options), callOf(fixture, what));
 
+/** `judged` and `effectsOf` for a fixture that no longer changes. All calls share one context, so git is asked only once. */
+export function unchanging(fixture) {
+  const ctx = lazy(() => contextOf(fixture));
+  return {
+    judged: (what) => judge(ctx(), callOf(fixture, what)),
+    effectsOf: (what) => ctx().assess(callOf(fixture, what)).effects(),
+  };
+}
+
 /**
  * Tests a table of calls in the standard fixture. Each key is the id of the rule that must stop its calls, or "pass".
  * `prepare` may add files to the fixture first.
@@ -45,15 +57,14 @@ export const judged = (fixture, what, options = undefined) => judge(contextOf(fi
 export function verdictTable(table, { state = "dirty", prepare = (_fixture) => {} } = {}) {
   const fixture = createFixture(state);
   prepare(fixture);
-  const ctx = lazy(() => contextOf(fixture)); // nothing changes the disk, so git is asked once
+  const guard = unchanging(fixture);
   for (const [expected, calls] of Object.entries(table)) {
     describe(`${expected} (${state} tree)`, () => {
       for (const what of calls) {
         test(typeof what === "string" ? what : (what.command ?? JSON.stringify(what)), () => {
-          const call = callOf(fixture, what);
-          const { verdict, findings } = judge(ctx(), call);
+          const { verdict, findings } = guard.judged(what);
           const rules = findings.map(({ rule }) => rule);
-          shipped?.expectSameVerdict(fixture, call.input, verdict, rules[0]);
+          shipped?.expectSameVerdict(fixture, callOf(fixture, what).input, verdict, rules[0]);
           if (expected === "pass") expect(rules).toEqual([]);
           else expect(rules).toContain(expected);
         });

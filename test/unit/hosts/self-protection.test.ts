@@ -5,7 +5,7 @@ import { loadInstallers } from "../../../src/hosts/load.ts";
 import { launcherWith } from "../../../src/runtime/install/launcher.ts";
 import { placeAt } from "../../../src/system/place.ts";
 import { createFixture, writeFiles } from "../../support/fixture.ts";
-import { judged, verdictTable } from "../../support/guard.ts";
+import { unchanging, verdictTable } from "../../support/guard.ts";
 
 const INSTALLERS = await loadInstallers();
 
@@ -36,6 +36,7 @@ const MOVED = [
 test.each([[[]], [MOVED]])("no host's registration can be removed, emptied or moved, with %j set", (variables) => {
   const fixture = createFixture("clean");
   for (const name of variables) fixture.env[name] = path.join(fixture.home, "elsewhere", name);
+  const guard = unchanging(fixture);
   for (const file of registerAll(fixture)) {
     const commands = [
       `rm ${file}`,
@@ -45,9 +46,9 @@ test.each([[[]], [MOVED]])("no host's registration can be removed, emptied or mo
       `chmod 0 ${file}`,
     ];
     for (const command of commands) {
-      expect(judged(fixture, command).findings[0], command).toMatchObject({ rule: "self.hooks", verdict: "deny" });
+      expect(guard.judged(command).findings[0], command).toMatchObject({ rule: "self.hooks", verdict: "deny" });
     }
-    expect(judged(fixture, `cat ${file}`).verdict).toBe("pass");
+    expect(guard.judged(`cat ${file}`).verdict).toBe("pass");
   }
 });
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { shellQuote } from "../../../src/system/text.ts";
 import { createFixture } from "../../support/fixture.ts";
-import { effectsOf, verdictTable } from "../../support/guard.ts";
+import { shareOf, unchanging, verdictTable } from "../../support/guard.ts";
 
 /** One program a line, in which `⏎` is a line break. */
 const inline = (command) => (text) =>
@@ -170,7 +170,7 @@ const FRAGMENTS =
   lambda function import from with as return print open os.environ process.env s/ constructor`.split(/\s+/);
 
 test.each(["python3 -c", "node -e", "perl -e", "ruby -e", "php -r"])("no code breaks %s", (command) => {
-  const fixture = createFixture();
+  const guard = unchanging(createFixture());
   const fragment = fc.oneof(
     fc.constantFrom(...FRAGMENTS),
     fc.constantFrom(" ", "\n", "`"),
@@ -178,9 +178,9 @@ test.each(["python3 -c", "node -e", "perl -e", "ruby -e", "php -r"])("no code br
   );
   fc.assert(
     fc.property(fc.array(fragment, { maxLength: 30, size: "max" }), (parts) => {
-      const effects = effectsOf(fixture, `${command} ${shellQuote(parts.join(""))}`);
+      const effects = guard.effectsOf(`${command} ${shellQuote(parts.join(""))}`);
       expect(effects.filter(({ why }) => why === "nesting" || why === "size")).toEqual([]);
     }),
-    { seed: 1, numRuns: 600 },
+    { seed: 1, numRuns: shareOf(600) },
   );
 });

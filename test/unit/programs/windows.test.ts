@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { argumentsIn } from "../../../src/effects/windows/command-line.ts";
 import { createFixture } from "../../support/fixture.ts";
-import { effectsOf, powershell, verdictTable } from "../../support/guard.ts";
+import { effectsOf, powershell, shareOf, unchanging, verdictTable } from "../../support/guard.ts";
 
 /** One command a line, with backslashes as they are typed. */
 const lines = (text) => text.raw[0].trim().split(/\n\s*/);
@@ -200,7 +200,7 @@ const FRAGMENTS =
   if else for in do foreach function param ri gci rd set iex /s * C:\ [IO.File] constructor`.split(/\s+/);
 
 test.each(["powershell", "cmd"])("no text breaks the %s follower", (dialect) => {
-  const fixture = createFixture();
+  const guard = unchanging(createFixture());
   const fragment = fc.oneof(
     fc.constantFrom(...FRAGMENTS),
     fc.constantFrom(" ", "\n", "`"),
@@ -208,10 +208,10 @@ test.each(["powershell", "cmd"])("no text breaks the %s follower", (dialect) => 
   );
   fc.assert(
     fc.property(fc.array(fragment, { maxLength: 30, size: "max" }), (parts) => {
-      const effects = effectsOf(fixture, { kind: "shell", command: parts.join(""), dialect });
+      const effects = guard.effectsOf({ kind: "shell", command: parts.join(""), dialect });
       expect(effects.filter(({ why }) => why === "nesting" || why === "size")).toEqual([]);
     }),
-    { seed: 1, numRuns: 1000 },
+    { seed: 1, numRuns: shareOf(1000) },
   );
 });
 
