@@ -6,7 +6,7 @@ import { expect, test, vi } from "vitest";
 import { agentIn } from "../support/agent.ts";
 import { emptyHome } from "../support/fixture.ts";
 import { treeOf } from "../support/tree.ts";
-import { carry, historyOf, planRewind, planUndo, textIn } from "../support/undo.ts";
+import { carry, historyOf, planRewind, planUndo, textIn, undo } from "../support/undo.ts";
 
 const NAMES = ["a.txt", "src/b.txt", "src/深/c d.txt", "notes/e.md", "local/f.cfg"];
 const name = fc.constantFrom(...NAMES);
@@ -153,3 +153,46 @@ test("whatever calls, kills and restores do, all that the person wrote can be go
     seed: Number(process.env.PAWL_TEST_SEED ?? 1),
     numRuns: Number(process.env.PAWL_TEST_RUNS ?? 30),
   }));
+
+test("undoing a delete gives back the same tree, and undoing that gives back the other", async () => {
+  const name = fc.constantFrom("a", "b c", "笔记", "-x", ".hidden", "new\nline");
+  const { folder } = fc.letrec((tie) => ({
+    node: fc.oneof(
+      { maxDepth: 3 },
+      fc.record({ bytes: fc.uint8Array(), mode: fc.constantFrom(0o644, 0o755, 0o400) }),
+      fc.record({ link: name }),
+      tie("folder"),
+    ),
+    folder: fc.record({
+      children: fc.dictionary(name, tie("node"), { maxKeys: 4 }),
+      mode: fc.constantFrom(0o755, 0o700),
+    }),
+  }));
+  const build = (file, { link, bytes, children, mode }) => {
+    if (link) return fs.symlinkSync(link, file);
+    if (bytes) return fs.writeFileSync(file, bytes, { mode });
+    fs.mkdirSync(file, { mode });
+    for (const [child, node] of Object.entries(children)) build(path.join(file, child), node);
+  };
+  const command = fc.constantFrom(
+    "rm -rf work",
+    "rm -rf work; echo x > work",
+    "rm -rf work; ln -s . work",
+    "rm -rf work; mkdir work",
+  );
+
+  const property = fc.asyncProperty(folder, command, fc.boolean(), async (tree, destroy, inGit) => {
+    const fixture = emptyHome();
+    if (inGit) fixture.git("init", "-q");
+    build(path.join(fixture.project, "work"), tree);
+    const before = treeOf(fixture.project);
+    await agentIn(fixture).run(destroy);
+    const after = treeOf(fixture.project);
+    const [call] = historyOf(fixture).snapshots();
+    const inverse = call && undo(fixture, call.id);
+    expect(treeOf(fixture.project)).toEqual(before);
+    if (inverse) undo(fixture, inverse.id);
+    expect(treeOf(fixture.project)).toEqual(after);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 40 });
+});

@@ -2,7 +2,6 @@ import { execFileSync } from "node:child_process";
 import crypto from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { evict } from "../../../src/features/undo/tidy.ts";
 import { DEFAULTS } from "../../../src/system/config/schema.ts";
@@ -10,49 +9,6 @@ import { agentIn } from "../../support/agent.ts";
 import { createFixture, emptyHome, writeFiles } from "../../support/fixture.ts";
 import { treeOf } from "../../support/tree.ts";
 import { carry, changes, historyOf, planRewind, planUndo, rewind, textIn, undo } from "../../support/undo.ts";
-
-test("undoing a delete gives back the same tree, and undoing that gives back the other", async () => {
-  const name = fc.constantFrom("a", "b c", "笔记", "-x", ".hidden", "new\nline");
-  const { folder } = fc.letrec((tie) => ({
-    node: fc.oneof(
-      { maxDepth: 3 },
-      fc.record({ bytes: fc.uint8Array(), mode: fc.constantFrom(0o644, 0o755, 0o400) }),
-      fc.record({ link: name }),
-      tie("folder"),
-    ),
-    folder: fc.record({
-      children: fc.dictionary(name, tie("node"), { maxKeys: 4 }),
-      mode: fc.constantFrom(0o755, 0o700),
-    }),
-  }));
-  const build = (file, { link, bytes, children, mode }) => {
-    if (link) return fs.symlinkSync(link, file);
-    if (bytes) return fs.writeFileSync(file, bytes, { mode });
-    fs.mkdirSync(file, { mode });
-    for (const [child, node] of Object.entries(children)) build(path.join(file, child), node);
-  };
-  const command = fc.constantFrom(
-    "rm -rf work",
-    "rm -rf work; echo x > work",
-    "rm -rf work; ln -s . work",
-    "rm -rf work; mkdir work",
-  );
-
-  const property = fc.asyncProperty(folder, command, fc.boolean(), async (tree, destroy, inGit) => {
-    const fixture = emptyHome();
-    if (inGit) fixture.git("init", "-q");
-    build(path.join(fixture.project, "work"), tree);
-    const before = treeOf(fixture.project);
-    await agentIn(fixture).run(destroy);
-    const after = treeOf(fixture.project);
-    const [call] = historyOf(fixture).snapshots();
-    const inverse = call && undo(fixture, call.id);
-    expect(treeOf(fixture.project)).toEqual(before);
-    if (inverse) undo(fixture, inverse.id);
-    expect(treeOf(fixture.project)).toEqual(after);
-  });
-  await fc.assert(property, { seed: 1, numRuns: 40 });
-});
 
 const precious = ({ project }) => treeOf(project, /^(?:\.git|node_modules|dist|build|coverage|\.cache|debug\.log)$/);
 
