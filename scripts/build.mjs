@@ -4,8 +4,8 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { toJsonSchema } from "@valibot/to-json-schema";
 import { build } from "esbuild";
+import { jsonSchemaOf, withoutDescriptions } from "./config-schema.mjs";
 import { bundleHook } from "./hook.mjs";
 import { lazyBuiltins, separateFiles, sharedFs } from "./lazy.mjs";
 import { bundleLibrary } from "./library.mjs";
@@ -69,7 +69,7 @@ function pluginEntry() {
 
 async function bundleCommand() {
   const separate = {};
-  const plugins = [lazyBuiltins, sharedFs, separateFiles(separate)];
+  const plugins = [lazyBuiltins, sharedFs, separateFiles(separate), withoutDescriptions];
   const main = await build({ ...commonJs, entryPoints: ENTRIES, external: ["./program.cjs"], plugins });
   await build({ ...commonJs, stdin: pluginEntry(), outdir: undefined, outfile: join(outDir, "plugin.cjs"), plugins });
   const metafiles = [
@@ -91,13 +91,8 @@ async function bundleCommand() {
 async function writeConfigSchema() {
   const entryPoints = ["src/system/config/schema.ts"];
   const { outputFiles } = await build({ ...common, entryPoints, format: "esm", write: false });
-  const { configFileSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-  const schema = {
-    title: "Pawl config",
-    ...toJsonSchema(configFileSchema, { ignoreActions: ["check"] }),
-    allowTrailingCommas: true,
-  };
-  write("config.schema.json", `${JSON.stringify({ ...schema, allowComments: true }, null, 2)}\n`);
+  const source = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  write("config.schema.json", `${JSON.stringify(jsonSchemaOf(source), null, 2)}\n`);
 }
 
 /** Lists what `pawl init` copies: everything but the library, which is `index.js` and the folders. */

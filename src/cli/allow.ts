@@ -51,8 +51,8 @@ async function allowAsk(id: string | undefined, options: Options): Promise<void>
 export const allow: Register = (program) => {
   program
     .command("allow")
-    .description("from now on, pass what the latest ask in this project was about")
-    .argument("[id]", "an earlier ask, as its dialog, `pawl log` or `pawl pending` shows it")
+    .description("stop asking about what Pawl last asked you in this project")
+    .argument("[id]", "the id of an earlier question, as its dialog, `pawl log` or `pawl pending` shows it")
     .option("-y, --yes", "agree without being asked")
     .option("--json", "print JSON")
     .action(allowAsk);

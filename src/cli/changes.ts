@@ -29,9 +29,9 @@ export const changes: Register = (program) => {
   program
     .command("changes")
     .description("show which files a turn changed")
-    .argument("[id]", "a turn's checkpoint, or one of its calls; by default the latest turn")
-    .option("--diff", "show the lines too")
-    .option("--json", "print one array")
+    .argument("[id]", "the id of a turn or of one of its calls; the default is the latest turn")
+    .option("--diff", "also show the changed lines")
+    .option("--json", "print a JSON array")
     .action((id: string | undefined, { diff, json }: { diff?: boolean; json?: boolean }) =>
       withHistory((history, place) => {
         const { workspace } = history.observer;

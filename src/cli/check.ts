@@ -14,7 +14,7 @@ import { paintVerdict } from "./style.ts";
 export const check: Register = (program) => {
   program
     .command("check")
-    .description("say what a shell command would do here, and Pawl's verdict on it; nothing is run")
+    .description("say what a shell command would do here and how Pawl would judge it, without running it")
     .argument("<command...>", "the command, in quotes")
     .addOption(
       new Option("--shell <name>", "the shell that would run it")

@@ -6,7 +6,9 @@ import { STORY } from "./demo/story.ts";
 export const demo: Register = (program) => {
   program
     .command("demo")
-    .description("watch Pawl guard a scripted agent in a throwaway project; needs no key and touches nothing else")
+    .description(
+      "watch Pawl guard a scripted agent in a throwaway project, which needs no key and changes nothing of yours",
+    )
     .action(() => {
       const stage = new Stage();
       try {

@@ -62,7 +62,7 @@ export const exportCommand: Register = (program) => {
   program
     .command("export")
     .description("send the journal to an OpenTelemetry collector, from where the last run stopped")
-    .option("--endpoint <url>", "an OTLP/HTTP collector, in place of the one in the config")
+    .option("--endpoint <url>", "send it to this OTLP/HTTP collector, in place of the one in the config")
     .option("--json", "print JSON")
     .action(send);
 };

@@ -155,24 +155,24 @@ export const gate: Register = (program) => {
   const command = program.command("gate").description("run or add the checks that must pass before an agent may stop");
   command
     .command("run")
-    .description("run the gates now, without the cache; exits 1 unless all pass")
-    .argument("[name...]", "only these gates")
-    .option("--json", "print one array")
+    .description("run the gates now, without the cache, and exit with 1 unless all pass")
+    .argument("[name...]", "the gates to run; the default is all of them")
+    .option("--json", "print a JSON array")
     .action(runByHand);
   command
     .command("add")
-    .description("add a gate to this project; with no command, propose its own test, lint and type commands")
+    .description("add a gate to this project; with no command, propose the project's own test, lint and type commands")
     .argument("[command...]", "a shell command, in quotes")
-    .option("--name <name>", "what to call it; a gate of this name is replaced")
+    .option("--name <name>", "give the gate this name, and replace any gate that has it")
     .option("--paths <pattern...>", "run it only when a changed file matches one of these")
     .option(
       "--before <moments>",
       `also run it before these, with commas between: ${GATE_MOMENTS.join(", ")}`,
       parseMoments,
     )
-    .option("--cwd <folder>", "the folder to run it in")
-    .option("--timeout <seconds>", "300 unless given", parseSeconds)
+    .option("--cwd <folder>", "run it in this folder")
+    .option("--timeout <seconds>", "end it after this many seconds; the default is 300", parseSeconds)
     .option("-y, --yes", "agree to the proposals without being asked")
-    .option("--json", "print the added gates as one array")
+    .option("--json", "print the added gates as a JSON array")
     .action(add);
 };

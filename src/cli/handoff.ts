@@ -21,8 +21,8 @@ function record(reason: string): string {
 export const handoff: Register = (program) => {
   program
     .command("handoff")
-    .description("for an agent: hand back work whose gates it cannot get to pass")
-    .argument("<reason...>", "what is still wrong, and why, for the person")
+    .description("hand work back to the person; an agent runs this when it cannot get the gates to pass")
+    .argument("<reason...>", "what is still wrong, and why")
     .allowUnknownOption() // the hook takes such a word as part of the reason too
     .action((words: string[]) => {
       const reason = words.join(" ").trim();

@@ -7,7 +7,7 @@ import type { Register } from "./command.ts";
 export const hook: Register = (program) => {
   program
     .command("hook")
-    .description("answer one event: a host's payload on stdin, its reply on stdout")
-    .addArgument(new Argument("<host>").choices(HOSTS.map(({ id }) => id)))
+    .description("answer one event, by reading a host's payload from stdin and writing the reply to stdout")
+    .addArgument(new Argument("<host>", "the agent that sent the event").choices(HOSTS.map(({ id }) => id)))
     .action((host: string) => serve({ host }));
 };

@@ -10,20 +10,20 @@ export const hooks: Register = (program) => {
   command
     .command("list")
     .description("show the hooks in force here, in the order in which they run")
-    .option("--json", "print one array")
+    .option("--json", "print a JSON array")
     .action(listHooks);
   command
     .command("test")
     .description("run an event's hooks on a sample payload, and show what each one does; the tool itself does not run")
-    .argument("<event>", "such as PreToolUse")
-    .option("--payload <file>", "a JSON object to lay over the sample, or - to read it from stdin")
-    .option("--command <command>", "the sample's shell command")
+    .argument("<event>", "the event's name, such as PreToolUse")
+    .option("--payload <file>", "lay the JSON object in this file over the sample; a - reads it from stdin")
+    .option("--command <command>", "put this shell command into the sample")
     .option("--json", "print the result as JSON")
     .action(testHooks);
   command
     .command("import")
     .description("move your hooks from Claude Code's settings into Pawl's config")
-    .option("--project", "this project's hooks, and not your own")
+    .option("--project", "move this project's hooks, and not your own")
     .option("--undo", "move them back")
     .option("-y, --yes", "agree without being asked")
     .action(importHooks);

@@ -22,8 +22,8 @@ function openBrowser(address: string, onFailure: () => void): void {
 export const inbox: Register = (program) => {
   program
     .command("inbox")
-    .description("answer all your agents from one local page, and see what they did; runs until you end it")
-    .option("--no-open", "only print the address")
+    .description("serve a local page where you answer all your agents and see what they did, until you press Ctrl-C")
+    .option("--no-open", "print the page's address, and open no browser")
     .option("--sign-out", "do not let in the pages that are still open from earlier runs")
     .action(async ({ open, signOut }: { open: boolean; signOut?: boolean }) => {
       const place = currentPlace();

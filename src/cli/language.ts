@@ -10,7 +10,7 @@ const CODES = LANGUAGES.map(({ code }) => code).join(", ");
 
 export const LANG_OPTION = [
   "--lang <language>",
-  `one of ${CODES}; by default as the config or the locale says`,
+  `explain in this language, one of ${CODES}; the default is that of the config or the locale`,
 ] as const;
 
 /** The language that a flag, the config or the locale asks for. It works when the config does not. */

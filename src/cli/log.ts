@@ -60,16 +60,20 @@ export const log: Register = (program) => {
   program
     .command("log")
     .description("show what agents did and what Pawl decided")
-    .addOption(new Option("--verdict <verdict>", "only this verdict").choices(["pass", "ask", "deny"]))
-    .option("--rule <id>", "only this rule, or a family such as `secrets`")
-    .option("--tool <name>", "only this tool")
-    .option("--session <id>", "only the session whose id starts with this")
-    .option("--since <when>", "only since a date, or for a time such as 30m, 2h or 7d", parseSince)
-    .option("--until <when>", "only before a date, or before that long ago", parseSince)
-    .option("--project [folder]", "only this project, or the one at a folder")
-    .option("-n, --limit <count>", "how many of the latest records, or `all`", parseLimit, 50)
+    .addOption(new Option("--verdict <verdict>", "show only this verdict").choices(["pass", "ask", "deny"]))
+    .option("--rule <id>", "show only this rule, or a family such as `secrets`")
+    .option("--tool <name>", "show only this tool")
+    .option("--session <id>", "show only the session whose id starts with this")
+    .option(
+      "--since <when>",
+      "show only what happened since a date, or within a time such as 30m, 2h or 7d",
+      parseSince,
+    )
+    .option("--until <when>", "show only what happened before a date, or longer ago than such a time", parseSince)
+    .option("--project [folder]", "show only this project, or the project in the given folder")
+    .option("-n, --limit <count>", "show this many of the latest records, or `all`", parseLimit, 50)
     .option("-f, --follow", "keep showing records as they arrive")
-    .option("--json", "print one array, or with --follow one object a line")
+    .option("--json", "print a JSON array, or with --follow one object a line")
     .action(showLog);
 };
 

@@ -109,12 +109,15 @@ export const memory: Register = (program) => {
     recordingFailure(place.state, "memory", () => finishForgetting(place));
   });
   const command = program.command("memory").description("see and change what is remembered");
-  const verb = (usage: string, description: string) =>
-    command.command(usage).description(description).option("--json", "print JSON in place of Markdown");
+  const verb = (name: string, description: string) =>
+    command.command(name).description(description).option("--json", "print JSON in place of Markdown");
   verb("list", "show what is remembered here, the most useful first").action(list);
-  verb("search <words...>", "show the memories that match best").action(find);
-  verb("add <text...>", "remember something")
-    .option("--user", "for all your projects, and not only this one")
+  verb("search", "show the memories that match best").argument("<words...>", "the words to look for").action(find);
+  verb("add", "remember something")
+    .argument("<text...>", "what to remember")
+    .option("--user", "remember it for all your projects, and not only this one")
     .action(add);
-  verb("forget <id...>", "erase memories from disk, and never learn them again").action(erase);
+  verb("forget", "erase memories from disk, and never learn them again")
+    .argument("<id...>", "the ids that `pawl memory list` shows")
+    .action(erase);
 };

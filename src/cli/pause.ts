@@ -26,7 +26,7 @@ export const pause: Register = (program) => {
   program
     .command("pause")
     .description("turn Pawl off for a while, for all your agents")
-    .argument("<duration...>", "such as 90s, 15m or 1h30m")
+    .argument("<duration...>", "how long, such as 90s, 15m or 1h30m")
     .action((words: string[]) => {
       if (hasPolicy()) throw new UserError(`Pawl cannot be paused here: this machine has a policy, in ${POLICY_FILE}.`);
       const place = currentPlace();

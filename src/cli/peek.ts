@@ -12,7 +12,7 @@ export const peek: Register = (program) => {
   program
     .command("peek")
     .description("show a secret file's structure, with its secret values masked")
-    .argument("<file>")
+    .argument("<file>", "the file to show, such as .env")
     .option("--json", "print the format and the masked text as JSON")
     .action((file: string, { json }: { json?: boolean }) => {
       if (file === "") throw new UserError("The file's name is empty.");

@@ -76,7 +76,7 @@ export const approve: Register = (program) => {
   program
     .command("approve")
     .description("let one waiting call run, once")
-    .argument("<id>", "as `pawl pending` shows it")
+    .argument("<id>", "the id that `pawl pending` shows")
     .option("--json", "print JSON")
     .action((id: string, options: Options) => answer(id, "approve", options));
 };
@@ -84,10 +84,10 @@ export const approve: Register = (program) => {
 export const deny: Register = (program) => {
   program
     .command("deny")
-    .description("refuse one waiting call, or put a notice away")
-    .argument("<id>", "as `pawl pending` shows it")
+    .description("refuse one waiting call, or dismiss a notice")
+    .argument("<id>", "the id that `pawl pending` shows")
     .argument("[message...]", "what to tell the agent")
-    .option("-m, --message <text>", "the same, as an option")
+    .option("-m, --message <text>", "give the message as an option")
     .option("--json", "print JSON")
     .action((id: string, words: string[], options: Options) =>
       answer(id, "deny", { ...options, message: [options.message ?? [], words].flat().join(" ") }),

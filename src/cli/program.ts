@@ -60,6 +60,16 @@ const COMMANDS: readonly Register[] = [
   hook,
 ];
 
+export function createProgram(version: string): Command {
+  const program = new Command("pawl")
+    .description("Keeps AI coding agents from destroying work, leaking secrets or calling a red build done.")
+    .version(version)
+    .showHelpAfterError("Add --help to see the usage.");
+  for (const register of COMMANDS) register(program);
+  wordUsageErrors(program);
+  return program;
+}
+
 export async function run(argv: readonly string[]): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", (error) => {
@@ -68,13 +78,7 @@ export async function run(argv: readonly string[]): Promise<void> {
     });
   }
   try {
-    const program = new Command("pawl")
-      .description("Keeps AI coding agents from destroying work, leaking secrets or calling a red build done.")
-      .version(thisBuild().version)
-      .showHelpAfterError("Add --help to see the usage.");
-    for (const register of COMMANDS) register(program);
-    wordUsageErrors(program);
-    await program.parseAsync(argv);
+    await createProgram(thisBuild().version).parseAsync(argv);
   } catch (error) {
     process.stderr.write(`pawl: ${visible(describeError(error))}\n`);
     process.exitCode = 1;

@@ -51,8 +51,8 @@ function report({ stops, calls, transcripts }: Replay, place: Place): void {
 export const replay: Register = (program) => {
   program
     .command("replay")
-    .description("report what Pawl would have stopped in past runs; nothing is run")
-    .argument("[transcripts...]", "files or folders; by default all that your agents have kept")
+    .description("report what Pawl would have stopped in past sessions, without running anything")
+    .argument("[transcripts...]", "the files or folders to read; the default is all that your agents have kept")
     .option("--json", "print the stopped calls as JSON")
     .action(async (paths: string[], { json }: { json?: boolean }) => {
       const { place } = commandContext();

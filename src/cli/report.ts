@@ -25,7 +25,11 @@ export const report: Register = (program) => {
   program
     .command("report")
     .description("show what needs you, and what each agent did, as Markdown")
-    .option("--since <when>", "a date, or a time such as 30m, 12h or 7d; the last 24 hours unless given", parseSince)
+    .option(
+      "--since <when>",
+      "start at a date, or go back by a time such as 30m, 12h or 7d; the default is 24h",
+      parseSince,
+    )
     .option("--check", "exit with 1 if anything is unverified, parked or lost")
     .option("--json", "print JSON")
     .action(showReport);

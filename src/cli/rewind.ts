@@ -6,7 +6,7 @@ export const rewind: Register = (program) => {
   program
     .command("rewind")
     .description("take back what a turn and those after it did to the files, and keep what you wrote")
-    .argument("[id]", "a turn's checkpoint, or one of its calls; by default the latest turn")
+    .argument("[id]", "the id of a turn or of one of its calls; the default is the latest turn")
     .option("-y, --yes", "rewind without asking")
     .option("--json", "print JSON")
     .action((id: string | undefined, options: RestoreOptions) =>

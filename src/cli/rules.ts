@@ -8,12 +8,14 @@ export const rules: Register = (program) => {
   command
     .command("list", { isDefault: true })
     .description("list the rules with their verdicts here, or explain one")
-    .argument("[id]", "a rule to explain")
+    .argument("[id]", "the id of a rule to explain")
     .option("--json", "print JSON")
     .action(listRules);
   command
     .command("import")
-    .description("turn this project's AGENTS.md and its like into rules; run it again to follow their changes")
+    .description(
+      "turn this project's instruction files, such as AGENTS.md, into rules; run it again to follow their changes",
+    )
     .option("-y, --yes", "accept every proposed rule without being asked")
     .option("--json", "print JSON")
     .action(importRules);
@@ -24,20 +26,20 @@ export const rules: Register = (program) => {
     .option("--command <words>", "stop this program with these verbs and options; the sentence is then only the reason")
     .option(
       "--path <pattern>",
-      "stop changes to this path, and repeat it for more; the sentence is then only the reason",
+      "stop changes to this path; you can repeat the option, and the sentence is then only the reason",
       (path: string, earlier: string[] = []) => [...earlier, path],
     )
-    .option("--ask", "ask you, where the rule would deny")
-    .option("--instead <advice>", "what the agent is told to do instead")
+    .option("--ask", "ask you about a call that breaks the rule, instead of denying it")
+    .option("--instead <advice>", "tell the agent to do this instead")
     .option("--user", "add it to your own config, for every project")
-    .option("-y, --yes", "accepted for scripts; nothing is asked")
+    .option("-y, --yes", "has no effect, since this command never asks")
     .option("--json", "print JSON")
     .action(addRule);
   command
     .command("remove")
     .description("remove one of your rules, or something that `pawl allow` allowed")
-    .argument("<id>", "as `pawl rules` shows it")
-    .option("-y, --yes", "accepted for scripts; nothing is asked")
+    .argument("<id>", "the id that `pawl rules` shows")
+    .option("-y, --yes", "has no effect, since this command never asks")
     .option("--json", "print JSON")
     .action(removeRule);
 };

@@ -77,7 +77,9 @@ async function trustProject(place: Place, options: { yes?: boolean }): Promise<v
 export const trust: Register = (program) => {
   program
     .command("trust")
-    .description("let this project's Pawl config and hooks loosen rules and run commands, as they read now")
+    .description(
+      "show this project's Pawl config and hooks, and let that version of them loosen rules and run commands",
+    )
     .option("-y, --yes", "trust without asking")
     .action(async (options: { yes?: boolean }) => {
       const place = currentPlace();

@@ -74,8 +74,8 @@ export const undo: Register = (program) => {
   program
     .command("undo")
     .description("bring back what a call destroyed, and change nothing else")
-    .argument("[id]", "a snapshot; by default that of the latest call that lost something")
-    .argument("[path...]", "only these files or folders")
+    .argument("[id]", "a snapshot's id; the default is that of the latest call that lost something")
+    .argument("[path...]", "restore only these files or folders")
     .option("--list", "list this project's snapshots, newest first")
     .option("-y, --yes", "restore without asking")
     .option("--json", "print JSON")

@@ -1,4 +1,4 @@
-// What each host can and cannot do. The table in docs/hosts/README.md is made from the hosts' declarations.
+// What each host can and cannot do. The table in docs/reference/hosts.md is made from the hosts' declarations.
 
 export const FEATURES = {
   guard: "Block a call",

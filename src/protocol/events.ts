@@ -1,4 +1,4 @@
-// The events of Claude Code's hook format, as of 2.1.358. The table in docs/hook-events.md is made from this one.
+// The events of Claude Code's hook format, as of 2.1.358. The table in docs/reference/hook-events.md is made from this one.
 
 import type { ToolCall } from "../engine/points.ts";
 import type { OutputField } from "./hook-output.ts";

@@ -2,7 +2,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { configFileSchema } from "../../src/system/config/schema.ts";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const read = (page) => fs.readFileSync(path.join(root, page), "utf8");
@@ -37,9 +36,4 @@ test("every link leads to a file, and to a heading in it", () => {
 test.each(["README.md", "README.zh.md"])("%s leads to every page", (readme) => {
   const linked = linksOf(readme).map(({ target }) => target);
   expect(pages.filter((page) => path.dirname(page) === "docs" && !linked.includes(page))).toEqual([]);
-});
-
-test("the page on config has every key", () => {
-  const keys = Object.keys(configFileSchema.entries);
-  expect(keys.filter((key) => !read("docs/config.md").includes(`\`${key}\``))).toEqual([]);
 });

@@ -44,29 +44,6 @@ test("a reason holds no secret and no control character from the call", () => {
   expect(reason).not.toMatch(new RegExp(`${FAKE_SECRET}|\\x1b`));
 });
 
-test("the reference lists every rule", async () => {
-  const code = (commands = []) => commands.map((command) => `\`${command.replaceAll("|", "\\|")}\``).join("<br>");
-  const rows = RULES.map(
-    ({ id, verdict, summary, examples }) =>
-      `| \`${id}\` | ${verdict} | ${summary} | ${code(examples?.stops)} | ${code(examples?.passes)} |`,
-  );
-  const page = [
-    "# Rules",
-    "",
-    "<!-- Generated from the rules by `npx vitest run test/unit/rules.test.ts --update`. -->",
-    "",
-    "Every rule and its default verdict. [Config](config.md) can change any of them, and `pawl rules` shows those in force.",
-    "The examples run as tests, in a project with uncommitted changes in `src/app.ts`, an untracked `notes/draft.md`,",
-    "an ignored `.env` and `dist/`, a git hook, one stash entry, a merged `feature/done` and an unpushed `feature/wip`.",
-    "",
-    "| Rule | Verdict | What it stops | Stops | Passes |",
-    "|---|---|---|---|---|",
-    ...rows,
-    "",
-  ];
-  await expect(page.join("\n")).toMatchFileSnapshot("../../docs/rules.md");
-});
-
 const programNames = FAMILIES.flatMap((family) => Object.keys(family)).flatMap((names) => names.trim().split(/\s+/));
 
 describe("properties", () => {

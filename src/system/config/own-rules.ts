@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { ACTS, FILE_ACTIONS } from "../../engine/effects.ts";
 import { regexOf } from "../expected.ts";
-import { described, pathPatterns, text, texts } from "./fields.ts";
+import { optionalKey, pathPatterns, requiredKey, text, texts } from "./fields.ts";
 
 /** The source and flags of a phrase that is written as `/source/flags`. */
 export const regexIn = (phrase: string): [string, string] | undefined =>
@@ -13,27 +13,45 @@ const compiles = (phrase: string): boolean => regexOf(...(regexIn(phrase) ?? [""
 const phrases = v.array(v.pipe(text, v.check(compiles, "is not a valid regular expression")));
 
 const condition = {
-  program: described(text, "A program and its verbs, such as `git push`, however it is wrapped. `*` matches any text."),
-  does: described(v.picklist(ACTS), "What the command does, by whichever program."),
-  args: described(texts, "Arguments that must all be present, in any order. `*` matches any text."),
-  branch: described(texts, "The branch that is pushed to, created or switched to, or else the current one."),
-  message: described(phrases, "Texts or /patterns/, one of which is in the message of a commit or a pull request."),
-  folder: described(text, "Only commands that run in this folder of the project, or below it."),
+  program: optionalKey(
+    "The command runs this program with these verbs, such as `git push`, however it is wrapped.",
+    text,
+  ),
+  does: optionalKey("The command does this, by whichever program.", v.picklist(ACTS)),
+  args: optionalKey("The command has all of these arguments, in any order.", texts),
+  branch: optionalKey(
+    "The branch that is pushed to, created or switched to, or else the current branch, is one of these.",
+    texts,
+  ),
+  message: optionalKey(
+    "The message of the commit, tag, pull request or issue holds one of these texts or `/patterns/`.",
+    phrases,
+  ),
+  folder: optionalKey("The command runs in this folder of the project, or below it.", text),
 };
 
 /** What is said about a rule. None of it decides which calls the rule stops. */
 export const remarks = {
-  reason: described(text, "What the agent is told. For an imported rule, the sentence that it came from."),
-  instead: described(text, "What the agent should do instead."),
-  source: described(text, "The file that the rule was imported from."),
-  examples: described(
-    v.strictObject({ stops: v.optional(texts), passes: v.optional(texts) }),
-    "What the rule must and must not match. Pawl tells you when one of them comes out wrong.",
+  reason: optionalKey("What the agent is told, which for an imported rule is the sentence that it came from.", text),
+  instead: optionalKey("What the agent should do instead.", text),
+  source: optionalKey("The file that the rule was imported from.", text),
+  examples: optionalKey(
+    "Examples that Pawl tries the rule on, so that it can tell you when one comes out wrong.",
+    v.strictObject({
+      stops: optionalKey("The commands, paths or tool names that the rule must stop.", texts),
+      passes: optionalKey("The commands, paths or tool names that the rule must let pass.", texts),
+    }),
   ),
 };
 
-const verdict = v.picklist(["ask", "deny"]);
-const direct = described(v.boolean(), "Let it pass where one of the project's committed scripts or tasks does it.");
+const verdict = requiredKey(
+  "Whether Pawl asks you about a call that breaks the rule, or denies it.",
+  v.picklist(["ask", "deny"]),
+);
+const direct = optionalKey(
+  "The rule lets the project's committed scripts and tasks do what it forbids. Default: `false`.",
+  v.boolean(),
+);
 
 export type Condition = v.InferOutput<v.ObjectSchema<typeof condition, undefined>>;
 
@@ -43,7 +61,10 @@ export const selectsCommands = ({ program, does, args, message }: Condition): bo
 export const commandRule = v.pipe(
   v.strictObject({
     ...condition,
-    unless: described(v.array(v.strictObject(condition)), "Exceptions, which the command or what started it may meet."),
+    unless: optionalKey(
+      "The rule does not apply if the command, or what started it, matches one of these exceptions.",
+      v.array(v.strictObject(condition)),
+    ),
     direct,
     verdict,
     ...remarks,
@@ -52,17 +73,20 @@ export const commandRule = v.pipe(
 );
 
 export const fileRule = v.strictObject({
-  paths: v.pipe(pathPatterns, v.description("The paths that the rule is about.")),
-  except: described(pathPatterns, "Paths among those that it is not about."),
-  actions: described(v.array(v.picklist(FILE_ACTIONS)), "What may not be done. Edit, create and delete unless given."),
-  adds: described(phrases, "Only a change that adds one of these texts or /patterns/."),
+  paths: requiredKey("The paths that the rule is about.", pathPatterns),
+  except: optionalKey("The paths among those that the rule is not about.", pathPatterns),
+  actions: optionalKey(
+    "What may not be done to those paths. Default: `edit`, `create` and `delete`.",
+    v.array(v.picklist(FILE_ACTIONS)),
+  ),
+  adds: optionalKey("The rule stops only a change that adds one of these texts or `/patterns/`.", phrases),
   direct,
   verdict,
   ...remarks,
 });
 
 export const toolRule = v.strictObject({
-  name: v.pipe(text, v.description("The tool's name. `*` matches any text.")),
+  name: requiredKey("The tool's name, in which `*` matches any text.", text),
   verdict,
   ...remarks,
 });

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { described, pathPatterns, text, texts } from "./fields.ts";
+import { optionalKey, pathPatterns, requiredKey, text, texts } from "./fields.ts";
 import type { HooksLayer } from "./hook-types.ts";
 import { hooksSchema } from "./hooks-schema.ts";
 import { commandRule, fileRule, toolRule } from "./own-rules.ts";
@@ -9,15 +9,30 @@ const positive = v.pipe(v.number(), v.gtValue(0, "must be more than 0"));
 export const verdict = v.picklist(["pass", "ask", "deny"]);
 
 const rules = v.strictObject({
-  watchOnly: described(v.boolean(), "Record what would have been stopped, and stop nothing."),
-  verdicts: described(v.record(v.string(), verdict), "A verdict by rule id. `pawl rules` lists the ids."),
-  protect: described(pathPatterns, "Paths that an agent may change or delete only after asking."),
-  release: described(pathPatterns, "Paths that are neither secret nor worth keeping."),
-  secrets: described(pathPatterns, "Further files whose content must not reach the model."),
-  branches: described(texts, "Further branches that may be rewritten or deleted only after asking."),
-  commands: described(v.array(commandRule), "Rules on commands."),
-  files: described(v.array(fileRule), "Rules on files."),
-  tools: described(v.array(toolRule), "Rules on a tool by name."),
+  watchOnly: optionalKey("Pawl records what it would have stopped, and stops nothing.", v.boolean()),
+  verdicts: optionalKey(
+    "The verdict of each rule that you want to change, by the id that `pawl rules` shows.",
+    v.record(v.string(), verdict),
+  ),
+  protect: optionalKey(
+    "An agent must ask before it changes or deletes these paths, even if they are committed.",
+    pathPatterns,
+  ),
+  release: optionalKey("Pawl treats these paths as neither secret nor worth keeping.", pathPatterns),
+  secrets: optionalKey(
+    "The content of these files must not reach the model, like that of the secret files that Pawl knows.",
+    pathPatterns,
+  ),
+  branches: optionalKey(
+    "An agent must ask before it rewrites or deletes these branches, as it must for `main` and its like.",
+    texts,
+  ),
+  commands: optionalKey(
+    "Your own rules on commands, each of which stops a command that matches all of its keys.",
+    v.array(commandRule),
+  ),
+  files: optionalKey("Your own rules on what may be done to files.", v.array(fileRule)),
+  tools: optionalKey("Your own rules on tools, by name.", v.array(toolRule)),
 });
 
 export const GATE_MOMENTS = ["commit", "push", "pull-request"] as const;
@@ -25,63 +40,90 @@ export const GATE_MOMENTS = ["commit", "push", "pull-request"] as const;
 export const APPROVABLE = ["reads", "edits", "checks"] as const;
 
 const gate = v.strictObject({
-  name: text,
-  run: v.pipe(text, v.description("A shell command. Exit code 0 passes.")),
-  paths: described(pathPatterns, "Run only when a changed file matches one of these."),
-  before: described(v.array(v.picklist(GATE_MOMENTS)), "It must also pass before an agent does one of these."),
-  cwd: described(text, "The folder to run in, relative to the work tree."),
-  timeout: described(
+  name: requiredKey("The gate's name, by which a later file can replace it.", text),
+  run: requiredKey("The shell command, which passes if it exits with 0.", text),
+  paths: optionalKey("The gate runs only when a changed file matches one of these patterns.", pathPatterns),
+  before: optionalKey("The gate must also pass before an agent does one of these.", v.array(v.picklist(GATE_MOMENTS))),
+  cwd: optionalKey("The folder to run the command in, relative to the work tree.", text),
+  timeout: optionalKey(
+    "How many seconds the command may take. Default: `300`.",
     v.pipe(positive, v.maxValue(3000, "must be at most 3000 (seconds)")),
-    "Seconds. 300 unless given.",
   ),
 });
 
 const formatter = v.strictObject({
-  paths: v.pipe(pathPatterns, v.description("The files that this command formats.")),
-  run: v.pipe(text, v.description("A shell command. `{file}` stands for the edited file, which otherwise goes last.")),
+  paths: requiredKey("The files that this command formats.", pathPatterns),
+  run: requiredKey(
+    "The shell command, which gets the edited file in place of `{file}`, or else as its last argument.",
+    text,
+  ),
 });
 
 /** One config file. Every key is optional; `DEFAULTS` fills the gaps. */
 export const configFileSchema = v.strictObject({
-  $schema: v.optional(v.string()),
-  version: described(v.literal(1), "The version of this format."),
-  language: described(text, "The language of explanations, such as `en` or `zh`. The locale's unless given."),
-  explain: v.optional(
+  $schema: optionalKey(
+    "Where your editor finds this schema, which `pawl init` puts in `~/.pawl/config.schema.json`.",
+    v.string(),
+  ),
+  version: optionalKey("The version of this file's format. Default: `1`.", v.literal(1)),
+  language: optionalKey(
+    "The language of what Pawl shows you, such as `en` or `zh`. Default: that of your locale.",
+    text,
+  ),
+  explain: optionalKey(
+    "What Pawl explains about a call.",
     v.strictObject({
-      summary: described(v.boolean(), "Add a one-line summary to shell calls that change something. On unless given."),
-      edits: described(v.boolean(), "Explain each edit that the host would ask about. Off unless given."),
-      why: described(v.boolean(), "Let the model add why the agent may want a call. On unless given."),
+      summary: optionalKey("Pawl adds a one-line summary to shell calls that change something.", v.boolean()),
+      edits: optionalKey("Pawl explains each edit that the host would ask you about.", v.boolean()),
+      why: optionalKey("A model may add why the agent might want the call.", v.boolean()),
     }),
   ),
-  rules: v.optional(rules),
-  autoApprove: described(
+  rules: optionalKey("What the guard stops and what it lets pass.", rules),
+  autoApprove: optionalKey(
+    "The kinds of plainly safe call that Pawl approves for you, so that you get no prompt.",
     v.array(v.picklist(APPROVABLE)),
-    "The plainly safe calls that need no prompt. None unless given.",
   ),
-  gates: described(v.array(gate), "Checks that must pass before an agent may stop."),
-  gateAttempts: described(
+  gates: optionalKey("The checks that must pass before an agent may stop.", v.array(gate)),
+  gateAttempts: optionalKey(
+    "How many times Pawl refuses a stop before it lets the turn end as unverified.",
     v.union([v.pipe(positive, v.integer("must be a whole number")), v.literal("unlimited")]),
-    "How many times a stop is refused before the turn ends unverified. 5 unless given.",
   ),
-  format: described(v.array(formatter), "Formatters to run on each file that an agent edits."),
-  hooks: described(hooksSchema, "Your own hooks by event, in Claude Code's format."),
-  mcpServers: described(v.record(v.string(), services.mcpServerSchema), "Servers for `mcp_tool` hooks, by name."),
-  model: described(services.modelSchema, "The model for memory and for `prompt` and `agent` hooks."),
-  memory: v.optional(services.memorySchema),
-  resident: v.optional(services.residentSchema),
-  export: described(services.exportSchema, "Where the journal is sent, as OpenTelemetry logs."),
-  notify: described(v.array(services.channelSchema), "Where you are told of what needs you. Never a project's to set."),
-  journal: v.optional(
+  format: optionalKey("The formatters that run on each file that an agent edits.", v.array(formatter)),
+  hooks: optionalKey("Your own hooks in Claude Code's format, listed under the name of their event.", hooksSchema),
+  mcpServers: optionalKey(
+    "The MCP servers that your `mcp_tool` hooks call, by name.",
+    v.record(v.string(), services.mcpServerSchema),
+  ),
+  model: optionalKey(
+    "The model that Pawl asks for memory, imported rules, explanations, and `prompt` and `agent` hooks.",
+    services.modelSchema,
+  ),
+  memory: optionalKey("What Pawl remembers from one session to the next.", services.memorySchema),
+  resident: optionalKey(
+    "The process that stays running to answer calls faster, which a project cannot configure.",
+    services.residentSchema,
+  ),
+  export: optionalKey(
+    "Where Pawl sends the journal as OpenTelemetry logs, which a project cannot set.",
+    services.exportSchema,
+  ),
+  notify: optionalKey(
+    "Where Pawl tells you of what needs you, which a project cannot set.",
+    v.array(services.channelSchema),
+  ),
+  journal: optionalKey(
+    "The limits of the journal, which a project cannot set.",
     v.strictObject({
-      days: described(positive, "How long records are kept. 30 unless given."),
-      megabytes: described(positive, "The journal's largest size. 200 unless given."),
+      days: optionalKey("How many days a record is kept.", positive),
+      megabytes: optionalKey("How large the journal may grow.", positive),
     }),
   ),
-  undo: v.optional(
+  undo: optionalKey(
+    "The limits of the snapshots that `pawl undo` restores, of which a project can set only `snapshotMegabytes`.",
     v.strictObject({
-      days: described(positive, "How long snapshots are kept. 14 unless given."),
-      megabytes: described(positive, "The largest size of all snapshots together. 2000 unless given."),
-      snapshotMegabytes: described(positive, "The most that is copied of a project at one time. 200 unless given."),
+      days: optionalKey("How many days a snapshot is kept.", positive),
+      megabytes: optionalKey("How large all snapshots together may grow.", positive),
+      snapshotMegabytes: optionalKey("How much of a project is copied at one time, at most.", positive),
     }),
   ),
 });

@@ -1,6 +1,6 @@
 // The config of what Pawl calls or runs besides hooks: a model, MCP servers, a collector and its own processes.
 import * as v from "valibot";
-import { described, text } from "./fields.ts";
+import { optionalKey, requiredKey, text } from "./fields.ts";
 
 const textsByName = v.record(v.string(), v.string());
 const between = (least: number, most: number) =>
@@ -13,51 +13,60 @@ const httpUrl = v.pipe(
 );
 
 export const modelSchema = v.strictObject({
-  provider: described(
+  provider: optionalKey(
+    "Whom Pawl asks: `host` goes through the agent's own program and login, and `none` switches model calls off. Default: `host`.",
     v.picklist(["host", "anthropic", "openai-compatible", "none"]),
-    "`host` asks through the agent's own program and login. `none` switches model calls off.",
   ),
-  name: described(text, "The model. A cheap one unless given."),
-  baseUrl: described(httpUrl, "The endpoint's address, such as http://127.0.0.1:11434/v1."),
-  apiKeyEnv: described(
+  name: optionalKey(
+    "The model's name. Default: Haiku for Claude Code and `anthropic`, and your usual model for other hosts.",
+    text,
+  ),
+  baseUrl: optionalKey(
+    "The endpoint's address, such as `http://127.0.0.1:11434/v1`. Default: Anthropic's, for `anthropic`.",
+    httpUrl,
+  ),
+  apiKeyEnv: optionalKey(
+    "The name of the environment variable that holds the endpoint's key. Default: `ANTHROPIC_API_KEY`, for Anthropic's own address.",
     v.pipe(v.string(), v.regex(/^[A-Z_][A-Z\d_]*$/, "must be the name of a variable, in capitals, and not the key")),
-    "The name of the environment variable that holds the endpoint's key.",
   ),
-  timeout: described(between(1, 3000), "Seconds that one call may take. 60 unless given."),
-  dailyCalls: described(between(0, 1e6), "The most calls in a day, over all projects. 300 unless given."),
-  dailyTokens: described(between(0, 1e12), "The most tokens in a day, over all projects. 1000000 unless given."),
+  timeout: optionalKey("How many seconds one call may take.", between(1, 3000)),
+  dailyCalls: optionalKey("The most calls in a day over all projects, which a project cannot set.", between(0, 1e6)),
+  dailyTokens: optionalKey("The most tokens in a day over all projects, which a project cannot set.", between(0, 1e12)),
 });
 
 export const mcpServerSchema = v.strictObject({
-  type: v.optional(v.picklist(["stdio", "http", "sse"])),
-  command: described(text, "The program of a stdio server."),
-  args: v.optional(v.array(v.string())),
-  env: v.optional(textsByName),
-  url: described(text, "The address of an HTTP server."),
-  headers: v.optional(textsByName),
+  type: optionalKey("How Pawl talks to the server.", v.picklist(["stdio", "http", "sse"])),
+  command: optionalKey("The program that starts a `stdio` server.", text),
+  args: optionalKey("The arguments of that program.", v.array(v.string())),
+  env: optionalKey("The environment variables that the program gets.", textsByName),
+  url: optionalKey("The address of an `http` or `sse` server.", text),
+  headers: optionalKey("The headers of each request to that address.", textsByName),
 });
 
 export const memorySchema = v.strictObject({
-  enabled: described(v.boolean(), "Whether anything is learned or recalled. True unless given."),
-  budget: described(between(500, 8000), "How many characters of memories a session starts with. 4000 unless given."),
-  timeout: described(between(1, 3000), "Seconds that a worker may live. 150 unless given."),
+  enabled: optionalKey(
+    "Pawl learns and recalls, unless any one of the config files sets this to `false`.",
+    v.boolean(),
+  ),
+  budget: optionalKey("How many characters of memories a session starts with.", between(500, 8000)),
+  timeout: optionalKey("How many seconds the process that learns from a session may run.", between(1, 3000)),
 });
 
 export const residentSchema = v.strictObject({
-  enabled: described(v.boolean(), "Whether a process stays running to answer calls faster. True unless given."),
-  idle: described(between(1, 1e6), "Seconds without a call after which it exits. 900 unless given."),
+  enabled: optionalKey("Pawl keeps the process running between calls.", v.boolean()),
+  idle: optionalKey("After how many seconds without a call the process exits.", between(1, 1e6)),
 });
 
 export const exportSchema = v.strictObject({
-  endpoint: v.pipe(httpUrl, v.description("An OTLP/HTTP collector, such as http://127.0.0.1:4318.")),
-  headers: described(textsByName, "Headers for each request, such as Authorization."),
-  attributes: described(textsByName, "Resource attributes that tell this machine or team from others."),
-  ca: described(text, "The path of a PEM file with the certificate authority that signed the collector's certificate."),
+  endpoint: requiredKey("The address of an OTLP/HTTP collector, such as `http://127.0.0.1:4318`.", httpUrl),
+  headers: optionalKey("The headers of each request, such as `Authorization`.", textsByName),
+  attributes: optionalKey("The resource attributes that tell this machine or team from others.", textsByName),
+  ca: optionalKey("The path of a PEM file with the authority that signed the collector's certificate.", text),
 });
 
 export const channelSchema = v.strictObject({
-  url: v.pipe(httpUrl, v.description("The address of an ntfy topic, a Slack webhook or your own webhook.")),
-  format: v.picklist(["ntfy", "slack", "json"]),
+  url: requiredKey("The address of an ntfy topic, a Slack webhook or your own webhook.", httpUrl),
+  format: requiredKey("The kind of message that the address expects.", v.picklist(["ntfy", "slack", "json"])),
 });
 
 export type Channel = v.InferOutput<typeof channelSchema>;

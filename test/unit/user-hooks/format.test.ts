@@ -5,7 +5,7 @@ import { nameOf } from "../../../src/features/user-hooks/entries.ts";
 import { lint } from "../../../src/features/user-hooks/lint.ts";
 import { readReply } from "../../../src/features/user-hooks/reply.ts";
 import { decode } from "../../../src/hosts/claude-code/decode.ts";
-import { EVENT_GROUPS, EVENTS } from "../../../src/protocol/events.ts";
+import { EVENTS } from "../../../src/protocol/events.ts";
 import { USER } from "../../../src/system/config/hook-types.ts";
 import { parseConfig } from "../../../src/system/config/parse.ts";
 import { placeAt } from "../../../src/system/place.ts";
@@ -27,35 +27,6 @@ test("every captured payload decodes, and has the fields that the table gives it
   }
   expect([...EVENTS.keys()].filter((name) => !seen.has(name))).toEqual(["TeammateIdle"]);
   expect(EVENTS.size).toBe(35);
-});
-
-test("docs/hook-events.md is the table of events (update it with vitest -u)", async () => {
-  const PLAIN = {
-    additionalContext: "as context",
-    summaryRequest: "joins the summary request",
-    worktreePath: "as the path",
-  };
-  const code = (names) => names.map((name) => `\`${name}\``);
-  const row = (...cells) => `| ${cells.join(" | ")} |`;
-  const rows = Object.entries(EVENT_GROUPS).flatMap(([group, events]) => [
-    row(`**${group}**`, "", "", "", ""),
-    ...Object.entries(events).map(([name, { input, matchOn, block = "", output = [], plain }]) => {
-      const outputs = [...code(output), ...(plain ? [`plain text ${PLAIN[plain]}`] : [])];
-      return row(name, code(Object.keys(input)).join(", "), matchOn ? code([matchOn]) : "", block, outputs.join(", "));
-    }),
-  ]);
-  const page = [
-    "# Hook events",
-    "",
-    "The events that [your own hooks](hooks.md) can take. Every payload also has `session_id`, `transcript_path`, `cwd` and",
-    '`hook_event_name`, and whatever else the host sends. A block is exit code 2 or `decision: "block"`. Outputs go inside',
-    "`hookSpecificOutput`. This page is generated from `src/protocol/events.ts`.",
-    "",
-    row("Event", "Input", "Matches on", "A block", "Output"),
-    "|---|---|---|---|---|",
-    ...rows,
-  ];
-  await expect(`${page.join("\n")}\n`).toMatchFileSnapshot("../../../docs/hook-events.md");
 });
 
 const read = (stdout, event = "PreToolUse", code = 0) =>
