@@ -1,4 +1,4 @@
-// The "./app.js" that the snippets in docs/frameworks.md import: hooks, and for each framework a model and a tool.
+// The "./app.js" that the snippets in docs/library.md import: hooks, and for each framework a model and a tool.
 import { Agent } from "@openai/agents";
 import { createHooks, deny } from "pawl-hooks";
 import * as ai from "./drivers/ai-sdk.ts";

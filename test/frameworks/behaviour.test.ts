@@ -1,12 +1,12 @@
-// One suite for every framework. What each is expected to do comes from the table in docs/frameworks.md.
+// One suite for every framework. Each must do everything, apart from what the table in docs/library.md says.
 import fs from "node:fs";
 import { ask, createHooks, deny, rewrite, stop } from "pawl-hooks";
 import { describe, expect, test, vi } from "vitest";
 import { eventually } from "../support/wait.ts";
 import { DRIVERS, drive } from "./drivers/index.ts";
 
-const page = fs.readFileSync(new URL("../../docs/frameworks.md", import.meta.url), "utf8");
-const [[, ...columns], , ...rows] = /^## Support\n.*?((?:^\|[^\n]*\n)+)/ms
+const page = fs.readFileSync(new URL("../../docs/library.md", import.meta.url), "utf8");
+const [[, ...columns], , ...rows] = /^### Where they differ\n.*?((?:^\|[^\n]*\n)+)/ms
   .exec(page)[1]
   .trim()
   .split("\n")
@@ -215,8 +215,8 @@ const BEHAVIOURS = {
   },
 };
 
-test("the table has a row for each behaviour, a column for each framework, and no other kind of cell", () => {
-  expect(rows.map(([name]) => name)).toEqual(Object.keys(BEHAVIOURS));
+test("the table has only known behaviours, a column for each framework, and no other kind of cell", () => {
+  expect(Object.keys(BEHAVIOURS)).toEqual(expect.arrayContaining(rows.map(([name]) => name)));
   expect(columns).toEqual(Object.keys(DRIVERS));
   const partial = ["Block a call and tell the model", "Mark a result an error"];
   for (const [name, ...cells] of rows) {
@@ -237,8 +237,8 @@ for (const [column, framework] of columns.entries()) {
       if (report.error) throw report.error;
       return report;
     };
-    for (const [name, ...cells] of rows) {
-      const cell = cells[column];
+    for (const name of Object.keys(BEHAVIOURS)) {
+      const cell = rows.find(([behaviour]) => behaviour === name)?.[column + 1] ?? "yes";
       test(`${name}: ${cell}`, async () => {
         const behaviour = BEHAVIOURS[name]({ run, attempt }, cell);
         if (cell === "throws") await expect(behaviour).rejects.toThrow(`cannot honour ${name.replaceAll("`", "")}`);

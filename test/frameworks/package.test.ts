@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { setTracingDisabled } from "@openai/agents";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { tempDir, writeFiles } from "../support/fixture.ts";
-import { snippetsOf, typeCheck, writeScript } from "../support/snippets.ts";
+import { frameworkSnippets, typeCheck, writeScript } from "../support/snippets.ts";
 import { denied } from "./app.ts";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
@@ -36,8 +36,8 @@ test("each adapter loads with require too", () => {
   expect(stdout.trim(), stderr).toBe(names.map(() => "function").join());
 });
 
-describe("the snippets in docs/frameworks.md", () => {
-  const snippets = snippetsOf("frameworks.md");
+describe("the adapters' snippets in docs/library.md", () => {
+  const snippets = frameworkSnippets();
   // Inside this folder, where they find the frameworks.
   const dir = fs.mkdtempSync(path.join(here, "snippets-"));
   afterAll(() => fs.rmSync(dir, { recursive: true }));

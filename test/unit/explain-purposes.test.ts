@@ -126,13 +126,13 @@ test("each program has one entry, and each sentence the same slots in both langu
 });
 
 test("the docs' examples are what Pawl says", () => {
-  const page = fs.readFileSync(new URL("../../docs/explanations.md", import.meta.url), "utf8");
+  const page = fs.readFileSync(new URL("../../docs/guard.md", import.meta.url), "utf8");
   const rows = [
     ...page
-      .split("## Everyday work")[1]
+      .split("## Explanations")[1]
       .split("\n## ")[0]
       .matchAll(/^\| `(.+)` \| (.+) \|$/gm),
   ];
-  expect(rows.length).toBeGreaterThan(3);
+  expect(rows.length).toBeGreaterThan(2);
   for (const [, command, text] of rows) expect(purposes(command)[0].text).toBe(text);
 });

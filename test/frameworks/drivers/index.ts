@@ -10,7 +10,7 @@ import { langchain } from "./langchain.ts";
 import { openai } from "./openai-agents.ts";
 import { pi } from "./pi.ts";
 
-/** By the framework's column in docs/frameworks.md, then by the way it is called. */
+/** By the framework's column in docs/library.md, then by the way it is called. */
 export const DRIVERS = {
   pi: { prompt: pi },
   "AI SDK": {

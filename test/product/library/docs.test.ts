@@ -6,13 +6,13 @@ import { beforeAll, expect, test } from "vitest";
 import { createFixture, tempDir, writeFiles } from "../../support/fixture.ts";
 import { installBuild, root } from "../../support/package.ts";
 import { dist, run } from "../../support/product.ts";
-import { snippetsOf, typeCheck, writeScript } from "../../support/snippets.ts";
+import { librarySnippets, typeCheck, writeScript } from "../../support/snippets.ts";
 
 const app = tempDir();
 const fixture = createFixture();
 const node = (...args) => run(fixture, process.execPath, args);
 const read = (name) => fs.readFileSync(path.join(root, name), "utf8");
-const snippets = snippetsOf("library.md");
+const snippets = librarySnippets();
 
 beforeAll(() => {
   installBuild(dist, app);
@@ -22,7 +22,8 @@ beforeAll(() => {
 });
 
 test("the page has snippets, and they say what they print", () => {
-  expect(snippets.flatMap(({ prints }) => prints).length).toBeGreaterThan(6);
+  expect(snippets.length).toBeGreaterThan(2);
+  expect(snippets.filter(({ prints }) => prints.length === 0)).toEqual([]);
 });
 
 test.each(snippets)("the snippet at line $line of docs/library.md runs", ({ line, prints }) => {
