@@ -9,10 +9,11 @@ const INSTALLERS = await loadInstallers();
 
 const inProject = (name) => new URL(`../../../${name}`, import.meta.url);
 
-test("each host has a protocol, an installer, a reader and a page", () => {
+test("each host has a protocol, an installer, a reader and a section in docs/hosts.md", () => {
   const ids = HOSTS.map(({ id }) => id);
   expect([INSTALLERS, TRANSCRIPT_READERS].map((list) => list.map(({ host }) => host.id))).toEqual([ids, ids]);
-  expect(ids.filter((id) => !fs.existsSync(inProject(`docs/hosts/${id}.md`)))).toEqual([]);
+  const page = fs.readFileSync(inProject("docs/hosts.md"), "utf8");
+  expect(INSTALLERS.map(({ name }) => name).filter((name) => !page.includes(`\n## ${name}\n`))).toEqual([]);
 });
 
 test("the versions named are those that the tests pin", () => {
