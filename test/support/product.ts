@@ -52,6 +52,13 @@ export function start(fixture, program, args, options = {}) {
   return { child, output, done };
 }
 
+/** As `start`, for shell commands that need a terminal. What is written to the child is typed into it. */
+export function startAtTerminal(fixture, commands, options = {}) {
+  const script = `stty cols 200 rows 50; ${commands}`;
+  const args = process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", script] : ["-qec", script, "/dev/null"];
+  return start(fixture, "script", args, { ...options, input: null });
+}
+
 /** Runs `pawl` in a process of its own, for a test of what only a process has: its start, its streams, its end. */
 export const spawnPawl = (fixture, args, options) => run(fixture, process.execPath, [cli, ...args], options);
 

@@ -14,6 +14,7 @@ import { lstat, realPath, writeAtomically } from "../files.ts";
 import { isWithin } from "../paths.ts";
 import type { Place } from "../place.ts";
 import { describeMistake, readConfigFile, userConfigFile } from "./load.ts";
+import { needsTrust } from "./merge.ts";
 import { parseConfig } from "./parse.ts";
 import type { ConfigFile, Gate } from "./schema.ts";
 import { PROJECT_FILES, pinFiles, pinnedFiles } from "./trust.ts";
@@ -79,7 +80,7 @@ interface Editing {
   readonly ruleIds: readonly string[];
   /**
    * For a change that counts only in a trusted file: whether the person has thereby trusted it, or has yet to. Nothing
-   * else in the file becomes trusted by it.
+   * else in the file that needs trust gets it by that.
    */
   readonly trust?: "given" | "awaited";
 }
@@ -110,7 +111,9 @@ export function editConfig(place: Place, editing: Editing): { readonly isTrusted
   const pinned = pinnedFiles(place);
   const written = edited(current?.text ?? "", editing);
   const isTrustedToo = trust ? trust === "given" : name !== undefined && name in pinned;
-  const trusted = name && isTrustedToo ? edited(pinned[name] ?? "", editing) : undefined;
+  // What only tightens was in force without trust, so it leaves the person nothing to review.
+  const harmless = current && !needsTrust(current.value) ? current.text : undefined;
+  const trusted = name && isTrustedToo ? edited(pinned[name] ?? harmless ?? "", editing) : undefined;
   const pins = name && trusted !== undefined && { ...pinned, [name]: trusted };
   if (pins) pinFiles(place, pins);
   try {

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { shellQuote } from "../../../src/system/text.ts";
 import { writeFiles } from "../../support/fixture.ts";
 import { BUGGY, gatedProject, newTurn, passed, refused } from "../../support/gated.ts";
-import { cli, pawl, start } from "../../support/product.ts";
+import { cli, pawl, startAtTerminal } from "../../support/product.ts";
 
 const ungated = (files) => gatedProject({ config: { gates: [] }, files });
 const configFile = ({ project }) => path.join(project, ".pawl/config.json");
@@ -34,6 +34,15 @@ test("gate add keeps comments, replaces a gate of its name, and trusts nothing e
   expect(fs.readFileSync(configFile(fixture), "utf8")).toMatch(/The team's own.*"theirs".*"run": "true"/s);
   expect(inForce(fixture)).toEqual([["mine", "passed"]]);
   expect(fixture.runs()).toBe(0);
+});
+
+test.each([
+  [{ commands: [{ program: "yarn", verdict: "deny" }] }, false],
+  [{ verdicts: { "git.stash": "pass" } }, true],
+])("after gate add beside the rules %j, something is left to trust: %s", (rules, isLeft) => {
+  const fixture = ungated({ ".pawl/config.json": JSON.stringify({ rules }) });
+  expect(pawl(fixture, ["gate", "add", "--yes"]).stdout.includes("still not trusted")).toBe(isLeft);
+  expect(pawl(fixture, ["trust"]).stdout.includes("already trusted")).toBe(!isLeft);
 });
 
 test.each([
@@ -88,10 +97,8 @@ test.each([
   ["n", false],
 ])("init at a terminal offers the project's checks: %s", async (key, isAdded) => {
   const fixture = ungated();
-  const command = `stty cols 200 rows 50; ${[process.execPath, cli].map(shellQuote).join(" ")} init --host claude-code`;
-  const args =
-    process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", command] : ["-qec", command, "/dev/null"];
-  const { child, output, done } = start(fixture, "script", args, { input: null });
+  const command = `${[process.execPath, cli].map(shellQuote).join(" ")} init --host claude-code`;
+  const { child, output, done } = startAtTerminal(fixture, command);
   let answered = 0;
   child.stdout.on("data", () => {
     if (!/Yes.*No/s.test(output.stdout.slice(answered))) return;
