@@ -2,33 +2,18 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { lazy } from "../../src/system/values.ts";
 import { createFixture, emptyHome, tempDir, writeFiles } from "../support/fixture.ts";
+import { npmEnv, repositoryOfSource } from "../support/npm.ts";
+import { root } from "../support/package.ts";
 import { bashCall, installedHook, run } from "../support/product.ts";
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
 const SLOW = 600_000;
 
-/** npm alone gets the real environment, for its registry and cache; not what `npm test` added about this checkout. */
-const npmEnv = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^npm_(?:package|lifecycle|config_local_prefix)|^NODE_ENV$/.test(name),
-  ),
-);
-const npm = (cwd, ...args) =>
-  execFileSync("npm", [...args, "--prefer-offline", "--no-audit", "--no-fund"], { cwd, env: npmEnv, stdio: "pipe" });
+const npm = (cwd, ...args) => execFileSync("npm", args, { cwd, env: npmEnv, stdio: "pipe" });
 
-/** A repository of the working tree as it is now, with no build output. */
-const source = emptyHome();
-beforeAll(() => {
-  const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-  for (const name of execFileSync("git", list, { cwd: root, encoding: "utf8" }).split("\0")) {
-    if (name && fs.existsSync(path.join(root, name))) fs.cpSync(path.join(root, name), path.join(source.project, name));
-  }
-  source.git("init", "-q");
-  source.commit({});
-});
+const source = lazy(repositoryOfSource);
 
 /** Runs `init` from an installed package, deletes the package, and sends calls through the hook. */
 function expectToGuard(command, packageDir) {
@@ -42,8 +27,8 @@ function expectToGuard(command, packageDir) {
 
 test("installed globally from a packed tarball, it guards", { timeout: SLOW }, () => {
   const prefix = tempDir();
-  fs.symlinkSync(path.join(root, "node_modules"), path.join(source.project, "node_modules"));
-  npm(source.project, "pack", "--pack-destination", prefix);
+  fs.symlinkSync(path.join(root, "node_modules"), path.join(source(), "node_modules"));
+  npm(source(), "pack", "--pack-destination", prefix);
   npm(prefix, "install", "--global", "--prefix", prefix, "--offline", path.join(prefix, fs.readdirSync(prefix)[0]));
 
   const installed = path.join(prefix, "lib/node_modules/pawl-hooks");
@@ -56,6 +41,11 @@ test("installed globally from a packed tarball, it guards", { timeout: SLOW }, (
   expectToGuard(path.join(prefix, "bin/pawl"), installed);
 });
 
+test("a global install from a git URL, which npm cannot build, says what to run instead", { timeout: SLOW }, () => {
+  const prefix = tempDir();
+  expect(() => npm(prefix, "install", "--global", "--prefix", prefix, `git+file://${source()}`)).toThrow(/npm pack/);
+});
+
 test("installed from a git URL, it guards, and is a typed library", { timeout: SLOW }, () => {
   const app = tempDir();
   const use = `import { createHooks, deny } from "pawl-hooks";
@@ -65,9 +55,9 @@ test("installed from a git URL, it guards, and is a typed library", { timeout: S
     console.log(content);`;
   const misuse = '// @ts-expect-error\nhooks.intercept("nowhere", () => {});';
   writeFiles(app, { "package.json": '{ "type": "module" }', "use.js": use, "use.ts": `${use}\n${misuse}` });
-  npm(app, "install", `git+file://${source.project}`);
+  npm(app, "install", `git+file://${source()}`);
 
-  const node = (...args) => run(source, process.execPath, args, { cwd: app });
+  const node = (...args) => run(emptyHome(), process.execPath, args, { cwd: app });
   expect(node("use.js").stdout).toContain("Not on Fridays");
   const tsc = [path.join(root, "node_modules/typescript/bin/tsc"), "--noEmit", "--strict", "--module", "nodenext"];
   expect(node(...tsc, "use.ts")).toMatchObject({ status: 0, stdout: "" });
