@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 
-const [COLUMNS, ROWS, CELL, LINE, MARGIN] = [112, 40, 7.85, 18, 20];
+const [COLUMNS, ROWS, CELL, LINE, MARGIN] = [112, 44, 7.85, 18, 20];
 const COLOURS = { pass: "#56d364", ask: "#e3b341", deny: "#ff7b72", you: "#79c0ff" };
 
 const escaped = (text) => text.replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);
@@ -11,8 +11,14 @@ const escaped = (text) => text.replace(/[&<>]/g, (char) => `&#${char.charCodeAt(
 /** Browsers collapse ordinary spaces. */
 const spaced = (line) => line.replace(/ {2,}/g, (run) => "\u00a0".repeat(run.length));
 
-function draw(line, row) {
-  const text = line.length > COLUMNS ? `${line.slice(0, COLUMNS - 1)}…` : line;
+/** Breaks a long line at a space, and indents the rest alike. */
+function wrap(line) {
+  if (line.length <= COLUMNS) return [line];
+  const end = line.lastIndexOf(" ", COLUMNS);
+  return [line.slice(0, end), ...wrap(/^ */.exec(line)[0] + line.slice(end + 1))];
+}
+
+function draw(text, row) {
   const [, indent, word, rest] = /^( *)(\w*)(.*)$/.exec(text);
   const at = `x="${MARGIN}" y="${MARGIN + (row + 0.8) * LINE}"`;
   if (indent === "") return `<text ${at} font-weight="bold">${escaped(text)}</text>`;
@@ -22,7 +28,7 @@ function draw(line, row) {
 
 const [, ...acts] = execFileSync(process.execPath, ["dist/cli.cjs", "demo"], { encoding: "utf8" }).split("\n\n");
 const lines = ["$ npm start"];
-for (const act of acts.map((text) => ["", ...text.split("\n")])) {
+for (const act of acts.map((text) => ["", ...text.split("\n").flatMap(wrap)])) {
   if (lines.length + act.length > ROWS) break;
   lines.push(...act);
 }

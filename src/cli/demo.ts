@@ -17,6 +17,6 @@ export const demo: Register = (program) => {
       } finally {
         stage.remove();
       }
-      print("\nThe throwaway folder is gone. `pawl init` guards your own agents.");
+      print("\nThe throwaway folder is gone. docs/guide.md takes you through the same steps with your own agent.");
     });
 };

@@ -1,7 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
+import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { createFixture, emptyHome, FAKE_SECRET, tempDir, writeFiles } from "../support/fixture.ts";
+import { root } from "../support/package.ts";
 import { bashCall, cli, dist, event, hook, install, pawl, run, settingsFile, spawnPawl } from "../support/product.ts";
 import { treeOf } from "../support/tree.ts";
 
@@ -332,16 +334,24 @@ describe("replay", () => {
   });
 });
 
-test("the demo plays through the installed hook and leaves nothing behind", () => {
+test("the demo plays the guide's steps through the installed hook, and leaves nothing behind", () => {
   const [fixture, temp] = [emptyHome(), tempDir()];
   const before = treeOf(fixture.home);
   const { status, stdout, stderr } = spawnPawl(fixture, ["demo"], { env: { TMPDIR: temp } });
   expect([status, stderr]).toEqual([0, ""]);
-  expect(stdout).toMatch(
-    /pass {2}rm -rf dist[\s\S]*ask {3}npm run reset[\s\S]*deny {2}grep -r API_KEY[\s\S]*connecting with \[pawl:redacted[\s\S]*Restored\./,
-  );
-  expect(stdout).toMatch(
-    /deny {2}rm -r exports.*The agent claims.*pawl approve.*pass {2}rm -r exports.*deny {2}"All done.*gates passed.*through CI.*in cents/s,
+  const acts = stdout.split("\n\n").slice(1, -1);
+  const guide = fs.readFileSync(path.join(root, "docs/guide.md"), "utf8");
+  const steps = new MarkdownIt().render(guide).match(/(?<=<h2>).*(?=<\/h2>)/g);
+  expect(acts.map((act) => act.split("\n")[0])).toEqual(steps.slice(2, -1));
+  expect(acts).toEqual(
+    [
+      /pass {2}rm -rf dist.*deny {2}grep -r API_KEY.*ask {3}rm -rf notes.*was destroyed/s,
+      /Restored\..*A morning of notes/s,
+      /Added 1 rule.*deny {2}git add -A.*breaks a rule in AGENTS\.md/s,
+      /deny {2}"All done.*5 == 6.*gates passed/s,
+      /npm test\n.*approved this under autoApprove/s,
+      /deny {2}rm -rf notes.*Needs you.*pawl approve.*1 stop was refused/s,
+    ].map((pattern) => expect.stringMatching(pattern)),
   );
   expect([treeOf(fixture.home), fs.readdirSync(temp)]).toEqual([before, []]);
 });

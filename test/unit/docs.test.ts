@@ -6,9 +6,15 @@ import { expect, test } from "vitest";
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const read = (page) => fs.readFileSync(path.join(root, page), "utf8");
 const below = (dir) => fs.readdirSync(path.join(root, dir), { recursive: true }).map((name) => path.join(dir, name));
-const pages = ["README.md", "README.zh.md", "CHANGELOG.md", ...below("docs"), ...below("examples")].filter((name) =>
-  name.endsWith(".md"),
-);
+const pages = [
+  "README.md",
+  "README.zh.md",
+  "CHANGELOG.md",
+  "CONTRIBUTING.md",
+  "SECURITY.md",
+  ...below("docs"),
+  ...below("examples"),
+].filter((name) => name.endsWith(".md"));
 
 const anchorsOf = (page) =>
   [...read(page).matchAll(/^#+ (.+)$/gm)].map(([, title]) =>
@@ -35,5 +41,17 @@ test("every link leads to a file, and to a heading in it", () => {
 
 test.each(["README.md", "README.zh.md"])("%s leads to every page", (readme) => {
   const linked = linksOf(readme).map(({ target }) => target);
-  expect(pages.filter((page) => path.dirname(page) === "docs" && !linked.includes(page))).toEqual([]);
+  expect(pages.filter((page) => !page.startsWith("examples") && page !== readme && !linked.includes(page))).toEqual([]);
+});
+
+test("the two READMEs have the same sections, each with the same commands, figures and links", () => {
+  const outlineOf = (readme) =>
+    read(readme)
+      .split(/^## /m)
+      .map((section) => ({
+        commands: section.match(/^(?:npm|cd) [^#\n]*|`[^`\n]+`/gm),
+        figures: section.match(/\d+(?:[.,]\d+)*/g)?.sort(),
+        links: section.match(/\]\((?!README).*?\)/g),
+      }));
+  expect(outlineOf("README.zh.md")).toEqual(outlineOf("README.md"));
 });

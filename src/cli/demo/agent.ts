@@ -10,6 +10,8 @@ export function aside(text = ""): void {
   for (const line of text.trimEnd().split("\n").filter(Boolean)) print(paint("dim", `        ${line}`));
 }
 
+export const you = (text: string): void => print(`  ${paint("cyan", "you ")}  ${text}`);
+
 /** A scripted agent. It obeys the hook's replies as a host would, and prints each one. */
 export class Agent {
   readonly #stage: Stage;
@@ -20,23 +22,23 @@ export class Agent {
   }
 
   hear(prompt: string): void {
-    print(`  ${paint("cyan", "you ")}  ${prompt}`);
+    you(prompt);
     aside(this.#stage.send("UserPromptSubmit", { prompt }).systemMessage);
   }
 
-  /** Runs the command if it passes, or if it asks and the person has `agreed`. */
-  shell(command: string, { agreed = false, description = "" } = {}): void {
-    const call = this.#propose("Bash", { command, description }, command);
-    if (call.verdict === "deny" || (call.verdict === "ask" && !agreed)) return;
-    if (call.verdict === "ask") print(`  ${paint("cyan", "you ")}  Yes.`);
+  /** Runs the command unless it is denied. The person says yes to an ask. */
+  shell(command: string): void {
+    const { verdict, fields } = this.#propose(command);
+    if (verdict === "deny") return;
+    if (verdict === "ask") you("Yes.");
     const stdout = this.#stage.run("sh", ["-c", command]);
-    const reply = this.#stage.send("PostToolUse", { ...call.fields, tool_response: { stdout, stderr: "" } });
-    aside(reply.hookSpecificOutput?.updatedToolOutput?.stdout ?? stdout);
+    aside(stdout);
+    aside(this.#stage.send("PostToolUse", { ...fields, tool_response: { stdout, stderr: "" } }).systemMessage);
   }
 
   /** Only asks for a verdict. The command never runs, whatever that is. */
   attempt(command: string): void {
-    this.#propose("Bash", { command }, command);
+    this.#propose(command);
   }
 
   stop(message: string): void {
@@ -45,11 +47,11 @@ export class Agent {
     aside(reason ?? systemMessage);
   }
 
-  #propose(tool: string, input: object, label: string): { verdict: string; fields: object } {
-    const fields = { tool_name: tool, tool_input: input, tool_use_id: `call-${++this.#calls}` };
+  #propose(command: string): { verdict: string; fields: object } {
+    const fields = { tool_name: "Bash", tool_input: { command }, tool_use_id: `call-${++this.#calls}` };
     const { permissionDecision: verdict = "pass", permissionDecisionReason } =
       this.#stage.send("PreToolUse", fields).hookSpecificOutput ?? {};
-    print(`  ${paintVerdict(verdict === "allow" ? "pass" : verdict)}  ${label}`);
+    print(`  ${paintVerdict(verdict === "allow" ? "pass" : verdict)}  ${command}`);
     aside(permissionDecisionReason?.replace(/^Pawl(?: .*\n|: )/, ""));
     return { verdict, fields };
   }

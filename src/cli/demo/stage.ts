@@ -15,8 +15,6 @@ export interface Reply {
   readonly hookSpecificOutput?: {
     readonly permissionDecision?: Verdict | "allow";
     readonly permissionDecisionReason?: string;
-    readonly additionalContext?: string;
-    readonly updatedToolOutput?: { readonly stdout?: string };
   };
 }
 
@@ -28,7 +26,7 @@ interface Settings {
 export class Stage {
   readonly home = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "pawl-demo-")));
   readonly project = join(this.home, "shop");
-  session = "demo";
+  session = "day";
   /** Whether a person sits at the agent's terminal. */
   attended = true;
   readonly #env = {
@@ -37,6 +35,7 @@ export class Stage {
     USERPROFILE: this.home,
     LANG: "C.UTF-8",
     GIT_CONFIG_NOSYSTEM: "1",
+    npm_config_update_notifier: "false",
     CLAUDE_PROJECT_DIR: this.project,
   };
 
@@ -68,19 +67,12 @@ export class Stage {
     const settings = JSON.parse(fs.readFileSync(join(this.home, ".claude/settings.json"), "utf8")) as Settings;
     const hook = settings.hooks[event]?.[0]?.hooks[0];
     if (!hook) throw new UserError(`The demo found no ${event} hook after installing.`);
-    const payload = JSON.stringify({ session_id: this.session, cwd: this.project, hook_event_name: event, ...fields });
+    const session = { session_id: this.session, cwd: this.project, permission_mode: "default" };
+    const payload = JSON.stringify({ ...session, hook_event_name: event, ...fields });
     const reply = hook.args
       ? this.run(hook.command, hook.args, payload)
       : this.run("/bin/sh", ["-c", hook.command], payload);
     return JSON.parse(reply || "{}") as Reply;
-  }
-
-  /** Returns once `isDone` says so, which it is asked again and again. */
-  waitUntil(what: string, isDone: () => boolean): void {
-    for (const deadline = Date.now() + 60_000; !isDone(); ) {
-      if (Date.now() > deadline) throw new UserError(`The demo waited in vain for ${what}.`);
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
-    }
   }
 
   remove(): void {
