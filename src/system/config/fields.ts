@@ -6,7 +6,7 @@ import * as v from "valibot";
  * scripts/config-schema.mjs empties in the command's bundles, so that it costs a hook nothing.
  */
 export const requiredKey = <S extends v.GenericSchema>(description: string, schema: S): S =>
-  description ? v.pipe(schema, v.description(description)) : schema;
+  description ? (v.pipe(schema, v.description(description)) as S) : schema;
 
 /** As `requiredKey`, for a key that may be left out. */
 export const optionalKey = <S extends v.GenericSchema>(
