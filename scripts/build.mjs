@@ -84,7 +84,8 @@ async function bundleCommand() {
     metafiles.push((await build({ ...commonJs, entryPoints: Object.fromEntries(entries), plugins })).metafile);
   }
   fs.chmodSync(join(outDir, "cli.cjs"), 0o755);
-  fs.copyFileSync(join(root, "src/runtime/launcher.bash"), join(outDir, "launcher.bash"));
+  for (const name of ["launcher.bash", "project-hook.bash"])
+    fs.copyFileSync(join(root, "src/runtime", name), join(outDir, name));
   write("THIRD-PARTY-NOTICES.txt", licenceNotices(root, metafiles));
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../engine/errors.ts";
@@ -96,7 +97,8 @@ export function serve(start: HookStart): void {
 function restartFor(host: string, home: string, viaLauncher = false): Restart {
   const args = [host, SAVED_OUTPUT, "block"];
   if (viaLauncher) {
-    const script = join(home, ".pawl", "hook.bash");
+    // A project's runtime holds its own launcher.
+    const script = join(existsSync(join(__dirname, "hook.bash")) ? __dirname : join(home, ".pawl"), "hook.bash");
     return { script, argv: [isExecutable("/bin/bash") ? "/bin/bash" : "bash", "-p", script, ...args], success: 77 };
   }
   const [, script = "", route] = process.argv;

@@ -46,5 +46,8 @@ export function pawlCommand({ env }: Pick<Place, "env">): string {
   return found && !found.includes(`${sep}node_modules${sep}`) ? "pawl" : "~/.pawl/bin/pawl";
 }
 
+/** Holds a runtime for each build that a project's hook has brought, with its launcher in it. */
+export const projectRuntimesDir = ({ state }: Pick<Place, "state">): string => join(state, "project-runtimes");
+
 /** Where `init` records what it did. */
 export const recordFile = ({ state }: Place): string => join(state, "install.json");

@@ -4,12 +4,13 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../engine/errors.ts";
 import { recordFailure } from "../../system/failures.ts";
 import { lstat } from "../../system/files.ts";
 import { type Place, placeAt } from "../../system/place.ts";
+import { projectRuntimesDir } from "../../system/self.ts";
 import { buildAt, intactBytes } from "../install/build.ts";
 import { readRecord } from "../install/record.ts";
 import { type Address, addressFile, readAddress, startingFile, writeAddress } from "./address.ts";
@@ -29,8 +30,11 @@ function checkBuild(runtime: string): void {
   if (damaged) throw new Error(`${damaged} is missing or damaged`);
 }
 
+/** A project's runtime serves until it is deleted, and the person's own until another takes its place. */
 const isInForce = (place: Place, runtime: string): boolean =>
-  join(place.state, "runtime", readRecord(place).runtime?.folder ?? "") === runtime;
+  dirname(runtime) === projectRuntimesDir(place)
+    ? fs.existsSync(runtime)
+    : join(place.state, "runtime", readRecord(place).runtime?.folder ?? "") === runtime;
 
 export async function reside(home: string, runtime: string): Promise<void> {
   const place = placeAt({ cwd: home, env: {}, home });
