@@ -19,30 +19,32 @@ import { nearest, oneLine, visible } from "../system/text.ts";
 import { gitFor, type PinnedGit } from "../workspace/git/program.ts";
 import { offerAutoApprove } from "./auto-approve.ts";
 import { confirm, currentPlace, print, type Register, requireConsent, UserError } from "./command.ts";
-import { errorsIn, printFindings } from "./doctor.ts";
+import { printInstallFindings } from "./doctor.ts";
 import { offerGates } from "./gate.ts";
+import { initProject } from "./init-project.ts";
 import { offerImport } from "./rules/import.ts";
 
 interface Options {
   readonly host?: readonly string[];
+  readonly project?: boolean;
   readonly yes?: boolean;
 }
 
 const IDS = HOSTS.map(({ id }) => id);
 
-/** The hosts that were named; failing that, those that are on this machine or that Pawl is registered with. */
-async function choose(place: Place, named: readonly string[] = []): Promise<Installer[]> {
-  const unknown = named.find((id) => !IDS.includes(id));
+function withIds(all: readonly Installer[], ids: readonly string[] = []): Installer[] {
+  const unknown = ids.find((id) => !IDS.includes(id));
   if (unknown !== undefined) {
     const meant = IDS.find((id) => id.startsWith(unknown)) ?? nearest(unknown, IDS);
     throw new UserError(`There is no host "${oneLine(unknown)}"; did you mean "${meant}"?`);
   }
+  return all.filter(({ host }) => ids.includes(host.id));
+}
+
+/** The hosts that are on this machine, or that Pawl is registered with. */
+function found(place: Place, all: readonly Installer[]): Installer[] {
   const registered = readRecord(place).registrations.map(({ host }) => host);
-  const chosen = (await loadInstallers()).filter((installer) =>
-    named.length > 0
-      ? named.includes(installer.host.id)
-      : registered.includes(installer.host.id) || installer.isPresent(place),
-  );
+  const chosen = all.filter((installer) => registered.includes(installer.host.id) || installer.isPresent(place));
   if (chosen.length === 0) throw new UserError(`No coding agent was found. Name one with --host: ${IDS.join(", ")}.`);
   return chosen;
 }
@@ -87,8 +89,11 @@ async function askAboutModels(place: Place, options: Options): Promise<void> {
 
 async function install(options: Options): Promise<void> {
   const place = currentPlace();
+  const all = await loadInstallers();
+  const named = withIds(all, options.host);
+  if (options.project) return initProject(place, named, all, options);
   const build = thisBuild();
-  const installers = await choose(place, options.host);
+  const installers = named.length > 0 ? named : found(place, all);
   const changes = installers.map((installer) => planRegistering(place, installer));
 
   const git = gitToPin(place);
@@ -105,17 +110,11 @@ async function install(options: Options): Promise<void> {
   for (const change of changes) register(place, change);
   await askAboutModels(place, options);
 
-  const findings = installers.flatMap((installer) => hostFindings(place, installer));
-  const steps = findings.filter(({ check, level }) => check === "trust" && level !== "ok");
-  const others = findings.filter((finding) => !steps.includes(finding));
-  printFindings(others, place);
-  if (steps.length > 0) print(`\nYours to do:\n${steps.map(({ message }) => `  - ${visible(message)}`).join("\n")}`);
+  printInstallFindings(
+    installers.flatMap((installer) => hostFindings(place, installer)),
+    place,
+  );
   const pawl = pawlCommand(place);
-  if (errorsIn(others) > 0) {
-    throw new UserError(
-      `Installed, but not working yet. Fix the above and run \`${pawl} doctor\`, or \`${pawl} uninstall\`.`,
-    );
-  }
   if (installers.some(({ host }) => host.services?.dialog)) await offerAutoApprove(place, options);
   print(
     `\nDone. Restart any agent that is running. \`${pawl} doctor\` checks again, and \`${pawl} uninstall\` takes it back.`,
@@ -129,6 +128,7 @@ export const init: Register = (program) => {
     .command("init")
     .description("register Pawl with your coding agents; run it again to upgrade or repair")
     .option("--host <id...>", `only this host, installed or not: ${IDS.join(", ")}`)
+    .option("--project", "register in this project's committed settings instead, for everybody who works on it")
     .option("-y, --yes", "agree without being asked")
     .action(install);
 };

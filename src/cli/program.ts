@@ -21,6 +21,7 @@ import { memory } from "./memory.ts";
 import { pause, resume } from "./pause.ts";
 import { peek } from "./peek.ts";
 import { approve, deny, pending } from "./pending.ts";
+import { projectHook } from "./project-hook.ts";
 import { replay } from "./replay.ts";
 import { report } from "./report.ts";
 import { rewind } from "./rewind.ts";
@@ -58,6 +59,7 @@ const COMMANDS: readonly Register[] = [
   exportCommand,
   uninstall,
   hook,
+  projectHook,
 ];
 
 export async function run(argv: readonly string[]): Promise<void> {

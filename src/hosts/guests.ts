@@ -5,6 +5,7 @@ import type { Env } from "../system/place.ts";
 import { peekText } from "../workspace/peek-text.ts";
 import { claudeCode } from "./claude-code/index.ts";
 import { configDir, copilotCli } from "./copilot-cli/index.ts";
+import { PROJECT_FILE } from "./copilot-cli/settings.ts";
 import { cursor, registeredEventOf } from "./cursor/index.ts";
 import { type Fields, fieldsIn, fieldsOf } from "./fields.ts";
 import type { Host, HostRequest } from "./host.ts";
@@ -20,13 +21,28 @@ function guestBehind(payload: Fields): Host | undefined {
     : undefined;
 }
 
+const startsPawl = (text = ""): boolean => /\.pawl[\\/]+hook\./.test(text);
+
+/** The guest's own settings. A project's count only if this call came by the project's too, or they could silence the person's Pawl. */
+function settingsOf(guest: Host, env: Env): string[] {
+  const home = env.HOME ?? env.USERPROFILE ?? "";
+  const inProject = (folder: string | undefined, file: string): string[] => (folder ? [join(folder, file)] : []);
+  if (guest !== cursor)
+    return [join(configDir(env), "hooks/pawl.json"), ...inProject(env.COPILOT_PROJECT_DIR, PROJECT_FILE)];
+  const isPersonsOwn = startsPawl(peekText(join(home, ".claude/settings.json")));
+  return [
+    join(home, ".cursor/hooks.json"),
+    ...(isPersonsOwn ? [] : inProject(env.CURSOR_PROJECT_DIR, ".cursor/hooks.json")),
+  ];
+}
+
 /** Whether the guest sends this event to Pawl by its own settings too. In doubt it does not: twice is better than never. */
 function isRegistered(guest: Host, request: HostRequest, env: Env): boolean {
-  const home = env.HOME ?? env.USERPROFILE ?? "";
-  const file = guest === cursor ? join(home, ".cursor/hooks.json") : join(configDir(env), "hooks/pawl.json");
-  const { version, hooks } = fieldsIn(peekText(file));
-  const handlers = fieldsOf(hooks)[guest === cursor ? registeredEventOf(request) : request.name];
-  return typeof version === "number" && /\.pawl[\\/]+hook\./.test(JSON.stringify(handlers ?? ""));
+  return settingsOf(guest, env).some((file) => {
+    const { version, hooks } = fieldsIn(peekText(file));
+    const handlers = fieldsOf(hooks)[guest === cursor ? registeredEventOf(request) : request.name];
+    return typeof version === "number" && startsPawl(JSON.stringify(handlers));
+  });
 }
 
 /** Claude Code's hook, answering whichever host has really called it. */

@@ -23,8 +23,8 @@ export interface Dialog {
 export interface HostServices {
   readonly modelCli?: ModelCli;
   readonly dialog?: Dialog;
-  /** For a host that says when its settings have changed: the user's file that registers Pawl, and how it is read. */
-  readonly userSettings?: { file(place: Place): string; readonly format: SettingsFormat };
+  /** For a host that says when its settings have changed: the files that may register Pawl, and how they are read. */
+  readonly userSettings?: { file(place: Place): string; readonly projectFile: string; readonly format: SettingsFormat };
   /** A server in the host's own config. Throws if there is one that the person has not approved. */
   mcpServer?(name: string, place: Place): McpServer | undefined;
 }

@@ -15,6 +15,8 @@ export interface AgentSession {
   readonly callMs?: number;
   /** The host has reported the call at hand as ended, and let it run on in the background. */
   readonly callGoesOn?: boolean;
+  /** The host may not show the person what Pawl says as a session starts. */
+  readonly dropsStartNotices?: boolean;
   readonly transcript?: string;
   /** The host's process, if it says which that is. */
   readonly pid?: number;

@@ -145,7 +145,7 @@ export function checkAppliedSettings(
   { place, services }: Caller,
 ): (Objection & { readonly translations: Translations }) | undefined {
   if (!services?.userSettings) return undefined;
-  const { format, file: userFile } = services.userSettings;
+  const { format, file: userFile, projectFile } = services.userSettings;
   const text = peekText(file) ?? "";
   const source = displayPath(file, place);
   if (format.switchesOff?.(text))
@@ -155,7 +155,12 @@ export function checkAppliedSettings(
       instead: INSTEAD,
       translations: { zh: `${source} 现在会关闭所有钩子` },
     };
-  const holdsPawl = realPath(file) === realPath(userFile(place)) && lstat(join(place.state, "hook.bash"));
+  // Pawl runs from the person's own settings if they have installed it, and otherwise from the project's.
+  const holder = [
+    { launcher: join(place.state, "hook.bash"), settings: userFile(place) },
+    { launcher: join(place.project, ".pawl/hook.bash"), settings: join(place.project, projectFile) },
+  ].find(({ launcher }) => lstat(launcher));
+  const holdsPawl = holder && realPath(file) === realPath(holder.settings);
   const stillGuards = format.hooksIn(text).some((hook) => hook.text.startsWith('["PreToolUse"') && isPawls(hook.text));
   return holdsPawl && !stillGuards
     ? {

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import type { EffectOf } from "../../effects/effect.ts";
 import { POLICY_FILE } from "../../system/config/policy.ts";
+import { lstat } from "../../system/files.ts";
 import { isWithin, mayBeWithin } from "../../system/paths.ts";
 import { gitHooksOf } from "../../workspace/git/hooks.ts";
 import { peekText } from "../../workspace/peek-text.ts";
@@ -24,11 +25,15 @@ const state: Rule = {
   *check({ effectsOfKind, place, workspace, show }) {
     const configs = workspace.projectRoots().map((root) => join(root, ".pawl"));
     const own = [place.state, join(place.home, ".pawl")];
+    // The package that a project's hook runs. It may be deleted with the other dependencies, since the hook keeps a copy.
+    const isInPackage = (path: string): boolean =>
+      /[\\/]node_modules[\\/]pawl-hooks[\\/]/.test(path) && configs.some((dir) => lstat(join(dir, "hook.bash")));
     for (const effect of effectsOfKind("read", "write", "delete", "delete-unknown", "chmod")) {
       const { path, source } = effect;
       if (path === undefined) continue;
       if (effect.kind !== "read") {
-        if ([...own, ...configs, dirname(POLICY_FILE)].some((dir) => mayBeWithin(path, dir)))
+        const isOwn = [...own, ...configs, dirname(POLICY_FILE)].some((dir) => mayBeWithin(path, dir));
+        if (isOwn || (effect.kind === "write" && isInPackage(path)))
           yield { source, consequence: `changes ${show(path)}, which is Pawl's own`, instead: ASK_THE_PERSON };
       } else if (isWithin(path, place.state) && !READABLE.some((name) => isWithin(path, join(place.state, name)))) {
         yield {

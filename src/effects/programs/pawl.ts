@@ -4,7 +4,9 @@ import { isKnown, shown } from "../marks.ts";
 import type { Programs } from "./program.ts";
 
 /** What only the person may run. `hook` is here because it would feed Pawl events that never happened. */
-const FOR_THE_PERSON = wordSet("pause uninstall trust approve allow deny init inbox hook undo rewind export");
+const FOR_THE_PERSON = wordSet(
+  "pause uninstall trust approve allow deny init inbox hook project-hook undo rewind export",
+);
 const SUBCOMMANDS_FOR_THE_PERSON = new Map([
   ["gate", wordSet("add")],
   ["hooks", wordSet("import")],
@@ -28,7 +30,7 @@ function pawl(call: Invocation): void {
     call.emit({ kind: "bypass", what: "pawl", how: shown(`${verb} ${subcommand}`) });
 }
 
-const PAWLS_FILE = /(?:\bpawl-hooks\/dist|\.pawl\/runtime\/[^/]+)\/cli\.cjs$/;
+const PAWLS_FILE = /(?:\bpawl-hooks\/dist|\.pawl\/(?:runtime|project-runtimes)\/[^/]+)\/cli\.cjs$/;
 
 /** Pawl started by its file and not by its name: directly, or through Node. */
 export function runPawlByPath(call: Invocation, command: string): void {

@@ -1,9 +1,10 @@
+import { join } from "node:path";
 import { RULE_IDS } from "../../assess/rules/index.ts";
 import { EVENTS, type EventUse } from "../../protocol/events.ts";
 import { type HooksLayer, isOfProject } from "../../system/config/hook-types.ts";
 import { loadUserConfig } from "../../system/config/load.ts";
 import { parseConfig } from "../../system/config/parse.ts";
-import { everyPinned, type Pinned, PROJECT_FILES } from "../../system/config/trust.ts";
+import { everyPinned, type Pinned, PROJECT_FILES, readPinnable } from "../../system/config/trust.ts";
 import type { Place } from "../../system/place.ts";
 import { allEntries, type Entry } from "./entries.ts";
 import { type Sources, sourcesOnDisk, trustedSources } from "./typescript/sources.ts";
@@ -33,14 +34,23 @@ function watchedFiles(entries: readonly Entry[]): string[] | undefined {
   return matchers.some((matcher) => matcher !== "*") ? [...names].sort() : undefined;
 }
 
-/** What the person's own hooks need, and those of every project that they trust: one registration serves them all. */
-export function eventsInUse(place: Place): EventUse[] {
-  const projects = everyPinned(place.state);
-  const own = loadUserConfig(place, RULE_IDS).hooks;
-  const entries = allEntries([...own, ...projects.flatMap(layersIn)]).filter(canBeRegistered);
-  const sources = [sourcesOnDisk(place.home, true), ...projects.map((pinned) => trustedSources(place, pinned))];
+function usesOf(layers: readonly HooksLayer[], sources: readonly Sources[]): EventUse[] {
+  const entries = allEntries(layers).filter(canBeRegistered);
   const used = new Set([...entries.map(({ event }) => event), ...sources.flatMap(eventsNamedIn)]);
   return [...EVENTS.keys()]
     .filter((event) => used.has(event))
     .map((event) => ({ event, files: event === "FileChanged" ? watchedFiles(entries) : undefined }));
+}
+
+/** What the person's own hooks need, and those of every project that they trust: one registration serves them all. */
+export function eventsInUse(place: Place): EventUse[] {
+  const projects = everyPinned(place.state);
+  const sources = [sourcesOnDisk(place.home, true), ...projects.map((pinned) => trustedSources(place, pinned))];
+  return usesOf([...loadUserConfig(place, RULE_IDS).hooks, ...projects.flatMap(layersIn)], sources);
+}
+
+/** What the hooks that a project commits need, whoever has trusted them. */
+export function projectEventsInUse({ project }: Place): EventUse[] {
+  const [shared] = PROJECT_FILES;
+  return usesOf(layersIn({ [shared]: readPinnable(join(project, shared)) ?? "" }), [sourcesOnDisk(project, false)]);
 }

@@ -5,13 +5,18 @@ import { encode, encodeWithheld } from "./encode.ts";
 import { keepExitTrap } from "./exit-trap.ts";
 import { mcpServer } from "./mcp-servers.ts";
 import { modelCli } from "./model-cli.ts";
-import { format, settings, userSettingsFile } from "./settings.ts";
+import { format, PROJECT_FILE, settings, userSettingsFile } from "./settings.ts";
 import { actionsOf } from "./tools.ts";
 
 export const claudeCode: Host = {
   id: "claude-code",
   settings,
-  services: { dialog, modelCli, mcpServer, userSettings: { file: userSettingsFile, format } },
+  services: {
+    dialog,
+    modelCli,
+    mcpServer,
+    userSettings: { file: userSettingsFile, projectFile: PROJECT_FILE, format },
+  },
   decode,
   encode,
   encodeNotice: (systemMessage) => ({ systemMessage }),

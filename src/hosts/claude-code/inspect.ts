@@ -9,7 +9,7 @@ import type { Place } from "../../system/place.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { type Fields, fieldsIn } from "../fields.ts";
 import { type Groups, type Handler, handlersIn, isAsWanted, ownHandlers } from "../install/hook-table.ts";
-import { type DoctorFinding, fault, fine, type Launcher, warning } from "../install/installer.ts";
+import { type DoctorFinding, fault, fine, initCommand, type Launcher, warning } from "../install/installer.ts";
 import { EVENTS, wantedGroups } from "./registration.ts";
 import { readScopes, type Scope } from "./scopes.ts";
 import { enabledPlugins, MANAGED_DIR, OFF_VARIABLES } from "./settings.ts";
@@ -29,12 +29,12 @@ const SHELL_FILES = [
 export const BY_HAND = /\b(?:pawl|pawl-hooks\S*|cli\.cjs)["']? hook claude-code\b/;
 
 export function inspect(place: Place, launcher: Launcher, managedDir = MANAGED_DIR): DoctorFinding[] {
-  const { user, all } = readScopes(place, managedDir);
-  const inForce = all.filter(({ mistake }) => !mistake);
+  const scopes = readScopes(place, managedDir);
+  const inForce = scopes.all.filter(({ mistake }) => !mistake);
   return [
-    registration(place, user, launcher),
+    registration(place, scopes[launcher.scope], launcher),
     ...switches(place, inForce),
-    ...doubles(place, inForce, launcher),
+    ...(launcher.scope === "user" ? doubles(place, inForce, launcher) : []),
     ...aliases(place),
     ...mods(place, inForce),
   ];
@@ -44,21 +44,21 @@ const lackingIn = (own: readonly Handler[], wanted: Groups): string[] =>
   Object.keys(wanted).filter((event) => !own.some((found) => found.event === event && isAsWanted(found, wanted)));
 
 function registration(place: Place, { file, root, mistake }: Scope, launcher: Launcher): DoctorFinding {
-  const name = homePath(file, place);
+  const [name, init] = [homePath(file, place), initCommand(launcher.scope)];
   if (mistake) return fault("settings", `${name}, ${mistake}. Claude Code skips the whole file, and Pawl with it.`);
 
   const own = root ? ownHandlers(root, launcher) : [];
   const lacking = lackingIn(own, wantedGroups(launcher));
-  if (own.length === 0) return fault("registration", `Pawl is not registered in ${name}. Run \`pawl init\`.`);
+  if (own.length === 0) return fault("registration", `Pawl is not registered in ${name}. Run ${init}.`);
   if (lacking.length > 0) {
-    const message = `In ${name}, Pawl's hook is missing or changed for ${lacking.join(", ")}. Run \`pawl init\`.`;
+    const message = `In ${name}, Pawl's hook is missing or changed for ${lacking.join(", ")}. Run ${init}.`;
     return fault("registration", message);
   }
   return fine("registration", `Pawl is registered for ${count(EVENTS.length, "event")} in ${name}.`);
 }
 
 export function inspectUses(place: Place, launcher: Launcher, uses: readonly EventUse[]): DoctorFinding[] {
-  const { root } = readScopes(place, MANAGED_DIR).user;
+  const { root } = readScopes(place, MANAGED_DIR)[launcher.scope];
   const own = root ? ownHandlers(root, launcher) : [];
   if (own.length === 0) return []; // `inspect` reports that
   const wanted = wantedGroups(launcher, uses);
@@ -68,7 +68,7 @@ export function inspectUses(place: Place, launcher: Launcher, uses: readonly Eve
     own.some(({ event }) => event === "WorktreeCreate" && !wanted[event]) &&
       "Pawl is registered for WorktreeCreate and has no handler for it, so no work tree can be made.",
   ];
-  return causes.flatMap((cause) => (cause ? fault("hook-events", `${cause} Run \`pawl init\`.`) : []));
+  return causes.flatMap((cause) => (cause ? fault("hook-events", `${cause} Run ${initCommand(launcher.scope)}.`) : []));
 }
 
 function switches(place: Place, scopes: readonly Scope[]): DoctorFinding[] {

@@ -5,7 +5,7 @@ import type { Place } from "../../system/place.ts";
 import { SetupError } from "../install/installer.ts";
 import { parseObject } from "../install/json-text.ts";
 import { readSettings } from "../install/settings-file.ts";
-import { projectSettingsFiles, userSettingsFile } from "./settings.ts";
+import { PROJECT_FILE, projectSettingsFiles, userSettingsFile } from "./settings.ts";
 import { fatalMistake } from "./settings-check.ts";
 
 /** One of the settings files that Claude Code would read here. */
@@ -32,8 +32,8 @@ function readScope(kind: Scope["kind"], file: string): Scope {
   }
 }
 
-/** The user's own settings, and all of them with the strongest first. */
-export function readScopes(place: Place, managedDir: string): { user: Scope; all: Scope[] } {
+/** The user's own settings, those that the project commits, and all of them with the strongest first. */
+export function readScopes(place: Place, managedDir: string): { user: Scope; project: Scope; all: Scope[] } {
   const user = readScope("user", userSettingsFile(place));
   const dropIns = join(managedDir, "managed-settings.d");
   const dropInNames = listNames(dropIns).filter((name) => name.endsWith(".json"));
@@ -46,5 +46,5 @@ export function readScopes(place: Place, managedDir: string): { user: Scope; all
     ...managed.map((file) => readScope("managed", file)),
     ...project.map((file) => readScope("project", file)),
   ];
-  return { user, all: [...others, user] };
+  return { user, project: readScope("project", join(place.project, PROJECT_FILE)), all: [...others, user] };
 }

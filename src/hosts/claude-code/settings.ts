@@ -35,6 +35,14 @@ const permissionsOf = (settings: Fields): Permissions => ({
 
 export const format = jsonSettings({ offSwitch, whySkipped, permissionsOf });
 
+export const MANAGED_FILES = [
+  "/etc/claude-code/managed-settings.json",
+  "/Library/Application Support/ClaudeCode/managed-settings.json",
+];
+
+/** The settings that a project commits. */
+export const PROJECT_FILE = ".claude/settings.json";
+
 const managed = jsonSettings({ offSwitch, permissionsOf });
 
 function withoutHooks(args: Args, call: Invocation): string | undefined {
@@ -68,10 +76,7 @@ export const settings: HostSettings = {
       files: { "settings.json": format, "settings.local.json": format },
     },
   ],
-  managed: {
-    "/etc/claude-code/managed-settings.json": managed,
-    "/Library/Application Support/ClaudeCode/managed-settings.json": managed,
-  },
+  managed: Object.fromEntries(MANAGED_FILES.map((file) => [file, managed])),
 };
 
 const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
@@ -87,10 +92,7 @@ export const userSettingsFile = (place: Place): string => join(configDir(place),
 
 /** The settings files in a project's folders, the strongest first. */
 export const projectSettingsFiles = (...folders: string[]): string[] =>
-  [...new Set(folders)].flatMap((dir) => [
-    join(dir, ".claude/settings.local.json"),
-    join(dir, ".claude/settings.json"),
-  ]);
+  [...new Set(folders)].flatMap((dir) => [join(dir, ".claude/settings.local.json"), join(dir, PROJECT_FILE)]);
 
 interface Plugin {
   readonly id: string;

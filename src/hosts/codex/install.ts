@@ -15,6 +15,8 @@ const EVENTS = [
 /** Codex allows no more at these, and would trust a longer timeout under another hash. */
 const BRIEF = /^(?:SessionEnd|Interrupt)$/;
 
+const HOME = `\${CODEX_HOME:-$HOME/.codex}`;
+
 export const installer = installerFor({
   host: codex,
   name: "Codex",
@@ -22,6 +24,12 @@ export const installer = installerFor({
   events: EVENTS,
   sends: Object.fromEntries([...EVENTS, "SubagentStart", "PostCompact", "Interrupt"].map((event) => [event, event])),
   file: "hooks.json",
+  project: {
+    file: ".codex/hooks.json",
+    enter: 'until [ -e .pawl/hook.bash ] || [ -e .git ] || [ "$PWD" = / ]; do cd .. || break; done; ',
+    // Codex skips the person's own hooks until its config has them on record as trusted.
+    runsPersonsOwn: `registers "${HOME}/hooks.json" && holds "${HOME}/config.toml" "${HOME}/hooks.json:pre_tool_use"`,
+  },
   registrar: hookTable((event, launcher) => {
     const failClosed = event === "PreToolUse";
     const command = anyShellLine(launcher.launch(event, { failClosed }));

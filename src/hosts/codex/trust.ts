@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { getNodeValue } from "jsonc-parser";
 import { realPath } from "../../system/files.ts";
 import { homePath } from "../../system/paths.ts";
-import type { Place } from "../../system/place.ts";
+import { mainWorkTree, type Place } from "../../system/place.ts";
 import { parseToml } from "../../system/toml.ts";
 import { canonical, valueAt } from "../../system/values.ts";
 import { sha256 } from "../../workspace/digest.ts";
@@ -31,7 +31,14 @@ export function obstacles(place: Place, launcher: Launcher, text: string): Docto
   const off = isManagedOnly(managed?.values) ? managed : hooksFeature(decisive?.values) === false && decisive;
   if (off) return [fault("switched-off", `${homePath(off.file, place)} turns Codex's hooks off, Pawl's among them.`)];
 
-  const files = [join(dir, "hooks.json"), join(realPath(dir), "hooks.json")];
+  const isOfProject = launcher.scope === "project";
+  const trusts = (root: string): boolean => valueAt(user?.values, "projects", root, "trust_level") === "trusted";
+  if (isOfProject && ![place.project, mainWorkTree(place.project)].some(trusts))
+    return [personsStep("Codex skips this project's hooks until you trust its folder, and then each hook in /hooks.")];
+
+  const files = (isOfProject ? [join(place.project, ".codex")] : [dir, realPath(dir)]).map((at) =>
+    join(at, "hooks.json"),
+  );
   const stateOf = (handler: Handler): "trusted" | "untrusted" | "disabled" => {
     const identities = files.map((file) => identityOf(handler, file));
     const stored = (key: string, name: string) => valueAt(user?.values, "hooks", "state", key, name);

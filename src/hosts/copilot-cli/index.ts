@@ -66,6 +66,7 @@ function decode(payload: Fields, env: Env): HostRequest {
   const canAsk = lazy(() => hasDialog(transcript));
   const session = {
     ...{ host: "copilot-cli", id, agent, transcript, replacesOutput: name !== "postToolUseFailure" },
+    dropsStartNotices: true,
     get attended() {
       return canAsk();
     },

@@ -7,6 +7,7 @@ import { fieldsOf, optionalText } from "../fields.ts";
 import { type DoctorFinding, fault, type Launcher } from "../install/installer.ts";
 import { commandLine, installerFor, ownFile, settingsIn, TIMEOUT } from "../install/setup.ts";
 import { copilotCli, EVENTS } from "./index.ts";
+import { PROJECT_FILE } from "./settings.ts";
 
 /** It obeys Claude Code's switch in a project too. */
 const PROJECT_SETTINGS = [".github/copilot", ".claude"].flatMap((dir) => [
@@ -17,7 +18,10 @@ const PROJECT_SETTINGS = [".github/copilot", ".claude"].flatMap((dir) => [
 function hooksFile(launcher: Launcher, events: readonly string[]): string {
   const handlerFor = (event: string): object => ({
     type: "command",
-    command: commandLine(launcher.launch(event, { failClosed: event === "preToolUse" })),
+    // A project's file is read on Windows too, where `command` would go to PowerShell.
+    [launcher.scope === "user" ? "command" : "bash"]: commandLine(
+      launcher.launch(event, { failClosed: event === "preToolUse" }),
+    ),
     timeoutSec: event === "sessionEnd" ? 10 : TIMEOUT,
   });
   const hooks = Object.fromEntries(events.map((event) => [event, [handlerFor(event)]]));
@@ -43,12 +47,17 @@ export const installer = installerFor({
   ],
   sends: EVENTS,
   file: "hooks/pawl.json",
+  project: {
+    file: PROJECT_FILE,
+    enter: 'cd "$COPILOT_PROJECT_DIR"; ',
+    runsPersonsOwn: `registers "\${COPILOT_HOME:-$HOME/.copilot}/hooks/pawl.json"`,
+  },
   registrar: ownFile(hooksFile),
   obstacles: switches,
   probes: ({ command, cwd }) => [
     {
       event: "preToolUse",
-      env: {},
+      env: { COPILOT_PROJECT_DIR: cwd },
       payload: { sessionId: "pawl-doctor", cwd, toolName: "bash", toolArgs: { command } },
     },
   ],

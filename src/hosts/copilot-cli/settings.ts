@@ -4,6 +4,8 @@ import { jsonSettings } from "../json-settings.ts";
 
 const format = jsonSettings({ takesComments: true, offSwitch: /"disableAllHooks"\s*:\s*true/ });
 
+export const PROJECT_FILE = ".github/hooks/pawl.json";
+
 export const settings: HostSettings = {
   programs: {
     // e.g. COPILOT_HOME=/tmp/c copilot -p go → self.hooks
@@ -22,6 +24,10 @@ export const settings: HostSettings = {
       files: { "settings.json": format, "config.json": format },
       own: "hooks/pawl.json",
     },
-    { path: ".github", files: { "copilot/settings.json": format, "copilot/settings.local.json": format } },
+    {
+      path: ".github",
+      files: { "copilot/settings.json": format, "copilot/settings.local.json": format },
+      own: "hooks/pawl.json",
+    },
   ],
 };

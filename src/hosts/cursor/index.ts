@@ -62,6 +62,7 @@ function decode(payload: Fields, env: Env): HostRequest {
     transcript: text("transcript_path"),
     // Cursor accepts an ask, and is reported to run the call anyway if it is allow-listed, sandboxed or auto-reviewed.
     attended: false,
+    dropsStartNotices: true,
     replacesOutput: name === "postToolUse" && text("tool_name")?.startsWith("MCP:") === true,
   };
   const fields = {

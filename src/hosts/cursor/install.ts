@@ -77,6 +77,7 @@ export const installer = installerFor({
   ],
   sends: EVENTS,
   file: "hooks.json",
+  project: { file: ".cursor/hooks.json", runsPersonsOwn: 'registers "$HOME/.cursor/hooks.json"', noOpinion: {} },
   registrar,
   obstacles: (_place, _launcher, text) => obstacles(text),
   probes({ command, cwd }) {

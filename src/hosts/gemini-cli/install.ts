@@ -65,6 +65,10 @@ export const installer = installerFor({
   events: ["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd"],
   sends: EVENTS,
   file: "settings.json",
+  project: {
+    file: ".gemini/settings.json",
+    runsPersonsOwn: `registers "\${GEMINI_CLI_HOME:-$HOME}/.gemini/settings.json"`,
+  },
   registrar: hookTable(
     (event, launcher) => {
       const command = commandLine(launcher.launch(event, { failClosed: event === "BeforeTool" }));

@@ -34,11 +34,19 @@ export interface Launch {
   readonly args?: readonly string[];
 }
 
+/** Whose settings: the person's own, or those that a project commits for everybody. */
+export type InstallScope = "user" | "project";
+
+/** The command that registers Pawl there, ready for a message. */
+export const initCommand = (scope: InstallScope): string =>
+  scope === "user" ? "`pawl init`" : "`pawl init --project`";
+
 /** How a host starts Pawl for one of its events. */
 export interface Launcher {
+  readonly scope: InstallScope;
   /** With `mayRefuse`, Pawl can answer with exit code 2 although a failure does not. */
   launch(event: string, options: { readonly failClosed: boolean; readonly mayRefuse?: boolean }): Launch;
-  /** The module that a host's plugin loads. */
+  /** The module that a host's plugin loads or, in a project, the command that prints its path. */
   readonly plugin: string;
   /** Whether an entry was written by `init`, of any version and for any home folder. */
   owns(launch: Launch): boolean;
@@ -64,6 +72,18 @@ export interface Probe {
   readonly env: Env;
 }
 
+/** A host's committed settings in a project. The shell code in here is for `runtime/project-hook.bash`. */
+export interface ProjectSettings {
+  /** From the project's folder. */
+  readonly file: string;
+  /** Commands that lead to the project's folder, if the host starts hooks elsewhere. */
+  readonly enter?: string;
+  /** A test of whether the host also sends this event to the person's own Pawl. In doubt it fails: twice is better than never. */
+  readonly runsPersonsOwn: string;
+  /** The reply that says nothing, if the host takes an empty one for a failure. */
+  readonly noOpinion?: object;
+}
+
 /** The part of a host that `init`, `uninstall` and `doctor` use. It is in no hook bundle, and it writes nothing. */
 export interface Installer {
   readonly host: Host;
@@ -75,8 +95,9 @@ export interface Installer {
   /** Those, and the ones that people's own hooks need, as the host calls them. */
   eventsFor(uses: readonly EventUse[]): string[];
   isPresent(place: Place): boolean;
-  /** The user's own file, in which Pawl is registered. */
-  settingsFile(place: Place): string;
+  readonly project: ProjectSettings;
+  /** The file in which Pawl is registered: the user's own, unless `scope` says otherwise. */
+  settingsFile(place: Place, scope?: InstallScope): string;
   /**
    * The file's text with Pawl registered once for each event, and for each in `uses`. `text` is `undefined` if there is no file.
    * Throws a `SetupError`, naming the line, on text that it cannot read.

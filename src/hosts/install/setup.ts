@@ -16,6 +16,8 @@ import {
   fault,
   fine,
   type Installer,
+  type InstallScope,
+  initCommand,
   type Launch,
   type Launcher,
   type Probe,
@@ -32,7 +34,8 @@ export interface Registrar extends Pick<Installer, "unregister"> {
   register(text: string | undefined, launcher: Launcher, receipt: Receipt, events: readonly string[]): Registered;
 }
 
-export interface Setup extends Pick<Installer, "host" | "name" | "abilities" | "events" | "probes" | "refusalIn"> {
+export interface Setup
+  extends Pick<Installer, "host" | "name" | "abilities" | "events" | "project" | "probes" | "refusalIn"> {
   /** Its names on PATH. */
   readonly programs: readonly string[];
   /** Every event that it can send, each with Claude Code's name for it. */
@@ -84,7 +87,8 @@ export function ownFile(textFor: (launcher: Launcher, events: readonly string[])
 
 export function installerFor({ programs, sends, registrar, fatalMistake, obstacles, ...setup }: Setup): Installer {
   const { host, name, events, configDir = (place) => configDirOf(host.settings, place) } = setup;
-  const settingsFile = (place: Place): string => join(configDir(place), setup.file);
+  const settingsFile = (place: Place, scope: InstallScope = "user"): string =>
+    scope === "user" ? join(configDir(place), setup.file) : join(place.project, setup.project.file);
   const eventsFor = (uses: readonly EventUse[] = []): string[] => {
     const wanted = Object.keys(sends).filter((native) => uses.some(({ event }) => event === sends[native]));
     // Where two of the host's events stand for one of Claude Code's, Pawl's own choice serves.
@@ -95,16 +99,17 @@ export function installerFor({ programs, sends, registrar, fatalMistake, obstacl
     ...events,
     ...optional.filter((each) => text.includes(` ${host.id} ${each} `)),
   ];
-  const textOf = (place: Place): string => readSettings(settingsFile(place))?.text ?? "";
+  const textOf = (place: Place, { scope }: Launcher): string => readSettings(settingsFile(place, scope))?.text ?? "";
 
   function inspect(place: Place, launcher: Launcher): DoctorFinding[] {
-    const file = homePath(settingsFile(place), place);
+    const [file, init] = [homePath(settingsFile(place, launcher.scope), place), initCommand(launcher.scope)];
     try {
-      const text = textOf(place);
+      const text = textOf(place, launcher);
       if (registrar.unregister(text, launcher, {}) === text)
-        return [fault("registration", `Pawl is not registered in ${file}. Run \`pawl init\`.`)];
-      if (registrar.register(text, launcher, {}, presentIn(text)).text !== text)
-        return [fault("registration", `In ${file}, one of Pawl's hooks is missing or changed. Run \`pawl init\`.`)];
+        return [fault("registration", `Pawl is not registered in ${file}. Run ${init}.`)];
+      const wanted = registrar.register(text, launcher, {}, presentIn(text)).text;
+      if (wanted !== text && wanted !== text.replaceAll("\r\n", "\n"))
+        return [fault("registration", `In ${file}, one of Pawl's hooks is missing or changed. Run ${init}.`)];
       const mistake = fatalMistake?.(text);
       if (mistake) throw mistake;
       const registered = fine("registration", `Pawl is registered for ${count(events.length, "event")} in ${file}.`);
@@ -115,12 +120,12 @@ export function installerFor({ programs, sends, registrar, fatalMistake, obstacl
     }
   }
 
-  function inspectUses(place: Place, _launcher: Launcher, uses: readonly EventUse[]): DoctorFinding[] {
+  function inspectUses(place: Place, launcher: Launcher, uses: readonly EventUse[]): DoctorFinding[] {
     const never = uses.map(({ event }) => event).filter((event) => !Object.values(sends).includes(event));
     const unsent = never.filter((event) => event !== "PostToolUseFailure").join(", ");
-    const present = uses.length > 0 ? presentIn(textOf(place)) : events;
+    const present = uses.length > 0 ? presentIn(textOf(place, launcher)) : events;
     const missing = eventsFor(uses).flatMap((event) => (present.includes(event) ? [] : (sends[event] ?? [])));
-    const unregistered = `Your hooks for ${missing.join(", ")} never run: ${name} does not send Pawl that. Run \`pawl init\`.`;
+    const unregistered = `Your hooks for ${missing.join(", ")} never run: ${name} does not send Pawl that. Run ${initCommand(launcher.scope)}.`;
     return [
       ...(missing.length > 0 ? [fault("hook-events", unregistered)] : []),
       ...(unsent

@@ -22,6 +22,10 @@ export const installer = pluginInstaller({
   name: "OpenCode",
   programs: ["opencode"],
   file: "plugins/pawl.js",
+  project: {
+    file: ".opencode/plugins/pawl-project.js",
+    runsPersonsOwn: `registers "\${XDG_CONFIG_HOME:-$HOME/.config}/opencode/plugins/pawl.js"`,
+  },
   source: SOURCE,
   obstacles: ({ env }) =>
     /^(?:1|true)$/i.test(env.OPENCODE_PURE ?? "")

@@ -11,5 +11,8 @@ export const settings: HostSettings = {
       folders: { XDG_CONFIG_HOME: ".config" },
     }),
   },
-  folders: [{ path: ".config/opencode", moved: ["XDG_CONFIG_HOME", "opencode"], own: "plugins/pawl.js" }],
+  folders: [
+    { path: ".config/opencode", moved: ["XDG_CONFIG_HOME", "opencode"], own: "plugins/pawl.js" },
+    { path: ".opencode", own: "plugins/pawl-project.js" },
+  ],
 };

@@ -40,6 +40,10 @@ export const installer = pluginInstaller({
   programs: [], // too short a name to mean only this program, which makes its folder on the first run
   configDir,
   file: FILE,
+  project: {
+    file: ".pi/extensions/pawl-project.js",
+    runsPersonsOwn: `registers "\${PI_CODING_AGENT_DIR:-$HOME/.pi/agent}/${FILE}"`,
+  },
   source: SOURCE,
   obstacles: switches,
   abilities: {

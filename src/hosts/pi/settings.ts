@@ -17,7 +17,7 @@ export const settings: HostSettings = {
     }),
   },
   folders: [
-    { path: ".pi", files },
+    { path: ".pi", files, own: "extensions/pawl-project.js" },
     { path: ".pi/agent", moved: ["PI_CODING_AGENT_DIR", ""], files, own: "extensions/pawl.js" },
   ],
 };

@@ -11,11 +11,17 @@ export interface Installed {
   readonly launches: Readonly<Record<string, Launch>>;
   /** Pawl's own folder. */
   readonly state: string;
+  /** Where to start it, if that matters. */
+  readonly cwd?: string;
 }
 
-function run({ command, args }: Launch, input: string, signal?: AbortSignal): Promise<string> {
+function run(
+  { command, args }: Launch,
+  input: string,
+  options: { cwd?: string; signal?: AbortSignal },
+): Promise<string> {
   return new Promise((resolve, reject) => {
-    const child = spawn(args ? command : "/bin/sh", args ?? ["-c", command], { signal, windowsHide: true });
+    const child = spawn(args ? command : "/bin/sh", args ?? ["-c", command], { ...options, windowsHide: true });
     const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
     child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
     child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
@@ -31,7 +37,7 @@ function run({ command, args }: Launch, input: string, signal?: AbortSignal): Pr
 
 /** Sends one event to Pawl. Never rejects: before a tool call, whatever goes wrong is a refusal, and after one it withholds. */
 export async function send(
-  { launches }: Installed,
+  { launches, cwd }: Installed,
   event: string,
   fields: Fields,
   signal?: AbortSignal,
@@ -39,7 +45,8 @@ export async function send(
   try {
     const launch = launches[event];
     if (!launch) throw new Error(`its plugin is not set up for ${event}; run \`pawl init\``);
-    const reply = await run(launch, JSON.stringify({ hook_event_name: event, pid: process.pid, ...fields }), signal);
+    const payload = JSON.stringify({ hook_event_name: event, pid: process.pid, ...fields });
+    const reply = await run(launch, payload, { cwd, signal });
     return reply.trim() ? JSON.parse(reply) : {};
   } catch (error) {
     const cause = messageOf(error);

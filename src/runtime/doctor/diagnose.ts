@@ -3,12 +3,13 @@ import { RULE_IDS } from "../../assess/rules/index.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { eventsInUse } from "../../features/user-hooks/uses.ts";
 import { type DoctorFinding, fault, type Installer, warning } from "../../hosts/install/installer.ts";
-import { loadConfig } from "../../system/config/load.ts";
+import { loadConfig, loadUserConfig } from "../../system/config/load.ts";
 import { expecting } from "../../system/expected.ts";
 import type { Place } from "../../system/place.ts";
 import { openOwnContext } from "../context.ts";
 import type { Build } from "../install/build.ts";
 import { launcherFor } from "../install/launcher.ts";
+import { isInProject } from "../install/project.ts";
 import { readRecord } from "../install/record.ts";
 import { isNeeded, planUnregistering } from "../install/settings.ts";
 import { gitFinding } from "./git.ts";
@@ -17,6 +18,7 @@ import { memoryFindings } from "./memory.ts";
 import { modelFindings } from "./models.ts";
 import { notifyFindings } from "./notify.ts";
 import { probe } from "./probe.ts";
+import { projectFindings } from "./project.ts";
 import { configFindings, failureFindings, runtimeFindings, storageFindings } from "./state.ts";
 
 /** A check that cannot be made is a finding too, and the others still run. */
@@ -30,14 +32,12 @@ function attempt(check: string, find: () => DoctorFinding[]): DoctorFinding[] {
 
 /** Whether a host would call Pawl here, and whether Pawl would answer. */
 export function hostFindings(place: Place, installer: Installer): DoctorFinding[] {
-  // A probe runs in a project of its own, where only the user's config applies.
-  const { config } = loadConfig({ ...place, project: place.home }, RULE_IDS);
+  const launcher = launcherFor(place, installer.host);
   return [
-    ...attempt("settings", () => installer.inspect(place, launcherFor(place, installer.host))),
-    ...attempt("hook-events", () =>
-      installer.inspectUses(place, launcherFor(place, installer.host), eventsInUse(place)),
-    ),
-    ...attempt("probe", () => [probe(place, installer, config)]),
+    ...attempt("settings", () => installer.inspect(place, launcher)),
+    ...attempt("hook-events", () => installer.inspectUses(place, launcher, eventsInUse(place))),
+    // A probe runs in a project of its own, where only the user's config applies.
+    ...attempt("probe", () => [probe(place, installer, loadUserConfig(place, RULE_IDS), launcher)]),
   ].map((finding) => ({ ...finding, host: installer.host.id }));
 }
 
@@ -61,7 +61,9 @@ function unrecorded(place: Place, installer: Installer): DoctorFinding {
 function allHostFindings(place: Place, installers: readonly Installer[]): DoctorFinding[] {
   const { registrations, runtime } = readRecord(place);
   const installed = installers.filter(({ host }) => registrations.some((known) => known.host === host.id));
-  const unguarded = installers.filter((installer) => !installed.includes(installer) && installer.isPresent(place));
+  const unguarded = installers
+    .filter((installer) => !installed.includes(installer) && installer.isPresent(place))
+    .filter((installer) => !isInProject(place, installer) || holdsPawl(place, installer));
   return [
     ...installed.flatMap((installer) => hostFindings(place, installer)),
     ...(runtime && installed.length === 0 ? [fault("registration", "No agent calls Pawl. Run `pawl init`.")] : []),
@@ -69,8 +71,18 @@ function allHostFindings(place: Place, installers: readonly Installer[]): Doctor
   ];
 }
 
+/** Either kind of install will do: the person's own, or the project's. */
+function installFindings(place: Place, build: Build, installers: readonly Installer[]): DoctorFinding[] {
+  const inProject = installers.filter((installer) => isInProject(place, installer));
+  if (inProject.length === 0) return runtimeFindings(place, build);
+  return [
+    ...(readRecord(place).runtime ? runtimeFindings(place, build) : []),
+    ...projectFindings(place, inProject, installers, loadUserConfig(place, RULE_IDS)),
+  ];
+}
+
 export const diagnose = (place: Place, build: Build, installers: readonly Installer[]): DoctorFinding[] => [
-  ...attempt("runtime", () => runtimeFindings(place, build)),
+  ...attempt("runtime", () => installFindings(place, build, installers)),
   ...attempt("git", () => [gitFinding(place)]),
   ...attempt("registration", () => allHostFindings(place, installers)),
   ...attempt("config", () => configFindings(place, loadConfig(place, RULE_IDS))),

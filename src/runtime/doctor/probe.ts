@@ -1,8 +1,16 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { type DoctorFinding, fault, fine, type Installer, type Probe, warning } from "../../hosts/install/installer.ts";
+import { dirname, join } from "node:path";
+import {
+  type DoctorFinding,
+  fault,
+  fine,
+  type Installer,
+  type Launcher,
+  type Probe,
+  warning,
+} from "../../hosts/install/installer.ts";
 import type { Config } from "../../system/config/schema.ts";
 import { removeTree } from "../../system/files.ts";
 import { parseJson } from "../../system/json.ts";
@@ -12,7 +20,8 @@ import { barePath } from "../../system/self.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { DEADLINE_SECONDS } from "../channel.ts";
-import { launcherFor } from "../install/launcher.ts";
+import { registeredDependencies } from "../install/project.ts";
+import { PROJECT_HOOK, packageIn } from "../install/project-hook.ts";
 import { asProbe } from "../payload.ts";
 
 const HARMLESS = "git status --short | head -n 5 && ls -l > /dev/null";
@@ -22,12 +31,22 @@ const HOME_VARIABLE = process.platform === "win32" ? "USERPROFILE" : "HOME";
 
 type Result = { readonly failure: string } | { readonly refusal: string | undefined };
 
-/** Runs the registered command as a host started from a desktop icon would: with next to no environment. */
-function send(place: Place, installer: Installer, { event, payload, env }: Probe, cwd: string): Result {
-  const { command, args } = launcherFor(place, installer.host).launch(event, { failClosed: true });
+/**
+ * Runs the registered command as a host started from a desktop icon would: with next to no environment.
+ * A project's hook has nothing pinned, so it gets the person's.
+ */
+function send(
+  place: Place,
+  installer: Installer,
+  launcher: Launcher,
+  { event, payload, env }: Probe,
+  cwd: string,
+): Result {
+  const { command, args } = launcher.launch(event, { failClosed: true });
+  const inherited = launcher.scope === "user" ? { PATH: barePath(place.env) } : place.env;
   const { status, stdout, stderr, error } = spawnSync(args ? command : "/bin/sh", args ?? ["-c", command], {
     cwd,
-    env: { PATH: barePath(place.env), [HOME_VARIABLE]: place.home, ...env },
+    env: { ...inherited, [HOME_VARIABLE]: place.home, ...env },
     input: asProbe(payload),
     encoding: "utf8",
     windowsHide: true,
@@ -39,7 +58,7 @@ function send(place: Place, installer: Installer, { event, payload, env }: Probe
   return isRecord(reply) ? { refusal: installer.refusalIn(reply) } : { failure: `its reply is not JSON: ${stdout}` };
 }
 
-function judge(place: Place, installer: Installer, { rules }: Config, cwd: string): DoctorFinding {
+function judge(place: Place, installer: Installer, launcher: Launcher, { rules }: Config, cwd: string): DoctorFinding {
   const { name } = installer;
   const isGuarding = !rules.watchOnly && !pausedUntil(place.state);
   const hasOwnRules = [Object.keys(rules.verdicts), rules.release, rules.commands, rules.tools].flat().length > 0;
@@ -49,7 +68,7 @@ function judge(place: Place, installer: Installer, { rules }: Config, cwd: strin
   // The harmful one goes first, because the first call decides which functions are in the code cache.
   for (const command of [HARMFUL, HARMLESS]) {
     for (const probe of installer.probes({ command, cwd })) {
-      const result = send(place, installer, probe, cwd);
+      const result = send(place, installer, launcher, probe, cwd);
       const hook = `${name}'s ${probe.event} hook`;
       if ("failure" in result) {
         return fault("probe", `${hook} does not answer, so calls are blocked. ${oneLine(result.failure, 300)}`);
@@ -65,14 +84,23 @@ function judge(place: Place, installer: Installer, { rules }: Config, cwd: strin
   );
 }
 
+/** Gives another folder the project's hook and the package that it starts. */
+function lendHook(place: Place, folder: string): void {
+  for (const name of [PROJECT_HOOK, packageIn(registeredDependencies(place))]) {
+    fs.mkdirSync(dirname(join(folder, name)), { recursive: true });
+    fs.symlinkSync(join(place.project, name), join(folder, name));
+  }
+}
+
 /** Sends test calls through the installed command, in a throwaway project. `config` is the user's own. */
-export function probe(place: Place, installer: Installer, config: Config): DoctorFinding {
+export function probe(place: Place, installer: Installer, config: Config, launcher: Launcher): DoctorFinding {
   const project = fs.mkdtempSync(join(tmpdir(), "pawl-doctor-"));
   try {
     fs.mkdirSync(join(project, "notes"));
     fs.writeFileSync(join(project, "notes/draft.md"), "The only copy.\n");
     fs.writeFileSync(join(project, ".env"), "API_KEY=not-real-7c1e04b9a3f6\n");
-    return judge(place, installer, config, project);
+    if (launcher.scope === "project") lendHook(place, project);
+    return judge(place, installer, launcher, config, project);
   } finally {
     removeTree(project);
   }

@@ -78,7 +78,7 @@ export async function carryOut(
   try {
     writeConfig(config.file, config.after);
     if (origin !== USER) pinFiles(place, { ...pinned, ...scripts, [origin]: config.after });
-    write(place, settings);
+    write(place, settings, { name: settings.installer.host.id });
   } catch (error) {
     writeConfig(config.file, config.before);
     if (origin !== USER) pinFiles(place, pinned);
@@ -120,7 +120,7 @@ export function takeBack(place: Place, isWanted: (imported: Imported) => boolean
         return withAdded(now ?? "", found);
       };
       const change = plan(place, installer, settings.file, (now, receipt) => ({ text: restore(now), receipt }));
-      write(place, change);
+      write(place, change, { name: change.installer.host.id });
       writeConfig(config.file, text);
     }
     if (origin !== USER) {

@@ -18,6 +18,7 @@ import { readText } from "../../system/files.ts";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { launcherFor } from "../install/launcher.ts";
+import { projectLauncher } from "../install/project-hook.ts";
 import { type Change, plan } from "../install/settings.ts";
 import { type Placed, placedOf, withAdded, without } from "./text.ts";
 
@@ -47,12 +48,13 @@ function whyItStays({ event, group, handler }: Placed, origin: string): string |
 }
 
 function planMove(place: Place, origin: string, settingsFile: string, file: string): Move {
-  const launcher = launcherFor(place, installer.host);
+  const launchers = [launcherFor(place, installer.host), projectLauncher(installer)];
   const moved: Placed[] = [];
   const left: Move["left"][number][] = [];
   const settings = plan(place, installer, settingsFile, (text, receipt) => {
     for (const found of text?.trim() ? handlersIn(parseObject(text)) : []) {
-      if (found.launch && (launcher.owns(found.launch) || BY_HAND.test(found.launch.command))) continue;
+      const { launch } = found;
+      if (launch && (launchers.some(({ owns }) => owns(launch)) || BY_HAND.test(launch.command))) continue;
       const why = whyItStays(placedOf(found), origin);
       if (why) left.push({ event: found.event, why });
       else moved.push(placedOf(found));

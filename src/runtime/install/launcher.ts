@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
 import type { Host } from "../../hosts/host.ts";
 import { HOSTS } from "../../hosts/index.ts";
-import type { Launcher } from "../../hosts/install/installer.ts";
+import type { Launch, Launcher } from "../../hosts/install/installer.ts";
 import { isWithin } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { findOnPath, isExecutable } from "../../system/self.ts";
@@ -18,9 +18,11 @@ export const SCRIPTS = {
 } as const;
 
 // Both texts are part of the registered command, which must stay the same from one release to the next.
-const BLOCKED =
-  "Pawl is not working, so it blocked this call. Ask the person to run ~/.pawl/bin/pawl doctor, or pawl init again.";
-const UNCHECKED = "Pawl is not working, so nothing was checked. Run ~/.pawl/bin/pawl doctor, or pawl init again.";
+const FAILURE = {
+  blocked:
+    "Pawl is not working, so it blocked this call. Ask the person to run ~/.pawl/bin/pawl doctor, or pawl init again.",
+  unchecked: "Pawl is not working, so nothing was checked. Run ~/.pawl/bin/pawl doctor, or pawl init again.",
+};
 
 const WITHHELD =
   "The call has run, but Pawl is not working and has withheld its output. Ask the person to run ~/.pawl/bin/pawl doctor.";
@@ -49,23 +51,34 @@ function findBash({ env }: Place): string | undefined {
   return isExecutable("/bin/bash") ? "/bin/bash" : findOnPath("bash", env);
 }
 
+/** Follows the command that starts a launcher with what its exit codes mean to the host. */
+export function withFailurePolicy(
+  start: string,
+  host: Host,
+  { failClosed, mayRefuse }: Parameters<Launcher["launch"]>[1],
+  { blocked, unchecked }: typeof FAILURE,
+): Launch {
+  const echo = (reply: object): string => `echo ${shellQuote(JSON.stringify(reply))}`;
+  const reasonOnStdout = host.encodeBlock ? `${echo(host.encodeBlock(blocked))}; ` : "";
+  const otherwise = failClosed
+    ? `78) exit 2;; *) ${reasonOnStdout}echo ${shellQuote(blocked)} >&2; exit 2;;`
+    : `${mayRefuse ? "78) exit 2;; " : ""}*) ${echo(host.encodeNotice(unchecked))};;`;
+  return { command: `${start}; case $? in 77) exit 0;; ${otherwise} esac` };
+}
+
 export const launcherFor = (place: Place, host: Host): Launcher => launcherWith(findBash(place), place, host);
 
 /** Where there is no `bash`, the host starts Node directly, and only its own fail-closed option stands behind that. */
 export function launcherWith(bash: string | undefined, { home }: Pick<Place, "home">, host: Host): Launcher {
   const dir = join(home, ".pawl"); // not `state`, which would change if the folder became a link
-  const echo = (reply: object): string => `echo ${shellQuote(JSON.stringify(reply))}`;
-  const reasonOnStdout = host.encodeBlock ? `${echo(host.encodeBlock(BLOCKED))}; ` : "";
   return {
+    scope: "user",
     plugin: join(dir, SCRIPTS.plugin),
-    launch(event, { failClosed, mayRefuse }) {
-      const args = [host.id, event, failClosed ? "block" : "notify"];
+    launch(event, options) {
+      const args = [host.id, event, options.failClosed ? "block" : "notify"];
       if (!bash) return { command: process.execPath, args: [join(dir, SCRIPTS.direct), ...args] };
       const start = [bash, "-p", join(dir, SCRIPTS.launcher), ...args].map(shellQuote).join(" ");
-      const otherwise = failClosed
-        ? `78) exit 2;; *) ${reasonOnStdout}echo ${shellQuote(BLOCKED)} >&2; exit 2;;`
-        : `${mayRefuse ? "78) exit 2;; " : ""}*) ${echo(host.encodeNotice(UNCHECKED))};;`;
-      return { command: `${start}; case $? in 77) exit 0;; ${otherwise} esac` };
+      return withFailurePolicy(start, host, options, FAILURE);
     },
     owns({ command, args }) {
       if (args) return /[\\/]\.pawl[\\/]hook\.cjs$/.test(args[0] ?? "") && args[1] === host.id;

@@ -7,7 +7,7 @@ import { revokeLock } from "../../records/lock.ts";
 import { listNames, lstat, makePrivateDir, removeTree, writeAtomically } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
 import { isAlive, sleepSync } from "../../system/process-tree.ts";
-import { recordFile } from "../../system/self.ts";
+import { projectRuntimesDir, recordFile } from "../../system/self.ts";
 import { sha256 } from "../../workspace/digest.ts";
 import { readAddress, readStarter } from "../resident/address.ts";
 import { type Build, buildAt, damagedBuild, intactBytes, MANIFEST } from "./build.ts";
@@ -28,10 +28,13 @@ export const runtimeDir = (place: Place, { folder }: InstalledRuntime): string =
 const damagedIn = (dir: string, hashes: Readonly<Record<string, string | undefined>>): string[] =>
   Object.entries(hashes).flatMap(([name, hash]) => (intactBytes(join(dir, name), hash) ? [] : join(dir, name)));
 
-function damagedParts(dir: string): string[] {
+export function damagedParts(dir: string): string[] {
   const files = buildAt(dir)?.files;
   return files ? damagedIn(dir, { ...files, [COPY]: files[BUNDLE] }) : [join(dir, MANIFEST)];
 }
+
+/** The same for a package, which has no second copy of its bundle. */
+export const damagedInPackage = ({ dir, files }: Build): string[] => damagedIn(dir, files);
 
 /** The installed files that are missing, or no longer as `init` wrote them. */
 export const damagedFiles = (place: Place, runtime: InstalledRuntime): string[] => [
@@ -53,11 +56,11 @@ export function partOf({ dir, files }: Build, name: string): Buffer {
   return bytes;
 }
 
-/** Fills a new folder, which nothing refers to until it is whole. */
-function copyBuild(place: Place, build: Build): string {
+/** Fills a new folder in `parent`, which nothing refers to until it is whole. */
+export function copyBuild(parent: string, build: Build): string {
   const parts = Object.keys(build.files).map((name) => [name, partOf(build, name)] as const);
-  makePrivateDir(runtimesDir(place));
-  const dir = fs.mkdtempSync(join(runtimesDir(place), `${build.id}-`));
+  makePrivateDir(parent);
+  const dir = fs.mkdtempSync(join(parent, `${build.id}-`));
   try {
     for (const [name, bytes] of [...parts, [COPY, partOf(build, BUNDLE)] as const]) {
       fs.writeFileSync(join(dir, name), bytes, { mode: 0o600, flush: true });
@@ -77,7 +80,7 @@ export function installRuntime(place: Place, build: Build): void {
   const earlier = readRecord(place).runtime;
   const earlierDir = earlier && runtimeDir(place, earlier);
   const canStay = earlierDir && buildAt(earlierDir)?.id === build.id && damagedParts(earlierDir).length === 0;
-  const dir = canStay ? earlierDir : copyBuild(place, build);
+  const dir = canStay ? earlierDir : copyBuild(runtimesDir(place), build);
 
   const scripts = Object.entries(scriptsFor(place, dir, partOf(build, "launcher.bash").toString()));
   for (const [name, text] of scripts) writeAtomically(join(place.state, name), text, 0o700);
@@ -91,10 +94,10 @@ export function installRuntime(place: Place, build: Build): void {
   }
 }
 
-/** Whatever there is of the runtime, its scripts and the record of them. */
+/** Whatever there is of the runtimes, their scripts and the record of them. */
 export function runtimeFiles(place: Place): string[] {
   const scripts = Object.values(SCRIPTS).map((name) => join(place.state, name));
-  return [...scripts, runtimesDir(place), recordFile(place)].filter((path) => lstat(path));
+  return [...scripts, runtimesDir(place), projectRuntimesDir(place), recordFile(place)].filter((path) => lstat(path));
 }
 
 /** A resident removes its starting file only once it has written its address, so this order cannot miss it. */
@@ -104,7 +107,9 @@ const residentsOf = (dir: string): number[] => [readStarter(dir) ?? [], readAddr
 export function removeRuntime(place: Place): void {
   // The record goes first, so that a resident which is only starting does not take the missing files for damage.
   removeTree(recordFile(place));
-  const residents = listNames(runtimesDir(place)).flatMap((name) => residentsOf(join(runtimesDir(place), name)));
+  const residents = [runtimesDir(place), projectRuntimesDir(place)].flatMap((dir) =>
+    listNames(dir).flatMap((name) => residentsOf(join(dir, name))),
+  );
   // The batch file may be what started this, and then it stays in sight until cmd.exe lets go of it.
   const batchFile = join(place.state, SCRIPTS.batchCommand);
   for (const path of runtimeFiles(place)) {

@@ -14,16 +14,19 @@ import { launcherFor } from "./launcher.ts";
 import { type Registration, readRecord, updateRecord } from "./record.ts";
 import { removeIfEmpty } from "./runtime.ts";
 
-export interface Change {
-  readonly installer: Installer;
+export interface FileChange {
   readonly file: string;
   /** `undefined` stands for no file. */
   readonly before: string | undefined;
   readonly after: string | undefined;
+}
+
+export interface Change extends FileChange {
+  readonly installer: Installer;
   readonly receipt: Receipt;
 }
 
-export const isNeeded = ({ before, after }: Change): boolean => before !== after;
+export const isNeeded = ({ before, after }: FileChange): boolean => before !== after;
 
 export const backupsDir = ({ state }: Place): string => join(state, "backups");
 
@@ -47,18 +50,32 @@ function requireWritable(file: string): void {
   }
 }
 
-type Edit = (text: string | undefined, receipt: Receipt) => { text: string | undefined; receipt: Receipt };
-
-export function plan(place: Place, installer: Installer, file: string, edit: Edit): Change {
+export function planFile(
+  place: Place,
+  file: string,
+  edit: (text: string | undefined) => string | undefined,
+): FileChange {
   try {
     const before = readSettings(file)?.text;
-    const { text: after, receipt } = edit(before, registrationOf(place, file)?.receipt ?? {});
+    const after = edit(before);
     if (after !== before) requireWritable(file);
-    return { installer, file, before, after, receipt };
+    return { file, before, after };
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     throw new SetupError(`${homePath(file, place)}: ${error.message}. Nothing was changed; fix that, and try again.`);
   }
+}
+
+type Edit = (text: string | undefined, receipt: Receipt) => { text: string | undefined; receipt: Receipt };
+
+export function plan(place: Place, installer: Installer, file: string, edit: Edit): Change {
+  let receipt = registrationOf(place, file)?.receipt ?? {};
+  const change = planFile(place, file, (text) => {
+    const edited = edit(text, receipt);
+    receipt = edited.receipt;
+    return edited.text;
+  });
+  return { ...change, installer, receipt };
 }
 
 export const planRegistering = (place: Place, installer: Installer): Change =>
@@ -94,16 +111,21 @@ function mentionsPawl(file: string): boolean {
   return expecting("SetupError", () => readSettings(file))?.text.includes(".pawl") ?? false;
 }
 
-/**
- * Backs the file up, then replaces it in one step. A link stays a link, and the mode and owner stay too.
- * With `onNoBackup`, a backup that fails does not stop the change.
- */
-export function write(place: Place, change: Change, onNoBackup?: (error: unknown) => void): void {
-  const { installer, file, before, after } = change;
+interface Writing {
+  /** What the backup's name begins with. */
+  readonly name: string;
+  /** For a file that does not exist yet. */
+  readonly newMode?: number;
+  /** With this, a backup that fails does not stop the change. */
+  onNoBackup?(error: unknown): void;
+}
+
+/** Backs the file up, then replaces it in one step. A link stays a link, and the mode and owner stay too. */
+export function write(place: Place, { file, before, after }: FileChange, { name, newMode, onNoBackup }: Writing): void {
   const { text, encoding } = readSettings(file) ?? {};
   if (text !== before) throw new SetupError(`${homePath(file, place)} has just changed. Try again.`);
   const stamp = new Date().toISOString().replace(/[:.]/g, "-");
-  const backup = join(backupsDir(place), `${installer.host.id}-${stamp}${extname(file)}`);
+  const backup = join(backupsDir(place), `${name}-${stamp}${extname(file)}`);
   try {
     if (before !== undefined) writeAtomically(backup, Buffer.from(before, encoding));
   } catch (error) {
@@ -115,7 +137,7 @@ export function write(place: Place, change: Change, onNoBackup?: (error: unknown
   const old = lstat(target);
   if (after === undefined) fs.rmSync(target);
   else {
-    writeAtomically(target, Buffer.from(after, encoding), old && old.mode & 0o777);
+    writeAtomically(target, Buffer.from(after, encoding), old ? old.mode & 0o777 : newMode);
     if (old && process.getuid?.() === 0) fs.chownSync(target, old.uid, old.gid);
   }
 }
@@ -130,12 +152,12 @@ export function register(place: Place, change: Change): void {
   updateRecord(place, {
     registrations: [...others, { host: installer.host.id, file, receipt, madeFolder, madeAbove }],
   });
-  if (isNeeded(change)) write(place, change);
+  if (isNeeded(change)) write(place, change, { name: installer.host.id });
 }
 
 /** This is the way out when Pawl blocks everything, so it works without a state folder that can be written. */
 export function unregister(place: Place, change: Change, onNoBackup: (error: unknown) => void): void {
-  write(place, change, onNoBackup);
+  write(place, change, { name: change.installer.host.id, onNoBackup });
   const { madeFolder, madeAbove = [] } = registrationOf(place, change.file) ?? {};
   if (madeFolder) for (const dir of [dirname(change.file), ...madeAbove]) removeIfEmpty(dir);
 }

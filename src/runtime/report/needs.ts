@@ -1,12 +1,16 @@
 // What is still open, each with the commands that deal with it.
 
+import { join } from "node:path";
 import { languageFor } from "../../assess/explain/languages/index.ts";
 import { sayConcerns } from "../../assess/explain/render.ts";
+import { RULE_IDS } from "../../assess/rules/index.ts";
 import { standingRestores } from "../../features/undo/history.ts";
 import { lostIn } from "../../features/undo/notices.ts";
 import { callIn, GATES_PASSED, type JournalRecord } from "../../records/journal/record.ts";
 import { isAnswerable } from "../../records/requests/request.ts";
 import { RequestStore } from "../../records/requests/store.ts";
+import { loadConfig, readConfigFile } from "../../system/config/load.ts";
+import { PROJECT_FILES } from "../../system/config/trust.ts";
 import { lstat } from "../../system/files.ts";
 import type { LanguageCode } from "../../system/language.ts";
 import { displayPath } from "../../system/paths.ts";
@@ -15,6 +19,7 @@ import { pawlCommand } from "../../system/self.ts";
 import { shellQuote } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
 import type { AgentReport, Verification } from "./agents.ts";
+import { gatesNotTrusted } from "./words.ts";
 
 export interface Need {
   readonly kind: "parked" | "lost" | "unverified";
@@ -90,5 +95,21 @@ export function unverifiedTurns(
       const commands = [...(turn ? [run(project, `changes ${turn} --diff`)] : []), run(tree, "gate run")];
       return { kind: "unverified", at, project: tree, session, text, commands };
     });
+  });
+}
+
+/** A project's gates do not run until the person trusts them, so what agents changed there is unverified too. */
+export function untrustedGates(agents: readonly AgentReport[], place: Place, code: LanguageCode): Need[] {
+  const latest = new Map(agents.filter(({ files }) => files.length > 0).map((agent) => [agent.project, agent]));
+  return [...latest.values()].flatMap(({ project, session, until }): Need[] => {
+    const inForce = loadConfig({ ...place, project, cwd: project }, RULE_IDS).config.gates.map(({ name }) => name);
+    const waiting = PROJECT_FILES.flatMap((name) => {
+      const file = readConfigFile(join(project, name), RULE_IDS);
+      return file && "value" in file ? (file.value.gates ?? []) : [];
+    }).filter(({ name }) => !inForce.includes(name));
+    if (waiting.length === 0) return [];
+    const text = gatesNotTrusted(waiting.map(({ name }) => name))[code];
+    const commands = [`cd ${shellQuote(project)} && ${pawlCommand(place)} trust`];
+    return [{ kind: "unverified", at: until, project, session, text, commands }];
   });
 }

@@ -6,7 +6,7 @@ import type { LanguageCode } from "../../system/language.ts";
 import type { Place } from "../../system/place.ts";
 import { Snapshots } from "../../workspace/recorder/snapshots.ts";
 import { type AgentReport, agentsIn } from "./agents.ts";
-import { losses, type Need, parkedCalls, unverifiedTurns } from "./needs.ts";
+import { losses, type Need, parkedCalls, untrustedGates, unverifiedTurns } from "./needs.ts";
 
 export interface Report {
   readonly since: string;
@@ -36,6 +36,7 @@ export function reportSince(since: string, place: Place, code: LanguageCode = "e
     ...losses(snapshots, place).reverse(),
     ...parkedCalls(since, place, code),
     ...unverifiedTurns(agents, records, place),
+    ...untrustedGates(agents, place, code),
   ];
   return { since, needs, agents };
 }

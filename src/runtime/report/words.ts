@@ -105,3 +105,8 @@ export const looped = (call: string, end: keyof typeof LOOP_ENDS): Phrase => ({
   en: `${call}, and ${LOOP_ENDS[end].en}`,
   zh: `${call}，${LOOP_ENDS[end].zh}`,
 });
+
+export const gatesNotTrusted = (names: readonly string[]): Phrase => ({
+  en: `The project's gates are not trusted, so they did not run: ${names.join(", ")}`,
+  zh: `项目的关卡尚未获得信任，因此没有运行：${names.join("、")}`,
+});

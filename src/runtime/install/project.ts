@@ -1,0 +1,137 @@
+// The changes that register Pawl in a project's committed files, and take it out again. Git has their history, so none is recorded.
+import fs from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { projectEventsInUse } from "../../features/user-hooks/uses.ts";
+import { fieldsIn, fieldsOf } from "../../hosts/fields.ts";
+import { type Installer, type Receipt, SetupError } from "../../hosts/install/installer.ts";
+import { lstat, realPath } from "../../system/files.ts";
+import { isWithin, slashed } from "../../system/paths.ts";
+import { ancestors, type Place } from "../../system/place.ts";
+import { peekText } from "../../workspace/peek-text.ts";
+import { type Build, buildAt } from "./build.ts";
+import {
+  type Dependencies,
+  HEADER,
+  PROJECT_HOOK,
+  packageIn,
+  projectHookText,
+  projectLauncher,
+} from "./project-hook.ts";
+import { removeIfEmpty } from "./runtime.ts";
+import { type FileChange, planFile, write } from "./settings.ts";
+
+const INSTALL_COMMANDS = {
+  "package-lock.json": "npm ci",
+  "pnpm-lock.yaml": "pnpm install",
+  "yarn.lock": "yarn install",
+  "bun.lock": "bun install",
+  "bun.lockb": "bun install",
+};
+
+/** Bash cannot read the hook with the line endings that git gives a checkout on Windows. */
+const ATTRIBUTES = { file: ".pawl/.gitattributes", line: "hook.bash text eol=lf\n" };
+
+/** As if Pawl had made each file, so that one which holds nothing else is deleted. */
+const MADE_BY_PAWL: Receipt = { file: null, version: "" };
+
+const hookText = ({ project }: Place): string => peekText(join(project, PROJECT_HOOK)) ?? "";
+
+function listsPawl(dir: string): boolean {
+  const { dependencies, devDependencies } = fieldsIn(peekText(join(dir, "package.json")));
+  return [dependencies, devDependencies].some((list) => "pawl-hooks" in fieldsOf(list));
+}
+
+function dependenciesIn(dir: string, { project }: Place): Dependencies {
+  const [, install = "npm install"] = Object.entries(INSTALL_COMMANDS).find(([lock]) => lstat(join(dir, lock))) ?? [];
+  return { folder: slashed(relative(project, dir)) || ".", install };
+}
+
+/** Where the project's hook looks for the package. */
+export function registeredDependencies(place: Place): Dependencies {
+  const [, folder = ""] = /^pawl_package='?(.*?)node_modules\/pawl-hooks'?\r?$/m.exec(hookText(place)) ?? [];
+  return dependenciesIn(join(place.project, folder), place);
+}
+
+export const buildIn = ({ project }: Place, dependencies: Dependencies): Build | undefined =>
+  buildAt(join(project, packageIn(dependencies), "dist"));
+
+/** The installed package that teammates will get too, from the working folder or one above it. Throws if there is none. */
+export function findPackage(place: Place): { dependencies: Dependencies; build: Build } {
+  const { project, home, cwd } = place;
+  if (isWithin(home, project)) throw new SetupError("This is no project. Run `pawl init --project` in one.");
+  const registered = join(project, registeredDependencies(place).folder);
+  const folders = [...ancestors(cwd).filter((dir) => isWithin(dir, project)), registered];
+  const listing = folders.find(listsPawl);
+  if (!listing) {
+    throw new SetupError(
+      "pawl-hooks is not among this project's dependencies, so teammates would not have it. Add it with `npm install --save-dev <its tarball or git URL>`.",
+    );
+  }
+  // A workspace's packages may be installed in a folder above it.
+  const holder = ancestors(listing).find(
+    (dir) => isWithin(dir, project) && lstat(join(dir, "node_modules/pawl-hooks")),
+  );
+  const dependencies = dependenciesIn(holder ?? listing, place);
+  const build = buildIn(place, dependencies);
+  if (!build) throw new SetupError(`${packageIn(dependencies)} is missing. Run \`${dependencies.install}\` first.`);
+  if (!build.files["project-hook.bash"])
+    throw new SetupError(`This project has Pawl ${build.version}, which cannot guard a project. Upgrade it first.`);
+  return { dependencies, build };
+}
+
+function planIn(place: Place, name: string, edit: (text: string | undefined) => string | undefined): FileChange {
+  const file = join(place.project, name);
+  return planFile(place, file, (text) => {
+    const edited = edit(text);
+    // A checkout may have changed the line endings.
+    if (edited === text || edited === text?.replaceAll("\r\n", "\n")) return text;
+    if (!isWithin(realPath(file), place.project)) throw new SetupError("it is a link to a file outside the project");
+    return edited;
+  });
+}
+
+export const isInProject = (place: Place, installer: Installer): boolean =>
+  place.project !== place.home &&
+  (peekText(installer.settingsFile(place, "project")) ?? "").includes(`-p ${PROJECT_HOOK} ${installer.host.id} `);
+
+/** The hook comes first: a registered command without it blocks every call. `all` is every installer that there is. */
+export function planProject(place: Place, chosen: readonly Installer[], all: readonly Installer[]): FileChange[] {
+  const { build, dependencies } = findPackage(place);
+  const uses = projectEventsInUse(place);
+  return [
+    planIn(place, PROJECT_HOOK, (text) => {
+      if (text && !text.startsWith(HEADER)) throw new SetupError("Pawl did not write it, and needs that name");
+      return projectHookText(build, all, dependencies);
+    }),
+    planIn(place, ATTRIBUTES.file, (text = "") =>
+      text.includes(ATTRIBUTES.line.trim()) ? text : ATTRIBUTES.line + text,
+    ),
+    ...chosen.map((installer) =>
+      planIn(
+        place,
+        installer.project.file,
+        (text) => installer.register(text, projectLauncher(installer), {}, uses).text,
+      ),
+    ),
+  ];
+}
+
+export const planLeavingProject = (place: Place, installers: readonly Installer[]): FileChange[] => [
+  ...installers
+    .filter((installer) => isInProject(place, installer))
+    .map((installer) =>
+      planIn(place, installer.project.file, (text = "") =>
+        installer.unregister(text, projectLauncher(installer), MADE_BY_PAWL),
+      ),
+    ),
+  planIn(place, ATTRIBUTES.file, (text) => text?.replace(ATTRIBUTES.line, "") || undefined),
+  planIn(place, PROJECT_HOOK, (text) => (text?.startsWith(HEADER) ? undefined : text)),
+];
+
+/** Unlike Pawl's own files, these are for everybody to read. */
+export function writeInProject(place: Place, change: FileChange): void {
+  const folders = ancestors(dirname(change.file)).filter((dir) => !isWithin(place.project, dir));
+  fs.mkdirSync(dirname(change.file), { recursive: true });
+  write(place, change, { name: `project-${basename(dirname(change.file)).replace(/^\./, "")}`, newMode: 0o644 });
+  if (change.after === undefined) for (const dir of folders) removeIfEmpty(dir);
+}
