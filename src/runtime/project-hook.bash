@@ -58,9 +58,11 @@ fi
 
 # 4. Nothing can be checked until the dependencies are installed, so that is the only call that may run.
 IFS= read -r -d '' pawl_text
-pawl_key='"command": ?"(cd [[:alnum:]/._-]+ && )?(npm (ci|install|i)|pnpm (install|i)|yarn( install)?|bun install)'
-pawl_key=$pawl_key'( --[a-z-]+)*( 2>&1)?( \| tail -(n )?[0-9]+)?"'
-if [ "$pawl_mode" = block ] && ! [[ $pawl_text =~ $pawl_key ]]; then
+pawl_cd='(cd [^"\;&|<>$`(]+ && )?'
+pawl_install='(npm (ci|install|i)|pnpm (install|i)|yarn( install)?|bun install)( --[a-z-]+)*'
+pawl_tail='( 2>&1)?( \| tail -(n )?[0-9]+)?'
+pawl_command="\"command\": ?\"$pawl_cd$pawl_install$pawl_tail\""
+if [ "$pawl_mode" = block ] && ! [[ $pawl_text =~ $pawl_command ]]; then
   [ "$4" = plugin ] || ! block_on_stdout || exit 77
   echo "$pawl_blocked" >&2
   exit 78

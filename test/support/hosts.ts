@@ -7,8 +7,8 @@ import { parseObject } from "../../src/hosts/install/json-text.ts";
 import { pawl } from "./product.ts";
 
 /** Writes what Codex writes once the person has trusted every hook in `/hooks`. */
-export function trustInCodex({ home }) {
-  const file = path.join(home, ".codex/hooks.json");
+export function trustInCodex({ home }, folder = home) {
+  const file = path.join(folder, ".codex/hooks.json");
   const tables = handlersIn(parseObject(fs.readFileSync(file, "utf8")))
     .map((handler) => identityOf(handler, file))
     .map(({ key, hash }) => `\n[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${hash}"\n`);

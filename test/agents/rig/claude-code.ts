@@ -47,6 +47,7 @@ export const bash = (command) => ({ tool: "Bash", input: { command } });
  * - `side`: `[{ match, text }]`, a regex and a reply for compaction and prompt hooks. Other requests without tools get "ok".
  * - `endpoints`: `{ "/path": { status, body, delayMs } }`, served under `MODEL_URL`.
  * - `prompt`, `mode` (bypassPermissions unless given), further `args` and `env`; or `argv`, the whole command line.
+ * - `shell`: a script for `sh -e` to run instead, which starts Claude Code by itself.
  * - `etc`: files for the machine's own settings, by their path below /etc.
  * - `terminal`: makes the run interactive. Each action may `wait` for a regex on the screen, `signal` that by
  *   making a file of that name in the home, pause `until` the test makes one, `say` a line, press a `key`
@@ -60,7 +61,8 @@ export async function runClaudeCode(fixture, script) {
   const { prompt = "Go.", mode = "bypassPermissions", args = [] } = script;
   const headless = ["-p", prompt, "--output-format", "stream-json", "--verbose", "--include-hook-events"];
   const argv = script.argv ?? [...(script.terminal ? [] : headless), "--permission-mode", mode, ...args];
-  const [first, ...rest] = [...(script.etc ? withEtc(fixture, script.etc) : []), program(), ...argv];
+  const command = script.shell ? ["/bin/sh", "-ec", script.shell] : [program(), ...argv];
+  const [first, ...rest] = [...(script.etc ? withEtc(fixture, script.etc) : []), ...command];
   const report = await runIsolated(fixture, {
     program: first,
     args: rest,
@@ -77,7 +79,7 @@ export async function runClaudeCode(fixture, script) {
       DISABLE_TELEMETRY: "1",
     },
   });
-  const lines = script.argv ? [] : (report.stdout ?? "").split("\n");
+  const lines = script.argv || script.shell ? [] : (report.stdout ?? "").split("\n");
   return {
     ...report,
     events: lines.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line)),
