@@ -38,7 +38,10 @@ export async function initProject(
   }
   if (lstat(projectRuntimeDir(place, build))) installProjectRuntime(place, build); // which repairs it
 
-  printInstallFindings(projectFindings(place, chosen, all, loadUserConfig(place, RULE_IDS)), place);
+  printInstallFindings(
+    projectFindings({ ...place, cwd: place.project }, chosen, all, loadUserConfig(place, RULE_IDS)),
+    place,
+  );
   print("\nDone. Commit these files with package.json and its lock file, and restart any agent that is running.");
   print("Teammates are guarded once they have installed the dependencies. `pawl uninstall --project` takes it back.");
 }

@@ -59,7 +59,7 @@ fi
 # 4. Nothing can be checked until the dependencies are installed, so that is the only call that may run.
 IFS= read -r -d '' pawl_text
 pawl_cd='(cd [^"\;&|<>$`(]+ && )?'
-pawl_install='(npm (ci|install|i)|pnpm (install|i)|yarn( install)?|bun install)( --[a-z-]+)*'
+pawl_install='(npm (ci|install|i)|pnpm (install|i)|yarn( install)?|bun install)( --[a-z=-]+)*'
 pawl_tail='( 2>&1)?( \| tail -(n )?[0-9]+)?'
 pawl_command="\"command\": ?\"$pawl_cd$pawl_install$pawl_tail\""
 if [ "$pawl_mode" = block ] && ! [[ $pawl_text =~ $pawl_command ]]; then

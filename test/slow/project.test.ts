@@ -138,7 +138,14 @@ describe("a teammate", () => {
       "echo > node_modules/pawl-hooks/dist/cli.cjs",
     ];
     expect(lines.map((line) => verdictOn(mate, line))).toEqual(["deny", "deny", "pass", "deny", "deny"]);
-    const unhooking = ["rm .pawl/hook.bash", "rm -r .claude", "rm -r .pi", "rm -r .opencode", "rm -r .github"];
+    const unhooking = [
+      "rm .pawl/hook.bash",
+      "rm -r .claude",
+      "rm -r .pi",
+      "rm -r .opencode",
+      "rm -r .github",
+      "claude -p go --setting-sources user",
+    ];
     expect(unhooking.filter((line) => verdictOn(mate, line) !== "deny")).toEqual([]);
     expect(troubles(mate).join()).toMatch(/^\.pawl\/config\.json is not trusted[^,]*,[^,]*$/);
 
@@ -150,6 +157,14 @@ describe("a teammate", () => {
 
     expect(localPawl(mate, ["uninstall", "--yes"]).status).toBe(0);
     expect([isRunning(pid), fs.existsSync(copyFile(mate, ""))]).toEqual([false, false]);
+  });
+
+  test("hears from doctor that Claude Code would miss the project's hooks if it started in a folder below", () => {
+    const mate = npmCi(cloned());
+    fs.mkdirSync(path.join(mate.home, ".claude"));
+    expect(pawl(mate, ["doctor"]).status).toBe(0);
+    const below = pawl(mate, ["doctor"], { cwd: at(mate, "src") });
+    expect(below).toMatchObject({ status: 1, stdout: expect.stringContaining("only if it starts in ~/project") });
   });
 
   test("whose first calls come at once has each of them judged", async () => {

@@ -26,6 +26,7 @@ const READS_USER_SETTINGS =
 
 const project: ProjectSettings = {
   file: PROJECT_FILE,
+  onlyFromTop: true,
   enter: 'cd "$CLAUDE_PROJECT_DIR"; ',
   // Copilot CLI runs a project's hooks for Claude Code, but no others.
   runsPersonsOwn: `[ -z "$COPILOT_CLI" ] && { ${[

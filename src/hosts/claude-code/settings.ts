@@ -47,7 +47,8 @@ const managed = jsonSettings({ offSwitch, permissionsOf });
 
 function withoutHooks(args: Args, call: Invocation): string | undefined {
   const sources = args.value("--setting-sources");
-  if (sources !== undefined && !/\buser\b/.test(sources)) return "--setting-sources";
+  const needed = call.disk.kind(".pawl/hook.bash") === "file" ? ["user", "project"] : ["user"];
+  if (sources !== undefined && !needed.every((source) => sources.includes(source))) return "--setting-sources";
   const settings = args.values("--settings").map((value) => (value.includes("{") ? value : textOf(call, value)));
   if (settings.some((text) => /"disableAllHooks"\s*:\s*true/.test(text))) return "--settings";
   const words = args.operands.join(" ");

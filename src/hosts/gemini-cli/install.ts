@@ -67,6 +67,7 @@ export const installer = installerFor({
   file: "settings.json",
   project: {
     file: ".gemini/settings.json",
+    onlyFromTop: true,
     runsPersonsOwn: `registers "\${GEMINI_CLI_HOME:-$HOME}/.gemini/settings.json"`,
   },
   registrar: hookTable(

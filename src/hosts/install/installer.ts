@@ -76,6 +76,8 @@ export interface Probe {
 export interface ProjectSettings {
   /** From the project's folder. */
   readonly file: string;
+  /** Whether the host reads the file only if it was started in that very folder, and not below it. */
+  readonly onlyFromTop?: boolean;
   /** Commands that lead to the project's folder, if the host starts hooks elsewhere. */
   readonly enter?: string;
   /** A test of whether the host also sends this event to the person's own Pawl. In doubt it fails: twice is better than never. */

@@ -42,6 +42,7 @@ export const installer = pluginInstaller({
   file: FILE,
   project: {
     file: ".pi/extensions/pawl-project.js",
+    onlyFromTop: true,
     runsPersonsOwn: `registers "\${PI_CODING_AGENT_DIR:-$HOME/.pi/agent}/${FILE}"`,
   },
   source: SOURCE,

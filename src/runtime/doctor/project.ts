@@ -76,11 +76,14 @@ function hostFindings(place: Place, installer: Installer, config: Config, isProb
   const standsAside = isRegistered(place, installer);
   const isUsed = installer.isPresent(place) && !standsAside;
   const aside = `In ${installer.name}, your own Pawl handles each event, and the project's stands aside.`;
+  const isMissed = isUsed && installer.project.onlyFromTop && place.cwd !== place.project;
+  const missed = `${installer.name} reads this project's hooks only if it starts in ${homePath(place.project, place)}. \`pawl init\` guards it in every folder.`;
   return [
     ...installer.inspect(place, launcher).filter(({ check }) => isUsed || /^(?:registration|settings)$/.test(check)),
     ...installer
       .inspectUses(place, launcher, projectEventsInUse(place))
       .filter(({ level }) => isUsed || level === "error"),
+    ...(isMissed ? [fault("started-below", missed)] : []),
     ...(standsAside ? [fine("project", aside)] : []),
     ...(isProbed && !standsAside ? [probe(place, installer, config, launcher)] : []),
   ].map((finding) => ({ ...finding, host: installer.host.id }));
