@@ -1,17 +1,14 @@
 // Installs the package as a user would, outside the checkout. npm builds it, from its cache where it can.
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { lazy } from "../../src/system/values.ts";
 import { createFixture, emptyHome, tempDir, writeFiles } from "../support/fixture.ts";
-import { npmEnv, repositoryOfSource } from "../support/npm.ts";
+import { npm, repositoryOfSource } from "../support/npm.ts";
 import { root } from "../support/package.ts";
 import { bashCall, installedHook, run } from "../support/product.ts";
 
 const SLOW = 600_000;
-
-const npm = (cwd, ...args) => execFileSync("npm", args, { cwd, env: npmEnv, stdio: "pipe" });
 
 const source = lazy(repositoryOfSource);
 

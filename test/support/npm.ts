@@ -15,6 +15,8 @@ export const npmEnv = {
   npm_config_fund: "false",
 };
 
+export const npm = (cwd, ...args) => execFileSync("npm", args, { cwd, env: npmEnv, stdio: "pipe" });
+
 /** Makes a repository of the working tree as it is now, with no build output, and returns its folder. */
 export function repositoryOfSource() {
   const source = emptyHome();
