@@ -37,7 +37,7 @@ export function printInstallFindings(findings: readonly DoctorFinding[], place: 
 export const doctor: Register = (program) => {
   program
     .command("doctor")
-    .description("prove that each installed hook answers and is active; exits 1 if not")
+    .description("check that each installed hook answers and is active, and exit with 1 if one is not")
     .option("--json", "print the findings as JSON")
     .action(async ({ json }: { json?: boolean }) => {
       const place = currentPlace();

@@ -126,8 +126,8 @@ async function install(options: Options): Promise<void> {
 export const init: Register = (program) => {
   program
     .command("init")
-    .description("register Pawl with your coding agents; run it again to upgrade or repair")
-    .option("--host <id...>", `only this host, installed or not: ${IDS.join(", ")}`)
+    .description("register Pawl with your coding agents, or upgrade or repair it")
+    .option("--host <id...>", `register with these hosts only, even if they are not installed: ${IDS.join(", ")}`)
     .option("--project", "register in this project's committed settings instead, for everybody who works on it")
     .option("-y, --yes", "agree without being asked")
     .action(install);
