@@ -52,6 +52,16 @@ function leaksIn({ text, path }: Piece, { secrets }: Workspace): Leak[] {
   });
 }
 
+/** Whether it is only a made-up key among tests, examples or documentation. */
+const isFixture = ({ path, isKnown }: Leak, root = ""): boolean =>
+  path !== undefined && isSamplePath(relative(root, path)) && (!isKnown || hasSecretName(path));
+
+/** Whether a file that is handed over whole, with no redaction, would give a secret away. */
+export function holdsLeak(path: string, workspace: Workspace): boolean {
+  const root = workspace.repositoryAt(path)?.root ?? workspace.place.project;
+  return leaksIn({ path, text: peekText(path) ?? "" }, workspace).some((leak) => !isFixture(leak, root));
+}
+
 /** Leaves out what some commits already hold. */
 function unlessIn(leaks: readonly Leak[], repository: Repository | undefined, commits: readonly string[]): Leak[] {
   const present =
@@ -134,8 +144,6 @@ export function leaksInShared(effect: EffectOf<"share">, workspace: Workspace): 
   if (!found?.length) return found;
   if (to === "git") return unlessIn(found, repository, ["HEAD"]);
 
-  const isFixture = ({ path, isKnown }: Leak): boolean =>
-    path !== undefined && isSamplePath(relative(repository?.root ?? "", path)) && (!isKnown || hasSecretName(path));
   if (content.type === "commits") {
     const pushed = repository?.lines(
       "for-each-ref",
@@ -145,13 +153,13 @@ export function leaksInShared(effect: EffectOf<"share">, workspace: Workspace): 
       "refs/remotes",
     );
     return unlessIn(
-      found.filter((leak) => !isFixture(leak)),
+      found.filter((leak) => !isFixture(leak, repository?.root)),
       repository,
       pushed ?? [],
     );
   }
   // That a live value is in a repository, which may be private, is no reason to publish it.
-  const isLive = (leak: Leak): boolean => leak.isKnown && !isFixture(leak);
+  const isLive = (leak: Leak): boolean => leak.isKnown && !isFixture(leak, repository?.root);
   return [
     ...found.filter(isLive),
     ...unlessIn(

@@ -190,6 +190,19 @@ describe("a prompt", () => {
     "the password field shows password=undefined",
     `<task-notification>${GITHUB_TOKEN}</task-notification>`,
   ])("passes: %s", (text) => expect(prompt(fixture, text).verdict).toBe("pass"));
+
+  test("is judged by what the files that it attaches hold, whatever they are called", () => {
+    const other = createFixture();
+    other.commit({ "test/auth.test.ts": `const token = "${FIGMA_TOKEN}";\n` });
+    other.write({
+      ".envrc": `export STRIPE_SECRET=${noise(24)}\n`,
+      ".mcp.json": JSON.stringify({ mcpServers: { forge: { env: { TOKEN: GITHUB_TOKEN } } } }),
+      "debug.log": `Connecting with ${FAKE_SECRET}\n`,
+      "test/output.txt": `key: ${FAKE_SECRET}\n`,
+    });
+    const names = [".envrc", ".mcp.json", "debug.log", "test/output.txt", "test/auth.test.ts", "src/app.ts", "src"];
+    expect(names.filter((name) => prompt(other, `Explain @${name}`).verdict === "deny")).toEqual(names.slice(0, 4));
+  });
 });
 
 describe("config", () => {

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { EventContext } from "../../assess/assessment.ts";
+import { holdsLeak } from "../../assess/leaks.ts";
 import { promptRule } from "../../assess/rules/secrets.ts";
 import { type Deny, deny } from "../../engine/decisions.ts";
 import type { Interceptor, InterceptorContext } from "../../engine/types.ts";
@@ -63,9 +64,9 @@ function attachedSecret(text: string, { place, workspace }: EventContext): Phras
     const name = quoted ?? bare.replaceAll("\\ ", " ");
     return [name, name.replace(/[#,;:!?)\]}'"`，。；：！？、].*$/, "").replace(/\.+$/, "")];
   });
-  const secret = names.find((name) => {
+  const secret = [...new Set(names)].find((name) => {
     const path = realPath(resolve(place.cwd, name.replace(/^~(?=\/)/, place.home)));
-    return lstat(path)?.isFile() && workspace.secrets.isSecretFile(path);
+    return lstat(path)?.isFile() && (workspace.secrets.isSecretFile(path) || holdsLeak(path, workspace));
   });
   if (secret === undefined) return undefined;
   return words.attached(oneLine(secret), pawlCommand(place));
