@@ -14,29 +14,17 @@ const PATCH = [
 ];
 const settings = [["core.quotePath", "false"]] as const;
 
-/** A first push can hold years of history, and a call waits while it is read. */
-const MAX_COMMITS = 200;
-
 /** `undefined` if git fails or takes too long, here and below. */
 export const stagedPatch = (repository: Repository): Buffer | undefined =>
   repository.bytes(["diff", "--cached", "--ignore-submodules", ...PATCH], { settings });
 
-/** The messages and changes of the latest commits that no remote has. `--branches` and `--tags` stand for all of those. */
+/** The messages and changes of the commits that no remote has. `--branches` and `--tags` stand for all of those. */
 export function unpushedPatch(repository: Repository, revisions: readonly string[]): Buffer | undefined {
   const tips = revisions.flatMap((name) =>
     /^--(?:branches|tags)$/.test(name) ? name : (repository.commitOf(name) ?? repository.head() ?? []),
   );
   if (tips.length === 0) return Buffer.alloc(0);
-  const args = [
-    "log",
-    `--max-count=${MAX_COMMITS}`,
-    "--format=%x00%B%x00",
-    ...PATCH,
-    ...tips,
-    "--not",
-    "--remotes",
-    "--",
-  ];
+  const args = ["log", "--format=%x00%B%x00", ...PATCH, ...tips, "--not", "--remotes", "--"];
   return repository.bytes(args, { settings });
 }
 

@@ -116,6 +116,20 @@ test("a push is judged by every commit that no remote has", () => {
   expect(found(fixture, "git push up")).toEqual([]);
 });
 
+test("the first push of a long history is searched to its start", () => {
+  const fixture = createFixture("clean");
+  fixture.commit({ "src/key.ts": FAKE_SECRET });
+  fixture.commit({ "src/key.ts": "process.env.API_KEY" });
+  const commit = "commit refs/heads/main\ncommitter Dev <dev@example.com> now\ndata 4\nMore\n";
+  const input = `${commit}from refs/heads/main^0\n${commit.repeat(300)}`;
+  execFileSync("git", ["fast-import", "--quiet", "--date-format=now"], {
+    cwd: fixture.project,
+    env: fixture.env,
+    input,
+  });
+  expect(found(fixture, "git push")).toEqual([expect.stringContaining("API_KEY, which is in src/key.ts")]);
+});
+
 test("a repository that the call itself makes is judged by its ignore files", () => {
   const fixture = emptyHome();
   fixture.write({ "api/.env": `API_KEY=${FAKE_SECRET}\n`, "app.js": "1" });
