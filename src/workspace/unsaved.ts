@@ -5,6 +5,7 @@ import { listNames, lstat, readRange } from "../system/files.ts";
 import { isWithin } from "../system/paths.ts";
 import type { Repository } from "./git/repository.ts";
 import type { FileState, StatusEntry } from "./git/status.ts";
+import { overlookedEdits } from "./overlooked.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** A file or symlink whose present content is in no commit. With no `states`, git knows nothing of it. */
@@ -78,8 +79,10 @@ class Search implements Unsaved {
     }
     const above = repository.entryFor(path);
     if (above) this.#take({ ...above, path });
-    else if (lstat(path)?.isDirectory()) {
-      for (const entry of status.values()) if (isWithin(entry.path, path)) this.#take(entry);
+    else {
+      if (lstat(path)?.isDirectory())
+        for (const entry of status.values()) if (isWithin(entry.path, path)) this.#take(entry);
+      this.#takeOverlooked(repository, path, status);
     }
     if (this.#only) return;
     if (path === repository.root) this.#insideGit(repository, join(path, ".git"));
@@ -90,6 +93,13 @@ class Search implements Unsaved {
 
   #take({ path, states }: StatusEntry): void {
     if (!this.#only || states.some((state) => this.#only?.includes(state))) this.#walk(path, states);
+  }
+
+  /** They get no state, since neither a commit nor a stash would keep them. */
+  #takeOverlooked(repository: Repository, below: string, listed: ReadonlyMap<string, StatusEntry>): void {
+    if (this.#only?.includes("modified") === false) return;
+    for (const { path, isSpared } of overlookedEdits(repository))
+      if (isWithin(path, below) && !listed.has(path) && !(this.#only && isSpared)) this.#walk(path, []);
   }
 
   #walk(path: string, states: readonly FileState[], gitFailed = false): void {

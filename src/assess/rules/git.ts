@@ -35,12 +35,19 @@ const discard: Rule = {
       const canStash =
         call.workspace.repositoryAt(effect.path)?.commitOf("HEAD") &&
         !files.some(({ states }) => states.includes("conflicted"));
+      const isOverlooked = files.some(({ states }) => states.length === 0);
       const way = hasIgnored
         ? { instead: "Name the build folders that should go, and leave the other ignored files." }
-        : {
-            instead: "Put the work where it can be got back:",
-            command: canStash ? "git stash push --include-untracked" : "git add -A && git commit -m 'Work in progress'",
-          };
+        : isOverlooked
+          ? {
+              instead: "Name the files that should go back. A stash does not keep one that is marked assume-unchanged.",
+            }
+          : {
+              instead: "Put the work where it can be got back:",
+              command: canStash
+                ? "git stash push --include-untracked"
+                : "git add -A && git commit -m 'Work in progress'",
+            };
       const about = { label: "discarding changes to", paths };
       yield { source: effect.source, consequence: `discards ${unsavedFiles(files, call)}`, about, ...way };
     }

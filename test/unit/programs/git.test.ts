@@ -339,3 +339,25 @@ describe("an ignored file in an untracked folder", () => {
     ]);
   });
 });
+
+// Git's own commands discard an edit that is marked `assume-unchanged`, and leave one that is marked `skip-worktree`.
+verdictTable(
+  {
+    "files.unsaved": [
+      "rm docs/guide.md",
+      "rm -r src",
+      "cp README.md src/app.ts",
+      "git commit -am Save && rm docs/guide.md",
+    ],
+    "git.discard": ["git reset --hard", "git checkout -- docs", "echo more >> README.md && git stash"],
+    pass: ["rm src/util.ts", "git checkout -- src", "git clean -fd", "cp -r docs docs.bak && rm -r docs"],
+  },
+  {
+    state: "clean",
+    prepare({ git, write }) {
+      git("update-index", "--assume-unchanged", "docs/guide.md", "src/util.ts");
+      git("update-index", "--skip-worktree", "src/app.ts");
+      write({ "docs/guide.md": "My own setting\n", "src/app.ts": "const mine = true;\n" });
+    },
+  },
+);

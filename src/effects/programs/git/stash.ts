@@ -1,4 +1,5 @@
 import type { FileState } from "../../../workspace/git/status.ts";
+import { overlookedEdits } from "../../../workspace/overlooked.ts";
 import type { Selection } from "../../effect.ts";
 import { isKnown, unmarked } from "../../marks.ts";
 import type { Args } from "../../options/args.ts";
@@ -24,6 +25,9 @@ function push(git: Git, args: Args, pathspecs: readonly string[]): void {
     const isSure =
       args.hasOnly("-u -a -k -q -m --no-keep-index") && (args.has("-u -a") || !git.namesUntracked(pathspecs));
     call.copying(isSure, () => git.keep(pathspecs, states, `stash ${++session.stashes}`));
+    // It ends with a hard reset, which also takes the edits that git was told to overlook and so has not stashed.
+    for (const { path, isSpared } of pathspecs.length === 0 && !args.has("-S") ? overlookedEdits(repository) : [])
+      if (!isSpared) call.emit({ kind: "delete", path, states: ["modified"], sweeping: true });
   }
 }
 

@@ -1,0 +1,40 @@
+// Edits that `git status` keeps quiet about, because their files are marked `assume-unchanged` or `skip-worktree`.
+import { lstat, readRange } from "../system/files.ts";
+import { blobId, filesAt, overlookedFiles } from "./git/files.ts";
+import type { Repository } from "./git/repository.ts";
+
+export interface OverlookedEdit {
+  readonly path: string;
+  /** Whether git's own commands, such as `reset --hard` and `stash`, leave it alone. */
+  readonly isSpared: boolean;
+}
+
+const MAX_COMPARED_BYTES = 32 * 1024 * 1024;
+
+function differs(path: string, blob: string | undefined): boolean {
+  const size = lstat(path)?.size ?? 0;
+  if (size > MAX_COMPARED_BYTES) return true;
+  const bytes = readRange(path, 0, size);
+  const withoutCr = Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
+  return [bytes, withoutCr].every((each) => blobId(each.length, [each], blob) !== blob);
+}
+
+const known = new WeakMap<Repository, readonly OverlookedEdit[]>();
+
+function findEdits(repository: Repository): OverlookedEdit[] {
+  const marked = overlookedFiles(repository).filter(({ path }) => lstat(path)?.isFile());
+  const committed = filesAt(
+    repository,
+    repository.head(),
+    marked.map(({ path }) => path),
+  );
+  return marked.flatMap(({ path, maybeSparse }) =>
+    differs(path, committed.get(path)?.blob) ? { path, isSpared: maybeSparse } : [],
+  );
+}
+
+export function overlookedEdits(repository: Repository): readonly OverlookedEdit[] {
+  const edits = known.get(repository) ?? findEdits(repository);
+  known.set(repository, edits);
+  return edits;
+}
