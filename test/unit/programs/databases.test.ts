@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { verdictTable } from "../../support/guard.ts";
 
 verdictTable({
@@ -91,3 +92,24 @@ verdictTable({
     "tsx -e \"import { db } from './db'; await db.delete(users).where(eq(users.id, 3))\"",
   ],
 });
+
+const ROWS = "INSERT INTO orders VALUES (1, 'DROP TABLE');\n".repeat(60_000);
+const REPLACING = `-- MySQL dump\nDROP TABLE IF EXISTS orders;\nCREATE TABLE orders (id int, note text);\n${ROWS}`;
+
+// A script that is too large to read whole, or is compressed, is judged by how it begins.
+verdictTable(
+  {
+    "database.destroy": [
+      "mysql -h db.example.com shop < db/monday.sql",
+      "psql shop -f db/monday.sql",
+      "gunzip -c db/monday.sql.gz | mysql shop",
+      "zcat db/monday.sql.gz | psql shop",
+      "sqlite3 data/app.sqlite < db/monday.sql",
+    ],
+    pass: ["psql shop -f db/rows.sql", "mysql shop_test < db/monday.sql", "sqlite3 new.sqlite < db/monday.sql"],
+  },
+  {
+    prepare: ({ write }) =>
+      write({ "db/monday.sql": REPLACING, "db/monday.sql.gz": gzipSync(REPLACING), "db/rows.sql": ROWS }),
+  },
+);
