@@ -12,10 +12,10 @@ interface Options {
   readonly json?: boolean;
 }
 
-function showReport({ since = parseSince("24h"), check, json }: Options): void {
+function showReport({ since, check, json }: Options): void {
   const place = currentPlace();
   const code = json ? "en" : languageCodeOf({ config: loadConfig(place, RULE_IDS).config, place });
-  const found = reportSince(since, place, code);
+  const found = reportSince(since ?? parseSince("24h"), place, code, since ?? "");
   if (check && found.needs.length > 0) process.exitCode = 1;
   if (json) printJson(found);
   else print(markdownOf(found, place, code));

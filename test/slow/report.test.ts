@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
+import { requestFiles } from "../../src/records/requests/store.ts";
 import { createFixture, emptyHome, FAKE_SECRET } from "../support/fixture.ts";
 import { agentIn, newTurn } from "../support/gated.ts";
 import { bashCall, hook, pawl, run } from "../support/product.ts";
@@ -63,6 +64,18 @@ test("a parked call and a loss need the person, until the commands shown have be
   obey(fixture, parked.commands[1]);
   expect(check(fixture)).toBe(1);
   obey({ ...fixture, project: fixture.home }, lost.commands[0], "--yes");
+  expect(check(fixture)).toBe(0);
+});
+
+test("a call that was parked on Friday night is still there on Monday", () => {
+  const fixture = createFixture();
+  hook(fixture, bashCall(fixture, "npm publish"), UNATTENDED);
+  const [file] = requestFiles(fixture.state);
+  const earlier = (time) => new Date(Date.parse(time) - 60 * 60 * 60 * 1000).toISOString();
+  const request = JSON.parse(fs.readFileSync(file, "utf8"));
+  fs.writeFileSync(file, JSON.stringify({ ...request, at: earlier(request.at), expires: earlier(request.expires) }));
+  expect([check(fixture), check(fixture, "--since", "3d"), check(fixture, "--since", "1h")]).toEqual([1, 1, 0]);
+  expect(obey(fixture, reportOf(fixture).needs[0].commands[0]).status).toBe(0);
   expect(check(fixture)).toBe(0);
 });
 

@@ -57,7 +57,7 @@ const LIFE_MS: Readonly<Record<Kind, number>> = {
   held: 12 * HOUR_MS,
   terminal: 12 * HOUR_MS,
   question: 12 * HOUR_MS,
-  parked: 24 * HOUR_MS,
+  parked: 7 * 24 * HOUR_MS,
   gate: 24 * HOUR_MS,
   refusal: 24 * HOUR_MS,
 };

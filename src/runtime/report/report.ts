@@ -28,13 +28,14 @@ function recordsSince(since: string, { state }: Place): JournalRecord[] {
   return new JournalReader(state).latest(Infinity, isWanted, since);
 }
 
-export function reportSince(since: string, place: Place, code: LanguageCode = "en"): Report {
+/** A parked call waits for days, so `parkedSince` may reach further back than the rest. */
+export function reportSince(since: string, place: Place, code: LanguageCode = "en", parkedSince = since): Report {
   const records = recordsSince(since, place);
   const snapshots = [...new Snapshots(place.state).all(Date.parse(since))];
   const agents = agentsIn(records, snapshots, place, code);
   const needs = [
     ...losses(snapshots, place).reverse(),
-    ...parkedCalls(since, place, code),
+    ...parkedCalls(parkedSince, place, code),
     ...unverifiedTurns(agents, records, place),
   ];
   return { since, needs, agents };
