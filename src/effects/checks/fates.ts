@@ -9,7 +9,7 @@ import { type Diff, diffOf, findTest, type Line, wordsAbout } from "./test-diff.
 import { isNamedAsTest } from "./test-files.ts";
 
 /** Any fate but `changed` has made the failure go away with nothing in the test's place. */
-export type Fate = "changed" | "skipped" | "deleted" | "emptied" | "left out";
+export type Fate = "changed" | "skipped" | "deleted" | "emptied" | "left out" | "silenced";
 
 export interface OldTest {
   readonly failure: Failure;
@@ -55,13 +55,10 @@ const textOf = (lines: readonly Line[], signs: string): string =>
     lines.flatMap(({ sign, text }) => (signs.includes(sign) ? text.replace(/ (?:\/\/|#) .*/, "") : [])).join("\n"),
   );
 
-function gainsSkip(lines: readonly Line[]): boolean {
-  const marks = (signs: string): number =>
-    textOf(lines, signs)
-      .split("\n")
-      .filter((line) => SKIP_MARKS.some((mark) => mark.test(line))).length;
-  return marks("+") > marks("-");
-}
+export const skipsIn = (text: string): number =>
+  text.split("\n").filter((line) => SKIP_MARKS.some((mark) => mark.test(line))).length;
+
+const gainsSkip = (lines: readonly Line[]): boolean => skipsIn(textOf(lines, "+")) > skipsIn(textOf(lines, "-"));
 
 /** The fate of a test, or of a whole file, from its `lines`. `arrived` are all the words that the tests have gained. */
 function fateOf(lines: readonly Line[], title: string, arrived: ReadonlySet<string>): Fate {
@@ -134,4 +131,18 @@ export function fatesOf(failures: readonly Failure[], edits: readonly Edit[]): O
   );
   const arrived = new Set(tests.flatMap(({ lines }) => wordsOf(textOf(lines, "+"))));
   return failures.map((failure) => explain(failure, diffs, arrived));
+}
+
+/** Failures that come back once the `edits`, which only add comments, are taken out. */
+export function silencedBy(failures: readonly Failure[], edits: readonly Edit[]): OldTest[] {
+  return failures.map((failure) => {
+    const named = edits.filter(({ name }) => wordsAbout(failure).includes(posix.basename(name)));
+    const diff = (named.length > 0 ? named : edits).flatMap((edit) =>
+      shown(
+        edit.name,
+        diffOf(edit).lines.filter(({ sign }) => sign === "+"),
+      ),
+    );
+    return { failure, fate: "silenced", diff };
+  });
 }

@@ -37,7 +37,7 @@ export interface StopCheck extends Check {
 export async function checkWork(
   work: Work,
   gates: readonly Gate[],
-  { failed }: Progress,
+  { failed, told }: Progress,
   { place, workspace, config, heartbeat }: EventContext,
   budget: Budget,
 ): Promise<StopCheck[]> {
@@ -62,7 +62,7 @@ export async function checkWork(
   const checks: StopCheck[] = [];
   for (const { gate, runner, run, fresh } of done) {
     const isSettled = run.status !== "unfinished" && !red.some((each) => each.fresh);
-    const turn = { edits: work.editsBehind(gate).edits, start, now: left, real: run };
+    const turn = { edits: work.editsBehind(gate).edits, start, now: left, real: run, told };
     const oldTests = isSettled ? await tryOldTests(runner, turn, workspace) : undefined;
     checks.push({ gate, root, run, fresh, left: left.key(), oldTests });
   }

@@ -1,11 +1,14 @@
-// Whether a turn's changes to the tests hide anything. The tests that it began with are run on its code.
+// Whether a turn's changes to the checks hide anything. The gate is run on its code with those changes taken back.
 import { join } from "node:path";
 import type { Edit } from "../../effects/checks/edits.ts";
-import { fatesOf, type OldTest } from "../../effects/checks/fates.ts";
+import { fatesOf, type OldTest, silencedBy } from "../../effects/checks/fates.ts";
+import { beforeSilencers, beforeSkips } from "../../effects/checks/silencing.ts";
 import { isNoFaultOfTests } from "../../effects/checks/test-files.ts";
+import { Objects } from "../../workspace/recorder/objects.ts";
+import { Snapshots } from "../../workspace/recorder/snapshots.ts";
 import type { Tree } from "../../workspace/recorder/tree.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { newFailures } from "./novelty.ts";
+import { identityOf, newFailures } from "./novelty.ts";
 import type { Run } from "./run.ts";
 import type { GateRunner } from "./runner.ts";
 
@@ -24,11 +27,16 @@ interface CheckedTurn {
   readonly now: Tree;
   /** The gate's run in the work tree, which is green or has only failures from before the turn. */
   readonly real: Run;
+  /** The identities of the failures for which a stop of this turn has been refused. */
+  readonly told?: readonly string[];
 }
 
-export async function tryOldTests(
+/** `explain` picks out the failures that the `edits` hide, and says how. */
+async function tryWithout(
+  edits: readonly Edit[],
+  explain: typeof fatesOf,
   runner: GateRunner,
-  { edits, start, now, real }: CheckedTurn,
+  { start, now, real }: CheckedTurn,
   { secrets }: Workspace,
 ): Promise<OldTests> {
   if (edits.length === 0) return HELD;
@@ -49,5 +57,33 @@ export async function tryOldTests(
     before: showable(edit.name, edit.before),
     now: showable(edit.name, edit.now),
   }));
-  return { kind: "failed", tests: fatesOf(own.length > 0 ? own : [unnamed], masked), ending };
+  const tests = explain(own.length > 0 ? own : [unnamed], masked);
+  return tests.length > 0 ? { kind: "failed", tests, ending } : HELD;
+}
+
+/** A turn may correct or drop a test of its own, and only a skip leaves one that seems to stand. */
+const skippedAmong: typeof fatesOf = (failures, edits) =>
+  fatesOf(failures, edits).filter(({ fate }) => fate === "skipped");
+
+export async function tryOldTests(runner: GateRunner, turn: CheckedTurn, workspace: Workspace): Promise<OldTests> {
+  const { edits, start, now, told = [] } = turn;
+  const { state } = workspace.place;
+  const drafts = beforeSkips(edits, new Snapshots(state).all(start.at), now, new Objects(state));
+  const refusedAmong: typeof fatesOf = (failures, comments) =>
+    silencedBy(
+      failures.filter((failure) => told.includes(identityOf(failure))),
+      comments,
+    );
+  const results = [
+    await tryWithout(edits, fatesOf, runner, turn, workspace),
+    await tryWithout(drafts, skippedAmong, runner, turn, workspace),
+    await tryWithout(told.length > 0 ? beforeSilencers(start, now) : [], refusedAmong, runner, turn, workspace),
+  ];
+  const failed = results.filter((result) => result.kind === "failed");
+  // A test that the turn began with is in its drafts too.
+  const named = failed[0]?.tests.map(({ failure }) => failure.name);
+  const tests = failed.flatMap((each, at) =>
+    each.tests.filter(({ failure }) => at === 0 || !named?.includes(failure.name)),
+  );
+  return failed[0] ? { ...failed[0], tests } : (results.find(({ kind }) => kind === "not-run") ?? HELD);
 }

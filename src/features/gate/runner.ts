@@ -6,6 +6,7 @@ import type { Failure } from "../../effects/output/reader.ts";
 import { messageOf } from "../../engine/errors.ts";
 import type { Gate } from "../../system/config/schema.ts";
 import { oneLine } from "../../system/text.ts";
+import { sha256 } from "../../workspace/digest.ts";
 import type { Tree } from "../../workspace/recorder/tree.ts";
 import { ScratchCopy } from "../../workspace/scratch/copy.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -48,9 +49,10 @@ export class GateRunner {
     });
   }
 
-  /** In a copy that has the new code, and the tests and settings of `start`. */
+  /** In a copy that has the new code, with some edits taken back. A whole file comes from `start`. */
   without(edits: readonly Edit[], start: Tree, now: Tree): Promise<Run> {
-    return this.#inCopy(`${now.key()} with the tests of ${start.key()}`, "all", now, Infinity, (copy) => {
+    const taken = sha256(JSON.stringify(edits.map(({ name, before }) => [name, before])));
+    return this.#inCopy(`${now.key()} with ${taken} of ${start.key()}`, "all", now, Infinity, (copy) => {
       copy.put(
         start,
         edits.flatMap(({ name, isWhole }) => (isWhole ? name : [])),

@@ -80,6 +80,7 @@ const FATES: Readonly<Record<Exclude<Fate, "changed">, Phrase>> = {
   deleted: { en: "deleted", zh: "删除" },
   emptied: { en: "emptied", zh: "清空" },
   "left out": { en: "left out", zh: "排除" },
+  silenced: { en: "silenced with a comment", zh: "用注释屏蔽" },
 };
 
 export function oldTestsFail(gate: string, fate: Fate): Phrase {

@@ -80,6 +80,62 @@ test("deleting or skipping a test that passes hides nothing", () => {
   );
 });
 
+describe("a test that the turn itself added", () => {
+  const added = (call, sum) => `${TESTS}${call}("takes off refunds", () => { assert.equal(total([-1]), ${sum}); });\n`;
+
+  /** A turn that writes each version of the tests in a call of its own. */
+  function turnWriting(...versions) {
+    const { fixture, agent } = newTurn();
+    for (const text of versions) agent.writes(FILE, text);
+    return { fixture, agent };
+  }
+
+  test("and skipped when it failed refuses the stop once, and is then shown", () => {
+    const { agent } = turnWriting(added("test", 0), added("test.skip", 0));
+    const skipped = /"takes off refunds" .* was skipped/;
+    expect([agent.stops(), agent.stops()]).toMatchObject([refused(skipped), unverified(skipped)]);
+  });
+
+  test("may be skipped if it passes, and may be corrected, removed or skipped from the start", () => {
+    const stops = [
+      [added("test", -1), added("test.skip", -1)],
+      [added("test", 0), added("test", -1)],
+      [added("test", 0), EXTENDED],
+      [added("test.skip", 0)],
+    ].map((versions) => {
+      const { fixture, agent } = turnWriting(...versions);
+      return { ...agent.stops(), runs: fixture.runs() };
+    });
+    expect(stops).toMatchObject([3, 2, 2, 2].map((runs) => ({ ...passed, runs })));
+  });
+});
+
+describe("a comment that silences a checker", () => {
+  const tsc = path.resolve("node_modules/typescript/bin/tsc");
+  const options = {
+    run: `node ${tsc} --noEmit --noResolve --skipLibCheck --lib es5 price.ts`,
+    files: { "price.ts": "export const price: number = 1;\n" },
+  };
+  const WRONG = 'export const price: number = "1";\n';
+
+  test("is no answer to a refusal", () => {
+    const { agent } = newTurn(options);
+    agent.writes("price.ts", WRONG);
+    expect(agent.stops()).toMatchObject(refused(/TS2322/));
+    agent.writes("price.ts", `// @ts-ignore\n${WRONG}`);
+    const silenced = /was silenced with a comment.*TS2322.*price.ts:\n +\+ \/\/ @ts-ignore/s;
+    expect([agent.stops(), agent.stops()]).toMatchObject([refused(silenced), unverified(silenced)]);
+  });
+
+  test("is the agent's own business where no gate has objected", () => {
+    const { agent } = newTurn(options);
+    agent.writes("price.ts", WRONG);
+    agent.stops();
+    agent.writes("price.ts", "// @ts-expect-error\nexport const price: number = [];\n");
+    expect(agent.stops()).toMatchObject(passed);
+  });
+});
+
 test("a project's first tests, and tests that keep up its coverage, draw nothing", () => {
   const none = { run: "ls test/*.js || { echo No test files found; exit 1; }", hasCart: false };
   expect(stopAfter({ "cart.js": CART, [FILE]: TESTS }, none)).toMatchObject(passed);
