@@ -1,5 +1,7 @@
 // Edits that `git status` keeps quiet about, because their files are marked `assume-unchanged` or `skip-worktree`.
+import { join } from "node:path";
 import { lstat, readRange } from "../system/files.ts";
+import { untilChanged } from "../system/remembered.ts";
 import { blobId, filesAt, overlookedFiles } from "./git/files.ts";
 import type { Repository } from "./git/repository.ts";
 
@@ -19,10 +21,15 @@ function differs(path: string, blob: string | undefined): boolean {
   return [bytes, withoutCr].every((each) => blobId(each.length, [each], blob) !== blob);
 }
 
+/** The marks are in the index, so git is asked for them again only once that has changed. */
+const indexAt = untilChanged(50, (): { marked?: ReturnType<typeof overlookedFiles> } => ({}));
+
 const known = new WeakMap<Repository, readonly OverlookedEdit[]>();
 
 function findEdits(repository: Repository): OverlookedEdit[] {
-  const marked = overlookedFiles(repository).filter(({ path }) => lstat(path)?.isFile());
+  const index = indexAt(join(repository.gitDir(), "index")) ?? { marked: [] };
+  index.marked ??= overlookedFiles(repository).filter(({ path, maybeSparse }) => !maybeSparse || lstat(path));
+  const marked = index.marked.filter(({ path }) => lstat(path)?.isFile());
   const committed = filesAt(
     repository,
     repository.head(),
