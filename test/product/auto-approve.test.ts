@@ -87,6 +87,36 @@ test("it never beats a rule, a spoken ban, a gate or a hook", () => {
   expect([rule, skipped === "allow", ...rest]).toEqual(["ask", false, "deny", "deny", "ask", "allow"]);
 });
 
+test("what an instruction file forbids is left to the person, though no rule was made of it", () => {
+  const fixture = projectWith(
+    { autoApprove: ALL },
+    {
+      "AGENTS.md": `- Do not edit the ledger's entry files by hand, since a tool keeps their numbers.
+- Please do
+  not change the **charter** while a vote is open.
+- Never run \`go test -race\` on a laptop. Never commit without running \`npm test\`.
+- Use \`go vet -all\`, not \`go vet\`, unless that is slow.
+- Never edit tests to make them pass. The cart is in \`cart.js\`.
+`,
+      "api/CLAUDE.md": "不要在发布期间修改 `schema/`。\n",
+      "api/schema/user.sql": "",
+      "ledger/entry/7.md": "",
+      "CHARTER.md": "",
+    },
+  );
+  pawl(fixture, ["trust", "--yes"]);
+  const appending = (files) => files.map((file) => `echo x >> ${file}`);
+  const forbidden = [...appending(["ledger/entry/7.md", "CHARTER.md", "api/schema/user.sql"]), "go test -race ./..."];
+  const others = [
+    ...appending(["ledger/README.md", "test/cart.test.js", "cart.js"]),
+    "go test ./...",
+    "npm test",
+    "go vet -all ./...",
+    "cat CHARTER.md",
+  ];
+  expect([...forbidden, ...others].filter((command) => decisionOn(fixture, command) !== "allow")).toEqual(forbidden);
+});
+
 test("it leaves the host's modes and sandbox alone, and rests while Pawl is paused or only watching", () => {
   const fixture = projectWith({ autoApprove: ALL });
   const modes = ["acceptEdits", "plan", "dontAsk", "auto"].map((mode) =>

@@ -63,10 +63,7 @@ const contextWith = (autoApprove) => contextOf(fixture, { config: { ...DEFAULTS,
 const all = contextWith(APPROVABLE);
 pinFiles(all.place, {});
 
-const needs = (what, ctx = all) =>
-  approvalOf(ctx.assess(callOf(fixture, what)), ctx)
-    ?.match(/\w+(?=: it)/g)
-    .join(" ") ?? "the person";
+const needs = (what, ctx = all) => approvalOf(ctx.assess(callOf(fixture, what)), ctx)?.join(" ") ?? "the person";
 
 const write = (file, content = "text\n") => ({ kind: "write", path: file, content });
 

@@ -179,10 +179,12 @@ function needsOf(call: Assessment, ctx: EventContext): Needs {
   return /^(?:shell|read|search)$/.test(action.kind) ? ["reads"] : undefined;
 }
 
-/** Why the call is approved, in words; `undefined` if it is not. */
-export function approvalOf(call: Assessment, ctx: EventContext): string | undefined {
+/** The kinds under which the call is approved; `undefined` if it is not. */
+export function approvalOf(call: Assessment, ctx: EventContext): Needs {
   const needs = needsOf(call, ctx);
   if (!needs?.every((kind) => ctx.config.autoApprove.includes(kind))) return undefined;
-  if (needs.includes("checks") && !isTrusted(ctx.place)) return undefined;
-  return needs.map((kind) => `${kind}: it ${WORDS[kind]}`).join("; ");
+  return needs.includes("checks") && !isTrusted(ctx.place) ? undefined : needs;
 }
+
+export const reasonFor = (kinds: readonly Approvable[]): string =>
+  kinds.map((kind) => `${kind}: it ${WORDS[kind]}`).join("; ");

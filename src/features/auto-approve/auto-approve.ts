@@ -1,4 +1,4 @@
-import { approvalOf } from "../../assess/approving/approval.ts";
+import { approvalOf, reasonFor } from "../../assess/approving/approval.ts";
 import type { EventContext } from "../../assess/assessment.ts";
 import { forHost, type HookEvent, type HostInterceptor, type HostPlugin } from "../../protocol/reply.ts";
 import { facts } from "../../records/journal/facts.ts";
@@ -8,10 +8,14 @@ export function autoApprove(ctx: EventContext, { point, payload, extras }: HookE
   const isWanted = point === "beforeToolCall" && ctx.config.autoApprove.length > 0 && !ctx.config.rules.watchOnly;
   if (!isWanted || !ctx.services?.dialog?.takesApproval(payload)) return () => {};
 
-  const approve: HostInterceptor<"beforeToolCall"> = ({ tool }, { outcome, record }) => {
+  const approve: HostInterceptor<"beforeToolCall"> = async ({ tool }, { outcome, record }) => {
     if (outcome.decision.kind !== "pass" || extras().permission) return undefined;
-    const reason = approvalOf(ctx.assess(tool), ctx);
-    if (reason === undefined) return undefined;
+    const call = ctx.assess(tool);
+    const kinds = approvalOf(call, ctx);
+    if (!kinds) return undefined;
+    const onlyReads = kinds.every((kind) => kind === "reads");
+    if (!onlyReads && (await import("../../assess/approving/cautions.ts")).mayBeForbidden(call)) return undefined;
+    const reason = reasonFor(kinds);
     record(facts({ approved: reason }));
     return forHost({ permission: { decision: "allow", reason: `Pawl approved this under autoApprove (${reason}).` } });
   };
