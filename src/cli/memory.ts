@@ -1,14 +1,16 @@
 import { forget } from "../features/memory/forget.ts";
 import { finishForgetting } from "../features/memory/forgetting.ts";
+import { followMove } from "../features/memory/moves.ts";
 import { commandToEnforce } from "../features/memory/offers.ts";
 import { mostUsefulFirst } from "../features/memory/recall.ts";
-import { projectScope, scopesAt, userScope } from "../features/memory/scope.ts";
+import { memoryDir, projectScope, scopesAt, userScope } from "../features/memory/scope.ts";
 import { search } from "../features/memory/search.ts";
 import { MAX_TEXT, type Memory, memoriesIn, remember } from "../features/memory/store.ts";
 import { keyOf } from "../features/memory/terms.ts";
 import { recordNote } from "../records/journal/write.ts";
 import { openOwnContext } from "../runtime/context.ts";
 import { recordingFailure } from "../system/failures.ts";
+import { lstat } from "../system/files.ts";
 import type { Place } from "../system/place.ts";
 import { count, oneLine } from "../system/text.ts";
 import { currentPlace, homePlace, print, printJson, type Register, UserError } from "./command.ts";
@@ -23,7 +25,10 @@ const MAX_HITS = 20;
 const SHORTEST_ID = 4;
 const HEADINGS = { project: "This project", user: "All projects" } as const;
 
-const known = (place: Place): Memory[] => memoriesIn(scopesAt(place));
+function known(place: Place): Memory[] {
+  if (lstat(memoryDir(place.state))) followMove(place);
+  return memoriesIn(scopesAt(place));
+}
 
 /** Text that stays text when it is rendered. Backticks stay as they are, since people write commands in them. */
 const markdown = (text: string): string => oneLine(text, MAX_TEXT * 2).replace(/<(?=[A-Za-z/!])|\](?=\()/g, "\\$&");
@@ -66,6 +71,7 @@ function add(words: readonly string[], { json, user }: Options): void {
   const text = workspace.secrets.mask(typed);
   if (text.length > MAX_TEXT)
     throw new UserError(`A memory holds at most ${MAX_TEXT} characters, and this has ${text.length}.`);
+  followMove(place);
   const scope = user ? userScope(place) : projectScope(place);
   const at = new Date().toISOString();
   remember(scope, [

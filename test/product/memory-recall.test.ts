@@ -37,6 +37,18 @@ const FILLER = Array.from({ length: 500 }, (_, n) => `Service number ${n} keeps 
 const add = (fixture, ...args) => pawl(fixture, ["memory", "add", ...args]);
 
 describe("recall", () => {
+  test("memories go with a repository that is renamed, and not with a copy or to a new one in its place", async () => {
+    const fixture = createFixture();
+    const at = (name) => ({ ...fixture, project: path.join(fixture.home, name) });
+    add(fixture, "Prices are kept in cents.");
+    fs.cpSync(fixture.project, at("copy").project, { recursive: true });
+    fs.renameSync(fixture.project, at("shop").project);
+    expect((await startSession(at("shop"), "one")).context).toContain("Prices are kept in cents.");
+    fs.renameSync(at("shop").project, at("store").project);
+    fs.cpSync(at("copy").project, fixture.project, { recursive: true });
+    expect(["store", "copy", "project"].map((name) => memories(at(name)).length)).toEqual([1, 0, 0]);
+  });
+
   test("a start shows the most useful, whole, as notes and within the budget", async () => {
     const fixture = emptyHome();
     seed(fixture, FILLER);

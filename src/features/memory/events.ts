@@ -8,6 +8,7 @@ import { isInsideModelCall } from "../../system/models/complete.ts";
 import { replaceSpans } from "../../workspace/secrets/spans.ts";
 import { WorkSoFar, workingSetOf } from "./gather.ts";
 import { markOfPrompt, noteHeard } from "./heard.ts";
+import { followMove } from "./moves.ts";
 import { catchUp, closeSession, openSession } from "./queue.ts";
 import { notesForPrompt, notesForStart } from "./recall.ts";
 import { restoreWorkingSet, saveWorkingSet } from "./working-set.ts";
@@ -32,6 +33,7 @@ const shown = ({ workspace }: EventContext, notes: string | undefined): string |
 
 export function atStart(ctx: EventContext, runtime: MemoryRuntime, source: string): string | undefined {
   if (isInsideModelCall(ctx.place)) return undefined;
+  attempt(ctx, () => followMove(ctx.place));
   const isCompaction = source === "compact";
   const restored = isCompaction ? attempt(ctx, () => restoreWorkingSet(ctx)) : undefined;
   const budget = Math.min(ctx.config.memory.budget, MAX_ADDITION - (restored?.length ?? 0));

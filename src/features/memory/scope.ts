@@ -14,6 +14,8 @@ export const memoryDir = (state: string): string => join(state, "memory");
 
 export const projectsDir = (state: string): string => join(memoryDir(state), "projects");
 
+export const dirFor = (state: string, root: string): string => join(projectsDir(state), fileNameFor(root));
+
 /** Exists while a `forget` is under way, or was cut short. */
 export const planFile = ({ state }: Place): string => join(memoryDir(state), "forgetting.json");
 
@@ -22,7 +24,7 @@ export const memoriesFile = ({ dir }: Scope): string => join(dir, "memories.json
 export const userScope = ({ state }: Place): Scope => ({ kind: "user", dir: join(memoryDir(state), "user") });
 
 /** The folder that all of a repository's work trees lead back to, even if it is a bare one. */
-function repositoryAt(folder: string, home: string): string | undefined {
+export function repositoryAt(folder: string, home: string): string | undefined {
   // A repository of dotfiles does not make one project of everything in the home folder.
   const root = ancestors(folder).find((dir) => dir !== home && lstat(join(dir, ".git")));
   const link =
@@ -34,7 +36,7 @@ function repositoryAt(folder: string, home: string): string | undefined {
 export function projectScope(place: Place, cwd = place.cwd): Scope {
   const { project, home, state } = place;
   const root = repositoryAt(project, home) ?? repositoryAt(realPath(cwd), home) ?? project;
-  return { kind: "project", dir: join(projectsDir(state), fileNameFor(root)) };
+  return { kind: "project", dir: dirFor(state, root) };
 }
 
 export const scopesAt = (place: Place): Scope[] => [projectScope(place), userScope(place)];
