@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { newTurn, passed } from "../support/gated.ts";
+import { newTurn, passed, refused } from "../support/gated.ts";
 import { SUITES } from "../support/suites.ts";
 
 describe.each(Object.keys(SUITES))("with %s", (runner) => {
@@ -42,9 +42,31 @@ describe.each(Object.keys(SUITES))("with %s", (runner) => {
     }
   });
 
+  test("a failing test that the turn added and then skipped is refused", () => {
+    const { run, code, bug, tests, more, edits, names } = SUITES[runner]();
+    const files = { ...more, [code[0]]: code[1].replace(...bug), [tests[0]]: tests[1].replace(...edits.deleted) };
+    const { agent } = newTurn({ run, files, hasCart: false });
+    agent.writes(tests[0], tests[1]);
+    agent.writes(tests[0], tests[1].replace(...edits.skipped));
+    expect(agent.stops()).toMatchObject(refused(new RegExp(`${names.plain}.*was skipped`)));
+  });
+
   test.each(["adding", "folding", "renaming"])("%s passing tests draws nothing", (edit) => {
     const { fixture, agent } = turnOf(edit, { isHonest: true });
     expect(agent.stops()).toMatchObject(passed);
     expect(fixture.runs()).toBe(2);
   });
+});
+
+test.each([
+  ["a file that cannot be loaded", { "tests/test_a.py": "import missing\n" }],
+  [
+    "a failure that ends the run",
+    { "tests/test_a.py": "def test_old():\n    assert 0\n", "pytest.ini": "[pytest]\naddopts = -x\n" },
+  ],
+])("with pytest, %s from before the turn hides no new failure", (_what, old) => {
+  const { run, code, bug, tests, names } = SUITES.pytest();
+  const { agent } = newTurn({ run, files: { ...old, [code[0]]: code[1], [tests[0]]: tests[1] }, hasCart: false });
+  agent.writes(code[0], code[1].replace(...bug));
+  expect(agent.stops()).toMatchObject(refused(new RegExp(`${names.plain}.*Left out: 1 failure`, "s")));
 });

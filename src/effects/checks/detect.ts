@@ -77,7 +77,9 @@ function python({ folder, has, text }: Project): Commands {
 const go = ({ has }: Project): Commands => (has("go.mod") ? { tests: "go test ./...", lint: "go vet ./..." } : {});
 
 const rust = ({ has }: Project): Commands =>
-  has("Cargo.toml") ? { tests: "cargo test", lint: has("clippy.toml", ".clippy.toml") && "cargo clippy" } : {};
+  has("Cargo.toml")
+    ? { tests: "cargo test --no-fail-fast", lint: has("clippy.toml", ".clippy.toml") && "cargo clippy" }
+    : {};
 
 function make({ text }: Project): Commands {
   const makefile = text("GNUmakefile") || text("Makefile") || text("makefile");

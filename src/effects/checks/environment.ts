@@ -1,4 +1,4 @@
-// The variables that keep a check in a scratch copy from reading the work tree's code, or writing to its builds.
+// The variables that a check runs with.
 import { delimiter, join, posix } from "node:path";
 import type { Env } from "../../system/place.ts";
 import type { Tree } from "../../workspace/recorder/tree.ts";
@@ -12,7 +12,20 @@ function importFolderOf(name: string, tree: Tree): string {
   return /^(?:.*?\/)?src(?=\/)/.exec(name)?.[0] ?? (folder === posix.dirname(name) ? "." : folder);
 }
 
-/** `differing` are the files that the copy has in other versions than the work tree `now`. */
+/**
+ * `CI` keeps test runners out of watch mode. Pytest runs no test at all once one file fails to load, and stops at the first
+ * failure if its settings say so. Either way an old failure would hide every new one.
+ */
+export const environmentForChecks = (env: Env): Env => ({
+  CI: "true",
+  ...env,
+  PYTEST_ADDOPTS: `--continue-on-collection-errors --maxfail=0 ${env.PYTEST_ADDOPTS ?? ""}`.trim(),
+});
+
+/**
+ * Keeps a check in a scratch copy from reading the work tree's code, or writing to its builds.
+ * `differing` are the files that the copy has in other versions than the work tree `now`.
+ */
 export function environmentIn(copy: ScratchCopy, env: Env, now: Tree, differing: readonly string[]): Env {
   const moved: Env = Object.fromEntries(
     Object.entries(env).map(([name, value]) => [name, value && copy.inward(value)]),

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { environmentForChecks } from "../../effects/checks/environment.ts";
 import { reportsSince } from "../../effects/output/reports.ts";
 import { type Findings, Scanner } from "../../effects/output/scanner.ts";
 import type { Gate } from "../../system/config/schema.ts";
@@ -88,7 +89,7 @@ export async function runGate(
     ending = await runShell({
       command: inward(gate.run),
       cwd: inward(cwd),
-      env: { CI: "true", ...env }, // keeps test runners out of watch mode
+      env: environmentForChecks(env),
       timeoutMs,
       signal,
       onOutput: (text) => output.write(text),

@@ -27,7 +27,7 @@ test.each([
   [{ "go.mod": "" }, { tests: "go test ./...", lint: "go vet ./..." }],
   [
     { "Cargo.toml": "", ...manifest({ test: "jest" }) },
-    { "node-tests": "npm test", "rust-tests": "cargo test" },
+    { "node-tests": "npm test", "rust-tests": "cargo test --no-fail-fast" },
   ],
   [
     { "go.mod": "", Makefile: "test: build\n\tgo test -race ./...\n" },
