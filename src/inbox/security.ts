@@ -24,10 +24,14 @@ export function isSame(given: string, secret: string): boolean {
 
 /** The secrets of one run of the inbox. They exist only in its memory, and in what it prints. */
 export class Keys {
+  /** It is printed, and so may leak. */
   readonly token = newSecret();
+  /** What a ticket buys. Only a browser holds it, and only it is given the pass. */
+  readonly browserToken = newSecret();
   /** Lets a page that stays open into a later run. A page keeps it in memory only. */
   readonly pass = newSecret();
-  #tickets: { readonly value: string; readonly until: number }[] = [];
+  /** Until some browser has signed in, the printed token is a ticket too. */
+  #tickets = [{ value: this.token, until: Infinity }];
 
   /** For a browser's command line, which any process can read: it buys the token once, and only for a moment. */
   newTicket(): string {
@@ -38,8 +42,9 @@ export class Keys {
 
   redeem(given: string): string | undefined {
     const valid = this.#tickets.filter(({ until }) => Date.now() <= until);
-    this.#tickets = valid.filter(({ value }) => !isSame(given, value));
-    return this.#tickets.length < valid.length ? this.token : undefined;
+    if (!valid.some(({ value }) => isSame(given, value))) return undefined;
+    this.#tickets = valid.filter(({ value }) => value !== given && value !== this.token);
+    return this.browserToken;
   }
 }
 
@@ -57,6 +62,8 @@ export const sameOriginOnly =
   };
 
 export const tokenOnly =
-  ({ token }: Keys): MiddlewareHandler =>
+  ({ token, browserToken }: Keys): MiddlewareHandler =>
   async (context, next) =>
-    isSame(bearerIn(context.req.header("Authorization")), token) ? next() : context.text("Unauthorized", 401);
+    [token, browserToken].some((each) => isSame(bearerIn(context.req.header("Authorization")), each))
+      ? next()
+      : context.text("Unauthorized", 401);

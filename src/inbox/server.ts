@@ -12,7 +12,7 @@ import type { Place } from "../system/place.ts";
 import { Feed } from "./feed.ts";
 import { earlierRuns, forwardingRoutes, handoverRoutes, recordRun } from "./handover.ts";
 import { dataRoutes } from "./routes.ts";
-import { bearerIn, Keys, sameOriginOnly, tokenOnly } from "./security.ts";
+import { bearerIn, isSame, Keys, sameOriginOnly, tokenOnly } from "./security.ts";
 
 export interface Inbox {
   /** Whoever has this can approve. The token is in the fragment, which a browser never sends. */
@@ -54,7 +54,9 @@ function inboxRoutes(place: Place, feed: Feed, keys: Keys): Hono {
       return token ? context.json({ token }) : context.text("Unauthorized", 401);
     })
     .use(tokenOnly(keys))
-    .get("/api/pass", (context) => context.json({ pass: keys.pass }))
+    .get("/api/pass", (context) =>
+      context.json(isSame(bearerIn(context.req.header("Authorization")), keys.browserToken) ? { pass: keys.pass } : {}),
+    )
     .route("/api", dataRoutes(place, feed));
 }
 

@@ -74,9 +74,10 @@ test("eight hidden tabs all hear of a card, and leave a connection for answering
 
 test("another server on the port of a stopped inbox is sent no pass, and finds none in storage", async () => {
   const inbox = await startInbox(emptyHome());
-  const { pass } = await (await inbox.api("pass")).json();
   const page = await openPage(inbox.address);
   await page.getByText("All clear").waitFor();
+  const pass = await inbox.passFor(await page.evaluate(() => localStorage.getItem("token")));
+  expect(pass).toMatch(/^pawl_inbox_/);
   await inbox.stop();
   const heard = [];
   const other = http.createServer((request, response) => {
@@ -88,6 +89,17 @@ test("another server on the port of a stopped inbox is sent no pass, and finds n
   await eventually(() => expect(heard.filter((line) => line.includes("/proof/")).length).toBeGreaterThan(1));
   const stored = await page.evaluate(() => JSON.stringify([localStorage, sessionStorage, document.cookie]));
   expect([heard, stored].join()).not.toContain(pass);
+});
+
+test("a second browser can use the printed address, and gets no way into the next run", async () => {
+  const inbox = await startInbox(emptyHome());
+  const passes = [];
+  for (const _browser of [1, 2]) {
+    const page = await openPage(inbox.address);
+    await page.getByText("All clear").waitFor();
+    passes.push(await inbox.passFor(await page.evaluate(() => localStorage.getItem("token"))));
+  }
+  expect(passes).toEqual([expect.any(String), undefined]);
 });
 
 test("a link from another site does not open the inbox with the key of the other tabs", async () => {

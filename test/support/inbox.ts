@@ -21,7 +21,9 @@ export async function startInbox(fixture, { args = ["--no-open"], ...options } =
   if (!address) throw new Error(`pawl inbox printed no address: ${output}`);
   const api = (route, init = {}) =>
     fetch(`${origin}/api/${route}`, { ...init, headers: { authorization: `Bearer ${token}`, ...init.headers } });
-  return { address, origin, token, api, stop, child };
+  const passFor = async (secret) =>
+    (await (await api("pass", { headers: { authorization: `Bearer ${secret}` } })).json()).pass;
+  return { address, origin, token, api, passFor, stop, child };
 }
 
 const browsers = [];

@@ -7,11 +7,12 @@ export const DISCONNECTED = ["TypeError", "AbortError"];
 let token = "";
 /** Never stored: once this run has ended, anybody can serve a page that reads this origin's storage. */
 let pass: string | undefined;
+let isAccepted = false;
 
 /** Another site has sent the browser here, so the token of the other tabs is not for this one. */
 const isForeign = document.documentElement.hasAttribute("data-foreign");
 
-export const isSignedIn = (): boolean => pass !== undefined;
+export const isSignedIn = (): boolean => isAccepted;
 
 export const send = (path: string, options: RequestInit, secret = token): Promise<Response> =>
   fetch(`/api/${path}`, { ...options, headers: { Authorization: `Bearer ${secret}` } });
@@ -27,17 +28,20 @@ export async function signIn(): Promise<void> {
   const given = new URLSearchParams(location.hash.slice(1));
   const [printed, ticket] = [given.get("token"), given.get("ticket")];
   if (printed || ticket) history.replaceState(null, "", `/#${given.get("view") ?? "inbox"}`);
-  const bought = ticket && (await exchange<{ token: string }>("POST", "ticket", ticket))?.token;
+  const offered = /^\w+$/.exec(ticket ?? printed ?? "")?.[0];
+  const bought = offered && (await exchange<{ token: string }>("POST", "ticket", offered))?.token;
+  // The printed token comes last, since it does not lead on to a later run.
   for (const candidate of [
-    printed,
     bought,
     sessionStorage.getItem("token"),
     !isForeign && localStorage.getItem("token"),
+    printed,
   ]) {
     if (!candidate || !/^\w+$/.test(candidate)) continue;
     token = candidate;
-    pass = (await exchange<{ pass: string }>("GET", "pass", token))?.pass;
-    if (!pass) continue;
+    const accepted = await exchange<{ pass?: string }>("GET", "pass", token);
+    if (!accepted) continue;
+    [pass, isAccepted] = [accepted.pass, true];
     // A browser may take the reload of a tab that came from another port for another site's doing.
     for (const storage of [localStorage, sessionStorage]) storage.setItem("token", token);
     return;

@@ -50,11 +50,14 @@ test("the token is in no file, page or browser's command line, and that address 
   const opener = '#!/bin/sh\nprintf %s "$1" >~/draft; mv ~/draft ~/opened\n';
   writeFiles(fixture.home, { "bin/xdg-open": opener, "bin/open": opener });
   const env = { ...fixture.env, PATH: `${fixture.home}/bin:${fixture.env.PATH}` };
-  const { origin, token, api } = await startInbox(fixture, { args: [], env });
-  const { pass } = await (await api("pass")).json();
+  const { origin, token, passFor } = await startInbox(fixture, { args: [], env });
   const ticket = await eventually(
     () => fs.readFileSync(path.join(fixture.home, "opened"), "utf8").split("#ticket=")[1],
   );
+  const redeem = (secret) =>
+    fetch(`${origin}/api/ticket`, { method: "POST", headers: { authorization: `Bearer ${secret}` } });
+  const { token: bought } = await (await redeem(ticket)).json();
+  const pass = await passFor(bought);
   const files = fs
     .readdirSync(fixture.home, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile());
@@ -63,18 +66,17 @@ test("the token is in no file, page or browser's command line, and that address 
     await page.text(),
     ...files.map((file) => fs.readFileSync(path.join(file.parentPath, file.name), "utf8")),
   ];
-  for (const secret of [token, pass]) expect(texts.join()).not.toContain(secret);
+  for (const secret of [token, bought, pass]) expect(texts.join()).not.toContain(secret);
   expect(page.headers.get("content-security-policy")).toMatch(/^default-src 'none'; script-src 'self';/);
-  const redeem = () =>
-    fetch(`${origin}/api/ticket`, { method: "POST", headers: { authorization: `Bearer ${ticket}` } });
-  expect(await (await redeem()).json()).toEqual({ token });
-  expect((await redeem()).status).toBe(401);
+  expect((await redeem(ticket)).status).toBe(401);
+  // Whoever comes by the printed address after that cannot follow a restart.
+  expect([pass, await passFor(token), (await redeem(token)).status]).toEqual([expect.any(String), undefined, 401]);
 });
 
 test("an earlier run's port gives no data, and hands over only for that run's pass", async () => {
   const fixture = createFixture();
   const first = await startInbox(fixture);
-  const { pass } = await (await first.api("pass")).json();
+  const pass = await first.passFor((await (await first.api("ticket", { method: "POST" })).json()).token);
   await first.stop();
   const second = await startInbox(fixture);
   const handOver = (secret, headers) =>
