@@ -1,0 +1,47 @@
+// Edits that `git status` keeps quiet about, because their files are marked `assume-unchanged` or `skip-worktree`.
+import { join } from "node:path";
+import { lstat, readRange } from "../system/files.ts";
+import { untilChanged } from "../system/remembered.ts";
+import { blobId, filesAt, overlookedFiles } from "./git/files.ts";
+import type { Repository } from "./git/repository.ts";
+
+export interface OverlookedEdit {
+  readonly path: string;
+  /** Whether git's own commands, such as `reset --hard` and `stash`, leave it alone. */
+  readonly isSpared: boolean;
+}
+
+const MAX_COMPARED_BYTES = 32 * 1024 * 1024;
+
+function differs(path: string, blob: string | undefined): boolean {
+  const size = lstat(path)?.size ?? 0;
+  if (size > MAX_COMPARED_BYTES) return true;
+  const bytes = readRange(path, 0, size);
+  const withoutCr = Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
+  return [bytes, withoutCr].every((each) => blobId(each.length, [each], blob) !== blob);
+}
+
+/** The marks are in the index, so git is asked for them again only once that has changed. */
+const indexAt = untilChanged(50, (): { marked?: ReturnType<typeof overlookedFiles> } => ({}));
+
+const known = new WeakMap<Repository, readonly OverlookedEdit[]>();
+
+function findEdits(repository: Repository): OverlookedEdit[] {
+  const index = indexAt(join(repository.gitDir(), "index")) ?? { marked: [] };
+  index.marked ??= overlookedFiles(repository).filter(({ path, maybeSparse }) => !maybeSparse || lstat(path));
+  const marked = index.marked.filter(({ path }) => lstat(path)?.isFile());
+  const committed = filesAt(
+    repository,
+    repository.head(),
+    marked.map(({ path }) => path),
+  );
+  return marked.flatMap(({ path, maybeSparse }) =>
+    differs(path, committed.get(path)?.blob) ? { path, isSpared: maybeSparse } : [],
+  );
+}
+
+export function overlookedEdits(repository: Repository): readonly OverlookedEdit[] {
+  const edits = known.get(repository) ?? findEdits(repository);
+  known.set(repository, edits);
+  return edits;
+}
