@@ -21,6 +21,7 @@ import { memory } from "./memory.ts";
 import { pause, resume } from "./pause.ts";
 import { peek } from "./peek.ts";
 import { approve, deny, pending } from "./pending.ts";
+import { projectHook } from "./project-hook.ts";
 import { replay } from "./replay.ts";
 import { report } from "./report.ts";
 import { rewind } from "./rewind.ts";
@@ -58,7 +59,18 @@ const COMMANDS: readonly Register[] = [
   exportCommand,
   uninstall,
   hook,
+  projectHook,
 ];
+
+export function createProgram(version: string): Command {
+  const program = new Command("pawl")
+    .description("Keeps AI coding agents from destroying work, leaking secrets or calling a red build done.")
+    .version(version)
+    .showHelpAfterError("Add --help to see the usage.");
+  for (const register of COMMANDS) register(program);
+  wordUsageErrors(program);
+  return program;
+}
 
 export async function run(argv: readonly string[]): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) {
@@ -68,13 +80,7 @@ export async function run(argv: readonly string[]): Promise<void> {
     });
   }
   try {
-    const program = new Command("pawl")
-      .description("Keeps AI coding agents from destroying work, leaking secrets or calling a red build done.")
-      .version(thisBuild().version)
-      .showHelpAfterError("Add --help to see the usage.");
-    for (const register of COMMANDS) register(program);
-    wordUsageErrors(program);
-    await program.parseAsync(argv);
+    await createProgram(thisBuild().version).parseAsync(argv);
   } catch (error) {
     process.stderr.write(`pawl: ${visible(describeError(error))}\n`);
     process.exitCode = 1;

@@ -35,11 +35,20 @@ const permissionsOf = (settings: Fields): Permissions => ({
 
 export const format = jsonSettings({ offSwitch, whySkipped, permissionsOf });
 
+export const MANAGED_FILES = [
+  "/etc/claude-code/managed-settings.json",
+  "/Library/Application Support/ClaudeCode/managed-settings.json",
+];
+
+/** The settings that a project commits. */
+export const PROJECT_FILE = ".claude/settings.json";
+
 const managed = jsonSettings({ offSwitch, permissionsOf });
 
 function withoutHooks(args: Args, call: Invocation): string | undefined {
   const sources = args.value("--setting-sources");
-  if (sources !== undefined && !/\buser\b/.test(sources)) return "--setting-sources";
+  const needed = call.disk.kind(".pawl/hook.bash") === "file" ? ["user", "project"] : ["user"];
+  if (sources !== undefined && !needed.every((source) => sources.includes(source))) return "--setting-sources";
   const settings = args.values("--settings").map((value) => (value.includes("{") ? value : textOf(call, value)));
   if (settings.some((text) => /"disableAllHooks"\s*:\s*true/.test(text))) return "--settings";
   const words = args.operands.join(" ");
@@ -68,10 +77,7 @@ export const settings: HostSettings = {
       files: { "settings.json": format, "settings.local.json": format },
     },
   ],
-  managed: {
-    "/etc/claude-code/managed-settings.json": managed,
-    "/Library/Application Support/ClaudeCode/managed-settings.json": managed,
-  },
+  managed: Object.fromEntries(MANAGED_FILES.map((file) => [file, managed])),
 };
 
 const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
@@ -87,10 +93,7 @@ export const userSettingsFile = (place: Place): string => join(configDir(place),
 
 /** The settings files in a project's folders, the strongest first. */
 export const projectSettingsFiles = (...folders: string[]): string[] =>
-  [...new Set(folders)].flatMap((dir) => [
-    join(dir, ".claude/settings.local.json"),
-    join(dir, ".claude/settings.json"),
-  ]);
+  [...new Set(folders)].flatMap((dir) => [join(dir, ".claude/settings.local.json"), join(dir, PROJECT_FILE)]);
 
 interface Plugin {
   readonly id: string;
