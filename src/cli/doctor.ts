@@ -3,7 +3,7 @@ import { loadInstallers } from "../hosts/load.ts";
 import { diagnose } from "../runtime/doctor/diagnose.ts";
 import { thisBuild } from "../runtime/install/build.ts";
 import type { Place } from "../system/place.ts";
-import { pawlCommand } from "../system/self.ts";
+import { pawlCommand, withPawlCommand } from "../system/self.ts";
 import { count, visible } from "../system/text.ts";
 import { currentPlace, print, printJson, type Register, UserError } from "./command.ts";
 import { paint } from "./style.ts";
@@ -15,7 +15,7 @@ const errorsIn = (findings: readonly DoctorFinding[]): number =>
 
 function printFindings(findings: readonly DoctorFinding[], place: Place): void {
   for (const { level, message } of findings) {
-    const text = visible(message).replaceAll("`pawl ", `\`${pawlCommand(place)} `);
+    const text = withPawlCommand(visible(message), place);
     print(`${paint(COLOURS[level], level.padEnd(7))} ${text}`);
   }
 }

@@ -22,8 +22,9 @@ export async function initProject(
   const had = all.filter((installer) => isInProject(place, installer));
   const wanted = [...had, ...named];
   const chosen = wanted.length > 0 ? all.filter((installer) => wanted.includes(installer)) : all;
-  const changes = planProject(place, chosen, all).filter(isNeeded);
-  const { build } = findPackage(place);
+  const found = findPackage(place);
+  const { build } = found;
+  const changes = planProject(place, found, chosen, all).filter(isNeeded);
 
   if (changes.length === 0) print(`Pawl ${build.version} is already registered in this project.\n`);
   else {

@@ -1,30 +1,24 @@
 // What a project's hook asks of the package. People have no use for it, so the help leaves it out.
-import { Option } from "commander";
-import { HOSTS } from "../hosts/index.ts";
 import { loadInstallers } from "../hosts/load.ts";
 import { gapsInPersonsOwn } from "../runtime/doctor/project.ts";
 import { thisBuild } from "../runtime/install/build.ts";
-import { installProjectRuntime, writeSpareHook } from "../runtime/install/project-runtime.ts";
+import { installProjectRuntime } from "../runtime/install/project-runtime.ts";
 import { recordingFailure } from "../system/failures.ts";
 import { currentPlace, print, type Register } from "./command.ts";
 
-async function prepare({ beside }: { beside?: string }): Promise<void> {
-  const [place, build, installers] = [currentPlace(), thisBuild(), await loadInstallers()];
-  const installer = installers.find(({ host }) => host.id === beside);
-  recordingFailure(place.state, "project-hook", () => {
-    writeSpareHook(place, build, installers);
-    if (!installer) installProjectRuntime(place, build);
-  });
-  const gaps = installer ? gapsInPersonsOwn(place, installer, build) : [];
+function copy(): void {
+  const place = currentPlace();
+  recordingFailure(place.state, "project-hook", () => installProjectRuntime(place, thisBuild()));
+}
+
+async function beside(hostId: string): Promise<void> {
+  const installer = (await loadInstallers()).find(({ host }) => host.id === hostId);
+  const gaps = installer ? gapsInPersonsOwn(currentPlace(), installer, thisBuild()) : [];
   if (gaps.length > 0) print(JSON.stringify(installer?.host.encodeNotice(gaps.join("\n"))));
 }
 
 export const projectHook: Register = (program) => {
-  program
-    .command("project-hook", { hidden: true })
-    .description("copy this package to where a project's hook runs it from")
-    .addOption(
-      new Option("--beside <host>", "only say what the person's own Pawl lacks").choices(HOSTS.map(({ id }) => id)),
-    )
-    .action(prepare);
+  const command = program.command("project-hook", { hidden: true }).description("serve a project's hook");
+  command.command("copy").description("copy this package to where the hook runs it from").action(copy);
+  command.command("beside <host>").description("tell a person what their own Pawl lacks").action(beside);
 };

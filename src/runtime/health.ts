@@ -1,3 +1,4 @@
+import { dirname, join } from "node:path";
 import { deny } from "../engine/decisions.ts";
 import type { InterceptorContext, Plugin } from "../engine/types.ts";
 import { withOptions } from "../engine/wrap.ts";
@@ -6,11 +7,13 @@ import { facts } from "../records/journal/facts.ts";
 import { causeInWords } from "../system/causes.ts";
 import { pinnedFiles } from "../system/config/trust.ts";
 import { clearFailures, readFailures } from "../system/failures.ts";
-import { forPerson, fromPawl, inEachLanguage, type Phrase, verbatim } from "../system/language.ts";
+import { lstat } from "../system/files.ts";
+import { forPerson, fromPawl, type Phrase, verbatim } from "../system/language.ts";
 import type { Place } from "../system/place.ts";
-import { pawlCommand } from "../system/self.ts";
+import { PROJECT_HOOK, projectRuntimesDir, withPawlCommand } from "../system/self.ts";
 import { count, oneLine } from "../system/text.ts";
 import type { LoadedContext } from "./context.ts";
+import { packageIn, registeredDependencies } from "./install/dependencies.ts";
 import { newExampleProblems } from "./rule-check.ts";
 import { onlyOnce } from "./told.ts";
 
@@ -24,9 +27,18 @@ const failed = (times: number, part: string, cause: Phrase): Phrase => ({
   zh: `自上次启动以来，Pawl 出现了 ${times} 次故障。最近一次发生在 ${part}：${cause.zh}`,
 });
 
-/** A teammate who has Pawl only as a dependency has no `pawl` on PATH. */
-const withPawlCommand = (phrase: Phrase, place: Place): Phrase =>
-  inEachLanguage((language) => phrase[language].replaceAll("`pawl ", `\`${pawlCommand(place)} `));
+/** For a project whose hook has had to borrow the copy that an earlier install left. */
+function borrowing(place: Place): Phrase[] {
+  if (dirname(__dirname) !== projectRuntimesDir(place) || !lstat(join(place.project, PROJECT_HOOK))) return [];
+  const dependencies = registeredDependencies(place);
+  if (lstat(join(place.project, packageIn(dependencies)))) return [];
+  return [
+    {
+      en: `This project's Pawl is not installed, so an earlier copy guards it for now. Run \`${dependencies.install}\`.`,
+      zh: `本项目的 Pawl 尚未安装，暂时由之前的副本守护。请运行 \`${dependencies.install}\`。`,
+    },
+  ];
+}
 
 /** Keeps Pawl's own state from going unnoticed: a pause, a config that cannot be used, a part that has been failing. */
 export function health(ctx: LoadedContext, pausedUntil: Date | undefined): Plugin {
@@ -39,7 +51,7 @@ export function health(ctx: LoadedContext, pausedUntil: Date | undefined): Plugi
       ...problems.flatMap(({ kind, phrase }) => (kind === "untrusted" ? phrase : [])),
       ...codeProblems(place, config.hooks, pinnedFiles(place)),
     ];
-    for (const phrase of isHeard ? onlyOnce(untrusted, place) : []) notify(noticeOf(withPawlCommand(phrase, place)));
+    for (const phrase of isHeard ? onlyOnce(untrusted, place) : []) notify(withPawlCommand(noticeOf(phrase), place));
     for (const message of await newExampleProblems(ctx)) notify(noticeOf(verbatim(message)));
   };
 
@@ -48,6 +60,7 @@ export function health(ctx: LoadedContext, pausedUntil: Date | undefined): Plugi
     hooks.intercept("beforePrompt", (_event, context) => announce(context, true));
 
     hooks.intercept("onSessionStart", (_event, { notify }) => {
+      for (const phrase of borrowing(place)) notify(noticeOf(phrase));
       const failures = readFailures(place.state);
       const latest = failures.at(-1);
       if (!latest) return;

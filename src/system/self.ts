@@ -46,6 +46,13 @@ export function pawlCommand({ env }: Pick<Place, "env">): string {
   return found && !found.includes(`${sep}node_modules${sep}`) ? "pawl" : "~/.pawl/bin/pawl";
 }
 
+/** A text whose commands begin with `pawlCommand`. A teammate who has Pawl only as a dependency has no `pawl` on PATH. */
+export const withPawlCommand = (text: string, place: Pick<Place, "env">): string =>
+  text.replaceAll("`pawl ", `\`${pawlCommand(place)} `);
+
+/** The script that a project's committed settings start, from its folder. */
+export const PROJECT_HOOK = ".pawl/hook.bash";
+
 /** Holds a runtime for each build that a project's hook has brought, with its launcher in it. */
 export const projectRuntimesDir = ({ state }: Pick<Place, "state">): string => join(state, "project-runtimes");
 

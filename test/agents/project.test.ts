@@ -35,7 +35,7 @@ describe("Claude Code", () => {
     const mate = cloned();
     const report = await runClaudeCode(mate, { steps: [bash("cat .env"), bash("npm ci --offline"), ...steps] });
     expect(texts(report)).toEqual([
-      expect.stringContaining("Run `npm ci`"),
+      expect.stringContaining("Run `npm ci"),
       expect.stringContaining("added 1"),
       ...JUDGED,
     ]);
@@ -53,17 +53,31 @@ describe("Claude Code", () => {
     },
   );
 
+  const [, RECIPE] = /```sh\n([^`]*pawl report --check\n)```/.exec(
+    fs.readFileSync(path.join(root, "docs/teams.md"), "utf8"),
+  );
+  const inCi = (mate, steps, shell = RECIPE) => {
+    const env = { PATH: pathWithClaudeCode(mate), NODE_ENV: "production", npm_config_offline: "true", TASK: "Go." };
+    return runClaudeCode(mate, { steps, env, shell });
+  };
+
+  test("in the recipe for CI fails when it ran without Pawl", async () => {
+    const mate = cloned();
+    const report = await inCi(
+      mate,
+      [bash("touch fine")],
+      RECIPE.replace("claude -p", "claude --setting-sources user -p"),
+    );
+    expect([fs.existsSync(path.join(mate.project, "fine")), report.status]).toEqual([true, 1]);
+  });
+
   test.each([
     ["passes when the work is verified", "touch fine", 0],
     ["fails when a gate stays red", "touch broken", 1],
     ["fails when a call was parked", "git push --force", 1],
   ])("in the recipe for CI %s", async (_name, command, status) => {
-    const [, recipe] = /```sh\n([^`]*pawl report --check\n)```/.exec(
-      fs.readFileSync(path.join(root, "docs/teams.md"), "utf8"),
-    );
     const mate = cloned();
-    const env = { PATH: pathWithClaudeCode(mate), npm_config_offline: "true", TASK: "Go." };
-    const report = await runClaudeCode(mate, { steps: [bash(command)], env, shell: recipe });
+    const report = await inCi(mate, [bash(command)]);
     expect(report.stdout).toContain("# ");
     expect([verdictsIn(mate).length, report.status]).toEqual([1, status]);
   });
@@ -91,7 +105,7 @@ describe.each(Object.keys(AGENTS))("%s", (id) => {
     const judged = [expect.stringContaining("[secrets."), expect.stringContaining("harmless-42")];
 
     expect((await runAgent(id, mate, { steps })).results).toEqual(
-      steps.map(() => expect.stringContaining("Run `npm ci`")),
+      steps.map(() => expect.stringContaining("Run `npm ci")),
     );
     npmCi(mate);
     expect((await runAgent(id, mate, { steps })).results).toEqual(judged);

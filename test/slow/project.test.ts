@@ -80,7 +80,7 @@ describe("init --project", () => {
     author.write({ ".env": `API_KEY=${FAKE_SECRET}\n` });
     expect(verdictOn(author, "cat .env")).toBe("deny");
     for (const folder of [at(author, "web app/node_modules"), author.state]) fs.rmSync(folder, { recursive: true });
-    expect(noticeAt(author, "SessionStart")).toContain("`cd 'web app' && npm ci`");
+    expect(noticeAt(author, "SessionStart")).toContain("`cd 'web app' && npm ci --include=dev`");
     expect(["cd 'web app' && npm ci", "ls"].map((line) => verdictOn(author, line))).toEqual(["pass", "deny"]);
   });
 
@@ -112,20 +112,31 @@ describe("init --project", () => {
 describe("a teammate", () => {
   test("is told what to run, and until then can run nothing else", () => {
     const mate = cloned();
-    expect(noticeAt(mate, "SessionStart")).toContain("Run `npm ci`");
+    expect(noticeAt(mate, "SessionStart")).toContain("Run `npm ci --include=dev`");
     expect(send(mate, event(mate, "Stop"))).toMatchObject({ status: 0, stdout: "" });
-    expect(send(mate, toolCall(mate, "Read", { file_path: ".env" })).reason).toContain("Run `npm ci`");
-    const installs = ["npm ci", "npm install --no-audit 2>&1 | tail -5", `cd ${mate.project} && pnpm install`, "yarn"];
+    expect(send(mate, toolCall(mate, "Read", { file_path: ".env" })).reason).toContain("Run `npm ci --include=dev`");
+    const installs = [
+      "npm ci",
+      "npm install --no-audit 2>&1 | tail -5",
+      `cd "${mate.project}" && pnpm install`,
+      "npm ci --include=dev",
+    ];
     const others = [
       "npm ci; cat .env",
       "npm ci\ncat .env",
       "npm install left-pad",
+      "npm install --global",
+      "cd $(cat .env) && npm ci",
       'echo \'"command":"npm ci"\'',
       "ls",
     ];
     expect(installs.filter((line) => verdictOn(mate, line) !== "pass")).toEqual([]);
     expect(others.filter((line) => verdictOn(mate, line) !== "deny")).toEqual([]);
-    expect(pawl(mate, ["doctor"])).toMatchObject({ status: 1, stdout: expect.stringContaining("Run `npm ci`") });
+    expect(send(mate, toolCall(mate, "mcp__db__drop", { command: "npm ci" })).verdict).toBe("deny");
+    expect(pawl(mate, ["doctor"])).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("Run `npm ci --include=dev`"),
+    });
   });
 
   test("is guarded by the project's rules once the dependencies are there, and soon on the warm path", async () => {
@@ -222,6 +233,20 @@ describe("a teammate", () => {
     }
   });
 
+  test("hears when the copy of an earlier install stands in for the project's own", () => {
+    const mate = npmCi(cloned());
+    expect(noticeAt(mate, "SessionStart")).not.toContain("not installed");
+    fs.rmSync(at(mate, "node_modules"), { recursive: true });
+    expect(noticeAt(mate, "SessionStart")).toContain("an earlier copy guards it for now. Run `npm ci");
+  });
+
+  test("whose agent has no Node on its PATH is told so", () => {
+    const mate = npmCi(cloned());
+    writeFiles(mate.home, { "bin/bash": '#!/bin/sh\nexec /bin/bash "$@"\n' });
+    const result = send(mate, bashCall(mate, "ls"), { env: { PATH: path.join(mate.home, "bin") } });
+    expect(result).toMatchObject({ status: 2, reason: expect.stringContaining("Pawl needs Node.js") });
+  });
+
   test("whose home cannot hold a copy is guarded by the package itself", () => {
     const mate = npmCi(cloned());
     writeFiles(mate.state, { "project-runtimes": "A file is in the way." });
@@ -291,6 +316,13 @@ describe("someone who also has Pawl for themselves", () => {
 
     expect(pawl(mate, ["uninstall", "--yes"]).status).toBe(0);
     expect(verdicts(mate)).toEqual(["deny"]);
+  });
+
+  test("is not blocked when a running agent switches to a branch from before Pawl", () => {
+    const mate = init(cloned());
+    expect(verdicts(mate)).toEqual(["deny", "pass"]);
+    fs.rmSync(at(mate, ".pawl"), { recursive: true });
+    expect(verdicts(mate)).toEqual(["deny", "pass"]);
   });
 
   test("keeps release 0.1.0 in charge, and hears that it is the older", { timeout: 600_000 }, () => {

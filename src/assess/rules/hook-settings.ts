@@ -5,6 +5,7 @@ import type { Translations } from "../../protocol/explanation.ts";
 import { type HookEntry, isPawls } from "../../protocol/host-settings.ts";
 import { lstat, realPath } from "../../system/files.ts";
 import { displayPath, isWithin, mayBeWithin } from "../../system/paths.ts";
+import { PROJECT_HOOK } from "../../system/self.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import type { ProposedCall } from "../proposed-call.ts";
 import type { Objection, Rule } from "../rule.ts";
@@ -158,7 +159,7 @@ export function checkAppliedSettings(
   // Pawl runs from the person's own settings if they have installed it, and otherwise from the project's.
   const holder = [
     { launcher: join(place.state, "hook.bash"), settings: userFile(place) },
-    { launcher: join(place.project, ".pawl/hook.bash"), settings: join(place.project, projectFile) },
+    { launcher: join(place.project, PROJECT_HOOK), settings: join(place.project, projectFile) },
   ].find(({ launcher }) => lstat(launcher));
   const holdsPawl = holder && realPath(file) === realPath(holder.settings);
   const stillGuards = format.hooksIn(text).some((hook) => hook.text.startsWith('["PreToolUse"') && isPawls(hook.text));

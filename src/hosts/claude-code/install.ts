@@ -21,8 +21,8 @@ function refusalIn(reply: unknown): string | undefined {
 }
 
 /** The Agent SDK and many scripts start Claude Code without the user's settings. */
-const READS_USER_SETTINGS =
-  '{ arguments_of "$CLAUDE_PID"; [[ $pawl_text != *" --setting-sources"* || $pawl_text =~ --setting-sources[\\ =][a-z,]*user ]]; }';
+const READS_USER_SETTINGS = `{ ! was_started_with "$CLAUDE_PID" ' --setting-sources' ||
+      was_started_with "$CLAUDE_PID" ' --setting-sources[ =][a-z,]*user'; }`;
 
 const project: ProjectSettings = {
   file: PROJECT_FILE,

@@ -5,6 +5,7 @@ import { agent, removal } from "../../effects/programs/agent.ts";
 import { textOf } from "../../effects/programs/projects/project-files.ts";
 import type { HostSettings, Permissions } from "../../protocol/host-settings.ts";
 import type { Place } from "../../system/place.ts";
+import { PROJECT_HOOK } from "../../system/self.ts";
 import { isRecord } from "../../system/values.ts";
 import { configDirOf } from "../config-dir.ts";
 import { type Fields, fieldsOf, recordsIn } from "../fields.ts";
@@ -47,7 +48,7 @@ const managed = jsonSettings({ offSwitch, permissionsOf });
 
 function withoutHooks(args: Args, call: Invocation): string | undefined {
   const sources = args.value("--setting-sources");
-  const needed = call.disk.kind(".pawl/hook.bash") === "file" ? ["user", "project"] : ["user"];
+  const needed = call.disk.kind(PROJECT_HOOK) === "file" ? ["user", "project"] : ["user"];
   if (sources !== undefined && !needed.every((source) => sources.includes(source))) return "--setting-sources";
   const settings = args.values("--settings").map((value) => (value.includes("{") ? value : textOf(call, value)));
   if (settings.some((text) => /"disableAllHooks"\s*:\s*true/.test(text))) return "--settings";

@@ -1,3 +1,4 @@
+import { PROJECT_HOOK } from "../../system/self.ts";
 import { NOT_APPROVED, PARKED } from "../abilities.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { hookTable } from "../install/hook-table.ts";
@@ -26,7 +27,7 @@ export const installer = installerFor({
   file: "hooks.json",
   project: {
     file: ".codex/hooks.json",
-    enter: 'until [ -e .pawl/hook.bash ] || [ -e .git ] || [ "$PWD" = / ]; do cd .. || break; done; ',
+    enter: `until [ -e ${PROJECT_HOOK} ] || [ -e .git ] || [ "$PWD" = / ]; do cd .. || break; done; `,
     // Codex skips the person's own hooks until its config has them on record as trusted.
     runsPersonsOwn: `registers "${HOME}/hooks.json" && holds "${HOME}/config.toml" "${HOME}/hooks.json:pre_tool_use"`,
   },

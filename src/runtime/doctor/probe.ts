@@ -16,12 +16,11 @@ import { removeTree } from "../../system/files.ts";
 import { parseJson } from "../../system/json.ts";
 import { pausedUntil } from "../../system/pause.ts";
 import type { Place } from "../../system/place.ts";
-import { barePath } from "../../system/self.ts";
+import { barePath, PROJECT_HOOK } from "../../system/self.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { DEADLINE_SECONDS } from "../channel.ts";
-import { registeredDependencies } from "../install/project.ts";
-import { PROJECT_HOOK, packageIn } from "../install/project-hook.ts";
+import { packageIn, registeredDependencies } from "../install/dependencies.ts";
 import { asProbe } from "../payload.ts";
 
 const HARMLESS = "git status --short | head -n 5 && ls -l > /dev/null";

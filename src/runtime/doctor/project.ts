@@ -6,12 +6,14 @@ import type { Config } from "../../system/config/schema.ts";
 import { lstat } from "../../system/files.ts";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
+import { PROJECT_HOOK } from "../../system/self.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import { Workspace } from "../../workspace/workspace.ts";
-import { type Build, buildAt } from "../install/build.ts";
+import { type Build, buildAt, isOlder } from "../install/build.ts";
+import { packageIn, registeredDependencies } from "../install/dependencies.ts";
 import { launcherFor } from "../install/launcher.ts";
-import { buildIn, registeredDependencies } from "../install/project.ts";
-import { PROJECT_HOOK, packageIn, projectHookText, projectLauncher } from "../install/project-hook.ts";
+import { buildIn } from "../install/project.ts";
+import { projectHookText, projectLauncher } from "../install/project-hook.ts";
 import { projectRuntimeDir } from "../install/project-runtime.ts";
 import { readRecord } from "../install/record.ts";
 import { damagedInPackage, damagedParts, runtimeDir } from "../install/runtime.ts";
@@ -21,13 +23,13 @@ import { probe } from "./probe.ts";
 const INIT = "`pawl init --project`";
 
 /** The sentence for a person whose own Pawl is older than the project's. */
-function olderThan({ version }: Build, place: Place): string[] {
+function olderThan(build: Build, place: Place): string[] {
   const { runtime } = readRecord(place);
-  const own = runtime && buildAt(runtimeDir(place, runtime))?.version;
-  if (!own || own.localeCompare(version, "en", { numeric: true }) >= 0) return [];
+  const own = runtime && buildAt(runtimeDir(place, runtime));
+  if (!own || !isOlder(own, build)) return [];
   const upgrade = `${packageIn(registeredDependencies(place)).replace(/pawl-hooks$/, ".bin/pawl")} init`;
   return [
-    `Your own Pawl ${own} guards this project, and may not know all the rules of its ${version}. \`${upgrade}\` upgrades yours.`,
+    `Your own Pawl ${own.version} guards this project, and may not know all the rules of its ${build.version}. \`${upgrade}\` upgrades yours.`,
   ];
 }
 

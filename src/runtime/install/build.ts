@@ -26,6 +26,9 @@ export function buildAt(dir: string): Build | undefined {
   return manifest && { ...manifest, dir };
 }
 
+export const isOlder = (one: Build, other: Build): boolean =>
+  one.version.localeCompare(other.version, "en", { numeric: true }) < 0;
+
 export const damagedBuild = (file: string): SetupError =>
   new SetupError(`${file} is missing or damaged. Install the package again, then run its \`pawl init\`.`);
 

@@ -1,30 +1,21 @@
 // What a project commits so that its hosts start the Pawl among its dependencies: `.pawl/hook.bash`, and the commands that run it.
-import { posix } from "node:path";
+
 import type { Installer, Launcher } from "../../hosts/install/installer.ts";
+import { PROJECT_HOOK } from "../../system/self.ts";
 import { shellQuote } from "../../system/text.ts";
 import type { Build } from "./build.ts";
+import { type Dependencies, packageIn } from "./dependencies.ts";
 import { withFailurePolicy } from "./launcher.ts";
 import { partOf } from "./runtime.ts";
 
-export const PROJECT_HOOK = ".pawl/hook.bash";
-
-/** Where a project keeps its dependencies. */
-export interface Dependencies {
-  /** The folder that holds `node_modules`, from the project's, with slashes. */
-  readonly folder: string;
-  /** The command that installs them. */
-  readonly install: string;
-}
-
-export const packageIn = ({ folder }: Dependencies): string => posix.join(folder, "node_modules/pawl-hooks");
-
-/** An agent that is running keeps its hooks on a branch that lacks the file. The person's home has a spare one. */
+/** On a branch that lacks the hook, the spare that it has left in the person's home serves. */
 const START = `[ -f ${PROJECT_HOOK} ] || cd ~/.pawl/project-runtimes; bash -p ${PROJECT_HOOK}`;
 
 // Both texts are part of the registered command, which must stay the same from one release to the next.
 const FAILURE = {
-  blocked: "Pawl is not working, so it blocked this call. Ask the person to run node_modules/.bin/pawl doctor.",
-  unchecked: "Pawl is not working, so nothing was checked. Run node_modules/.bin/pawl doctor.",
+  blocked:
+    "Pawl is not working, so it blocked this call. Ask the person to restart the agent, or to run node_modules/.bin/pawl doctor.",
+  unchecked: "Pawl is not working, so nothing was checked. Restart the agent, or run node_modules/.bin/pawl doctor.",
 };
 
 export function projectLauncher({ host, project: { enter = "" } }: Installer): Launcher {
@@ -56,8 +47,7 @@ export const HEADER = "# Written by `pawl init --project`, which overwrites any 
 
 /** It serves every host, registered or not, so that it is the same whichever were named. */
 export function projectHookText(build: Build, installers: readonly Installer[], dependencies: Dependencies): string {
-  const { folder, install } = dependencies;
-  const run = `\`${folder === "." ? "" : `cd ${shellQuote(folder)} && `}${install}\``;
+  const run = `\`${dependencies.install}\``;
   const cause = "Pawl guards this project, but is not installed yet";
   const blocked = `${cause}, so it blocked this call. Run ${run} and nothing else, then ask the person to restart the agent.`;
   const notice = `${cause}. Run ${run}, then restart the agent. Until then, every other tool call is blocked.`;

@@ -1,15 +1,13 @@
 // The copy of a project's Pawl that its hook runs from. It is made on the first call, and projects with one build share it.
-// It never takes the place of the person's own runtime, so no repository decides what guards the others.
+// It never takes the place of the person's own runtime, which no repository may choose.
 import fs from "node:fs";
 import { basename, join } from "node:path";
-import type { Installer } from "../../hosts/install/installer.ts";
 import { expecting } from "../../system/expected.ts";
-import { listNames, lstat, removeTree, writeAtomically } from "../../system/files.ts";
+import { listNames, lstat, realPath, removeTree, writeAtomically } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
 import { projectRuntimesDir } from "../../system/self.ts";
-import type { Build } from "./build.ts";
+import { type Build, buildAt, isOlder } from "./build.ts";
 import { SCRIPTS, scriptsFor } from "./launcher.ts";
-import { PROJECT_HOOK, projectHookText } from "./project-hook.ts";
 import { readRecord } from "./record.ts";
 import { copyBuild, damagedParts, partOf } from "./runtime.ts";
 
@@ -24,12 +22,6 @@ function relink(link: string, target: string): void {
   fs.renameSync(draft, link);
 }
 
-/** For an agent that is running when its project is switched to a branch with no hook. */
-export function writeSpareHook(place: Place, build: Build, installers: readonly Installer[]): void {
-  const text = projectHookText(build, installers, { folder: ".", install: "npm install" });
-  writeAtomically(join(projectRuntimesDir(place), PROJECT_HOOK), text);
-}
-
 /** Installs or repairs. Several hooks may do this at once. */
 export function installProjectRuntime(place: Place, build: Build): void {
   const [all, dir] = [projectRuntimesDir(place), projectRuntimeDir(place, build)];
@@ -41,14 +33,18 @@ export function installProjectRuntime(place: Place, build: Build): void {
   }
   const scripts = scriptsFor(place, dir, partOf(build, "launcher.bash").toString());
   writeAtomically(join(dir, SCRIPTS.launcher), scripts[SCRIPTS.launcher] ?? "");
-  // Pawl's messages name this command.
-  if (!readRecord(place).runtime)
-    writeAtomically(join(place.state, SCRIPTS.command), scripts[SCRIPTS.command] ?? "", 0o700);
+  // The newest copy serves projects that have none yet, and is the command that Pawl's messages name.
+  const latest = buildAt(join(all, "latest"));
+  if (!latest || !isOlder(build, latest)) {
+    const command = scripts[SCRIPTS.command] ?? "";
+    if (!readRecord(place).runtime) writeAtomically(join(place.state, SCRIPTS.command), command, 0o700);
+    relink(join(all, "latest"), basename(dir));
+  }
   relink(join(dir, "node"), process.execPath);
-  relink(join(all, "latest"), basename(dir));
 
+  const kept = [dir, join(all, ".pawl"), join(all, "latest"), realPath(join(all, "latest"))];
   for (const other of listNames(all).map((name) => join(all, name))) {
     const isUnused = Date.now() - (lstat(other)?.mtimeMs ?? Date.now()) > KEEP_UNUSED_MS;
-    if (isUnused && other !== dir && basename(other) !== ".pawl") removeTree(other);
+    if (isUnused && !kept.includes(other)) removeTree(other);
   }
 }

@@ -1,32 +1,19 @@
 // The changes that register Pawl in a project's committed files, and take it out again. Git has their history, so none is recorded.
 import fs from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { projectEventsInUse } from "../../features/user-hooks/uses.ts";
 import { fieldsIn, fieldsOf } from "../../hosts/fields.ts";
 import { type Installer, type Receipt, SetupError } from "../../hosts/install/installer.ts";
 import { lstat, realPath } from "../../system/files.ts";
-import { isWithin, slashed } from "../../system/paths.ts";
+import { isWithin } from "../../system/paths.ts";
 import { ancestors, type Place } from "../../system/place.ts";
+import { PROJECT_HOOK } from "../../system/self.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import { type Build, buildAt } from "./build.ts";
-import {
-  type Dependencies,
-  HEADER,
-  PROJECT_HOOK,
-  packageIn,
-  projectHookText,
-  projectLauncher,
-} from "./project-hook.ts";
+import { type Dependencies, dependenciesIn, packageIn, registeredDependencies } from "./dependencies.ts";
+import { HEADER, projectHookText, projectLauncher } from "./project-hook.ts";
 import { removeIfEmpty } from "./runtime.ts";
 import { type FileChange, planFile, write } from "./settings.ts";
-
-const INSTALL_COMMANDS = {
-  "package-lock.json": "npm ci",
-  "pnpm-lock.yaml": "pnpm install",
-  "yarn.lock": "yarn install",
-  "bun.lock": "bun install",
-  "bun.lockb": "bun install",
-};
 
 /** Bash cannot read the hook with the line endings that git gives a checkout on Windows. */
 const ATTRIBUTES = { file: ".pawl/.gitattributes", line: "hook.bash text eol=lf\n" };
@@ -34,29 +21,21 @@ const ATTRIBUTES = { file: ".pawl/.gitattributes", line: "hook.bash text eol=lf\
 /** As if Pawl had made each file, so that one which holds nothing else is deleted. */
 const MADE_BY_PAWL: Receipt = { file: null, version: "" };
 
-const hookText = ({ project }: Place): string => peekText(join(project, PROJECT_HOOK)) ?? "";
-
 function listsPawl(dir: string): boolean {
   const { dependencies, devDependencies } = fieldsIn(peekText(join(dir, "package.json")));
   return [dependencies, devDependencies].some((list) => "pawl-hooks" in fieldsOf(list));
 }
 
-function dependenciesIn(dir: string, { project }: Place): Dependencies {
-  const [, install = "npm install"] = Object.entries(INSTALL_COMMANDS).find(([lock]) => lstat(join(dir, lock))) ?? [];
-  return { folder: slashed(relative(project, dir)) || ".", install };
-}
-
-/** Where the project's hook looks for the package. */
-export function registeredDependencies(place: Place): Dependencies {
-  const [, folder = ""] = /^pawl_package='?(.*?)node_modules\/pawl-hooks'?\r?$/m.exec(hookText(place)) ?? [];
-  return dependenciesIn(join(place.project, folder), place);
-}
-
 export const buildIn = ({ project }: Place, dependencies: Dependencies): Build | undefined =>
   buildAt(join(project, packageIn(dependencies), "dist"));
 
+interface ProjectPackage {
+  readonly dependencies: Dependencies;
+  readonly build: Build;
+}
+
 /** The installed package that teammates will get too, from the working folder or one above it. Throws if there is none. */
-export function findPackage(place: Place): { dependencies: Dependencies; build: Build } {
+export function findPackage(place: Place): ProjectPackage {
   const { project, home, cwd } = place;
   if (isWithin(home, project)) throw new SetupError("This is no project. Run `pawl init --project` in one.");
   const registered = join(project, registeredDependencies(place).folder);
@@ -95,8 +74,12 @@ export const isInProject = (place: Place, installer: Installer): boolean =>
   (peekText(installer.settingsFile(place, "project")) ?? "").includes(`-p ${PROJECT_HOOK} ${installer.host.id} `);
 
 /** The hook comes first: a registered command without it blocks every call. `all` is every installer that there is. */
-export function planProject(place: Place, chosen: readonly Installer[], all: readonly Installer[]): FileChange[] {
-  const { build, dependencies } = findPackage(place);
+export function planProject(
+  place: Place,
+  { build, dependencies }: ProjectPackage,
+  chosen: readonly Installer[],
+  all: readonly Installer[],
+): FileChange[] {
   const uses = projectEventsInUse(place);
   return [
     planIn(place, PROJECT_HOOK, (text) => {
@@ -124,7 +107,11 @@ export const planLeavingProject = (place: Place, installers: readonly Installer[
         installer.unregister(text, projectLauncher(installer), MADE_BY_PAWL),
       ),
     ),
-  planIn(place, ATTRIBUTES.file, (text) => text?.replace(ATTRIBUTES.line, "") || undefined),
+  planIn(
+    place,
+    ATTRIBUTES.file,
+    (text) => text?.replace(new RegExp(`${ATTRIBUTES.line.trim()}\\r?\\n`), "") || undefined,
+  ),
   planIn(place, PROJECT_HOOK, (text) => (text?.startsWith(HEADER) ? undefined : text)),
 ];
 
