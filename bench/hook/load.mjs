@@ -1,22 +1,47 @@
-// Usage: node bench/hook/load.mjs [calls]
-// 32 agents call the installed hook at once, while the resident is killed, config is rewritten and the runtime is upgraded.
+// Usage: node bench/hook/load.mjs [calls of the hook]
+// 32 agents call the installed hook at once, four of them in one work tree, while the resident is killed, config is
+// rewritten and the runtime is upgraded. It needs Linux.
 import assert from "node:assert/strict";
-import { execFile, execFileSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
+import { Agent, run } from "./agent.mjs";
+import { check, show } from "./measure.mjs";
 import { cli, root, Stage } from "./stage.mjs";
 
 const AGENTS = 32;
+const SHARING = 4;
 const CALLS = Number(process.argv[2] ?? 20_000);
-const CALLS_PER_FAULT = Math.floor(CALLS / 21);
+
+/** They all come in the first two fifths of the run, so that one resident lives long enough to show a leak. */
+const FAULTS = Math.min(Math.ceil(CALLS / 500), 20);
+const CALLS_PER_FAULT = (CALLS * 0.4) / FAULTS;
+
+/** In a shorter run, V8 is still compiling and sizing its heap. */
+const CALLS_TO_SETTLE = 50_000;
 
 const configOf = (n) => ({ rules: { commands: [{ program: "deploy", verdict: "deny", reason: `Version ${n}` }] } });
 const stage = new Stage(configOf(0));
-const [{ command: hookCommand }] = stage.hooks.PreToolUse[0].hooks;
-const run = promisify(execFile);
+const pawl = (cwd, ...args) =>
+  run(process.execPath, [cli, ...args], { cwd, env: { ...stage.env, CLAUDE_PROJECT_DIR: cwd }, maxBuffer: 2 ** 28 });
+
+const bin = path.join(root, "bin");
+fs.mkdirSync(bin);
+fs.writeFileSync(path.join(bin, "frobnicate"), '#!/bin/sh\nrm "./$1" && echo "$2" > report.txt\n', { mode: 0o755 });
+stage.env.PATH += `:${bin}`;
+
+function ownTree(number) {
+  const tree = path.join(stage.home, `tree-${number}`);
+  stage.git("worktree", "add", "-q", "--detach", tree);
+  fs.copyFileSync(path.join(stage.project, ".env"), path.join(tree, ".env"));
+  return tree;
+}
+
+const agents = Array.from({ length: AGENTS }, (_, n) => new Agent(stage, n, n < SHARING ? stage.project : ownTree(n)));
+const sum = (count) => agents.reduce((total, agent) => total + count(agent), 0);
+const sent = () => sum(({ events }) => events);
 
 const processes = () =>
   execFileSync("ps", ["-A", "-ww", "-o", "pid=,args="], { encoding: "utf8", maxBuffer: 2 ** 26 })
@@ -24,58 +49,10 @@ const processes = () =>
     .filter((line) => line.includes(root));
 const residents = () => processes().filter((line) => line.includes("start.cjs resident"));
 
-/** The same command means something else to each agent, so an answer from another's folder or environment shows. */
-function callsOf(agent) {
-  const isEven = agent % 2 === 0;
-  const cwd = path.join(stage.project, `agent ${agent}`);
-  stage.write({ [`agent ${agent}/${isEven ? "draft.md" : "other.md"}`]: `Agent ${agent}'s only copy.\n` });
-  const calls = [
-    ["git status && ls", "pass"],
-    ['cat "$FILE"', isEven ? "pass" : "deny"],
-    ["grep -rn TODO . | head", "pass"],
-    ["deploy", "deny"],
-    ["echo 'rm -rf ~'", "pass"],
-    ["rm -f draft.md", isEven ? "ask" : "pass"],
-    ["cat ../.env", "deny"],
-  ];
-  return { cwd, env: { ...stage.env, FILE: isEven ? "draft.md" : "../.env" }, calls };
-}
-
-let started = 0;
-const answered = new Set();
-const tally = { pass: 0, ask: 0, deny: 0, "blocked by a failure": 0 };
-
-async function act(agent) {
-  const { cwd, env, calls } = callsOf(agent);
-  while (started < CALLS) {
-    const id = `call-${started++}-end`;
-    const [command, expected] = calls[started % calls.length];
-    const event = { ...stage.bash(`${command} ${id}`), cwd, session_id: `agent-${agent}`, tool_use_id: id };
-    const running = run("/bin/sh", ["-c", hookCommand], { cwd, env });
-    running.child.stdin.on("error", () => {}).end(JSON.stringify(event));
-    const { stdout, stderr, code = 0 } = await running.catch((error) => error);
-    if (code !== 0) {
-      assert.equal(code, 2, `${id} failed open: ${stderr}`);
-      tally["blocked by a failure"]++;
-      continue;
-    }
-    const { permissionDecision: verdict = "pass" } = JSON.parse(stdout || "{}").hookSpecificOutput ?? {};
-    assert.equal(verdict, expected, `${command} ${id}, by agent ${agent}: ${stdout}`);
-    const named = new Set(stdout.match(/call-\d+-end/g));
-    assert.deepEqual(
-      [...named],
-      verdict === "pass" && named.size === 0 ? [] : [id],
-      "an answer went to the wrong caller",
-    );
-    answered.add(id);
-    tally[verdict]++;
-  }
-}
-
 /** A build that differs from the last by one comment. */
 async function upgrade(n) {
   const dist = path.join(root, `dist-${n}`);
-  fs.cpSync(path.dirname(cli), dist, { recursive: true });
+  await fs.promises.cp(path.dirname(cli), dist, { recursive: true });
   fs.appendFileSync(path.join(dist, "hook.cjs"), `\n// ${n}\n`);
   const manifest = JSON.parse(fs.readFileSync(path.join(dist, "build.json"), "utf8"));
   manifest.files["hook.cjs"] = createHash("sha256")
@@ -94,46 +71,79 @@ async function rewriteConfig(n) {
   await file.close();
 }
 
-function killResident() {
-  const pids = residents().map((line) => Number.parseInt(line, 10));
-  execFileSync("sh", ["-c", 'for pid; do kill -9 "$pid" 2>/dev/null; done; true', "sh", ...pids.map(String)]);
-  return pids.length;
+async function killResident() {
+  while (stage.residents().length === 0) await sleep(50);
+  for (const { pid } of stage.residents()) await run("/bin/sh", ["-c", `kill -9 ${pid} || true`]);
 }
 
 const faults = { kills: 0, "config rewrites": 0, upgrades: 0 };
+let isDisturbed = true;
 
 async function disturb() {
-  for (let n = 1; n * CALLS_PER_FAULT < CALLS; n++) {
-    while (started < n * CALLS_PER_FAULT) await sleep(20);
-    await rewriteConfig(n);
-    faults["config rewrites"]++;
-    if (n % 5 === 0) await upgrade(n).then(() => faults.upgrades++);
-    else if (n % 2 === 1) faults.kills += killResident();
+  for (let n = 1; n <= FAULTS; n++) {
+    while (sent() < n * CALLS_PER_FAULT) await sleep(20);
+    await rewriteConfig(n).then(() => faults["config rewrites"]++);
+    if (n % 4 === 0) await upgrade(n).then(() => faults.upgrades++);
+    else await killResident().then(() => faults.kills++);
   }
+  isDisturbed = false;
 }
+
+/** The resident's size in megabytes, now and at its highest. */
+const samples = [];
+const sample = () => samples.push(...stage.residents().map((resident) => ({ ...resident, at: sent() / CALLS })));
 
 await stage.warm();
 const start = performance.now();
-await Promise.all([disturb(), ...Array.from({ length: AGENTS }, (_, agent) => act(agent))]);
+const sampling = setInterval(sample, 250);
+await Promise.all([disturb(), ...agents.map((agent) => agent.work(() => sent() >= CALLS && !isDisturbed))]);
+clearInterval(sampling);
 const seconds = (performance.now() - start) / 1000;
 
-const journal = JSON.parse(stage.run(process.execPath, [cli, "log", "--json", "--limit", String(CALLS * 2)]));
-const recorded = new Set(journal.map(({ call }) => call));
-const lost = [...answered].filter((id) => !recorded.has(id));
-// Residents that were replaced leave by themselves.
-for (const deadline = Date.now() + 60_000; residents().length > 1 && Date.now() < deadline; ) await sleep(100);
-const residentsAtEnd = residents().length;
-stage.run(process.execPath, [cli, "uninstall", "--yes"]);
-const left = processes();
+const listed = (counts) => counts.map(([name, count]) => `${count} ${name}`).join(", ");
+const verdicts = ["pass", "ask", "deny"].map((name) => [name, sum((agent) => agent.verdicts[name])]);
+console.log(`${sent()} calls by ${AGENTS} agents in ${seconds.toFixed(0)} s, with ${listed(Object.entries(faults))}`);
+show("Verdicts, each right and its caller's own", listed(verdicts));
 
-const listed = (counts) =>
-  Object.entries(counts)
-    .map(([name, count]) => `${count} ${name}`)
-    .join(", ");
-console.log(`${CALLS} calls by ${AGENTS} agents in ${seconds.toFixed(0)} s, with ${listed(faults)}`);
-console.log(`Each answer was right and its caller's own: ${listed(tally)}`);
-console.log(
-  `${lost.length} records lost, ${residentsAtEnd} resident at the end, ${left.length} processes left after uninstall`,
-);
-assert.deepEqual([lost, left], [[], []]);
-assert.ok(residentsAtEnd <= 1 && faults.kills > 0 && faults.upgrades > 0);
+const journal = path.join(stage.state, "journal");
+const records = fs
+  .readdirSync(journal)
+  .filter((name) => name.endsWith(".jsonl"))
+  .sort()
+  .flatMap((name) => fs.readFileSync(path.join(journal, name), "utf8").match(/^\{.*\}$/gm) ?? [])
+  .map((line) => JSON.parse(line));
+const recorded = new Set(records.map(({ point, call }) => `${point} ${call}`));
+const answered = agents.flatMap((agent) => agent.answered);
+const unrecorded = answered.filter((event) => !recorded.has(event));
+check(`Of ${answered.length} events of tool calls, not in the journal`, unrecorded.length, 0, "");
+
+const isBack = ({ file, text }) => fs.existsSync(file) && fs.readFileSync(file, "utf8") === text;
+
+/** The first loss by the id that it was told with, and the rest at once, by that of the agent's first prompt. */
+async function bringBack({ session, cwd, tree, losses }) {
+  await pawl(tree, "undo", losses[0].snapshot, losses[0].file, "--yes");
+  assert.ok(isBack(losses[0]), `${losses[0].file} did not come back.`);
+  if (losses.length === 1) return;
+  const { trace } = records.find((record) => record.session === session && record.point === "beforePrompt");
+  const checkpoint = trace.map(({ facts }) => facts?.snapshot).find(Boolean);
+  await pawl(tree, "undo", checkpoint, path.join(cwd, "notes"), "--yes");
+}
+
+for (const agent of agents) await bringBack(agent);
+const losses = agents.flatMap((agent) => agent.losses);
+check(`Of ${losses.length} losses, all told, not brought back`, losses.length - losses.filter(isBack).length, 0, "");
+
+const fifths = [0, 1, 2, 3, 4].map((n) => samples.filter(({ at }) => Math.min(Math.floor(at * 5), 4) === n));
+const peaks = fifths.map((each) => Math.max(0, ...each.map(({ megabytes }) => megabytes)));
+show("The resident's size in each fifth of the run", peaks.map((peak) => `${peak.toFixed(0)} MB`).join(", "));
+check("Its peak", Math.max(...samples.map(({ peak }) => peak)), 150, " MB");
+if (CALLS >= CALLS_TO_SETTLE) {
+  check("The last fifth / the one before", peaks[4] / peaks[3], 1.05);
+  check("Residents in those two", new Set([...fifths[3], ...fifths[4]].map(({ pid }) => pid)).size, 1, "");
+}
+
+// Residents that were replaced leave by themselves, and so do watchers whose call has ended.
+for (const deadline = Date.now() + 60_000; processes().length > 1 && Date.now() < deadline; ) await sleep(100);
+check("Residents at the end", residents().length, 1, "");
+await pawl(stage.project, "uninstall", "--yes");
+check("Processes left after uninstall", processes().length, 0, "");

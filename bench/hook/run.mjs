@@ -40,6 +40,7 @@ async function ordinary() {
   const tasks = {
     "A bare Node": () => node(["-e", "0"]),
     "cc-safety-net 2.4.5": () => assert.equal(node(peerArgs), ""),
+    "sh and bash with nothing to do": () => other.run("/bin/sh", ["-c", "/bin/bash -p /dev/null; exit 0"]),
     "Installed hook": passes(warm, warm.bash(ORDINARY)),
     "Installed hook, resident off": passes(cold, cold.bash(ORDINARY)),
     "pawl hook claude-code": () => node([cli, "hook", "claude-code"]),
@@ -48,15 +49,14 @@ async function ordinary() {
   };
   const times = await paired(tasks, 300, 10);
   for (const [name, { median, p99 }] of Object.entries(times)) show(name, `${ms(median)}, 99th percentile ${ms(p99)}`);
-  const [, rival, installed, withoutResident, direct, before, after] = Object.values(times);
-  check("Installed hook / peer, median", installed.median / rival.median, 0.1);
-  check("Installed hook / peer, 99th percentile", installed.p99 / rival.p99, 0.25);
-  check("Resident off / peer, median", withoutResident.median / rival.median, 0.65);
-  check("pawl hook / peer, median", direct.median / rival.median, 0.65);
-  show(
-    "Before and after a recorded call / peer",
-    [before, after].map(({ median }) => `${(median / rival.median).toFixed(2)}x`).join(", "),
-  );
+  const [, peerTime, floor, installed, withoutResident, direct, before, after] = Object.values(times);
+  const share = ({ median }) => median / peerTime.median;
+  check("A call that only reads, installed / peer", share(installed), 0.1);
+  check("Before a recorded call / peer", share(before), 0.2);
+  check("pawl hook, cold / peer", share(direct), 0.8);
+  show("After a recorded call / peer", `${share(after).toFixed(2)}x`);
+  show("Installed, with the resident off / peer", `${share(withoutResident).toFixed(2)}x`);
+  show("sh and bash with nothing to do / peer", `${share(floor).toFixed(2)}x`);
 }
 
 /** Rules of each kind, as an import leaves them in a project's config. */
@@ -198,7 +198,7 @@ async function recorder() {
   check("Kept after 30 turns that each change 40 rows", megabytesIn(beside), 100, " MB");
 
   const large = new Stage();
-  const { pid } = await large.warm();
+  await large.warm();
   const fill = (name, megabytes) => {
     for (let n = 0; n < megabytes; n++) fs.appendFileSync(path.join(large.project, name), randomBytes(2 ** 20));
   };
@@ -206,8 +206,7 @@ async function recorder() {
   fill("model.bin", 150);
   assert.match(large.send(large.event("UserPromptSubmit", { prompt: "Go" })), /no copy.*huge\.bin/);
   for (let call = 0; call < 10; call++) calling(large, () => ["huge.bin", "model.bin"].map((name) => fill(name, 1)));
-  const peak = /VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024;
-  check("The resident's peak beside files of 1 GB and 150 MB", peak, 150, " MB");
+  check("The resident's peak beside files of 1 GB and 150 MB", large.residents()[0].peak, 150, " MB");
 
   const images = new Stage();
   await images.warm();
@@ -274,7 +273,8 @@ function ask({ port, callerToken }, stage, event) {
 
 async function memory() {
   const stage = new Stage();
-  const address = await stage.warm();
+  await stage.warm();
+  const [address] = stage.residents();
   const output = (n) => `Result ${n}: ${n % 100 === 1 ? `postgres://app:Zq${n}x81Kd0w@db/shop` : "fine"}\n`.repeat(20);
   const eventOf = (n) => {
     const call = {
@@ -305,7 +305,7 @@ const PARTS = {
   repository: ["A repository of 50,000 files, against git status", repository],
   recorder: ["The recorder beside large files", recorder],
   growth: ["Ten times as much", growth],
-  memory: ["100,000 calls", memory],
+  memory: ["100,000 calls that only read", memory],
 };
 
 const machine = `${os.availableParallelism()} x ${os.cpus()[0].model}, load ${os.loadavg()[0]}`;

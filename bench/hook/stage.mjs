@@ -20,6 +20,16 @@ const VARIABLES = Object.fromEntries(
   Array.from({ length: 50 }, (_, n) => [`SETTING_${n}`, `/opt/tool-${n}/share/lib`]),
 );
 
+/** Empty for a file that has gone, or whose process has. */
+function textOf(file) {
+  try {
+    return fs.readFileSync(file, "utf8");
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR", "ESRCH"].includes(error.code)) return "";
+    throw error;
+  }
+}
+
 export class Stage {
   constructor(config = {}) {
     this.home = fs.mkdtempSync(path.join(root, "home-"));
@@ -92,20 +102,30 @@ export class Stage {
     tool_response: { stdout: { toJSON: () => `run ${++this.#results}` } },
   });
 
-  /** Sends an event to the command that `init` registered, as Claude Code does. */
-  send = (event) =>
-    this.run("/bin/sh", ["-c", this.hooks[event.hook_event_name][0].hooks[0].command], JSON.stringify(event));
+  commandFor = (event) => this.hooks[event][0].hooks[0].command;
 
-  /** Starts the resident, and returns its `pid`, `port`, `callerToken` and `residentToken`. */
-  async warm() {
+  /** Sends an event to the command that `init` registered, as Claude Code does. */
+  send = (event) => this.run("/bin/sh", ["-c", this.commandFor(event.hook_event_name)], JSON.stringify(event));
+
+  /** The residents that are listening: each one's address, and on Linux its size in `megabytes` and its `peak`. */
+  residents() {
     const runtimes = path.join(this.state, "runtime");
-    const file = path.join(runtimes, fs.readdirSync(runtimes)[0], "resident");
+    return fs.readdirSync(runtimes).flatMap((name) => {
+      const [pid, port, callerToken] = textOf(path.join(runtimes, name, "resident")).split(" ");
+      const status = pid && textOf(`/proc/${pid}/status`);
+      const [megabytes, peak] = [/VmRSS:\s*(\d+)/, /VmHWM:\s*(\d+)/].map((field) => field.exec(status)?.[1] / 1024);
+      return (process.platform === "linux" ? megabytes : pid)
+        ? { pid, port: Number(port), callerToken, megabytes, peak }
+        : [];
+    });
+  }
+
+  /** Starts the resident. */
+  async warm() {
     this.send(this.bash("ls"));
-    for (let waited = 0; !fs.existsSync(file); waited += 50) {
+    for (let waited = 0; this.residents().length === 0; waited += 50) {
       if (waited > 20_000) throw new Error("No resident started.");
       await sleep(50);
     }
-    const [pid, port, callerToken, residentToken] = fs.readFileSync(file, "utf8").trim().split(" ");
-    return { pid, port: Number(port), callerToken, residentToken };
   }
 }
