@@ -8,6 +8,7 @@ import { Snapshots } from "../../workspace/recorder/snapshots.ts";
 import type { Change } from "../../workspace/recorder/version.ts";
 import { writtenBy } from "./authorship.ts";
 import { Harm } from "./harm.ts";
+import { noteLoss } from "./latest-loss.ts";
 import { changesOf, type Ending, momentsOf, type Observer } from "./observe.ts";
 import { type Found, isWaiting } from "./open-calls.ts";
 
@@ -36,6 +37,7 @@ export function recordCall(found: Found, ending: Ending, observer: Observer): Cl
   const { place } = observer;
   const snapshot = snapshotOf(found, ending, observer);
   if (!snapshot) return undefined;
+  if (ending.kind === "ended") noteLoss(found, snapshot, place.state);
   new Snapshots(place.state).save(snapshot);
   const written = writtenBy(found.call, snapshot.changes, observer.workspace);
   if (written.length > 0) appendRecords(ledgerOf({ place, session: found.call.session }), ...written);

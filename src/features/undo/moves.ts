@@ -64,8 +64,10 @@ export function originsOf(all: readonly Change[], objects: Objects): Map<Change,
   const gone = changes.filter(
     (each) => each.before.type === "file" && each.after.type === "absent" && !taken.has(each),
   );
+  // What another agent has written from the same template is no copy of a deleted file.
+  const isOwn = ({ doubt }: Change): boolean => doubt !== "other-agent" && doubt !== "subagent";
   const fresh = changes.filter(
-    (each) => each.before.type === "absent" && each.after.type === "file" && !origins.has(each),
+    (each) => each.before.type === "absent" && each.after.type === "file" && !origins.has(each) && isOwn(each),
   );
   return new Map([...origins, ...pairEdited(gone, fresh, objects)]);
 }

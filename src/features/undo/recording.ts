@@ -19,6 +19,7 @@ import type { Version } from "../../workspace/recorder/version.ts";
 import { currentWorkTree } from "../../workspace/work-trees.ts";
 import { type Closed, recordCall } from "./closing.ts";
 import { failureOver, foresee, NOTHING_FORESEEN, uncopied } from "./foresee.ts";
+import { lossOnRecord } from "./latest-loss.ts";
 import { lossNotice, lostIn, unkeptNotice } from "./notices.ts";
 import type { Ending, Observer } from "./observe.ts";
 import {
@@ -37,6 +38,8 @@ type Hook = Pick<InterceptorContext, "notify" | "record">;
 
 const labelOf = (text: string, { workspace }: EventContext): string =>
   oneLine(workspace.secrets.mask(text.slice(0, 4000)), 200);
+
+const callLabel = (call: Assessment, ctx: EventContext): string => labelOf(`${call.tool.name}: ${call.summary()}`, ctx);
 
 const versionsIn = ({ entries }: Moment): [string, Version][] =>
   [...entries].map(([path, { version }]) => [path, version]);
@@ -90,7 +93,7 @@ export function openCall(
       at,
       project: place.project,
       turn: turnStartOf(place.state, session)?.id ?? sha256(`${host} ${id}`).slice(0, 8),
-      label: labelOf(`${call.tool.name}: ${call.summary()}`, ctx),
+      label: callLabel(call, ctx),
       session: { host, id, agent, pid },
       roots: reach.roots,
       moments: moments.map((moment) => moment.id),
@@ -116,9 +119,17 @@ function followBackground({ label, ...call }: OpenCall, ctx: EventContext): void
   saveCall(callFile(ctx.place.state, call.session, BACKGROUND), next);
 }
 
-/** Looks after a call, and returns what the model should hear. */
-export function endCall(found: Found, call: Assessment, ctx: EventContext, hook: Hook): string[] {
+/** Looks after a call, if it was looked at before, and returns what the model should hear. */
+export function endCall(file: string, call: Assessment, ctx: EventContext, hook: Hook): string[] {
   const { place, session } = ctx;
+  const found = callAt(file);
+  const earlier = lossOnRecord(file, session, place.state);
+  if (earlier && (found ? found.call.id === earlier.id : callLabel(call, ctx) === earlier.label)) {
+    removeCall(file);
+    hook.record(facts({ snapshot: earlier.id }));
+    return report([{ snapshot: earlier, written: [] }], ctx, hook);
+  }
+  if (!found) return [];
   const background = callAt(callFile(place.state, session, BACKGROUND));
   const closed = close(found, { kind: "ended", ms: session.callMs }, ctx);
   // This leaves out what the call's own snapshot has just put on record.

@@ -9,16 +9,7 @@ import type { HookEvent } from "../../protocol/reply.ts";
 import { facts, factsNamed } from "../../records/journal/facts.ts";
 import { errorInWords } from "../../system/causes.ts";
 import { forPerson } from "../../system/language.ts";
-import {
-  callAt,
-  callFile,
-  callsOfAgent,
-  callsOfSession,
-  type Found,
-  isBackground,
-  LIVE_MS,
-  removeCall,
-} from "./open-calls.ts";
+import { callFile, callsOfAgent, callsOfSession, type Found, isBackground, LIVE_MS, removeCall } from "./open-calls.ts";
 import { beginTurn, closeUnfinished, endCall, openCall } from "./recording.ts";
 import { tidy } from "./tidy.ts";
 import { sight, startWaiting } from "./waiting.ts";
@@ -86,10 +77,7 @@ export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin
     });
 
     hooks.intercept("afterToolCall", ({ tool }, hook) =>
-      recording("changes", ctx, hook, () => {
-        const found = callAt(fileOf(tool));
-        return found ? endCall(found, ctx.assess(tool), ctx, hook) : [];
-      }),
+      recording("changes", ctx, hook, () => endCall(fileOf(tool), ctx.assess(tool), ctx, hook)),
     );
 
     const onPrompt = (text: string, hook: InterceptorContext): string[] => {

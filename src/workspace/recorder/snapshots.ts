@@ -20,13 +20,17 @@ export class Snapshots {
 
   /** Saving one again replaces it. */
   save(snapshot: Snapshot): Snapshot {
-    writeDocument(join(this.#folder, `${Date.parse(snapshot.at)}-${snapshot.id}.json`), snapshot);
+    writeDocument(this.fileOf(snapshot), snapshot);
     return snapshot;
+  }
+
+  fileOf({ at, id }: Pick<Snapshot, "at" | "id">): string {
+    return join(this.#folder, `${Date.parse(at)}-${id}.json`);
   }
 
   /** Newest first, each read only when it is reached. */
   *all(since = 0): Generator<Snapshot> {
-    for (const { file } of this.files().filter(({ time }) => time >= since)) {
+    for (const { file } of this.files(since)) {
       const snapshot = this.read(file);
       if (snapshot) yield snapshot;
     }
@@ -38,8 +42,10 @@ export class Snapshots {
   }
 
   /** Newest first. */
-  files(): { file: string; time: number; id: string }[] {
-    const names = listNames(this.#folder).filter((name) => name.endsWith(".json"));
+  files(since = 0): { file: string; time: number; id: string }[] {
+    const names = listNames(this.#folder).filter(
+      (name) => name.endsWith(".json") && !(Number.parseInt(name, 10) < since),
+    );
     return names
       .sort()
       .reverse()

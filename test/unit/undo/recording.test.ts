@@ -19,6 +19,21 @@ test("a loss is told at once to the person and the model, with the files and the
   for (const text of [person, model]) expect(text).toMatch(new RegExp(`: \\.env, notes/draft\\.md\\. .*${way}`));
 });
 
+test.each(["closed", "still open"])(
+  "a loss is told again if its answer never arrived and the call is %s, and is on record once",
+  async (state) => {
+    const fixture = createFixture();
+    const call = await agentIn(fixture).begin("frobnicate");
+    const [open] = openCalls(fixture.state);
+    fs.rmSync(path.join(fixture.project, ".env"));
+    const unheard = await call.end();
+    if (state === "still open") fs.writeFileSync(open.file, JSON.stringify(open.call));
+    expect(unheard.person).toMatch(/destroyed.*\.env/);
+    expect(await call.end()).toEqual(unheard);
+    expect([historyOf(fixture).snapshots().length, openCalls(fixture.state)]).toEqual([1, []]);
+  },
+);
+
 test.each([
   ": > notes/draft.md",
   "echo 'Something else entirely' > notes/draft.md",
@@ -308,6 +323,17 @@ describe("the author is not certain", () => {
     for (const agent of agents) expect(await agent.verdict("rm made.txt")).toBe("ask");
     expect(changes(fixture)).toContain("added made.txt (other-agent)");
     expect(rewind(fixture).shown).toEqual(["restore .env", "uncertain made.txt"]);
+  });
+
+  test("and a look-alike that the other agent writes meanwhile does not hide a loss", async () => {
+    const fixture = createFixture();
+    const note = (day) => `What we agreed on at the meeting of ${day}.\n`;
+    fixture.write({ "monday.md": note("Monday") });
+    const call = await agentIn(fixture).begin("frobnicate");
+    await agentIn(fixture, { session: "other" }).begin("frobnicate");
+    fs.rmSync(path.join(fixture.project, "monday.md"));
+    fixture.write({ "tuesday.md": note("Tuesday") });
+    expect((await call.end()).person).toMatch(/destroyed.*monday\.md/);
   });
 
   test("but a file that another agent's finished call wrote is that call's alone", async () => {
