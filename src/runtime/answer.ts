@@ -2,6 +2,7 @@ import type { EventContext } from "../assess/assessment.ts";
 import { hasTrait } from "../effects/effect.ts";
 import { engineOf } from "../engine/engine.ts";
 import { messageOf } from "../engine/errors.ts";
+import type { Sources } from "../features/user-hooks/typescript/sources.ts";
 import { fieldsIn } from "../hosts/fields.ts";
 import { type Host, type HostRequest, type Occurrence, type Restart, TextReply } from "../hosts/host.ts";
 import { recordFailure, recordingFailure } from "../system/failures.ts";
@@ -20,6 +21,8 @@ export interface HookRequest {
   readonly home: string;
   readonly heartbeat?: () => void;
   readonly restart?: Restart;
+  /** The TypeScript hooks to load, in place of all that are in force. */
+  readonly hookFiles?: readonly Sources[];
 }
 
 export interface HookReply {
@@ -64,7 +67,7 @@ function withoutServers({ occurrence, backgroundCommands = [] }: HostRequest, ct
 }
 
 async function dispatch(
-  { host, payload, restart }: HookRequest,
+  { host, payload, restart, hookFiles }: HookRequest,
   request: HostRequest,
   ctx: LoadedContext,
 ): Promise<HookReply> {
@@ -74,7 +77,7 @@ async function dispatch(
   // A probe's call is made up, so people's own hooks must not act on it, and nobody is asked about it.
   const { hooks, answerer } = isProbe(payload)
     ? { hooks: assemble(ctx) }
-    : await assembleForHost(ctx, request, collector);
+    : await assembleForHost(ctx, request, collector, hookFiles);
   const done = await engineOf(hooks).dispatch(point, event, { answerer });
   const reply = settle(request, done, collector.extras());
   return { ...asText(host.encode(request, reply)), settled: hooks.settled };

@@ -14,6 +14,7 @@ import { memory } from "../features/memory/memory.ts";
 import { notifying } from "../features/notify/notify.ts";
 import { redaction } from "../features/redaction/redaction.ts";
 import { throughHostEvents, undo } from "../features/undo/undo.ts";
+import type { Sources } from "../features/user-hooks/typescript/sources.ts";
 import type { HostRequest } from "../hosts/host.ts";
 import { recordFailure } from "../system/failures.ts";
 import { pausedUntil } from "../system/pause.ts";
@@ -46,10 +47,11 @@ export async function assembleForHost(
   ctx: LoadedContext,
   request: HostRequest,
   { extras, collect }: ExtrasCollector,
+  hookFiles?: readonly Sources[],
 ): Promise<{ hooks: Hooks; answerer?: AskAnswerer }> {
   const event = { point: request.occurrence.point, payload: request.payload, extras };
   const paused = pausedUntil(ctx.place.state) !== undefined;
-  const own = await ownHooksFor(ctx, event, request.views);
+  const own = await ownHooksFor(ctx, event, request.views, hookFiles);
   const hooks = assemble(ctx, own && collect(own));
   if (!paused) hooks.use(collect(autoApprove(ctx, event))).use(collect(explanations(ctx, event)));
   const { plugin, answerer } = approvals(ctx, event, { paused }); // last, so that no deny follows it

@@ -3,6 +3,7 @@ import type { EventOf, Point } from "../engine/points.ts";
 import { wrapHooks } from "../engine/wrap.ts";
 import { checkProposals } from "../features/guard/guard.ts";
 import type { Background } from "../features/user-hooks/run.ts";
+import type { Sources } from "../features/user-hooks/typescript/sources.ts";
 import { sourcesInForce, userHooks } from "../features/user-hooks/user-hooks.ts";
 import type { Payload } from "../protocol/events.ts";
 import { OWN_HOOK_RULE } from "../protocol/hook-output.ts";
@@ -21,8 +22,8 @@ export async function ownHooks(
   ctx: LoadedContext,
   event: HookEvent,
   background?: Background,
+  sources: readonly Sources[] = sourcesInForce(ctx.place),
 ): Promise<HostPlugin | undefined> {
-  const sources = sourcesInForce(ctx.place);
   if (sources.length + ctx.config.hooks.length === 0 || pausedUntil(ctx.place.state)) return undefined;
   if (sources.length > 0) divertStdout();
   const plugin = await userHooks(ctx, event, sources, background);
@@ -66,10 +67,11 @@ export async function ownHooksFor(
   ctx: LoadedContext,
   event: HookEvent,
   views?: readonly Payload[],
+  sources?: readonly Sources[],
 ): Promise<HostPlugin | undefined> {
-  if (!views) return ownHooks(ctx, event);
+  if (!views) return ownHooks(ctx, event, undefined, sources);
   const plugins = new Map<Payload, HostPlugin | undefined>();
-  for (const payload of views) plugins.set(payload, await ownHooks(ctx, { ...event, payload }));
+  for (const payload of views) plugins.set(payload, await ownHooks(ctx, { ...event, payload }, undefined, sources));
   return (hooks) => {
     for (const [view, plugin] of plugins) plugin?.(seeing(hooks, view, views.length > 1));
   };

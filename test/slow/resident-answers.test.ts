@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { configure } from "../support/endpoint.ts";
-import { createFixture } from "../support/fixture.ts";
+import { createFixture, writeFiles } from "../support/fixture.ts";
 import { guarded, harmless, runtimeFile } from "../support/installed.ts";
 import { bashCall, event, hook, init, install, installedHook, pawl, startInstalledHook } from "../support/product.ts";
 import { addressOf, expectRightAnswers, warm, withoutColdPath } from "../support/resident.ts";
@@ -65,6 +65,37 @@ describe("what it answers", () => {
     withoutColdPath(fixture, () => installedHook(fixture, bashCall(fixture, "echo the last call")));
     process.kill(pid, "SIGKILL");
     expect(journalOf(fixture).at(-1).summary).toBe("echo the last call");
+  });
+
+  test("a TypeScript hook sends only its own events down the cold path, and an edit counts from the next call", async () => {
+    const fixture = guarded();
+    const save = (name, text) => writeFiles(fixture.state, { [`hooks/${name}`]: text });
+    const refusing = (point) =>
+      `import { deny } from "pawl-hooks"; export const plugin = (hooks) => void hooks.intercept("${point}", () => deny("Not today."));`;
+    const call = () => installedHook(fixture, harmless(fixture));
+    save("mine.ts", 'export { plugin as default } from "./_plugin.ts";');
+    save("_plugin.ts", refusing("beforePrompt"));
+    await warm(fixture);
+    withoutColdPath(fixture, () => expectRightAnswers(fixture));
+    expect(installedHook(fixture, event(fixture, "UserPromptSubmit", { prompt: "Go" })).stdout).toContain("Not today.");
+
+    save("_plugin.ts", refusing("beforeToolCall"));
+    expect([call().reason, call().reason]).toEqual(Array(2).fill(expect.stringContaining("Not today.")));
+    save("_plugin.ts", "export const plugin = (");
+    expect([call().verdict, call().verdict]).toEqual(["deny", "deny"]);
+  });
+
+  test.each([
+    ["only sometimes", 'if (process.env.STRICT) hooks.intercept("beforeToolCall", refuse)'],
+    ["at a point that it works out", 'hooks.intercept(process.env.STRICT ?? "beforePrompt", refuse)'],
+  ])("a TypeScript hook that registers %s is not skipped", async (_name, registration) => {
+    const fixture = guarded();
+    const text = `import { deny } from "pawl-hooks"; const refuse = () => deny("Not today."); export default (hooks) => { ${registration} };`;
+    writeFiles(fixture.state, { "hooks/mine.ts": text });
+    await warm(fixture);
+    expect(installedHook(fixture, harmless(fixture)).verdict).toBe("pass");
+    const env = { STRICT: "beforeToolCall" };
+    expect(installedHook(fixture, harmless(fixture), { env }).reason).toContain("Not today.");
   });
 
   test("a stuck hook and a slow gate hold up nobody else", async () => {

@@ -6,6 +6,7 @@ import { withDeadline } from "../../engine/deadline.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { waitsForGate } from "../../features/gate/waiting.ts";
 import { entriesFor } from "../../features/user-hooks/entries.ts";
+import { mayHandle } from "../../features/user-hooks/typescript/points.ts";
 import { sourcesInForce } from "../../features/user-hooks/user-hooks.ts";
 import type { HostPoint, HostRequest } from "../../hosts/host.ts";
 import { hostById } from "../../hosts/index.ts";
@@ -24,11 +25,15 @@ import { continuousExport } from "./exporting.ts";
 
 const BRIEF_POINTS: readonly HostPoint[] = ["beforeToolCall", "afterToolCall", "beforePrompt", "onHostEvent"];
 
-function runsOwnHooks({ config, place }: EventContext, { payload, views = [payload] }: HostRequest): boolean {
+function runsOwnHooks(
+  { config, place }: EventContext,
+  { occurrence, payload, views = [payload] }: HostRequest,
+): boolean {
   if (views.length === 0) return false;
   const entries = entriesFor(config.hooks, payload.hook_event_name);
   const isMatched = (): boolean => entries.some(({ matcher }) => views.some((view) => matches(matcher, view)));
-  return (expecting(RAN_AWAY, isMatched) ?? true) || sourcesInForce(place).length > 0;
+  if (expecting(RAN_AWAY, isMatched) ?? true) return true;
+  return sourcesInForce(place).some((sources) => mayHandle(sources, occurrence.point, place.state));
 }
 
 function mayFormat({ config, assess }: EventContext, { occurrence }: HostRequest): boolean {
@@ -61,7 +66,7 @@ async function replyTo(
   if (isProbe(payload)) return GO_COLD; // it is there to prove the path that everything falls back on
   const env = envOf(environment);
   if (!env) return GO_COLD;
-  const request = { host: withFailureMode(hostById(host), failClosed), payload, cwd, env, home };
+  const request = { host: withFailureMode(hostById(host), failClosed), payload, cwd, env, home, hookFiles: [] };
   const reply = await answerIf(isQuick, request);
   if (!reply) return GO_COLD;
   // So a call that was answered is in the journal, whatever happens to this process.

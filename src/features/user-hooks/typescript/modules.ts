@@ -6,15 +6,11 @@ import * as library from "../../../engine/index.ts";
 import type { Pinned } from "../../../system/config/trust.ts";
 import type { Place } from "../../../system/place.ts";
 import { type Compiled, compile } from "./compile.ts";
-import { resolveImport, type Sources, sourcesOnDisk } from "./sources.ts";
+import { isRelative, LIBRARY, resolveImport, type Sources, sourcesOnDisk } from "./sources.ts";
 
 export interface Module extends Compiled {
   readonly source: string;
 }
-
-const LIBRARY = "pawl-hooks";
-
-const isRelative = (specifier: string): boolean => /^\.\.?(?:\/|$)/.test(specifier);
 
 /** A hook and every file that it imports, by name. Runs none of them. */
 export async function gather(sources: Sources, hook: string, state: string): Promise<Map<string, Module>> {

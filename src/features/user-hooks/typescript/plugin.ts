@@ -14,6 +14,7 @@ import { forPerson, type Phrase } from "../../../system/language.ts";
 import { isRecord } from "../../../system/values.ts";
 import { redactReply } from "../redact.ts";
 import { evaluate, gather } from "./modules.ts";
+import { notePoints, pointsNamedIn, type Texts } from "./points.ts";
 import { labelOf, type Sources } from "./sources.ts";
 
 /** A copy as the host will get it, so that the guard judges exactly what runs. */
@@ -38,7 +39,7 @@ function reachable<P extends Point>(point: P): P {
 }
 
 /** The engine as one file sees it: its hooks carry its name, and changing an event in place changes nothing. */
-function hooksFor(origin: string, hooks: Hooks, ctx: EventContext): Hooks {
+function hooksFor(origin: string, hooks: Hooks, ctx: EventContext, registered: Set<Point>): Hooks {
   const nameFor = (own: string | undefined): string => (own ? `${origin} ${own}` : origin);
   return wrapHooks<Pick<Hooks, "intercept" | "subscribe">>(hooks, {
     intercept<P extends Point>(point: P, interceptor: Interceptor<P>, options?: InterceptorOptions<EventOf<P>>) {
@@ -49,6 +50,7 @@ function hooksFor(origin: string, hooks: Hooks, ctx: EventContext): Hooks {
         const reply = await withHeartbeat(ctx, run, hook.signal);
         return redactReply(settle(reply) as typeof reply, ctx);
       };
+      registered.add(point);
       // `last` would put it behind the guard, which has to judge the input as it is left.
       return hooks.intercept(reachable(point), wrapped, {
         ...options,
@@ -56,19 +58,29 @@ function hooksFor(origin: string, hooks: Hooks, ctx: EventContext): Hooks {
         name: nameFor(options?.name ?? interceptor.name),
       });
     },
-    subscribe: (point, subscriber, options) =>
-      hooks.subscribe(reachable(point), subscriber, { ...options, name: nameFor(options?.name) }),
+    subscribe(point, subscriber, options) {
+      registered.add(point);
+      return hooks.subscribe(reachable(point), subscriber, { ...options, name: nameFor(options?.name) });
+    },
   });
 }
 
-async function load(sources: Sources, name: string, ctx: EventContext): Promise<Plugin> {
+interface Loaded {
+  readonly plugin: Plugin;
+  /** The only points that it could register at, where its text settles that. */
+  readonly named?: readonly string[];
+}
+
+async function load(sources: Sources, name: string, ctx: EventContext): Promise<Loaded> {
   ctx.heartbeat();
-  const exported = evaluate(sources, await gather(sources, name, ctx.place.state), name);
+  const modules = await gather(sources, name, ctx.place.state);
+  const exported = evaluate(sources, modules, name);
   if (!isRecord(exported) || typeof exported.default !== "function")
     throw new Error("its default export must be a function that takes the hooks");
   // A copy each time: an assessment is remembered, and a hook may have changed its call since.
-  return (hooks) =>
+  const plugin: Plugin = (hooks) =>
     (exported.default as HookFile)(hooks, { effectsOf: (tool) => callEffectsOf(ctx.assess({ ...tool })) });
+  return { plugin, named: pointsNamedIn([...modules.values()]) };
 }
 
 const failed = (hook: string, cause: Phrase): Phrase => ({
@@ -79,15 +91,25 @@ const failed = (hook: string, cause: Phrase): Phrase => ({
 /** One file's plugin. A file that cannot be loaded fails at `point`, which blocks a tool call. */
 export async function filePlugin(sources: Sources, name: string, ctx: EventContext, point: Point): Promise<Plugin> {
   const origin = labelOf(sources, name);
-  const plugin = await load(sources, name, ctx).catch(
-    (error: unknown): Plugin =>
-      () => {
+  const texts: Texts = {};
+  // Each file is read once, so the note is of the very text that ran.
+  const read = (each: string): string | undefined => {
+    if (!Object.hasOwn(texts, each)) texts[each] = sources.read(each) ?? null;
+    return texts[each] ?? undefined;
+  };
+  const { plugin, named } = await load({ ...sources, read }, name, ctx).catch(
+    (error: unknown): Loaded => ({
+      plugin() {
         throw error;
       },
+    }),
   );
   return (hooks) => {
+    const registered = new Set<Point>();
+    let points: Loaded["named"];
     try {
-      hooksFor(origin, hooks, ctx).use(plugin);
+      hooksFor(origin, hooks, ctx, registered).use(plugin);
+      if ([...registered].every((each) => named?.includes(each))) points = named;
     } catch (error) {
       const cause = `it could not be loaded: ${ctx.workspace.secrets.mask(messageOf(error))}`;
       const fail: Interceptor<Point> = (_event, { notify, record }) => {
@@ -97,5 +119,6 @@ export async function filePlugin(sources: Sources, name: string, ctx: EventConte
       };
       hooks.intercept(point, fail, { name: origin });
     }
+    notePoints(sources, name, ctx.place.state, { texts, points });
   };
 }

@@ -31,6 +31,10 @@ export const trustedSources = ({ project }: Place, pinned: Pinned): Sources => (
   read: (name) => (Object.hasOwn(pinned, name) ? pinned[name] : undefined),
 });
 
+export const LIBRARY = "pawl-hooks";
+
+export const isRelative = (specifier: string): boolean => /^\.\.?(?:\/|$)/.test(specifier);
+
 /** The file that a relative import means, as TypeScript and Node let it be written. */
 export function resolveImport({ read }: Sources, from: string, specifier: string): string | undefined {
   const name = posix.join(posix.dirname(from), specifier);
