@@ -119,11 +119,12 @@ check(`Of ${answered.length} events of tool calls, not in the journal`, unrecord
 
 const isBack = ({ file, text }) => fs.existsSync(file) && fs.readFileSync(file, "utf8") === text;
 
-/** The first loss by the id that it was told with, and the rest at once, by that of the agent's first prompt. */
-async function bringBack({ session, cwd, tree, losses }) {
-  await pawl(tree, "undo", losses[0].snapshot, losses[0].file, "--yes");
-  assert.ok(isBack(losses[0]), `${losses[0].file} did not come back.`);
-  if (losses.length === 1) return;
+/** All of an agent's losses at once, by the id of its first prompt. Where it had company, the first by the id that it was told. */
+async function bringBack({ session, cwd, tree, losses: [first] }) {
+  if (tree === stage.project) {
+    await pawl(tree, "undo", first.snapshot, first.file, "--yes");
+    assert.ok(isBack(first), `${first.file} did not come back.`);
+  }
   const { trace } = records.find((record) => record.session === session && record.point === "beforePrompt");
   const checkpoint = trace.map(({ facts }) => facts?.snapshot).find(Boolean);
   await pawl(tree, "undo", checkpoint, path.join(cwd, "notes"), "--yes");

@@ -11,7 +11,7 @@ const COMPUTED_TARGET = />\|? [^\s]*[$`]/;
 /** Where a program starts, and the folders that it is sent to by the usual options. */
 const foldersOf = ({ folder, args }: EffectOf<"run">): string[] =>
   [".", ...args.filter((_word, index) => /^(?:-C|--prefix|--cwd|--dir|--directory)$/.test(args[index - 1] ?? ""))].map(
-    (each) => realPath(resolve(folder, each)),
+    (each) => resolve(folder, each),
   );
 
 export interface Reach {
@@ -50,7 +50,8 @@ export function reachOf(effects: readonly Effect[], workspace: Workspace): Reach
         break;
     }
   }
-  if (isOpenEnded) paths.push(currentWorkTree(workspace), ...runs.flatMap(foldersOf));
+  const real = (folder: string): string => (folder === workspace.place.cwd ? folder : realPath(folder));
+  if (isOpenEnded) paths.push(currentWorkTree(workspace), ...[...new Set(runs.flatMap(foldersOf))].map(real));
   const roots = new Set(paths.flatMap((path) => workTreeAt(path, workspace) ?? []));
   return { roots: [...roots], isOpenEnded, onlyReads: paths.length === 0 };
 }

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { expecting, MISSING, UNREADABLE } from "../system/expected.ts";
 import { listNames, lstat, replaceFile, writeAtomically } from "../system/files.ts";
+import { remembered } from "../system/remembered.ts";
 
 export interface HookStart {
   readonly host: string;
@@ -66,7 +67,7 @@ export function startBundle(file: string, source: Buffer, cacheStem: string): Bu
   // The build makes the bundle one function, in ASCII, so that decoding it is only a copy.
   const script = new Script(source.toString("latin1"), { filename: file, cachedData });
   const bundle = { exports: {} as Pick<Bundle, "serve"> };
-  script.runInThisContext()(bundle, require, dirname(file));
+  script.runInThisContext()(bundle, remembered(Infinity, require), dirname(file)); // it asks for `node:path` 170 times
 
   const keepCache = (rehearse: () => void): void => {
     if ((cachedData && !script.cachedDataRejected) || !fs.existsSync(file)) return;

@@ -11,8 +11,10 @@ export const isMissing = (error: unknown): boolean => isOneOf(error, MISSING);
 const ENCODING_BY_MARK: Readonly<Record<string, string>> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** Decodes text as editors save it: UTF-8 with or without a byte-order mark, or UTF-16 with one. */
-export const decodeText = (bytes: Buffer): string =>
-  new TextDecoder(ENCODING_BY_MARK[bytes.toString("hex", 0, 2)]).decode(bytes);
+export function decodeText(bytes: Buffer): string {
+  const mayHaveMark = (bytes[0] ?? 0) >= 0xef;
+  return mayHaveMark ? new TextDecoder(ENCODING_BY_MARK[bytes.toString("hex", 0, 2)]).decode(bytes) : bytes.toString();
+}
 
 /** The text of a file, or `undefined` if there is none. Any other trouble throws. */
 export function readText(path: string): string | undefined {
@@ -47,14 +49,21 @@ export function listEntries(dir: string): fs.Dirent[] {
 }
 
 /** Resolves symlinks as far as the path exists, dangling ones included, and spells its names as the disk does. */
-export function realPath(path: string, hops = 0): string {
+export function realPath(path: string): string {
+  return realPathWith(new Spellings(), path);
+}
+
+/** For several paths at one moment, which share what `spellings` has seen. */
+export function realPathWith(spellings: Spellings, path: string, hops = 0): string {
   const real = expecting(UNREADABLE, () => fs.realpathSync.native(path));
   // Only Linux leaves the spelling as it was given.
-  if (real !== undefined) return process.platform === "linux" ? new Spellings().of(real) : real;
+  if (real !== undefined) return process.platform === "linux" ? spellings.of(real) : real;
   if (dirname(path) === path) return path;
-  const parent = realPath(dirname(path), hops);
+  const parent = realPathWith(spellings, dirname(path), hops);
   const here = join(parent, basename(path));
-  return hops < 40 && lstat(here)?.isSymbolicLink() ? realPath(resolve(parent, fs.readlinkSync(here)), hops + 1) : here;
+  return hops < 40 && lstat(here)?.isSymbolicLink()
+    ? realPathWith(spellings, resolve(parent, fs.readlinkSync(here)), hops + 1)
+    : here;
 }
 
 /** Creates a folder, and any above it, that only the user can enter. */

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expecting, UNREADABLE } from "./expected.ts";
-import { lstat, readText, realPath } from "./files.ts";
+import { lstat, readText, realPath, realPathWith } from "./files.ts";
+import { Spellings } from "./spelling.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -32,13 +33,14 @@ export interface Place {
 }
 
 export function placeAt(where: { cwd: string; env: Env; home: string; projectDir?: string }): Place {
-  const home = realPath(resolve(where.home));
-  const cwd = realPath(resolve(where.cwd));
-  const start = where.projectDir ? realPath(resolve(where.projectDir)) : cwd;
+  const spellings = new Spellings();
+  const real = (path: string): string => realPathWith(spellings, resolve(path));
+  const [home, cwd] = [real(where.home), real(where.cwd)];
+  const start = where.projectDir && where.projectDir !== where.cwd ? real(where.projectDir) : cwd;
   const isProject = (dir: string): boolean =>
     dir !== home && (existsSync(join(dir, ".git")) || existsSync(join(dir, ".pawl")));
   const project = ancestors(start).find(isProject) ?? start;
-  return { cwd, env: nativeEnv(where.env), home, project, state: realPath(join(home, ".pawl")) };
+  return { cwd, env: nativeEnv(where.env), home, project, state: real(join(home, ".pawl")) };
 }
 
 /** `path` itself, then each folder above it. */

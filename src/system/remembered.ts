@@ -26,6 +26,13 @@ function statOf(path: string): fs.Stats | undefined {
   return expecting(UNREADABLE, () => fs.statSync(path, { throwIfNoEntry: false }));
 }
 
+/** A text that changes when one of some files does, comes or goes; `undefined` while a change may not show yet. */
+export function settledStampOf(paths: readonly string[]): string | undefined {
+  const all = paths.map(statOf);
+  if (!all.every((stats) => !stats || isSettled(stats))) return undefined;
+  return all.map((stats) => stats && [stats.ctimeMs, stats.mtimeMs, stats.ino, stats.size, stats.dev]).join(";");
+}
+
 /** Remembers what `read` makes of a file or a folder, until that changes. Gives `undefined` where nothing can be seen. */
 export function untilChanged<T>(limit: number, read: (path: string) => T): (path: string) => T | undefined {
   const slotOf = remembered<{ stats?: fs.Stats; value?: T }>(limit, () => ({}));

@@ -1,6 +1,8 @@
 import vm from "node:vm";
+import { lazy } from "./values.ts";
 
 const WORK = Symbol.for("pawl.work");
+const callWork = lazy(() => new vm.Script('globalThis[Symbol.for("pawl.work")]()'));
 
 /** The `code` of the error that ends work which took too long. */
 export const TIMED_OUT = "ERR_SCRIPT_EXECUTION_TIMEOUT";
@@ -9,7 +11,7 @@ export const TIMED_OUT = "ERR_SCRIPT_EXECUTION_TIMEOUT";
 export function withinTimeLimit<T>(timeout: number, work: () => T): T {
   Reflect.set(globalThis, WORK, work);
   try {
-    return vm.runInThisContext('globalThis[Symbol.for("pawl.work")]()', { timeout });
+    return callWork().runInThisContext({ timeout });
   } finally {
     Reflect.deleteProperty(globalThis, WORK);
   }

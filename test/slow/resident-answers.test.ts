@@ -98,6 +98,20 @@ describe("what it answers", () => {
     expect(installedHook(fixture, harmless(fixture), { env }).reason).toContain("Not today.");
   });
 
+  test("tidying the recorder's store is left to one cold call", async () => {
+    const fixture = guarded();
+    await warm(fixture);
+    const marker = path.join(fixture.state, "snapshots/.tidied");
+    writeFiles(fixture.state, { "snapshots/.tidied": "" });
+    fs.utimesSync(marker, 1, 1);
+    const result = { ...harmless(fixture), hook_event_name: "PostToolUse", tool_response: { stdout: "" } };
+    const isWarm = () => withoutColdPath(fixture, () => installedHook(fixture, result).stdout === "");
+    expect(isWarm()).toBe(false);
+    installedHook(fixture, result);
+    await eventually(() => expect(fs.statSync(marker).mtimeMs).toBeGreaterThan(1000));
+    expect(isWarm()).toBe(true);
+  });
+
   test("a stuck hook and a slow gate hold up nobody else", async () => {
     const fixture = guarded();
     const waitFor = (name) => `touch ~/${name}; until [ -e ~/go ]; do sleep 0.1; done`;

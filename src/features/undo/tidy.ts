@@ -11,10 +11,10 @@ import { Snapshots } from "../../workspace/recorder/snapshots.ts";
 import type { Version } from "../../workspace/recorder/version.ts";
 import type { Sighting } from "./observe.ts";
 import { openCalls, removeCall, waitingFile } from "./open-calls.ts";
+import { lastTidied, tidiedMarker } from "./tidy-times.ts";
 
 const HOUR_MS = 60 * 60 * 1000;
 const DAY_MS = 24 * HOUR_MS;
-const INTERVAL_MS = 5 * 60 * 1000;
 const SESSION_LIFE_MS = 30 * DAY_MS;
 
 /** Reading a moment takes time, and the calls of an older turn are on record without it. */
@@ -122,9 +122,8 @@ const ageOf = (path: string): number => Date.now() - (lstat(path)?.mtimeMs ?? 0)
 
 /** It reads every snapshot, so unless it `isDue` it does nothing within five minutes of the last time. */
 export function tidy(state: string, limits: Config["undo"], { isDue = false } = {}): void {
-  const marker = join(state, "snapshots", ".tidied");
-  if (!isDue && ageOf(marker) < INTERVAL_MS) return;
-  writeAtomically(marker, "");
+  if (!isDue && lastTidied(state) === "lately") return;
+  writeAtomically(tidiedMarker(state), "");
   evict(state, limits);
   for (const [folder, life] of [
     ["sessions", SESSION_LIFE_MS],

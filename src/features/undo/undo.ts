@@ -12,6 +12,7 @@ import { forPerson } from "../../system/language.ts";
 import { callFile, callsOfAgent, callsOfSession, type Found, isBackground, LIVE_MS, removeCall } from "./open-calls.ts";
 import { beginTurn, closeUnfinished, endCall, openCall } from "./recording.ts";
 import { tidy } from "./tidy.ts";
+import { lastTidied } from "./tidy-times.ts";
 import { sight, startWaiting } from "./waiting.ts";
 import { type Gap, notRecorded } from "./words.ts";
 
@@ -40,9 +41,12 @@ export const tidying =
     const tidyIfDue = (): void => tidy(place.state, config.undo);
     hooks.subscribe("onSessionStart", () => tidy(place.state, config.undo, { isDue: true }), { name });
     hooks.subscribe("beforePrompt", tidyIfDue, { name });
-    hooks.subscribe("afterToolCall", (_event, done) => factsNamed(done, "snapshot").length > 0 && tidyIfDue(), {
-      name,
-    });
+    hooks.subscribe(
+      "afterToolCall",
+      (_event, done) =>
+        (factsNamed(done, "snapshot").length > 0 || lastTidied(place.state) === "long ago") && tidyIfDue(),
+      { name },
+    );
   };
 
 /** Records what each call changes and who wrote it, and tells of work that was destroyed. Register it after the guard. */

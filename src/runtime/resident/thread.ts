@@ -5,6 +5,7 @@ import { RULE_IDS } from "../../assess/rules/index.ts";
 import { withDeadline } from "../../engine/deadline.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { waitsForGate } from "../../features/gate/waiting.ts";
+import { lastTidied } from "../../features/undo/tidy-times.ts";
 import { entriesFor } from "../../features/user-hooks/entries.ts";
 import { mayHandle } from "../../features/user-hooks/typescript/points.ts";
 import { sourcesInForce } from "../../features/user-hooks/user-hooks.ts";
@@ -43,6 +44,10 @@ function mayFormat({ config, assess }: EventContext, { occurrence }: HostRequest
     .some(({ kind }) => kind !== "shell" && kind !== "read" && kind !== "search");
 }
 
+/** Tidying reads every snapshot, which would hold up the other agents and swell the resident. */
+const willTidy = ({ place }: EventContext, { occurrence: { point } }: HostRequest): boolean =>
+  (point === "afterToolCall" || point === "beforePrompt") && lastTidied(place.state) === "long ago";
+
 /**
  * Whether the resident may handle an event. Whatever runs people's code or waits (a gate, a hook, a formatter, a held
  * request) gets a process of its own, which the host can cancel and which holds up nobody else.
@@ -51,7 +56,7 @@ function isQuick(ctx: EventContext, request: HostRequest): boolean {
   const { occurrence } = request;
   const isBrief = BRIEF_POINTS.includes(occurrence.point) && request.payload.hook_event_name !== "PermissionRequest";
   if (!isBrief || !ctx.config.resident.enabled || runsOwnHooks(ctx, request) || mayFormat(ctx, request)) return false;
-  return occurrence.point !== "beforeToolCall" || !waitsForGate(occurrence.event.tool, ctx);
+  return occurrence.point === "beforeToolCall" ? !waitsForGate(occurrence.event.tool, ctx) : !willTidy(ctx, request);
 }
 
 const LOOK_MS = 1000;

@@ -6,6 +6,7 @@ import { decodeNames } from "../../system/raw-names.ts";
 import { Spellings } from "../../system/spelling.ts";
 import { lazy } from "../../system/values.ts";
 import { peekText } from "../peek-text.ts";
+import { configOf, type GitConfig } from "./config.ts";
 import { globalGitFolder } from "./program.ts";
 import { askGit, type GitOptions, type Settings } from "./run.ts";
 import { parseStatus, STATUS_ARGS, type StatusEntry } from "./status.ts";
@@ -48,11 +49,7 @@ export class Repository {
     return name === ".invalid" ? this.ask("symbolic-ref", "-q", "--short", "HEAD") : name; // the reftable format
   });
 
-  /** The last value of each setting, by its key as `git config --list` spells it. */
-  readonly config = lazy((): ReadonlyMap<string, string> => {
-    const pairs = this.lines("config", "-z", "--list").map((item) => item.split(/\n(.*)/s));
-    return new Map(pairs.map(([key = "", value = ""]) => [key, value]));
-  });
+  readonly config = lazy((): GitConfig => configOf(this.root, this.gitDir(), this.#place));
 
   readonly submodules = lazy((): string[] => {
     const paths = (peekText(join(this.root, ".gitmodules")) ?? "").matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm);

@@ -60,7 +60,8 @@ function run(git: GitProgram, args: readonly string[], place: Place, options: Gi
   const { status, stdout } = childProcess.spawnSync(git.program, ["--no-pager", ...args], {
     cwd: dirname(git.program), // a version manager's shim goes by the files in its working folder
     env,
-    input: options.input ?? "",
+    input: options.input,
+    stdio: [options.input ? "pipe" : "ignore", "pipe", "ignore"],
     timeout: options.timeoutMs ?? TIMEOUT_MS,
     killSignal: "SIGKILL",
     maxBuffer: 512 * 1024 * 1024,

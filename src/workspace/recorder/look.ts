@@ -8,6 +8,7 @@ import {
   type Moment,
   pin,
   pinned,
+  renewPin,
   type Standing,
   type StoredMoment,
   saveMoment,
@@ -83,8 +84,8 @@ export function look(root: string, workspace: Workspace, limits: Config["undo"])
   const staged = stagedVersions(survey, objects, isSmall);
 
   const moment = { root, at, repositories: survey.repositories, entries, staged };
-  const stored =
-    earlier && isUnchanged(earlier, moment) ? { ...moment, id: { ...earlier.id, at } } : saveMoment(state, moment);
+  if (earlier && isUnchanged(earlier, moment) && renewPin(state, root)) return { ...moment, id: { ...earlier.id, at } };
+  const stored = saveMoment(state, moment);
   pin(state, stored.id, root);
   return stored;
 }

@@ -1,6 +1,7 @@
 // A work tree at one moment: the commits that it stood on, and every file that git could not give back as it was.
+import fs from "node:fs";
 import { join } from "node:path";
-import { expecting } from "../../system/expected.ts";
+import { expecting, MISSING } from "../../system/expected.ts";
 import { fileNameFor } from "../../system/paths.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
 import { type Content, DAMAGED, Objects } from "./objects.ts";
@@ -86,6 +87,15 @@ const pinFile = (state: string, name: string): string => join(pinsFolder(state),
 /** A pin takes the place of an earlier one of the same name. */
 export const pin = (state: string, moment: MomentId, name = moment.hash): void =>
   writeDocument<Pin>(pinFile(state, name), { v: 1, moment });
+
+/** Makes a pin count as new, for far less than writing it again. Fails if it has gone. */
+export function renewPin(state: string, name: string): boolean {
+  const renew = (): boolean => {
+    fs.utimesSync(pinFile(state, name), new Date(), new Date());
+    return true;
+  };
+  return expecting(MISSING, renew) ?? false;
+}
 
 export const pinForCheck = (state: string, moment: MomentId): void =>
   writeDocument<Pin>(pinFile(state, `check ${moment.hash}`), { v: 1, moment, isAwaited: true });

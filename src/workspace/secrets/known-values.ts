@@ -11,7 +11,7 @@ import { exampleChecker } from "./examples.ts";
 import { isPublicContent, type Reading, secretsIn } from "./fields.ts";
 import { HOME_FILES, MIXED_HOME_FILES } from "./names.ts";
 import { listedSources, surveySources } from "./sources.ts";
-import { isSecretVariable } from "./variables.ts";
+import { secretVariablesIn } from "./variables.ts";
 
 const MAX_VALUES_PER_FILE = 1000;
 /** An agent keeps the settings of every project in one file. */
@@ -32,9 +32,7 @@ const secretsOfFile = untilChanged(2000, (file) =>
 const secretsByEnv = new WeakMap<Env, Variable[]>();
 
 function secretsOfEnv(env: Env): Variable[] {
-  const secrets =
-    secretsByEnv.get(env) ??
-    Object.entries(env).flatMap(([name, value]) => (value && isSecretVariable(name, value) ? { name, value } : []));
+  const secrets = secretsByEnv.get(env) ?? secretVariablesIn(env);
   if (Object.isFrozen(env)) secretsByEnv.set(env, secrets);
   return secrets;
 }

@@ -1,4 +1,6 @@
+import type { Env } from "../../system/place.ts";
 import { lazy, wordSet } from "../../system/values.ts";
+import type { Variable } from "./dotenv.ts";
 import { findTokens } from "./tokens.ts";
 import { isStandIn, looksLikeName, looksLikePassword, looksRandom } from "./values.ts";
 
@@ -102,6 +104,15 @@ export function isSecretVariable(name: string, value?: string): boolean {
   if (/^[a-z][\w+.-]{0,30}:\/\//.test(value)) return looksRandom(value) || /^[^/]*\/\/[^/:]+@/.test(value);
   const isPin = /^\d{4,}$/.test(value) && wordsOf(name).some((word) => PASSWORD_WORD.test(word));
   return isPin || !isOrdinary(value);
+}
+
+/** The variables of an environment that are secret. One search of all their values spares most of them their own. */
+export function secretVariablesIn(env: Env): Variable[] {
+  const hasToken = findTokens(Object.values(env).join(" ")).length > 0;
+  return Object.entries(env).flatMap(([name, value]) => {
+    const isSuspect = value && (hasToken || passwordIn(value) !== undefined || isSecretName(name));
+    return isSuspect && isSecretVariable(name, value) ? { name, value } : [];
+  });
 }
 
 /** One generated key in 64 starts with a slash. */
