@@ -6,7 +6,9 @@ import { STORY } from "./demo/story.ts";
 export const demo: Register = (program) => {
   program
     .command("demo")
-    .description("watch Pawl guard a scripted agent in a throwaway project; needs no key and touches nothing else")
+    .description(
+      "watch Pawl guard a scripted agent in a throwaway project, which needs no key and changes nothing of yours",
+    )
     .action(() => {
       const stage = new Stage();
       try {
@@ -15,6 +17,6 @@ export const demo: Register = (program) => {
       } finally {
         stage.remove();
       }
-      print("\nThe throwaway folder is gone. `pawl init` guards your own agents.");
+      print("\nThe throwaway folder is gone. docs/guide.md takes you through the same steps with your own agent.");
     });
 };

@@ -1,14 +1,16 @@
 import { forget } from "../features/memory/forget.ts";
 import { finishForgetting } from "../features/memory/forgetting.ts";
+import { followMove } from "../features/memory/moves.ts";
 import { commandToEnforce } from "../features/memory/offers.ts";
 import { mostUsefulFirst } from "../features/memory/recall.ts";
-import { projectScope, scopesAt, userScope } from "../features/memory/scope.ts";
+import { memoryDir, projectScope, scopesAt, userScope } from "../features/memory/scope.ts";
 import { search } from "../features/memory/search.ts";
 import { MAX_TEXT, type Memory, memoriesIn, remember } from "../features/memory/store.ts";
 import { keyOf } from "../features/memory/terms.ts";
 import { recordNote } from "../records/journal/write.ts";
 import { openOwnContext } from "../runtime/context.ts";
 import { recordingFailure } from "../system/failures.ts";
+import { lstat } from "../system/files.ts";
 import type { Place } from "../system/place.ts";
 import { count, oneLine } from "../system/text.ts";
 import { currentPlace, homePlace, print, printJson, type Register, UserError } from "./command.ts";
@@ -23,7 +25,10 @@ const MAX_HITS = 20;
 const SHORTEST_ID = 4;
 const HEADINGS = { project: "This project", user: "All projects" } as const;
 
-const known = (place: Place): Memory[] => memoriesIn(scopesAt(place));
+function known(place: Place): Memory[] {
+  if (lstat(memoryDir(place.state))) followMove(place);
+  return memoriesIn(scopesAt(place));
+}
 
 /** Text that stays text when it is rendered. Backticks stay as they are, since people write commands in them. */
 const markdown = (text: string): string => oneLine(text, MAX_TEXT * 2).replace(/<(?=[A-Za-z/!])|\](?=\()/g, "\\$&");
@@ -66,6 +71,7 @@ function add(words: readonly string[], { json, user }: Options): void {
   const text = workspace.secrets.mask(typed);
   if (text.length > MAX_TEXT)
     throw new UserError(`A memory holds at most ${MAX_TEXT} characters, and this has ${text.length}.`);
+  followMove(place);
   const scope = user ? userScope(place) : projectScope(place);
   const at = new Date().toISOString();
   remember(scope, [
@@ -109,12 +115,15 @@ export const memory: Register = (program) => {
     recordingFailure(place.state, "memory", () => finishForgetting(place));
   });
   const command = program.command("memory").description("see and change what is remembered");
-  const verb = (usage: string, description: string) =>
-    command.command(usage).description(description).option("--json", "print JSON in place of Markdown");
+  const verb = (name: string, description: string) =>
+    command.command(name).description(description).option("--json", "print JSON in place of Markdown");
   verb("list", "show what is remembered here, the most useful first").action(list);
-  verb("search <words...>", "show the memories that match best").action(find);
-  verb("add <text...>", "remember something")
-    .option("--user", "for all your projects, and not only this one")
+  verb("search", "show the memories that match best").argument("<words...>", "the words to look for").action(find);
+  verb("add", "remember something")
+    .argument("<text...>", "what to remember")
+    .option("--user", "remember it for all your projects, and not only this one")
     .action(add);
-  verb("forget <id...>", "erase memories from disk, and never learn them again").action(erase);
+  verb("forget", "erase memories from disk, and never learn them again")
+    .argument("<id...>", "the ids that `pawl memory list` shows")
+    .action(erase);
 };
