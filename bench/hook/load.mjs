@@ -72,9 +72,13 @@ async function rewriteConfig(n) {
 }
 
 async function killResident() {
-  while (stage.residents().length === 0) await sleep(50);
+  for (const deadline = Date.now() + 120_000; stage.residents().length === 0; await sleep(50))
+    assert.ok(Date.now() < deadline, "No resident started.");
   for (const { pid } of stage.residents()) await run("/bin/sh", ["-c", `kill -9 ${pid} || true`]);
 }
+
+/** Has the next call tidy the recorder's store, as one does every five minutes. */
+const ageStore = () => fs.utimesSync(path.join(stage.state, "snapshots/.tidied"), 1, 1);
 
 const faults = { kills: 0, "config rewrites": 0, upgrades: 0 };
 let isDisturbed = true;
@@ -83,6 +87,7 @@ async function disturb() {
   for (let n = 1; n <= FAULTS; n++) {
     while (sent() < n * CALLS_PER_FAULT) await sleep(20);
     await rewriteConfig(n).then(() => faults["config rewrites"]++);
+    ageStore();
     if (n % 4 === 0) await upgrade(n).then(() => faults.upgrades++);
     else await killResident().then(() => faults.kills++);
   }
@@ -93,6 +98,7 @@ async function disturb() {
 const samples = [];
 const sample = () => samples.push(...stage.residents().map((resident) => ({ ...resident, at: sent() / CALLS })));
 
+stage.send(stage.event("SessionStart", { source: "startup" }));
 await stage.warm();
 const start = performance.now();
 const sampling = setInterval(sample, 250);

@@ -112,7 +112,11 @@ export class Stage {
     const runtimes = path.join(this.state, "runtime");
     return fs.readdirSync(runtimes).flatMap((name) => {
       const [pid, port, callerToken] = textOf(path.join(runtimes, name, "resident")).split(" ");
-      const status = pid && textOf(`/proc/${pid}/status`);
+      // One that was killed leaves its address behind, and its process id may be given to another.
+      const status =
+        pid && textOf(`/proc/${pid}/cmdline`).endsWith(`\0resident\0${this.home}\0`)
+          ? textOf(`/proc/${pid}/status`)
+          : "";
       const [megabytes, peak] = [/VmRSS:\s*(\d+)/, /VmHWM:\s*(\d+)/].map((field) => field.exec(status)?.[1] / 1024);
       return (process.platform === "linux" ? megabytes : pid)
         ? { pid, port: Number(port), callerToken, megabytes, peak }

@@ -8,6 +8,7 @@ import { expecting, UNREADABLE } from "../../../system/expected.ts";
 import { recordingFailure } from "../../../system/failures.ts";
 import { fileNameFor } from "../../../system/paths.ts";
 import { readDocument, writeDocument } from "../../../system/store.ts";
+import { sha256 } from "../../../workspace/digest.ts";
 import type { Compiled } from "./compile.ts";
 import { isRelative, LIBRARY, type Sources } from "./sources.ts";
 
@@ -45,8 +46,13 @@ const noteFile = ({ root }: Sources, name: string, state: string): string =>
 
 const readNote = (file: string): Note | undefined => expecting(UNREADABLE, () => readDocument<Note>(file, 1));
 
+/** Data that a hook imports may be a secret, so no copy is made of it. */
+const kept = (name: string, text: string | null): string | null =>
+  text !== null && name.endsWith(".json") ? sha256(text) : text;
+
 export function notePoints(sources: Sources, name: string, state: string, found: Omit<Note, "v">): void {
-  const [file, note] = [noteFile(sources, name, state), { v: 1, ...found } as const];
+  const texts = Object.fromEntries(Object.entries(found.texts).map(([each, text]) => [each, kept(each, text)]));
+  const [file, note] = [noteFile(sources, name, state), { v: 1, texts, points: found.points } as const];
   if (JSON.stringify(readNote(file)) !== JSON.stringify(note))
     recordingFailure(state, "cache", () => writeDocument<Note>(file, note));
 }
@@ -56,5 +62,5 @@ export const mayHandle = (sources: Sources, point: Point, state: string): boolea
   sources.names.some((name) => {
     const { texts = {}, points } = readNote(noteFile(sources, name, state)) ?? {};
     if (!points || points.includes(point) || !Object.hasOwn(texts, name)) return true;
-    return Object.entries(texts).some(([each, text]) => (sources.read(each) ?? null) !== text);
+    return Object.entries(texts).some(([each, text]) => kept(each, sources.read(each) ?? null) !== text);
   });
