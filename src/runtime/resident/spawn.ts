@@ -20,9 +20,6 @@ const STARTING_MS = 60_000;
 const FLAGS = ["--max-semi-space-size=2", "--v8-pool-size=1"];
 const MALLOC_ARENA_MAX = "2";
 
-/** Node 20 would optimise a call's code only after thousands of calls. Later versions do so sooner, and lack this flag. */
-const OPTIMISE_SOONER = process.versions.v8.startsWith("11.3.") ? ["--interrupt-budget=8000"] : [];
-
 const ageOf = (file: string): number => Math.abs(Date.now() - (lstat(file)?.mtimeMs ?? 0));
 
 function isThereOne(runtime: string): boolean {
@@ -43,11 +40,7 @@ export function spawnResident(place: Place, runtime: string): void {
     // It serves every project, so it inherits nothing but how the person reads dates.
     const { TZ, LANG } = place.env;
     const options = { cwd: "/", env: { TZ, LANG, MALLOC_ARENA_MAX }, detached: true, stdio: "ignore" } as const;
-    const child = spawn(
-      process.execPath,
-      [...FLAGS, ...OPTIMISE_SOONER, join(runtime, "start.cjs"), "resident", place.home],
-      options,
-    );
+    const child = spawn(process.execPath, [...FLAGS, join(runtime, "start.cjs"), "resident", place.home], options);
     child.on("error", fail).unref();
     fs.writeSync(claim, String(child.pid));
   } catch (error) {
