@@ -4,7 +4,9 @@ import { ancestors } from "../system/place.ts";
 import type { Repository } from "./git/repository.ts";
 import type { Workspace } from "./workspace.ts";
 
-const sharedGitDir = (repository: Repository): string => repository.gitDir().replace(/[\\/]worktrees[\\/][^\\/]+$/, "");
+/** The git folder that all work trees of a repository share. */
+export const sharedGitDir = (repository: Repository): string =>
+  repository.gitDir().replace(/[\\/]worktrees[\\/][^\\/]+$/, "");
 
 /** The root of the project's own work tree, or outside git the project itself. */
 function projectRoot(workspace: Workspace): string {
@@ -17,11 +19,11 @@ function projectRoot(workspace: Workspace): string {
 /** The root of the project's work tree that holds a path, be it the main one or a linked one. */
 export function workTreeAt(path: string, workspace: Workspace): string | undefined {
   const root = projectRoot(workspace);
-  const own = workspace.repositoryAt(root);
-  if (own?.root !== root) return isWithin(path, root) ? root : undefined;
+  const own = workspace.repositoryRootedAt(root);
+  if (!own) return isWithin(path, root) ? root : undefined;
   return ancestors(path).find((dir) => {
-    const repository = workspace.repositoryAt(dir);
-    return repository?.root === dir && sharedGitDir(repository) === sharedGitDir(own);
+    const repository = workspace.repositoryRootedAt(dir);
+    return repository && sharedGitDir(repository) === sharedGitDir(own);
   });
 }
 
