@@ -16,7 +16,7 @@ const SHARING = 4;
 const CALLS = Number(process.argv[2] ?? 20_000);
 
 /** They all come in the first two fifths of the run, so that one resident lives long enough to show a leak. */
-const FAULTS = Math.min(Math.ceil(CALLS / 500), 20);
+const FAULTS = Math.min(Math.ceil(CALLS / 700), 20);
 const CALLS_PER_FAULT = (CALLS * 0.4) / FAULTS;
 
 /** In a shorter run, V8 is still compiling and sizing its heap. */
@@ -88,7 +88,7 @@ async function disturb() {
     while (sent() < n * CALLS_PER_FAULT) await sleep(20);
     await rewriteConfig(n).then(() => faults["config rewrites"]++);
     ageStore();
-    if (n % 4 === 0) await upgrade(n).then(() => faults.upgrades++);
+    if (n % 4 === 2) await upgrade(n).then(() => faults.upgrades++);
     else await killResident().then(() => faults.kills++);
   }
   isDisturbed = false;
@@ -96,7 +96,8 @@ async function disturb() {
 
 /** The resident's size in megabytes, now and at its highest. */
 const samples = [];
-const sample = () => samples.push(...stage.residents().map((resident) => ({ ...resident, at: sent() / CALLS })));
+const sample = () =>
+  samples.push(...stage.residents().map((resident) => ({ ...resident, at: sent() / CALLS, time: performance.now() })));
 
 stage.send(stage.event("SessionStart", { source: "startup" }));
 await stage.warm();
@@ -136,7 +137,11 @@ async function bringBack({ session, cwd, tree, losses: [first] }) {
   await pawl(tree, "undo", checkpoint, path.join(cwd, "notes"), "--yes");
 }
 
-for (const agent of agents) await bringBack(agent);
+const inTurn = async (group) => {
+  for (const agent of group) await bringBack(agent);
+};
+// The agents that share a work tree are all in the first half.
+await Promise.all([agents.slice(0, AGENTS / 2), agents.slice(AGENTS / 2)].map(inTurn));
 const losses = agents.flatMap((agent) => agent.losses);
 check(`Of ${losses.length} losses, all told, not brought back`, losses.length - losses.filter(isBack).length, 0, "");
 
@@ -144,6 +149,12 @@ const fifths = [0, 1, 2, 3, 4].map((n) => samples.filter(({ at }) => Math.min(Ma
 const peaks = fifths.map((each) => Math.max(0, ...each.map(({ megabytes }) => megabytes)));
 show("The resident's size in each fifth of the run", peaks.map((peak) => `${peak.toFixed(0)} MB`).join(", "));
 check("Its peak", Math.max(...samples.map(({ peak }) => peak)), 150, " MB");
+const [first, last] = [fifths[3][0], samples.at(-1)];
+if (first)
+  show(
+    "Calls a second, once the faults were over",
+    (((last.at - first.at) * CALLS * 1000) / (last.time - first.time)).toFixed(0),
+  );
 if (CALLS >= CALLS_TO_SETTLE) {
   check("The last fifth / the one before", peaks[4] / peaks[3], 1.05);
   check("Residents in those two", new Set([...fifths[3], ...fifths[4]].map(({ pid }) => pid)).size, 1, "");
