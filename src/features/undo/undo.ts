@@ -9,18 +9,10 @@ import type { HookEvent } from "../../protocol/reply.ts";
 import { facts, factsNamed } from "../../records/journal/facts.ts";
 import { errorInWords } from "../../system/causes.ts";
 import { forPerson } from "../../system/language.ts";
-import {
-  callAt,
-  callFile,
-  callsOfAgent,
-  callsOfSession,
-  type Found,
-  isBackground,
-  LIVE_MS,
-  removeCall,
-} from "./open-calls.ts";
+import { callFile, callsOfAgent, callsOfSession, type Found, isBackground, LIVE_MS, removeCall } from "./open-calls.ts";
 import { beginTurn, closeUnfinished, endCall, openCall } from "./recording.ts";
 import { tidy } from "./tidy.ts";
+import { lastTidied } from "./tidy-times.ts";
 import { sight, startWaiting } from "./waiting.ts";
 import { type Gap, notRecorded } from "./words.ts";
 
@@ -49,9 +41,12 @@ export const tidying =
     const tidyIfDue = (): void => tidy(place.state, config.undo);
     hooks.subscribe("onSessionStart", () => tidy(place.state, config.undo, { isDue: true }), { name });
     hooks.subscribe("beforePrompt", tidyIfDue, { name });
-    hooks.subscribe("afterToolCall", (_event, done) => factsNamed(done, "snapshot").length > 0 && tidyIfDue(), {
-      name,
-    });
+    hooks.subscribe(
+      "afterToolCall",
+      (_event, done) =>
+        (factsNamed(done, "snapshot").length > 0 || lastTidied(place.state) === "long ago") && tidyIfDue(),
+      { name },
+    );
   };
 
 /** Records what each call changes and who wrote it, and tells of work that was destroyed. Register it after the guard. */
@@ -86,10 +81,7 @@ export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin
     });
 
     hooks.intercept("afterToolCall", ({ tool }, hook) =>
-      recording("changes", ctx, hook, () => {
-        const found = callAt(fileOf(tool));
-        return found ? endCall(found, ctx.assess(tool), ctx, hook) : [];
-      }),
+      recording("changes", ctx, hook, () => endCall(fileOf(tool), ctx.assess(tool), ctx, hook)),
     );
 
     const onPrompt = (text: string, hook: InterceptorContext): string[] => {

@@ -5,7 +5,9 @@ import { RULE_IDS } from "../../assess/rules/index.ts";
 import { withDeadline } from "../../engine/deadline.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { waitsForGate } from "../../features/gate/waiting.ts";
+import { lastTidied } from "../../features/undo/tidy-times.ts";
 import { entriesFor } from "../../features/user-hooks/entries.ts";
+import { mayHandle } from "../../features/user-hooks/typescript/points.ts";
 import { sourcesInForce } from "../../features/user-hooks/user-hooks.ts";
 import type { HostPoint, HostRequest } from "../../hosts/host.ts";
 import { hostById } from "../../hosts/index.ts";
@@ -24,11 +26,15 @@ import { continuousExport } from "./exporting.ts";
 
 const BRIEF_POINTS: readonly HostPoint[] = ["beforeToolCall", "afterToolCall", "beforePrompt", "onHostEvent"];
 
-function runsOwnHooks({ config, place }: EventContext, { payload, views = [payload] }: HostRequest): boolean {
+function runsOwnHooks(
+  { config, place }: EventContext,
+  { occurrence, payload, views = [payload] }: HostRequest,
+): boolean {
   if (views.length === 0) return false;
   const entries = entriesFor(config.hooks, payload.hook_event_name);
   const isMatched = (): boolean => entries.some(({ matcher }) => views.some((view) => matches(matcher, view)));
-  return (expecting(RAN_AWAY, isMatched) ?? true) || sourcesInForce(place).length > 0;
+  if (expecting(RAN_AWAY, isMatched) ?? true) return true;
+  return sourcesInForce(place).some((sources) => mayHandle(sources, occurrence.point, place.state));
 }
 
 function mayFormat({ config, assess }: EventContext, { occurrence }: HostRequest): boolean {
@@ -38,6 +44,10 @@ function mayFormat({ config, assess }: EventContext, { occurrence }: HostRequest
     .some(({ kind }) => kind !== "shell" && kind !== "read" && kind !== "search");
 }
 
+/** Tidying reads every snapshot, which would hold up the other agents and swell the resident. */
+const willTidy = ({ place }: EventContext, { occurrence: { point } }: HostRequest): boolean =>
+  (point === "afterToolCall" || point === "beforePrompt") && lastTidied(place.state) === "long ago";
+
 /**
  * Whether the resident may handle an event. Whatever runs people's code or waits (a gate, a hook, a formatter, a held
  * request) gets a process of its own, which the host can cancel and which holds up nobody else.
@@ -46,7 +56,7 @@ function isQuick(ctx: EventContext, request: HostRequest): boolean {
   const { occurrence } = request;
   const isBrief = BRIEF_POINTS.includes(occurrence.point) && request.payload.hook_event_name !== "PermissionRequest";
   if (!isBrief || !ctx.config.resident.enabled || runsOwnHooks(ctx, request) || mayFormat(ctx, request)) return false;
-  return occurrence.point !== "beforeToolCall" || !waitsForGate(occurrence.event.tool, ctx);
+  return occurrence.point === "beforeToolCall" ? !waitsForGate(occurrence.event.tool, ctx) : !willTidy(ctx, request);
 }
 
 const LOOK_MS = 1000;
@@ -61,7 +71,7 @@ async function replyTo(
   if (isProbe(payload)) return GO_COLD; // it is there to prove the path that everything falls back on
   const env = envOf(environment);
   if (!env) return GO_COLD;
-  const request = { host: withFailureMode(hostById(host), failClosed), payload, cwd, env, home };
+  const request = { host: withFailureMode(hostById(host), failClosed), payload, cwd, env, home, hookFiles: [] };
   const reply = await answerIf(isQuick, request);
   if (!reply) return GO_COLD;
   // So a call that was answered is in the journal, whatever happens to this process.
