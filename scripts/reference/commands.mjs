@@ -36,6 +36,10 @@ function sectionsOf(command, level = "##") {
   ];
 }
 
+/** Leaves out the hidden commands, and the `help` that commander adds. */
+const shownIn = (program) =>
+  program.commands.filter((command) => program.createHelp().visibleCommands(program).includes(command));
+
 const link = (command) => `[${code(command.name())}](#${nameOf(command).replaceAll(" ", "-")})`;
 
 /** `program` is commander's. */
@@ -44,7 +48,7 @@ export const commandsPage = (program) =>
     "`pawl <command> --help` prints the same text, and `pawl --version` prints the version. Without a terminal, a command that would ask you something needs `--yes`.",
     table(
       ["Command", "What it does"],
-      program.commands.map((command) => [link(command), summaryOf(command)]),
+      shownIn(program).map((command) => [link(command), summaryOf(command)]),
     ),
-    ...program.commands.flatMap((command) => sectionsOf(command)),
+    ...shownIn(program).flatMap((command) => sectionsOf(command)),
   ]);

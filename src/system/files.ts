@@ -11,10 +11,8 @@ export const isMissing = (error: unknown): boolean => isOneOf(error, MISSING);
 const ENCODING_BY_MARK: Readonly<Record<string, string>> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** Decodes text as editors save it: UTF-8 with or without a byte-order mark, or UTF-16 with one. */
-export function decodeText(bytes: Buffer): string {
-  const mayHaveMark = (bytes[0] ?? 0) >= 0xef;
-  return mayHaveMark ? new TextDecoder(ENCODING_BY_MARK[bytes.toString("hex", 0, 2)]).decode(bytes) : bytes.toString();
-}
+export const decodeText = (bytes: Buffer): string =>
+  new TextDecoder(ENCODING_BY_MARK[bytes.toString("hex", 0, 2)]).decode(bytes);
 
 /** The text of a file, or `undefined` if there is none. Any other trouble throws. */
 export function readText(path: string): string | undefined {
