@@ -79,7 +79,8 @@ describe("init --project", () => {
     expect(localPawl(author, INIT, { cwd: at(author, "web app") }).status).toBe(0);
     author.write({ ".env": `API_KEY=${FAKE_SECRET}\n` });
     expect(verdictOn(author, "cat .env")).toBe("deny");
-    for (const folder of [at(author, "web app/node_modules"), author.state]) fs.rmSync(folder, { recursive: true });
+    fs.rmSync(at(author, "web app/node_modules"), { recursive: true });
+    fs.renameSync(author.state, `${author.state}-away`); // a resident may be starting in it, which would upset a delete
     expect(noticeAt(author, "SessionStart")).toContain("`cd 'web app' && npm ci --include=dev`");
     expect(["cd 'web app' && npm ci", "ls"].map((line) => verdictOn(author, line))).toEqual(["pass", "deny"]);
   });
