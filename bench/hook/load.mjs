@@ -137,11 +137,8 @@ async function bringBack({ session, cwd, tree, losses: [first] }) {
   await pawl(tree, "undo", checkpoint, path.join(cwd, "notes"), "--yes");
 }
 
-const inTurn = async (group) => {
-  for (const agent of group) await bringBack(agent);
-};
-// The agents that share a work tree are all in the first half.
-await Promise.all([agents.slice(0, AGENTS / 2), agents.slice(AGENTS / 2)].map(inTurn));
+// Pawl refuses a restore while another is under way.
+for (const agent of agents) await bringBack(agent);
 const losses = agents.flatMap((agent) => agent.losses);
 check(`Of ${losses.length} losses, all told, not brought back`, losses.length - losses.filter(isBack).length, 0, "");
 

@@ -86,6 +86,7 @@ describe("init --project", () => {
   });
 
   test.each([
+    ["package.json is broken", { "package.json": "{,}" }, "package.json is not valid JSON"],
     ["Pawl is no dependency", { "package.json": "{}" }, "not among this project's dependencies"],
     [
       "it is not installed",

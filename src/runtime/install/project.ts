@@ -2,12 +2,14 @@
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { projectEventsInUse } from "../../features/user-hooks/uses.ts";
-import { fieldsIn, fieldsOf } from "../../hosts/fields.ts";
+import { fieldsOf } from "../../hosts/fields.ts";
 import { type Installer, type Receipt, SetupError } from "../../hosts/install/installer.ts";
 import { lstat, realPath } from "../../system/files.ts";
+import { parseJson } from "../../system/json.ts";
 import { isWithin } from "../../system/paths.ts";
 import { ancestors, type Place } from "../../system/place.ts";
 import { PROJECT_HOOK } from "../../system/self.ts";
+import { isRecord } from "../../system/values.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import { type Build, buildAt } from "./build.ts";
 import { type Dependencies, dependenciesIn, packageIn, registeredDependencies } from "./dependencies.ts";
@@ -22,7 +24,10 @@ const ATTRIBUTES = { file: ".pawl/.gitattributes", line: "hook.bash text eol=lf\
 const MADE_BY_PAWL: Receipt = { file: null, version: "" };
 
 function listsPawl(dir: string): boolean {
-  const { dependencies, devDependencies } = fieldsIn(peekText(join(dir, "package.json")));
+  const file = join(dir, "package.json");
+  const manifest = parseJson(peekText(file) ?? "{}");
+  if (!isRecord(manifest)) throw new SetupError(`${file} is not valid JSON, so npm cannot read it either.`);
+  const { dependencies, devDependencies } = manifest;
   return [dependencies, devDependencies].some((list) => "pawl-hooks" in fieldsOf(list));
 }
 
