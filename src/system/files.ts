@@ -103,8 +103,11 @@ export function removeTree(path: string): void {
 }
 
 /** The bytes of a file between two offsets, as far as it has them; none if it is missing. */
-export function readRange(file: string, from: number, to: number): Buffer {
-  const bytes = Buffer.alloc(Math.max(to - from, 0));
+export const readRange = (file: string, from: number, to: number): Buffer =>
+  readInto(Buffer.alloc(Math.max(to - from, 0)), file, from);
+
+/** Fills a buffer from an offset in a file, and returns the part of it that was filled. */
+export function readInto(bytes: Buffer, file: string, from: number): Buffer {
   if (bytes.length === 0) return bytes;
   let descriptor: number | undefined;
   try {

@@ -4,9 +4,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
-import { expect, test } from "vitest";
+import fc from "fast-check";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { append, journalDir, journalFiles, prune } from "../../src/records/journal/files.ts";
-import { JournalReader } from "../../src/records/journal/reader.ts";
+import { JournalReader, sessionRecords } from "../../src/records/journal/reader.ts";
 import { tempDir } from "../support/fixture.ts";
 
 const LIMITS = { days: 30, megabytes: 200 };
@@ -63,6 +64,34 @@ test("a record that was cut off costs only itself, and one that is under way is 
   expect(summariesOf(reader.latest(10, () => true))).toEqual(["before", "after"]);
   fs.appendFileSync(file, line.slice(30));
   expect([reader.fresh(), reader.fresh()].map(summariesOf)).toEqual([["slow é"], []]);
+});
+
+const SESSION = { host: "codex", id: "s" };
+const prompt = (summary, more) => ({ ...record(summary), point: "beforePrompt", host: "codex", session: "s", ...more });
+
+test("records of any length come back whole and in order, wherever a batch ends", () => {
+  const lengths = fc.array(fc.oneof(fc.nat(300), fc.nat(40_000), fc.nat(200_000)), { maxLength: 25 });
+  const property = fc.property(lengths, (all) => {
+    const state = tempDir();
+    const written = all.map((length, n) =>
+      prompt(`é${n}`, { reason: "字".repeat(length), session: n % 3 ? "s" : "t" }),
+    );
+    for (const each of written) append(state, each, LIMITS);
+    expect(everything(state)).toEqual(summariesOf(written));
+    const own = written.filter(({ session }) => session === "s").reverse();
+    expect(summariesOf([...sessionRecords(state, SESSION, "beforePrompt")])).toEqual(summariesOf(own));
+  });
+  fc.assert(property, { seed: 1, numRuns: 25 });
+});
+
+test("the latest records of a long journal are found without reading all of it", () => {
+  const state = tempDir();
+  for (let n = 0; n < 2000; n++) append(state, prompt(String(n), { reason: "x".repeat(2000) }), LIMITS);
+  const reads = vi.spyOn(fs, "readSync");
+  onTestFinished(() => reads.mockRestore());
+  const [latest] = sessionRecords(state, SESSION, "beforePrompt");
+  expect(summariesOf([latest, ...new JournalReader(state).latest(2, () => true)])).toEqual(["1999", "1998", "1999"]);
+  expect(reads.mock.results.reduce((sum, { value }) => sum + value, 0)).toBeLessThan(400_000);
 });
 
 test("one busy day stays within the size limit, and keeps its newest records in order", () => {

@@ -2,11 +2,11 @@ import { join } from "node:path";
 import { lstat, readRange } from "../../system/files.ts";
 import type { AgentSession } from "../../system/session.ts";
 import { parseRecords } from "../../system/store.ts";
+import { batchesBefore, endOfLines, NEWLINE } from "./backwards.ts";
 import { journalDir, journalFiles } from "./files.ts";
 import { type JournalRecord, withOutcome } from "./record.ts";
 
-const NEWLINE = 0x0a;
-const BATCH_BYTES = 64 * 1024;
+const sizeOf = (file: string): number => lstat(file)?.size ?? 0;
 
 /** Reads the journal while others write it and prune it. No record comes back twice. */
 export class JournalReader {
@@ -22,17 +22,15 @@ export class JournalReader {
   latest(limit: number, matches: (record: JournalRecord) => boolean, since = ""): JournalRecord[] {
     const found: JournalRecord[] = [];
     for (const [index, name] of journalFiles(this.#state).reverse().entries()) {
-      // The newest file is always read, to find where its last whole line ends.
-      if (index > 0 && (found.length >= limit || name < since.slice(0, 10))) {
-        this.#offsets.set(name, this.#sizeOf(name));
-        continue;
-      }
-      const bytes = this.#unread(name);
-      for (let end = bytes.length; end > 0 && found.length < limit; ) {
-        const start = end > BATCH_BYTES ? bytes.lastIndexOf(NEWLINE, end - BATCH_BYTES) + 1 : 0;
-        const batch = parse(bytes.subarray(start, end));
+      const file = this.#fileOf(name);
+      // Only the newest file may end in a line that is still on its way.
+      const isNeeded = index === 0 || (found.length < limit && name >= since.slice(0, 10));
+      const end = isNeeded ? endOfLines(file, sizeOf(file)) : sizeOf(file);
+      this.#offsets.set(name, end);
+      for (const { bytes } of isNeeded ? batchesBefore(file, end) : []) {
+        const batch = parse(bytes);
         found.push(...batch.reverse().filter(matches));
-        end = batch.length > 0 && batch.every(({ at }) => at < since) ? 0 : start;
+        if (found.length >= limit || (batch.length > 0 && batch.every(({ at }) => at < since))) break;
       }
     }
     return found.slice(0, limit).reverse();
@@ -52,14 +50,14 @@ export class JournalReader {
     return [];
   }
 
-  #sizeOf(name: string): number {
-    return lstat(join(journalDir(this.#state), name))?.size ?? 0;
+  #fileOf(name: string): string {
+    return join(journalDir(this.#state), name);
   }
 
   /** Whole lines only: the last may still be on its way. */
   #unread(name: string): Buffer {
     const from = this.#offsets.get(name) ?? 0;
-    const bytes = readRange(join(journalDir(this.#state), name), from, this.#sizeOf(name));
+    const bytes = readRange(this.#fileOf(name), from, sizeOf(this.#fileOf(name)));
     const whole = bytes.lastIndexOf(NEWLINE) + 1;
     this.#offsets.set(name, from + whole);
     return bytes.subarray(0, whole);
@@ -76,13 +74,20 @@ export function* sessionRecords(
   const needle = Buffer.from(`"point":${JSON.stringify(point)}`);
   for (const name of journalFiles(state).reverse().slice(0, files)) {
     const file = join(journalDir(state), name);
-    const bytes = readRange(file, 0, lstat(file)?.size ?? 0);
-    for (let at = bytes.lastIndexOf(needle); at > 0; ) {
-      const start = bytes.lastIndexOf(NEWLINE, at) + 1;
-      const [record] = parse(bytes.subarray(start, Math.max(bytes.indexOf(NEWLINE, at), start)));
-      if (record?.point === point && record.host === host && record.session === id) yield record;
-      at = start > 0 ? bytes.lastIndexOf(needle, start - 1) : -1;
-    }
+    for (const { bytes } of batchesBefore(file, sizeOf(file)))
+      for (const line of linesWith(needle, bytes)) {
+        const [record] = parse(line);
+        if (record?.point === point && record.host === host && record.session === id) yield record;
+      }
+  }
+}
+
+/** The last first. */
+function* linesWith(needle: Buffer, bytes: Buffer): Generator<Buffer> {
+  for (let at = bytes.lastIndexOf(needle); at > 0; ) {
+    const [start, end] = [bytes.lastIndexOf(NEWLINE, at) + 1, bytes.indexOf(NEWLINE, at)];
+    yield bytes.subarray(start, end < 0 ? undefined : end);
+    at = start > 0 ? bytes.lastIndexOf(needle, start - 1) : -1;
   }
 }
 
