@@ -15,7 +15,7 @@ import { count, oneLine } from "../system/text.ts";
 import type { LoadedContext } from "./context.ts";
 import { packageIn, registeredDependencies } from "./install/dependencies.ts";
 import { newExampleProblems } from "./rule-check.ts";
-import { onlyOnce } from "./told.ts";
+import { isNews } from "./told.ts";
 
 const paused = (until: Date): Phrase => ({
   en: `Pawl is paused until ${until.toLocaleString()}. \`pawl resume\` ends that.`,
@@ -47,11 +47,10 @@ export function health(ctx: LoadedContext, pausedUntil: Date | undefined): Plugi
   const announce = async ({ notify }: InterceptorContext, isHeard: boolean): Promise<void> => {
     if (pausedUntil) notify(forPerson(paused(pausedUntil), ctx));
     for (const { kind, phrase } of problems) if (kind !== "untrusted") notify(noticeOf(phrase));
-    const untrusted = [
-      ...problems.flatMap(({ kind, phrase }) => (kind === "untrusted" ? phrase : [])),
-      ...codeProblems(place, config.hooks, pinnedFiles(place)),
-    ];
-    for (const phrase of isHeard ? onlyOnce(untrusted, place) : []) notify(withPawlCommand(noticeOf(phrase), place));
+    const code = codeProblems(place, config.hooks, pinnedFiles(place));
+    const untrusted = [...problems.flatMap(({ kind, phrase }) => (kind === "untrusted" ? phrase : [])), ...code];
+    if (isHeard && untrusted.length > 0 && isNews(code, place))
+      for (const phrase of untrusted) notify(withPawlCommand(noticeOf(phrase), place));
     for (const message of await newExampleProblems(ctx)) notify(noticeOf(verbatim(message)));
   };
 

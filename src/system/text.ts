@@ -48,3 +48,6 @@ export function plain(text: string): string {
   const lines = text.replace(ESCAPES, "").split("\n");
   return visible(lines.map((line) => line.split("\r").findLast(Boolean) ?? "").join("\n"));
 }
+
+/** Text with Unix line ends, which a checkout or an editor on Windows may have changed. */
+export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");

@@ -1,7 +1,9 @@
 // Edits that `git status` keeps quiet about, because their files are marked `assume-unchanged` or `skip-worktree`.
+
 import { join } from "node:path";
 import { lstat, readRange } from "../system/files.ts";
 import { untilChanged } from "../system/remembered.ts";
+import { withLf } from "../system/text.ts";
 import { blobId, filesAt, overlookedFiles } from "./git/files.ts";
 import type { Repository } from "./git/repository.ts";
 
@@ -17,7 +19,7 @@ function differs(path: string, blob: string | undefined): boolean {
   const size = lstat(path)?.size ?? 0;
   if (size > MAX_COMPARED_BYTES) return true;
   const bytes = readRange(path, 0, size);
-  const withoutCr = Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
+  const withoutCr = Buffer.from(withLf(bytes.toString("latin1")), "latin1");
   return [bytes, withoutCr].every((each) => blobId(each.length, [each], blob) !== blob);
 }
 

@@ -5,7 +5,7 @@ import type { Caller } from "../../protocol/caller.ts";
 import type { Diff } from "../../protocol/explanation.ts";
 import { lstat } from "../../system/files.ts";
 import { displayPath } from "../../system/paths.ts";
-import { clip, oneLine, visible } from "../../system/text.ts";
+import { clip, oneLine, visible, withLf } from "../../system/text.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import type { ProposedCall } from "../proposed-call.ts";
 
@@ -35,7 +35,7 @@ export function unified(before: string, after: string): string[] {
 
 /** The change to one file. Where its new text is not known, an edit's own replacements stand in. */
 function linesFor(path: string, text: string | undefined, action: Action | undefined, caller: Caller): string[] {
-  const tidy = (content: string): string => caller.workspace.secrets.mask(content).replaceAll("\r\n", "\n");
+  const tidy = (content: string): string => withLf(caller.workspace.secrets.mask(content));
   const before = lstat(path) ? peekText(path) : "";
   const after = action?.kind === "write" ? action.content : text;
   if (before !== undefined && after !== undefined && isKnown(after) && !before.includes("\0"))

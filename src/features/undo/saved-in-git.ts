@@ -1,5 +1,6 @@
 import { isWithin } from "../../system/paths.ts";
 import { remembered } from "../../system/remembered.ts";
+import { withLf } from "../../system/text.ts";
 import { lazy } from "../../system/values.ts";
 import {
   blobId,
@@ -121,9 +122,7 @@ export class SavedInGit {
     if (version.type !== "file") return [];
     if (version.size > MAX_TEXT_BYTES) return [this.#objects.blobIdOf(version, like)];
     const bytes = this.#objects.bytesOf(version);
-    const withLf = bytes.includes("\r\n")
-      ? [Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1")]
-      : [];
-    return [bytes, ...withLf].map((form) => blobId(form.length, [form], like));
+    const inLf = bytes.includes("\r\n") ? [Buffer.from(withLf(bytes.toString("latin1")), "latin1")] : [];
+    return [bytes, ...inLf].map((form) => blobId(form.length, [form], like));
   }
 }

@@ -1,7 +1,7 @@
 // What a turn changed, for `pawl changes` and the inbox.
 import { unified } from "../../assess/explain/diffs.ts";
 import type { Place } from "../../system/place.ts";
-import { visible } from "../../system/text.ts";
+import { visible, withLf } from "../../system/text.ts";
 import { fetchCommitted } from "../../workspace/recorder/committed.ts";
 import { Objects } from "../../workspace/recorder/objects.ts";
 import { type Change, isFile, isSameVersion, type Version } from "../../workspace/recorder/version.ts";
@@ -68,7 +68,7 @@ export function diffOf({ path, spans }: FileChange, { place, secrets }: Workspac
     return version.type === "absent" || version.type === "folder" ? "" : objects.textOf(version);
   };
   return spans.map(({ before, after }) => {
-    const [old, fresh] = [before, after].map(textOf).map((text) => text && secrets.mask(text).replaceAll("\r\n", "\n"));
+    const [old, fresh] = [before, after].map(textOf).map((text) => text && withLf(secrets.mask(text)));
     if (old === undefined || fresh === undefined) return "opaque";
     return old === fresh ? "same" : unified(old, fresh).map(visible);
   });

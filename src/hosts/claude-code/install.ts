@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { BEFORE_TOOL_EVENTS } from "../../protocol/events.ts";
 import { findOnPath } from "../../system/self.ts";
+import { configDirInShell } from "../config-dir.ts";
 import { fieldsOf } from "../fields.ts";
 import { addGroups, removeGroups } from "../install/hook-table.ts";
 import type { Installer, Probe, ProbeCall, ProjectSettings } from "../install/installer.ts";
@@ -30,7 +31,7 @@ const project: ProjectSettings = {
   enter: 'cd "$CLAUDE_PROJECT_DIR"; ',
   // Copilot CLI runs a project's hooks for Claude Code, but no others.
   runsPersonsOwn: `[ -z "$COPILOT_CLI" ] && { ${[
-    `registers "\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json" && ${READS_USER_SETTINGS}`,
+    `registers "${configDirInShell(claudeCode.settings)}/settings.json" && ${READS_USER_SETTINGS}`,
     ...MANAGED_FILES.map((file) => `registers "${file}"`),
   ].join(" ||\n      ")}; }`,
 };

@@ -1,5 +1,6 @@
 import { PROJECT_HOOK } from "../../system/self.ts";
 import { NOT_APPROVED, PARKED } from "../abilities.ts";
+import { configDirInShell } from "../config-dir.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { hookTable } from "../install/hook-table.ts";
 import { anyShellLine, installerFor, shellProbe, TIMEOUT } from "../install/setup.ts";
@@ -16,7 +17,7 @@ const EVENTS = [
 /** Codex allows no more at these, and would trust a longer timeout under another hash. */
 const BRIEF = /^(?:SessionEnd|Interrupt)$/;
 
-const HOME = `\${CODEX_HOME:-$HOME/.codex}`;
+const HOME = configDirInShell(codex.settings);
 
 export const installer = installerFor({
   host: codex,

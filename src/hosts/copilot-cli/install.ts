@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { NOT_APPROVED } from "../abilities.ts";
-import { configDirOf } from "../config-dir.ts";
+import { configDirInShell, configDirOf } from "../config-dir.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { type DoctorFinding, fault, type Launcher } from "../install/installer.ts";
 import { commandLine, installerFor, ownFile, settingsIn, TIMEOUT } from "../install/setup.ts";
@@ -50,7 +50,7 @@ export const installer = installerFor({
   project: {
     file: PROJECT_FILE,
     enter: 'cd "$COPILOT_PROJECT_DIR"; ',
-    runsPersonsOwn: `registers "\${COPILOT_HOME:-$HOME/.copilot}/hooks/pawl.json"`,
+    runsPersonsOwn: `registers "${configDirInShell(copilotCli.settings)}/hooks/pawl.json"`,
   },
   registrar: ownFile(hooksFile),
   obstacles: switches,

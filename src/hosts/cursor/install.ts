@@ -3,6 +3,7 @@ import { oneLine } from "../../system/text.ts";
 import { canonical } from "../../system/values.ts";
 import { sha256 } from "../../workspace/digest.ts";
 import { NOT_APPROVED, PARKED } from "../abilities.ts";
+import { configDirInShell } from "../config-dir.ts";
 import { fieldsIn, fieldsOf, optionalText } from "../fields.ts";
 import { hookTable } from "../install/hook-table.ts";
 import { type DoctorFinding, fault, warning } from "../install/installer.ts";
@@ -77,7 +78,11 @@ export const installer = installerFor({
   ],
   sends: EVENTS,
   file: "hooks.json",
-  project: { file: ".cursor/hooks.json", runsPersonsOwn: 'registers "$HOME/.cursor/hooks.json"', noOpinion: {} },
+  project: {
+    file: ".cursor/hooks.json",
+    runsPersonsOwn: `registers "${configDirInShell(cursor.settings)}/hooks.json"`,
+    noOpinion: {},
+  },
   registrar,
   obstacles: (_place, _launcher, text) => obstacles(text),
   probes({ command, cwd }) {

@@ -3,7 +3,7 @@ import { realPath } from "../../system/files.ts";
 import { homePath, isWithin } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { NOT_APPROVED, PARKED } from "../abilities.ts";
-import { configDirOf } from "../config-dir.ts";
+import { configDirInShell, configDirOf } from "../config-dir.ts";
 import { fieldsOf, optionalText } from "../fields.ts";
 import { hookTable } from "../install/hook-table.ts";
 import { type DoctorFinding, fault, personsStep, warning } from "../install/installer.ts";
@@ -68,7 +68,7 @@ export const installer = installerFor({
   project: {
     file: ".gemini/settings.json",
     onlyFromTop: true,
-    runsPersonsOwn: `registers "\${GEMINI_CLI_HOME:-$HOME}/.gemini/settings.json"`,
+    runsPersonsOwn: `registers "${configDirInShell(geminiCli.settings)}/settings.json"`,
   },
   registrar: hookTable(
     (event, launcher) => {

@@ -41,16 +41,27 @@ export type InstallScope = "user" | "project";
 export const initCommand = (scope: InstallScope): string =>
   scope === "user" ? "`pawl init`" : "`pawl init --project`";
 
-/** How a host starts Pawl for one of its events. */
-export interface Launcher {
-  readonly scope: InstallScope;
+interface Launching {
   /** With `mayRefuse`, Pawl can answer with exit code 2 although a failure does not. */
   launch(event: string, options: { readonly failClosed: boolean; readonly mayRefuse?: boolean }): Launch;
-  /** The module that a host's plugin loads or, in a project, the command that prints its path. */
-  readonly plugin: string;
   /** Whether an entry was written by `init`, of any version and for any home folder. */
   owns(launch: Launch): boolean;
 }
+
+export interface UserLauncher extends Launching {
+  readonly scope: "user";
+  /** The module that a host's plugin loads. */
+  readonly pluginFile: string;
+}
+
+export interface ProjectLauncher extends Launching {
+  readonly scope: "project";
+  /** A command that prints the path of that module, which differs from one machine to the next. */
+  readonly findPlugin: string;
+}
+
+/** How a host starts Pawl for one of its events. */
+export type Launcher = UserLauncher | ProjectLauncher;
 
 /** What an installer must know later to put a file back as it was, such as how an empty list was written. */
 export type Receipt = Readonly<Record<string, string | null>>;

@@ -7,7 +7,7 @@ import type { EventUse } from "../../protocol/events.ts";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { findOnPath } from "../../system/self.ts";
-import { count, shellQuote } from "../../system/text.ts";
+import { count, shellQuote, withLf } from "../../system/text.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import { configDirOf } from "../config-dir.ts";
 import { type Fields, fieldsOf } from "../fields.ts";
@@ -108,7 +108,7 @@ export function installerFor({ programs, sends, registrar, fatalMistake, obstacl
       if (registrar.unregister(text, launcher, {}) === text)
         return [fault("registration", `Pawl is not registered in ${file}. Run ${init}.`)];
       const wanted = registrar.register(text, launcher, {}, presentIn(text)).text;
-      if (wanted !== text && wanted !== text.replaceAll("\r\n", "\n"))
+      if (wanted !== text && wanted !== withLf(text))
         return [fault("registration", `In ${file}, one of Pawl's hooks is missing or changed. Run ${init}.`)];
       const mistake = fatalMistake?.(text);
       if (mistake) throw mistake;

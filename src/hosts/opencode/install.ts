@@ -1,4 +1,5 @@
 import { NOT_APPROVED, PARKED } from "../abilities.ts";
+import { configDirInShell } from "../config-dir.ts";
 import { fault } from "../install/installer.ts";
 import { pluginInstaller } from "../plugin/setup.ts";
 import { opencode } from "./index.ts";
@@ -24,7 +25,7 @@ export const installer = pluginInstaller({
   file: "plugins/pawl.js",
   project: {
     file: ".opencode/plugins/pawl-project.js",
-    runsPersonsOwn: `registers "\${XDG_CONFIG_HOME:-$HOME/.config}/opencode/plugins/pawl.js"`,
+    runsPersonsOwn: `registers "${configDirInShell(opencode.settings)}/plugins/pawl.js"`,
   },
   source: SOURCE,
   obstacles: ({ env }) =>

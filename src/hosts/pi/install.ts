@@ -3,6 +3,7 @@ import { matchesWildcards } from "../../engine/wildcards.ts";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { NOT_APPROVED } from "../abilities.ts";
+import { configDirInShell } from "../config-dir.ts";
 import { type DoctorFinding, fault } from "../install/installer.ts";
 import { settingsIn } from "../install/setup.ts";
 import { pluginInstaller } from "../plugin/setup.ts";
@@ -43,7 +44,7 @@ export const installer = pluginInstaller({
   project: {
     file: ".pi/extensions/pawl-project.js",
     onlyFromTop: true,
-    runsPersonsOwn: `registers "\${PI_CODING_AGENT_DIR:-$HOME/.pi/agent}/${FILE}"`,
+    runsPersonsOwn: `registers "${configDirInShell(pi.settings)}/${FILE}"`,
   },
   source: SOURCE,
   obstacles: switches,

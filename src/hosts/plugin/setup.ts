@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { fieldsOf, optionalText } from "../fields.ts";
-import type { Installer, Launcher } from "../install/installer.ts";
+import type { Installer, Launcher, ProjectLauncher, UserLauncher } from "../install/installer.ts";
 import { installerFor, ownFile, type Setup, shellProbe } from "../install/setup.ts";
 import type { Installed } from "./client.ts";
 
@@ -14,14 +14,14 @@ interface PluginSetup extends Omit<Setup, "events" | "sends" | "registrar" | "pr
 const launchesFor = (launcher: Launcher): Installed["launches"] =>
   Object.fromEntries(EVENTS.map((event) => [event, launcher.launch(event, { failClosed: event === "PreToolUse" })]));
 
-function personsLoader(launcher: Launcher): string {
-  const installed: Installed = { state: dirname(launcher.plugin), launches: launchesFor(launcher) };
+function personsLoader(launcher: UserLauncher): string {
+  const installed: Installed = { state: dirname(launcher.pluginFile), launches: launchesFor(launcher) };
   return `// Written by \`pawl init\`, which overwrites any change. \`pawl uninstall\` removes it.
 import { createRequire } from "node:module";
 
 const installed = ${JSON.stringify(installed, null, 2)};
 
-const file = ${JSON.stringify(launcher.plugin)};
+const file = ${JSON.stringify(launcher.pluginFile)};
 const load = () => createRequire(file)(file);
 const blocked = (error) =>
   \`Pawl is not working, so it blocked this call: \${String(error).split("\\n")[0]}. Ask the person to run pawl init again.\`;
@@ -29,7 +29,7 @@ const blocked = (error) =>
 }
 
 /** The project's hook names the module to load, or none where the person has Pawl for themselves. */
-const projectLoader = (launcher: Launcher, hostId: string): string =>
+const projectLoader = (launcher: ProjectLauncher, hostId: string): string =>
   `// Written by \`pawl init --project\`, which overwrites any change. Commit this file.
 import { spawnSync } from "node:child_process";
 import { createRequire } from "node:module";
@@ -42,7 +42,7 @@ const launches = ${JSON.stringify(launchesFor(launcher), null, 2)};
 const installed = { cwd, launches, state: join(homedir(), ".pawl") };
 
 function load() {
-  const find = ${JSON.stringify(launcher.plugin)};
+  const find = ${JSON.stringify(launcher.findPlugin)};
   const { status, stdout, stderr, error } = spawnSync("sh", ["-c", find], { cwd, encoding: "utf8" });
   if (status !== 77) throw error ?? new Error(stderr.trim());
   const file = stdout.trim();

@@ -1,12 +1,21 @@
 // What `pawl doctor` finds about the Pawl that a project registers for everybody.
+
 import { join } from "node:path";
 import { projectEventsInUse } from "../../features/user-hooks/uses.ts";
-import { type DoctorFinding, fault, fine, type Installer, warning } from "../../hosts/install/installer.ts";
+import {
+  type DoctorFinding,
+  fault,
+  fine,
+  type Installer,
+  initCommand,
+  warning,
+} from "../../hosts/install/installer.ts";
 import type { Config } from "../../system/config/schema.ts";
 import { lstat } from "../../system/files.ts";
 import { homePath } from "../../system/paths.ts";
 import type { Place } from "../../system/place.ts";
 import { PROJECT_HOOK } from "../../system/self.ts";
+import { withLf } from "../../system/text.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { type Build, buildAt, isOlder } from "../install/build.ts";
@@ -20,7 +29,7 @@ import { damagedInPackage, damagedParts, runtimeDir } from "../install/runtime.t
 import { isRegistered } from "../install/settings.ts";
 import { probe } from "./probe.ts";
 
-const INIT = "`pawl init --project`";
+const INIT = initCommand("project");
 
 /** The sentence for a person whose own Pawl is older than the project's. */
 function olderThan(build: Build, place: Place): string[] {
@@ -55,7 +64,7 @@ function packageFindings(place: Place, all: readonly Installer[]): DoctorFinding
   const [damaged] = [...damagedInPackage(build), ...(lstat(copy) ? damagedParts(copy) : [])];
   const repair = damaged?.startsWith(build.dir) ? `\`${dependencies.install}\`` : INIT;
   if (damaged) return [fault("project", `${homePath(damaged, place)} is missing or damaged. Run ${repair}.`)];
-  const isCurrent = text.replaceAll("\r\n", "\n") === projectHookText(build, all, dependencies);
+  const isCurrent = withLf(text) === projectHookText(build, all, dependencies);
   return [
     isCurrent
       ? fine("project", `This project brings Pawl ${build.version} for everybody who works on it.`)
@@ -73,7 +82,7 @@ function ignoredFindings(place: Place, { rules }: Config, registered: readonly I
 }
 
 /** Of an agent that is not on this machine, only the project's file can be judged. */
-function hostFindings(place: Place, installer: Installer, config: Config, isProbed: boolean): DoctorFinding[] {
+function registrationFindings(place: Place, installer: Installer, config: Config, isProbed: boolean): DoctorFinding[] {
   const launcher = projectLauncher(installer);
   const standsAside = isRegistered(place, installer);
   const isUsed = installer.isPresent(place) && !standsAside;
@@ -106,6 +115,6 @@ export function projectFindings(
   return [
     ...ofPackage,
     ...ignoredFindings(place, config, registered),
-    ...registered.flatMap((installer) => hostFindings(place, installer, config, probed.includes(installer))),
+    ...registered.flatMap((installer) => registrationFindings(place, installer, config, probed.includes(installer))),
   ];
 }

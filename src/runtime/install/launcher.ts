@@ -73,7 +73,7 @@ export function launcherWith(bash: string | undefined, { home }: Pick<Place, "ho
   const dir = join(home, ".pawl"); // not `state`, which would change if the folder became a link
   return {
     scope: "user",
-    plugin: join(dir, SCRIPTS.plugin),
+    pluginFile: join(dir, SCRIPTS.plugin),
     launch(event, options) {
       const args = [host.id, event, options.failClosed ? "block" : "notify"];
       if (!bash) return { command: process.execPath, args: [join(dir, SCRIPTS.direct), ...args] };

@@ -22,7 +22,7 @@ export function projectLauncher({ host, project: { enter = "" } }: Installer): L
   const start = (event: string, mode: string): string => `${enter}${START} ${host.id} ${event} ${mode}`;
   return {
     scope: "project",
-    plugin: `${start("PreToolUse", "block")} plugin`,
+    findPlugin: `${start("PreToolUse", "block")} plugin`,
     launch: (event, options) =>
       withFailurePolicy(start(event, options.failClosed ? "block" : "notify"), host, options, FAILURE),
     owns: ({ command }) => command.includes(`bash -p ${PROJECT_HOOK} ${host.id} `),

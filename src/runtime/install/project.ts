@@ -1,4 +1,5 @@
 // The changes that register Pawl in a project's committed files, and take it out again. Git has their history, so none is recorded.
+
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { projectEventsInUse } from "../../features/user-hooks/uses.ts";
@@ -9,6 +10,7 @@ import { parseJson } from "../../system/json.ts";
 import { isWithin } from "../../system/paths.ts";
 import { ancestors, type Place } from "../../system/place.ts";
 import { PROJECT_HOOK } from "../../system/self.ts";
+import { withLf } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { peekText } from "../../workspace/peek-text.ts";
 import { type Build, buildAt } from "./build.ts";
@@ -68,7 +70,7 @@ function planIn(place: Place, name: string, edit: (text: string | undefined) => 
   return planFile(place, file, (text) => {
     const edited = edit(text);
     // A checkout may have changed the line endings.
-    if (edited === text || edited === text?.replaceAll("\r\n", "\n")) return text;
+    if (edited === text || edited === (text && withLf(text))) return text;
     if (!isWithin(realPath(file), place.project)) throw new SetupError("it is a link to a file outside the project");
     return edited;
   });
@@ -76,7 +78,7 @@ function planIn(place: Place, name: string, edit: (text: string | undefined) => 
 
 export const isInProject = (place: Place, installer: Installer): boolean =>
   place.project !== place.home &&
-  (peekText(installer.settingsFile(place, "project")) ?? "").includes(`-p ${PROJECT_HOOK} ${installer.host.id} `);
+  projectLauncher(installer).owns({ command: peekText(installer.settingsFile(place, "project")) ?? "" });
 
 /** The hook comes first: a registered command without it blocks every call. `all` is every installer that there is. */
 export function planProject(

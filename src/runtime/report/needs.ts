@@ -1,6 +1,5 @@
 // What is still open, each with the commands that deal with it.
 
-import { join } from "node:path";
 import { languageFor } from "../../assess/explain/languages/index.ts";
 import { sayConcerns } from "../../assess/explain/render.ts";
 import { RULE_IDS } from "../../assess/rules/index.ts";
@@ -9,8 +8,7 @@ import { lostIn } from "../../features/undo/notices.ts";
 import { callIn, GATES_PASSED, type JournalRecord } from "../../records/journal/record.ts";
 import { isAnswerable } from "../../records/requests/request.ts";
 import { RequestStore } from "../../records/requests/store.ts";
-import { loadConfig, readConfigFile } from "../../system/config/load.ts";
-import { PROJECT_FILES } from "../../system/config/trust.ts";
+import { loadConfig } from "../../system/config/load.ts";
 import { lstat } from "../../system/files.ts";
 import type { LanguageCode } from "../../system/language.ts";
 import { displayPath } from "../../system/paths.ts";
@@ -102,13 +100,9 @@ export function unverifiedTurns(
 export function untrustedGates(agents: readonly AgentReport[], place: Place, code: LanguageCode): Need[] {
   const latest = new Map(agents.filter(({ files }) => files.length > 0).map((agent) => [agent.project, agent]));
   return [...latest.values()].flatMap(({ project, session, until }): Need[] => {
-    const inForce = loadConfig({ ...place, project, cwd: project }, RULE_IDS).config.gates.map(({ name }) => name);
-    const waiting = PROJECT_FILES.flatMap((name) => {
-      const file = readConfigFile(join(project, name), RULE_IDS);
-      return file && "value" in file ? (file.value.gates ?? []) : [];
-    }).filter(({ name }) => !inForce.includes(name));
+    const waiting = loadConfig({ ...place, project, cwd: project }, RULE_IDS).untrustedGates;
     if (waiting.length === 0) return [];
-    const text = gatesNotTrusted(waiting.map(({ name }) => name))[code];
+    const text = gatesNotTrusted(waiting)[code];
     const commands = [`cd ${shellQuote(project)} && ${pawlCommand(place)} trust`];
     return [{ kind: "unverified", at: until, project, session, text, commands }];
   });

@@ -33,6 +33,8 @@ export interface LoadedConfig {
   readonly problems: readonly ConfigProblem[];
   /** The settings that count for nothing, because they would loosen the machine's policy. */
   readonly overruled: readonly string[];
+  /** The names of the project's gates that do not run until the person trusts them. */
+  readonly untrustedGates: readonly string[];
 }
 
 interface Loading {
@@ -41,6 +43,8 @@ interface Loading {
   readonly problems: ConfigProblem[];
   /** The valid restrictions of the files that have a mistake. */
   readonly salvaged: ConfigFile[];
+  /** The project's valid files that are not as the person trusted them. */
+  readonly untrusted: ConfigFile[];
 }
 
 interface LastValid {
@@ -98,12 +102,16 @@ function mistakeProblem(kind: ConfigProblem["kind"], name: string, mistake: Mist
 
 /** The user's config, the project's, and the machine's policy over both. Never throws over a file's content. */
 export function loadConfig(place: Place, ruleIds: readonly string[], policyFile = POLICY_FILE): LoadedConfig {
-  const loading: Loading = { place, ruleIds, problems: [], salvaged: [] };
+  const loading: Loading = { place, ruleIds, problems: [], salvaged: [], untrusted: [] };
   const own = apply(DEFAULTS, ownersLayer(userConfigFile(place), loading) ?? {});
   const wanted = place.project === place.home ? own : withProject(own, loading);
   const policy = ownersLayer(policyFile, loading);
   const { config, overruled } = policy ? enforce(wanted, policy) : { config: wanted, overruled: [] };
-  return { config: loading.salvaged.reduce(tighten, config), problems: loading.problems, overruled };
+  const { salvaged, problems, untrusted } = loading;
+  const untrustedGates = untrusted
+    .flatMap(({ gates = [] }) => gates.map(({ name }) => name))
+    .filter((name) => !config.gates.some((gate) => gate.name === name));
+  return { config: salvaged.reduce(tighten, config), problems, overruled, untrustedGates };
 }
 
 function valueIn(text: string | undefined, ruleIds: readonly string[], slot?: CacheSlot): ConfigFile | undefined {
@@ -132,7 +140,7 @@ function ownersLayer(file: string, { place, ruleIds, problems, salvaged }: Loadi
   return fallback;
 }
 
-function withProject(own: Config, { place, ruleIds, problems, salvaged }: Loading): Config {
+function withProject(own: Config, { place, ruleIds, problems, salvaged, untrusted }: Loading): Config {
   let config = own;
   const pinned = pinnedFiles(place);
   for (const name of PROJECT_FILES) {
@@ -152,7 +160,10 @@ function withProject(own: Config, { place, ruleIds, problems, salvaged }: Loadin
       problems.push(mistakeProblem("invalid", displayPath(file, place), current.mistake, outcome));
       continue;
     }
-    if (current) config = tighten(config, current.value);
+    if (current) {
+      config = tighten(config, current.value);
+      untrusted.push(current.value);
+    }
     if (trusted || (current && needsTrust(current.value))) {
       const say = trusted ? words.changedSinceTrusted : words.untrustedConfig;
       problems.push(problem("untrusted", say(displayPath(file, place))));

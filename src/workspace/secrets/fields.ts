@@ -1,5 +1,7 @@
 // Picks the secrets out of a file's text.
+
 import { parseJson } from "../../system/json.ts";
+import { withLf } from "../../system/text.ts";
 import { isRecord } from "../../system/values.ts";
 import { type DotenvEntry, parseDotenv, type Variable } from "./dotenv.ts";
 import { isManifest, manifestSecrets } from "./manifests.ts";
@@ -115,7 +117,7 @@ const withoutPem = (text: string): string =>
 
 /** The secrets that can be picked out of a file's text. */
 export function secretsIn(source: string, fileName: string, reading: Reading): Variable[] {
-  const text = source.replaceAll("\r\n", "\n").replaceAll("\r", "\n");
+  const text = withLf(source).replaceAll("\r", "\n");
   const tokens = findTokens(text).map(({ start, end, label = "" }) => ({ name: label, value: text.slice(start, end) }));
   if (ENCRYPTED.test(text)) return tokens;
   if (isManifest(text)) return [...manifestSecrets(text), ...tokens];

@@ -2,7 +2,7 @@ import { join, normalize } from "node:path";
 import { parse } from "jsonc-parser";
 import { parseJson } from "../../../system/json.ts";
 import { ancestors } from "../../../system/place.ts";
-import { shellQuote } from "../../../system/text.ts";
+import { shellQuote, withLf } from "../../../system/text.ts";
 import { isRecord } from "../../../system/values.ts";
 import type { Invocation } from "../../invocation.ts";
 import { isKnown } from "../../marks.ts";
@@ -31,7 +31,7 @@ export function findUp(call: Invocation, names: string, from = "."): string | un
 /** A file's text without a byte order mark or carriage returns. */
 export function textOf(call: Invocation, path: string | undefined): string {
   const text = path === undefined ? "" : call.disk.peek(path);
-  return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  return withLf(text.replace(/^\uFEFF/, ""));
 }
 
 export const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});

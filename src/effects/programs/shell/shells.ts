@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { withLf } from "../../../system/text.ts";
 import type { Invocation } from "../../invocation.ts";
 import { isKnown, UNKNOWN } from "../../marks.ts";
 import { peersOf } from "../../shell/redirect.ts";
@@ -56,7 +57,7 @@ function shell(call: Invocation): void {
   } else {
     call.runFile(first);
     // A script saved with CRLF is still meant to do what its lines say.
-    const source = call.read(first).replaceAll("\r\n", "\n");
+    const source = withLf(call.read(first));
     once(call, first, others.join(" "), () => call.script(source, { ...launch, args: rest }));
   }
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { withLf } from "../../../system/text.ts";
 import type { Status } from "../../frame.ts";
 import type { Invocation } from "../../invocation.ts";
 import { isKnown, linesOf, UNKNOWN } from "../../marks.ts";
@@ -25,7 +26,7 @@ export const fromTexts = (texts: readonly string[]): Value => texts.map((text) =
 
 export const fromText = (text: string): Value => [{ text }];
 
-export const fromOutput = (output: string): Value => fromTexts(linesOf(output.replaceAll("\r\n", "\n")));
+export const fromOutput = (output: string): Value => fromTexts(linesOf(withLf(output)));
 
 export const fromStatus = (status: Status): Value =>
   status === undefined ? ANYTHING : fromText(status ? "True" : "False");
