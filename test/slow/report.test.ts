@@ -52,6 +52,16 @@ test("gives an agent's task, files, commits, gates and what was stopped", () => 
   expect(reportOf(fixture, "--since", "2999-01-01").agents).toEqual([]);
 });
 
+test("a branch that an unknown program deleted needs the person, until it is back", () => {
+  const fixture = createFixture();
+  agentIn(fixture).runs("frobnicate", () => fixture.git("branch", "-D", "feature/wip"));
+  const [{ commands, ...need }] = reportOf(fixture).needs;
+  expect(need).toMatchObject({ kind: "lost", reasons: ["the branch feature/wip was dropped"] });
+  expect([check(fixture), pawl(fixture, ["undo"]).stderr]).toEqual([1, expect.stringContaining(commands[0])]);
+  fixture.git(...commands[0].split(" ").slice(1));
+  expect(check(fixture)).toBe(0);
+});
+
 test("a parked call and a loss need the person, until the commands shown have been run", () => {
   const fixture = createFixture();
   hook(fixture, bashCall(fixture, "npm publish"), UNATTENDED);

@@ -54,6 +54,7 @@ export function newsIn(record: JournalRecord, place: Place, language: LanguageCo
       (language === "en" ? consequence : RULES.find(({ id }) => id === rule)?.translations[language]) ?? [],
   );
   const lost = factsNamed(record, "lost").map((path) => displayPath(path, place));
+  const dropped = factsNamed(record, "dropped").flatMap((name) => name[language] ?? []);
   // A stop that waits for background tasks is followed by one that decides.
   const isUnverified = factsNamed(record, "causes").some((cause) => cause !== "background");
   const isLoopBroken = factsNamed(record, "loop").includes("blocked") && record.verdict === "deny";
@@ -64,6 +65,7 @@ export function newsIn(record: JournalRecord, place: Place, language: LanguageCo
       told("parked", id, [call, ...reasons].join(COLON[language]), `approve ${id}`),
     ),
     ...factsNamed(record, "lostIn").map((id) => told("lost", id, lost.join(COMMA[language]), `undo ${id}`)),
+    ...(dropped.length > 0 ? [told("lost", `${session} ${at}`, dropped.join(COMMA[language]), "report")] : []),
     ...(isUnverified ? [told("unverified", `${session} ${at}`, gateTextIn(record), "report")] : []),
     ...(isLoopBroken ? [told("loop", `${session} ${agent} ${hour}`, call, "report")] : []),
   ];

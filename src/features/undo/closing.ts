@@ -7,10 +7,11 @@ import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
 import { Snapshots } from "../../workspace/recorder/snapshots.ts";
 import type { Change } from "../../workspace/recorder/version.ts";
 import { writtenBy } from "./authorship.ts";
+import { droppedDuring } from "./dropped.ts";
 import { Harm } from "./harm.ts";
 import { noteLoss } from "./latest-loss.ts";
 import { changesOf, type Ending, momentsOf, type Observer } from "./observe.ts";
-import { type Found, isWaiting } from "./open-calls.ts";
+import { type Found, isBackground, isWaiting } from "./open-calls.ts";
 
 /** What an open call has come to by now; `undefined` if nothing has changed. It stores no snapshot. */
 export function snapshotOf(found: Found, ending: Ending, observer: Observer): Snapshot | undefined {
@@ -21,10 +22,14 @@ export function snapshotOf(found: Found, ending: Ending, observer: Observer): Sn
   // It was most likely refused, and what has gone since then is the person's own doing.
   const isRefused = ending.kind === "unfinished" && isWaiting(found.file);
   const changes = marked.map((change): Change => (isRefused && change.harm ? { ...change, harm: "removed" } : change));
-  if (changes.length === 0) return undefined;
+  // Between calls, and after one that never ended, the person may well have deleted a branch themselves.
+  const isOwnTime = ending.kind === "ended" && !isBackground(observer.place.state, found);
+  const dropped = isOwnTime ? droppedDuring(call, moments, observer) : [];
+  if (changes.length === 0 && dropped.length === 0) return undefined;
   // History is in the order in which calls ended. One that never did has its place where it began.
   const at = new Date(ending.kind === "ended" ? Date.now() : call.at).toISOString();
-  return { v: 2, id: call.id, at, kind: "call", project: call.project, label: call.label, turn: call.turn, changes };
+  const { id, project, label, turn } = call;
+  return { v: 2, id, at, kind: "call", project, label, turn, changes, ...(dropped.length > 0 && { dropped }) };
 }
 
 export interface Closed {

@@ -2,6 +2,7 @@
 import type { Assessment } from "../../assess/assessment.ts";
 import type { KnownFacts } from "../../records/journal/facts.ts";
 import { lstat } from "../../system/files.ts";
+import { STASH } from "../../workspace/git/tips.ts";
 import { captureAll } from "../../workspace/recorder/capture.ts";
 import { repositoryOf } from "../../workspace/recorder/compare.ts";
 import { dataFilesOf } from "../../workspace/recorder/databases.ts";
@@ -48,6 +49,9 @@ export function foresee(call: Assessment, moments: readonly Moment[]): Foreseen 
     unstashes: effectsOfKind("run").some(({ activities }) =>
       activities.some((each) => each.kind === "operation" && each.operation === "unstash"),
     ),
+    drops: call
+      .effects()
+      .flatMap((each) => (each.kind === "drop-ref" ? each.ref : /^(?:drop|pop)-stash$/.test(each.kind) ? STASH : [])),
     isEditTool: call.actions().some(({ kind }) => kind === "edit"),
   };
 }

@@ -18,7 +18,7 @@ const noteFile = (state: string, session: OpenCall["session"]): string =>
 
 /** Call it before the snapshot is saved. */
 export function noteLoss({ file, call }: Found, snapshot: Snapshot, state: string): void {
-  if (lostIn(snapshot).length === 0) return;
+  if (lostIn(snapshot).length === 0 && !snapshot.dropped) return;
   writeDocument<LatestLoss>(noteFile(state, call.session), { v: 1, file, id: snapshot.id, at: snapshot.at });
 }
 

@@ -8,10 +8,11 @@ import { displayPath } from "../../system/paths.ts";
 import { pawlCommand } from "../../system/self.ts";
 import { sessionDir } from "../../system/session.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
-import { oneLine } from "../../system/text.ts";
-import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
+import { oneLine, visible } from "../../system/text.ts";
+import type { Dropped, Snapshot } from "../../workspace/recorder/snapshot.ts";
 import { whyUnkept } from "../../workspace/recorder/unkept.ts";
 import type { Change, UnkeptVersion, Version } from "../../workspace/recorder/version.ts";
+import { revivalOf } from "./dropped.ts";
 import * as words from "./words.ts";
 
 const MAX_NAMES = 10;
@@ -29,8 +30,13 @@ const unkeptName = (path: string, version: UnkeptVersion, caller: Caller): Phras
 
 export const lostIn = ({ changes }: Snapshot): Change[] => changes.filter(({ harm }) => harm === "lost");
 
+export interface Notice {
+  readonly forPerson: string;
+  readonly forModel: string;
+}
+
 /** `undefined` if the call destroyed no work. */
-export function lossNotice(snapshot: Snapshot, caller: Caller): { forPerson: string; forModel: string } | undefined {
+export function lossNotice(snapshot: Snapshot, caller: Caller): Notice | undefined {
   // The few files at the top of the project are not to be crowded out by the many in one folder.
   const lost = lostIn(snapshot).sort((a, b) => a.path.split(/[\\/]/).length - b.path.split(/[\\/]/).length);
   if (lost.length === 0) return undefined;
@@ -54,6 +60,26 @@ export function lossNotice(snapshot: Snapshot, caller: Caller): { forPerson: str
     forPerson: forPerson(joined([facts, words.bringsBack(undo, it, others)], BETWEEN_SENTENCES), caller),
     forModel: `${facts.en} The person can bring ${it.en} back with ${undo}. Tell them, and do not write these files again from memory.`,
   };
+}
+
+export const droppedName = ({ branch, commit }: Dropped): Phrase =>
+  branch === undefined ? words.stashEntry(commit.slice(0, 8)) : words.branch(oneLine(branch, 200));
+
+/** `undefined` if no branch or stash entry took work with it. */
+export function droppedNotice({ label, dropped }: Snapshot, caller: Caller): Notice | undefined {
+  if (!dropped) return undefined;
+  const shown = dropped.slice(0, MAX_NAMES);
+  const commands = shown.flatMap((each) => revivalOf(each, caller.place) ?? []).map((each) => `\`${visible(each)}\``);
+  const sentences = [
+    words.dropped(oneLine(label, 120), joined(shown.map(droppedName), COMMA)),
+    ...(commands.length > 0 ? [words.revives(commands)] : []),
+    ...(commands.length < shown.length ? [words.PRUNED] : []),
+    ...(dropped.length > shown.length
+      ? [words.moreDropped(dropped.length - shown.length, pawlCommand(caller.place))]
+      : []),
+  ];
+  const facts = fromPawl(joined(sentences, BETWEEN_SENTENCES));
+  return { forPerson: forPerson(facts, caller), forModel: `${facts.en} Tell the person now.` };
 }
 
 interface Named {

@@ -23,6 +23,8 @@ export interface Foreseen {
   readonly isEditTool: boolean;
   /** It applies a stash entry, so what it leaves may be anybody's work. */
   readonly unstashes: boolean;
+  /** The refs that it deletes, or takes stash entries from. */
+  readonly drops?: readonly string[];
 }
 
 export interface OpenCall extends Foreseen {

@@ -20,7 +20,7 @@ import { currentWorkTree } from "../../workspace/work-trees.ts";
 import { type Closed, recordCall } from "./closing.ts";
 import { failureOver, foresee, NOTHING_FORESEEN, uncopied } from "./foresee.ts";
 import { lossOnRecord } from "./latest-loss.ts";
-import { lossNotice, lostIn, unkeptNotice } from "./notices.ts";
+import { droppedName, droppedNotice, lossNotice, lostIn, unkeptNotice } from "./notices.ts";
 import type { Ending, Observer } from "./observe.ts";
 import {
   BACKGROUND,
@@ -51,13 +51,16 @@ function nameUnkept(versions: Iterable<readonly [string, Version]>, ctx: EventCo
 
 /** Tells the person of any loss, and returns what the model should hear. */
 function report(closed: readonly (Closed | undefined)[], ctx: EventContext, { notify, record }: Hook): string[] {
-  return closed.flatMap((each) => {
-    const notice = each && lossNotice(each.snapshot, ctx);
-    if (!notice) return [];
-    record(facts({ lost: lostIn(each.snapshot).map(({ path }) => path), lostIn: each.snapshot.id }));
-    notify(notice.forPerson);
-    return notice.forModel;
-  });
+  const notices = closed
+    .flatMap((each) => each?.snapshot ?? [])
+    .flatMap((snapshot) => {
+      const [lost, { id, dropped }] = [lostIn(snapshot).map(({ path }) => path), snapshot];
+      if (lost.length > 0) record(facts({ lost, lostIn: id }));
+      if (dropped) record(facts({ dropped: dropped.map(droppedName) }));
+      return [lossNotice(snapshot, ctx) ?? [], droppedNotice(snapshot, ctx) ?? []].flat();
+    });
+  for (const notice of notices) notify(notice.forPerson);
+  return notices.map(({ forModel }) => forModel);
 }
 
 function close(found: Found, ending: Ending, observer: Observer): Closed | undefined {

@@ -46,7 +46,7 @@ export function fitFolders(wanted: readonly Step[]): { steps: Step[]; blocked: S
       path,
       action: from === ABSENT ? "restore" : "overwrite",
       from,
-      to: { type: "folder", mode: 0o755 },
+      to: { type: "folder", mode: 0o777 & ~process.umask() },
     });
   }
   return { steps: [...steps.values()], blocked };

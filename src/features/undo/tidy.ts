@@ -40,9 +40,9 @@ function contentsOfMoment(state: string, id: MomentId): Content[] {
     : [];
 }
 
-function worthOf({ kind, changes, copies }: Snapshot): Item["value"] {
+function worthOf({ kind, changes, copies, dropped }: Snapshot): Item["value"] {
   if (kind === "undo") return "restore";
-  return changes.some(({ harm }) => harm === "lost") || (copies && kind === "call") ? "loss" : "routine";
+  return dropped || changes.some(({ harm }) => harm === "lost") || (copies && kind === "call") ? "loss" : "routine";
 }
 
 function itemsIn(state: string, snapshots: Snapshots, now: number): Item[] {

@@ -50,6 +50,30 @@ export const bringsBack = (command: string, what: Phrase, others: number): Phras
   zh: `运行 ${command} 可以找回${what.zh}，${others > 0 ? `以及这次调用删除的另外 ${others} 个文件` : "不会改动其他文件"}。`,
 });
 
+export const branch = (name: string): Phrase => ({ en: `the branch ${name}`, zh: `分支 ${name}` });
+
+export const stashEntry = (commit: string): Phrase => ({ en: `the stash entry ${commit}`, zh: `贮藏 ${commit}` });
+
+export const dropped = (call: string, names: Phrase): Phrase => ({
+  en: `Work that git kept nowhere else was dropped during “${call}”: ${names.en}.`,
+  zh: `执行“${call}”期间，有在 git 中别无副本的工作被丢弃了：${names.zh}。`,
+});
+
+export const revives = (commands: readonly string[]): Phrase => ({
+  en: `To bring it back, run ${commands.join(" and ")}.`,
+  zh: `运行 ${commands.join(" 和 ")} 可以找回。`,
+});
+
+export const PRUNED: Phrase = {
+  en: "What git has pruned already cannot be brought back.",
+  zh: "已被 git 清理掉的提交无法找回。",
+};
+
+export const moreDropped = (n: number, pawl: string): Phrase => ({
+  en: `\`${pawl} report\` lists ${n} more.`,
+  zh: `运行 \`${pawl} report\` 可查看另外 ${n} 项。`,
+});
+
 export const notKept = (files: Phrase): Phrase => ({
   en: `Pawl has no copy of these, so undo could not bring them back: ${files.en}.`,
   zh: `Pawl 没有这些文件的副本，一旦丢失就无法通过撤销找回：${files.zh}。`,

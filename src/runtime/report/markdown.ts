@@ -52,7 +52,7 @@ function needLines(
     ...(session ? [labelled(words.LABELS.session, verbatim(code(session, 40)))] : []),
     ...reasons.map((reason) => labelled(words.LABELS.why, quoted(reason))),
     ...(files.length > 0 ? [labelled(words.LABELS.files, joined(some(files, quoted), COMMA))] : []),
-    words.runOneOf(commands.map((command) => code(command, 1000))),
+    ...(commands.length > 0 ? [words.runOneOf(commands.map((command) => code(command, 1000)))] : []),
     ...(kind === "parked" ? [words.APPROVAL_LASTS] : []),
   ];
   return [

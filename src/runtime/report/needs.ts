@@ -3,8 +3,9 @@
 import { languageFor } from "../../assess/explain/languages/index.ts";
 import { sayConcerns } from "../../assess/explain/render.ts";
 import { RULE_IDS } from "../../assess/rules/index.ts";
+import { revivalOf, stillDropped } from "../../features/undo/dropped.ts";
 import { standingRestores } from "../../features/undo/history.ts";
-import { lostIn } from "../../features/undo/notices.ts";
+import { droppedName, lostIn } from "../../features/undo/notices.ts";
 import { callIn, GATES_PASSED, type JournalRecord } from "../../records/journal/record.ts";
 import { isAnswerable } from "../../records/requests/request.ts";
 import { RequestStore } from "../../records/requests/store.ts";
@@ -17,7 +18,7 @@ import { pawlCommand } from "../../system/self.ts";
 import { shellQuote } from "../../system/text.ts";
 import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
 import type { AgentReport, Verification } from "./agents.ts";
-import { gatesNotTrusted } from "./words.ts";
+import { gatesNotTrusted, wasDropped } from "./words.ts";
 
 export interface Need {
   readonly kind: "parked" | "lost" | "unverified";
@@ -27,7 +28,7 @@ export interface Need {
   readonly session?: string;
   /** The call, or why the turn is unverified. */
   readonly text: string;
-  /** Of a parked call: why it asks. */
+  /** Why a parked call asks, or what git has dropped. */
   readonly reasons?: readonly string[];
   /** Of a loss. */
   readonly files?: readonly string[];
@@ -60,6 +61,16 @@ export function losses(snapshots: readonly Snapshot[], place: Place): Need[] {
     const files = lost.map(({ path }) => displayPath(path, { ...place, project, cwd: project }));
     return [{ kind: "lost", at, project, text: label, files, commands: [`${pawlCommand(place)} undo ${id}`] }];
   });
+}
+
+/** The branches and stash entries that nobody has brought back. */
+export function droppedWork(snapshots: readonly Snapshot[], place: Place, code: LanguageCode): Need[] {
+  return snapshots.flatMap((snapshot) =>
+    stillDropped(snapshot, place).map((each): Need => {
+      const [reasons, commands] = [[wasDropped(droppedName(each))[code]], [revivalOf(each, place) ?? []].flat()];
+      return { kind: "lost", at: snapshot.at, project: snapshot.project, text: snapshot.label, reasons, commands };
+    }),
+  );
 }
 
 /** Gates that pass later say nothing about these. */

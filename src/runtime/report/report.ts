@@ -6,7 +6,7 @@ import type { LanguageCode } from "../../system/language.ts";
 import type { Place } from "../../system/place.ts";
 import { Snapshots } from "../../workspace/recorder/snapshots.ts";
 import { type AgentReport, agentsIn } from "./agents.ts";
-import { losses, type Need, parkedCalls, untrustedGates, unverifiedTurns } from "./needs.ts";
+import { droppedWork, losses, type Need, parkedCalls, untrustedGates, unverifiedTurns } from "./needs.ts";
 
 export interface Report {
   readonly since: string;
@@ -35,6 +35,7 @@ export function reportSince(since: string, place: Place, code: LanguageCode = "e
   const agents = agentsIn(records, snapshots, place, code);
   const needs = [
     ...losses(snapshots, place).reverse(),
+    ...droppedWork(snapshots, place, code).reverse(),
     ...parkedCalls(parkedSince, place, code),
     ...unverifiedTurns(agents, records, place),
     ...untrustedGates(agents, place, code),

@@ -110,3 +110,5 @@ export const gatesNotTrusted = (names: readonly string[]): Phrase => ({
   en: `The project's gates are not trusted, so they did not run: ${names.join(", ")}`,
   zh: `项目的关卡尚未获得信任，因此没有运行：${names.join("、")}`,
 });
+
+export const wasDropped = (name: Phrase): Phrase => ({ en: `${name.en} was dropped`, zh: `${name.zh} 被丢弃了` });

@@ -33,9 +33,13 @@ const isBeyondWatching = ({ file, key, value }: Setting): boolean =>
 
 const isInclude = (key: string): boolean => /^include(?:if\..*)?\.path$/s.test(key);
 
+/** Where the work trees of a repository keep what they share. */
+export const commonDirOf = (gitDir: string): string =>
+  resolve(gitDir, peekText(join(gitDir, "commondir"))?.trim() ?? ".");
+
 /** Every file that bears on the config, present or not; `undefined` if they cannot be told. */
 function filesBehind(settings: readonly Setting[], root: string, gitDir: string, place: Place): string[] | undefined {
-  const own = resolve(gitDir, peekText(join(gitDir, "commondir"))?.trim() ?? ".", "config");
+  const own = join(commonDirOf(gitDir), "config");
   // Without that file, git has refused this repository or found another.
   if (!settings.some(({ file }) => file === own) || settings.some(isBeyondWatching)) return undefined;
   const included = settings

@@ -54,7 +54,7 @@ export function fetchCommitted(
         const stored = blobs.get(version.blob);
         const bytes =
           stored && runsFilters && version.mode !== LINK ? bytesOnDisk(path, version, stored, repository) : stored;
-        const mode = version.mode === "100755" ? 0o755 : 0o644;
+        const mode = (version.mode === "100755" ? 0o777 : 0o666) & ~process.umask(); // as a checkout would
         if (!bytes) fetched.set(version, { type: "unkept", why: "history" });
         else if (version.mode === LINK) fetched.set(version, { type: "link", target: bytes.toString() });
         else fetched.set(version, { type: "file", mode, ...objects.putBytes(bytes) });

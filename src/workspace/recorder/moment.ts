@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expecting, MISSING } from "../../system/expected.ts";
 import { fileNameFor } from "../../system/paths.ts";
 import { readDocument, writeDocument } from "../../system/store.ts";
+import type { Tips } from "../git/tips.ts";
 import { type Content, DAMAGED, Objects } from "./objects.ts";
 import type { FileVersion, Version } from "./version.ts";
 
@@ -29,6 +30,7 @@ export interface RepositoryState {
   readonly head?: string;
   readonly isIgnored?: boolean;
   readonly index?: IndexNotes;
+  readonly tips?: Tips;
 }
 
 export interface Moment {

@@ -1,5 +1,11 @@
+import type { Tip } from "../git/tips.ts";
 import type { MomentId } from "./moment.ts";
 import type { Change, Version } from "./version.ts";
+
+/** A branch or a stash entry that went, from the repository at `root`. */
+export interface Dropped extends Tip {
+  readonly root: string;
+}
 
 /** One entry in a project's history. Paths are absolute, and the content of files is in the object store. */
 export interface Snapshot {
@@ -14,6 +20,8 @@ export interface Snapshot {
   readonly changes: readonly Change[];
   /** Of a call: the id of its turn's checkpoint, or one that stands for a session that sent no prompt. */
   readonly turn?: string;
+  /** Of a call: those that took work with them. */
+  readonly dropped?: readonly Dropped[];
   /** Of a checkpoint: the work tree when the person spoke. */
   readonly moment?: MomentId;
   /** Of a restore: the id that it went by, the calls that it took back, and the paths that it dealt with, changed or not. */

@@ -4,6 +4,7 @@ import { listEntries, lstat } from "../../system/files.ts";
 import { isWithin } from "../../system/paths.ts";
 import { isAlwaysDisposableName, mayBeDisposableName } from "../disposable.ts";
 import type { Repository } from "../git/repository.ts";
+import { tipsOf } from "../git/tips.ts";
 import type { Workspace } from "../workspace.ts";
 import { indexNotes } from "./index-notes.ts";
 import type { RepositoryState, Standing } from "./moment.ts";
@@ -40,8 +41,10 @@ export class Survey {
     if (!repository || !status) return this.#walk(root, outer);
 
     const isIgnored = outer === "ignored";
-    const index = indexNotes(repository, this.#earlier.find((each) => each.root === root)?.index);
-    this.repositories.push({ root, head: repository.head(), isIgnored, index });
+    const earlier = this.#earlier.find((each) => each.root === root);
+    const index = indexNotes(repository, earlier?.index);
+    const tips = isIgnored ? undefined : tipsOf(repository, earlier?.tips);
+    this.repositories.push({ root, head: repository.head(), isIgnored, index, tips });
     for (const path of index?.converted ?? []) this.paths.set(path, "converted");
     for (const path of index?.overlooked ?? []) this.paths.set(path, isIgnored ? outer : "tracked");
 

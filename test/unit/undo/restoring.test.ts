@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import crypto from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { evict } from "../../../src/features/undo/tidy.ts";
 import { DEFAULTS } from "../../../src/system/config/schema.ts";
 import { agentIn } from "../../support/agent.ts";
@@ -29,6 +29,15 @@ describe.each(["run", "runUnknown"])("by %s", (how) => {
     expect(precious(fixture)).toEqual(before);
     expect(treeOf(path.join(fixture.project, ".git"))).toEqual(git);
   });
+});
+
+test("a committed file comes back no more readable than a checkout would make it", async () => {
+  const fixture = createFixture();
+  await agentIn(fixture).runUnknown("rm -r README.md notes");
+  const usual = process.umask(0o077);
+  onTestFinished(() => void process.umask(usual));
+  undo(fixture);
+  expect(fs.statSync(path.join(fixture.project, "README.md")).mode & 0o777).toBe(0o600);
 });
 
 test("a bare undo brings back what was lost, and leaves the edits of that call and that turn", async () => {
