@@ -49,6 +49,22 @@ describe("recall", () => {
     expect(["store", "copy", "project"].map((name) => memories(at(name)).length)).toEqual([1, 0, 0]);
   });
 
+  test("a repository that was put aside takes nothing from the one in its place, and a move adds to what is there", () => {
+    const fixture = createFixture();
+    const old = { ...fixture, project: `${fixture.project}.old` };
+    add(fixture, "Prices are kept in cents.");
+    fs.renameSync(fixture.project, old.project);
+    fs.cpSync(old.project, fixture.project, { recursive: true });
+    add(fixture, "Dates are in UTC.");
+    expect([old, fixture].map((each) => memories(each).length)).toEqual([2, 2]);
+
+    add(old, "Tabs are banned.");
+    add(fixture, "Deploys happen on Monday.");
+    fs.rmSync(fixture.project, { recursive: true });
+    fs.renameSync(old.project, fixture.project);
+    expect(memories(fixture)).toHaveLength(4);
+  });
+
   test("a start shows the most useful, whole, as notes and within the budget", async () => {
     const fixture = emptyHome();
     seed(fixture, FILLER);

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { expecting, MISSING } from "../../system/expected.ts";
 import { lstat } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
-import { readDocument, writeDocument } from "../../system/store.ts";
-import { dirFor, memoryDir, repositoryAt } from "./scope.ts";
+import { appendRecords, readDocument, readRecords, writeDocument } from "../../system/store.ts";
+import { dirFor, LOGS, memoryDir, repositoryAt } from "./scope.ts";
 
 interface LastSeen {
   readonly v: 1;
@@ -18,6 +18,16 @@ function markOf(root: string): string | undefined {
   return stats?.birthtimeMs ? `${stats.ino}-${stats.birthtimeMs}` : undefined;
 }
 
+/** Adds to what is there. Memories that are shared with a repository in the old place stay for that one too. */
+function carry(from: string, to: string, { isShared = false }): void {
+  if (!isShared && !lstat(to)) return expecting(MISSING, () => fs.renameSync(from, to));
+  for (const name of Object.values(LOGS)) {
+    const records = readRecords(join(from, name), 1);
+    if (records.length > 0) appendRecords(join(to, name), ...records);
+    if (!isShared) fs.rmSync(join(from, name), { force: true });
+  }
+}
+
 /** Notes where the project's repository is, and fetches its memories from where it last was. */
 export function followMove({ project, home, state }: Place): void {
   const root = repositoryAt(project, home);
@@ -27,7 +37,7 @@ export function followMove({ project, home, state }: Place): void {
   const last = readDocument<LastSeen>(file, 1)?.root;
   // A repository that is mounted in two places has not moved.
   if (last !== undefined && markOf(last) === mark) return;
-  if (last !== undefined && !lstat(dirFor(state, root)))
-    expecting(MISSING, () => fs.renameSync(dirFor(state, last), dirFor(state, root)));
+  if (last !== undefined && last !== root)
+    carry(dirFor(state, last), dirFor(state, root), { isShared: lstat(join(last, ".git")) !== undefined });
   writeDocument<LastSeen>(file, { v: 1, root });
 }

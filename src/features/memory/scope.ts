@@ -19,7 +19,10 @@ export const dirFor = (state: string, root: string): string => join(projectsDir(
 /** Exists while a `forget` is under way, or was cut short. */
 export const planFile = ({ state }: Place): string => join(memoryDir(state), "forgetting.json");
 
-export const memoriesFile = ({ dir }: Scope): string => join(dir, "memories.jsonl");
+/** The logs in a scope's folder. */
+export const LOGS = { memories: "memories.jsonl", heard: "heard.jsonl" } as const;
+
+export const memoriesFile = ({ dir }: Scope): string => join(dir, LOGS.memories);
 
 export const userScope = ({ state }: Place): Scope => ({ kind: "user", dir: join(memoryDir(state), "user") });
 
