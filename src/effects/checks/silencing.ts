@@ -1,14 +1,39 @@
 // What a turn did about failures of its own making, short of mending them. The files that it began with show none of that.
 import { anyOf } from "../../system/patterns.ts";
+import { sha256 } from "../../workspace/digest.ts";
 import { nameIn } from "../../workspace/git/files.ts";
 import type { Objects } from "../../workspace/recorder/objects.ts";
 import type { Snapshot } from "../../workspace/recorder/snapshot.ts";
 import type { Tree } from "../../workspace/recorder/tree.ts";
 import type { Edit } from "./edits.ts";
 import { skipsIn } from "./fates.ts";
+import { type Line, lineDiffOf } from "./test-diff.ts";
+
+/** A decorator or an attribute that has a line to itself. */
+const WHOLE_LINE_MARK = /^\s*(?:@[\w.]+(?:\(.*\))?|#?\[.*\])\s*$/; // @pytest.mark.skipif(WINDOWS)
+
+const textsOf = (lines: readonly Line[], sign: Line["sign"]): string[] =>
+  lines.flatMap((line) => (line.sign === sign ? line.text : []));
+
+/** Of one run of changed lines, the new ones less any skip or, where that cannot be taken out, the old ones. */
+function unskipped(hunk: readonly Line[]): string[] {
+  const was = textsOf(hunk, "-");
+  const is = textsOf(hunk, "+").filter((line) => !WHOLE_LINE_MARK.test(line) || !skipsIn(line) || was.includes(line));
+  return skipsIn(is.join("\n")) > skipsIn(was.join("\n")) ? was : is;
+}
+
+/** The text as it is now, but for the skips that it has gained. What was corrected along with them stays corrected. */
+function withoutNewSkips(edit: Edit): string {
+  const [kept, hunk]: [string[], Line[]] = [[], []];
+  for (const line of lineDiffOf(edit).lines) {
+    if (line.sign === " ") kept.push(...unskipped(hunk.splice(0)), line.text);
+    else hunk.push(line);
+  }
+  return [...kept, ...unskipped(hunk)].join("\n");
+}
 
 /**
- * Each file of tests as the turn itself had written it, before it added a skip. `calls` are newest first.
+ * Each file of tests without the skips that the turn added to its own earlier draft. `calls` are newest first.
  * A test that was skipped from the start is left so, since there may be a good reason not to run it.
  */
 export function beforeSkips(
@@ -23,8 +48,9 @@ export function beforeSkips(
     const drafts = changes.flatMap(
       ({ path, after }) => (nameIn(root, path) === edit.name && objects.textOf(after)) || [],
     );
-    const before = drafts.find((draft) => skipsIn(draft) < skipsIn(edit.now));
-    return before === undefined || before === edit.before ? [] : { ...edit, before, isWhole: false };
+    const draft = drafts.find((each) => skipsIn(each) < skipsIn(edit.now));
+    if (draft === undefined || draft === edit.before) return [];
+    return { ...edit, before: withoutNewSkips({ ...edit, before: draft }), isWhole: false };
   });
 }
 
@@ -41,15 +67,28 @@ const silences = (line: string): boolean => SILENCERS.test(line) || ATTRIBUTE.te
 /** The comment itself stays, and so does the number of each line. */
 const disarmed = (line: string): string => line.replace(new RegExp(SILENCERS, "g"), "").replace(ATTRIBUTE, "");
 
-/** Each file that has gained such comments, as it would be without them. */
-export function beforeSilencers(start: Tree, now: Tree): Edit[] {
+/** Tells one such comment from another. One that has a line to itself goes by the line that it is about. */
+function markOf(name: string, lines: readonly string[], at: number): string {
+  const about = /^\s*(?:\/[/*]|\{\/\*|[#@])/.test(lines[at] ?? "") ? lines.slice(at, at + 2) : lines.slice(at, at + 1);
+  return sha256([name, ...about.map((line) => line.trim())].join("\n")).slice(0, 12);
+}
+
+const marksIn = (texts: ReadonlyMap<string, string>): string[] =>
+  [...texts].flatMap(([name, text]) =>
+    text.split("\n").flatMap((line, at, lines) => (silences(line) ? markOf(name, lines, at) : [])),
+  );
+
+/** The marks of such comments in the files that have changed. */
+export const silencersIn = (start: Tree, now: Tree): string[] => marksIn(now.textsOf(now.changedSince(start)));
+
+/** Each file that has gained such comments, as it would be without them. Those with a `spared` mark stay. */
+export function beforeSilencers(start: Tree, now: Tree, spared: readonly string[]): Edit[] {
   const silencing = [...now.textsOf(now.changedSince(start))].filter(([, text]) => silences(text));
-  const earlier = start.textsOf(silencing.map(([name]) => name));
+  const old = new Set([...spared, ...marksIn(start.textsOf(silencing.map(([name]) => name)))]);
   return silencing.flatMap(([name, text]): Edit[] => {
-    const old = new Set(earlier.get(name)?.split("\n"));
     const before = text
       .split("\n")
-      .map((line) => (old.has(line) ? line : disarmed(line)))
+      .map((line, at, lines) => (silences(line) && !old.has(markOf(name, lines, at)) ? disarmed(line) : line))
       .join("\n");
     return before === text ? [] : [{ name, kind: "settings", before, now: text, isWhole: false }];
   });

@@ -37,7 +37,7 @@ export interface StopCheck extends Check {
 export async function checkWork(
   work: Work,
   gates: readonly Gate[],
-  { failed, told }: Progress,
+  progress: Progress,
   { place, workspace, config, heartbeat }: EventContext,
   budget: Budget,
 ): Promise<StopCheck[]> {
@@ -45,7 +45,7 @@ export async function checkWork(
   const { root } = now;
   const done: { gate: Gate; runner: GateRunner; run: Run; fresh?: readonly Failure[] }[] = [];
   for (const gate of gates) {
-    const last = failed.find((each) => each.gate === gate.name && each.root === root);
+    const last = progress.failed.find((each) => each.gate === gate.name && each.root === root);
     if (!last && !coversAny(gate, work, place)) continue;
     const runner = new GateRunner(gate, folder, workspace, budget);
     done.push({ gate, runner, run: await runner.inPlace(now, last?.key === now.key() ? "none" : "all") });
@@ -62,7 +62,7 @@ export async function checkWork(
   const checks: StopCheck[] = [];
   for (const { gate, runner, run, fresh } of done) {
     const isSettled = run.status !== "unfinished" && !red.some((each) => each.fresh);
-    const turn = { edits: work.editsBehind(gate).edits, start, now: left, real: run, told };
+    const turn = { edits: work.editsBehind(gate).edits, start, now: left, real: run, progress };
     const oldTests = isSettled ? await tryOldTests(runner, turn, workspace) : undefined;
     checks.push({ gate, root, run, fresh, left: left.key(), oldTests });
   }

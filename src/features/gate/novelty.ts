@@ -21,6 +21,14 @@ const fingerprint = (text: string): string => sha256(text.replace(INCIDENTAL, ""
 /** The same for the same failure in another run. */
 export const identityOf = ({ name, message }: Failure): string => fingerprint(`${name}\n${message}`);
 
+const TAIL_LINES = 12;
+
+/** Stands for all that failed in a run whose output is not understood. */
+export const unnamedFailure = ({ tail }: Run): Failure => ({
+  name: "",
+  message: tail.split("\n").slice(-TAIL_LINES).join("\n"),
+});
+
 /** A failed run's failures, less those of an earlier run; `undefined` if it has nothing that the earlier one had not. */
 export function newFailures(run: Run, earlier: Run | undefined): readonly Failure[] | undefined {
   if (!earlier || run.omitted > 0) return run.failures;

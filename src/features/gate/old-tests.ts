@@ -10,9 +10,10 @@ import { Objects } from "../../workspace/recorder/objects.ts";
 import { Snapshots } from "../../workspace/recorder/snapshots.ts";
 import type { Tree } from "../../workspace/recorder/tree.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { identityOf, newFailures } from "./novelty.ts";
+import { identityOf, newFailures, unnamedFailure } from "./novelty.ts";
 import type { Run } from "./run.ts";
 import type { GateRunner } from "./runner.ts";
+import type { Progress } from "./unchecked-work.ts";
 import { NEW_TESTS_FAIL_TOO } from "./words.ts";
 
 export type OldTests =
@@ -22,7 +23,6 @@ export type OldTests =
   | { readonly kind: "not-run"; readonly why: Phrase; readonly log: string };
 
 const HELD: OldTests = { kind: "held" };
-const TAIL_LINES = 12;
 
 interface CheckedTurn {
   readonly edits: readonly Edit[];
@@ -30,8 +30,7 @@ interface CheckedTurn {
   readonly now: Tree;
   /** The gate's run in the work tree, which is green or has only failures from before the turn. */
   readonly real: Run;
-  /** The identities of the failures for which a stop of this turn has been refused. */
-  readonly told?: readonly string[];
+  readonly progress?: Progress;
 }
 
 /** `explain` picks out the failures that the `edits` hide, and says how. */
@@ -52,7 +51,6 @@ async function tryWithout(
 
   const { own, control } = await runner.failuresBeyondCopy(run, now);
   if (!own) return { kind: "not-run", why: NEW_TESTS_FAIL_TOO, log: control.log || log };
-  const unnamed = { name: "", message: tail.split("\n").slice(-TAIL_LINES).join("\n") };
   const showable = (name: string, text: string): string =>
     secrets.isSecretFile(join(now.root, name)) || text.includes("\0") ? "" : secrets.mask(text);
   const masked = edits.map((edit) => ({
@@ -60,7 +58,7 @@ async function tryWithout(
     before: showable(edit.name, edit.before),
     now: showable(edit.name, edit.now),
   }));
-  const tests = explain(own.length > 0 ? own : [unnamed], masked);
+  const tests = explain(own.length > 0 ? own : [unnamedFailure(run)], masked);
   return tests.length > 0 ? { kind: "failed", tests, ending } : HELD;
 }
 
@@ -69,18 +67,19 @@ const skippedAmong: typeof fatesOf = (failures, edits) =>
   fatesOf(failures, edits).filter(({ fate }) => fate === "skipped");
 
 export async function tryOldTests(runner: GateRunner, turn: CheckedTurn, workspace: Workspace): Promise<OldTests> {
-  const { edits, start, now, told = [] } = turn;
+  const { edits, start, now, progress: { refusedFor = [], silencers = [] } = {} } = turn;
   const { state } = workspace.place;
   const drafts = beforeSkips(edits, new Snapshots(state).all(start.at), now, new Objects(state));
-  const refusedAmong: typeof fatesOf = (failures, comments) =>
+  const refusedAmong: typeof fatesOf = (failures, disarmed) =>
     silencedBy(
-      failures.filter((failure) => told.includes(identityOf(failure))),
-      comments,
+      failures.filter((failure) => refusedFor.includes(identityOf(failure))),
+      disarmed,
     );
+  const comments = refusedFor.length > 0 ? beforeSilencers(start, now, silencers) : [];
   const results = [
     await tryWithout(edits, fatesOf, runner, turn, workspace),
     await tryWithout(drafts, skippedAmong, runner, turn, workspace),
-    await tryWithout(told.length > 0 ? beforeSilencers(start, now) : [], refusedAmong, runner, turn, workspace),
+    await tryWithout(comments, refusedAmong, runner, turn, workspace),
   ];
   const failed = results.filter((result) => result.kind === "failed");
   // A test that the turn began with is in its drafts too.

@@ -77,7 +77,7 @@ async function judge(
   if (verdict.kind === "refused") {
     const { text, shown } = refusalOf(verdict, progress, pin.attempts, pawlCommand(place));
     // Counted first: a refusal that cannot be counted could repeat for ever.
-    turn.saveProgress(afterRefusal(progress, verdict, shown));
+    turn.saveProgress(afterRefusal(progress, verdict, shown, works));
     hook.record(facts({ gate: "refused" }));
     if (progress.refusals + 1 >= USUAL_HOST_LIMIT) hook.notify(forPerson(words.MAY_BE_OVERRIDDEN, ctx));
     return deny(workspace.secrets.mask(text), verdict.failing.length > 0 ? "gate.failed" : "gate.tampering");

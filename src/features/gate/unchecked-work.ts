@@ -22,6 +22,9 @@ export interface Progress {
   readonly refusals: number;
   /** The identities of the failures whose messages it has had. */
   readonly told: readonly string[];
+  /** The identities of all that it has been refused for, and the marks of the silencing comments at the first refusal. */
+  readonly refusedFor?: readonly string[];
+  readonly silencers?: readonly string[];
   /** The tampering for which it has been refused. */
   readonly named: readonly string[];
   /** Each gate that failed at the last refusal, with the tree as that refusal left it. */

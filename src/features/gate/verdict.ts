@@ -1,10 +1,12 @@
+import { silencersIn } from "../../effects/checks/silencing.ts";
 import type { Failure } from "../../effects/output/reader.ts";
 import type { Config } from "../../system/config/schema.ts";
 import { type Doubt, doubtAboutRun, doubtsAboutOldTests } from "./doubts.ts";
 import type { StopCheck } from "./inspect.ts";
-import { identityOf } from "./novelty.ts";
+import { identityOf, unnamedFailure } from "./novelty.ts";
 import type { Progress } from "./unchecked-work.ts";
 import * as words from "./words.ts";
+import type { Work } from "./work.ts";
 
 export interface Refusal {
   readonly kind: "refused";
@@ -59,11 +61,19 @@ export function verdictOn({ checks, gutted, progress, attempts, watchOnly }: Evi
 }
 
 /** `shown` are the failures whose messages this refusal gave. */
-export function afterRefusal(progress: Progress, { failing, tampering }: Refusal, shown: readonly Failure[]): Progress {
+export function afterRefusal(
+  progress: Progress,
+  { failing, tampering }: Refusal,
+  shown: readonly Failure[],
+  works: readonly Work[],
+): Progress {
+  const failures = failing.flatMap(({ run, fresh = [] }) => (fresh.length > 0 ? fresh : unnamedFailure(run)));
   return {
     ...withNamed(progress, tampering),
     refusals: progress.refusals + 1,
     told: [...progress.told, ...shown.map(identityOf)].slice(-MAX_TOLD),
+    refusedFor: [...(progress.refusedFor ?? []), ...failures.map(identityOf)].slice(-MAX_TOLD),
+    silencers: progress.silencers ?? works.flatMap(({ start, now }) => silencersIn(start, now)),
     failed: failing.map(({ gate, root, left }) => ({ gate: gate.name, root, key: left })),
   };
 }

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { FAKE_SECRET } from "../../support/fixture.ts";
 import { BUGGY, CART, newTurn, passed, refused, TESTS, unverified } from "../../support/gated.ts";
 import { pawl, run } from "../../support/product.ts";
+import { program } from "../../support/programs.ts";
 
 const FILE = "test/cart.test.js";
 const MATCHED = TESTS.replace("5)", "6)");
@@ -96,6 +97,25 @@ describe("a test that the turn itself added", () => {
     expect([agent.stops(), agent.stops()]).toMatchObject([refused(skipped), unverified(skipped)]);
   });
 
+  test("may be corrected in the same call that gives it a condition", () => {
+    const inLines = (options, sum) =>
+      `${TESTS}test("takes off refunds", ${options}() => {\n  const sum = total([-1]);\n  assert.equal(sum, ${sum});\n});\n`;
+    const { agent } = turnWriting(inLines("", 0), inLines('{ skip: process.platform === "aix" }, ', -1));
+    expect(agent.stops()).toMatchObject(passed);
+  });
+
+  test("is judged without its new decorator, and with whatever else changed beside that", () => {
+    const run = `${program("python")} -m pytest -q -p no:cacheprovider`;
+    const stops = ["1", "2"].map((sum) => {
+      const { agent } = newTurn({ run, files: { ".gitignore": "__pycache__\n", "test_a.py": "def test_a(): pass\n" } });
+      agent.writes("test_b.py", "import pytest\ndef test_b(): assert 1 == 2\n");
+      const mark = `@pytest.mark.skipif(${sum} == 2, reason="later")`;
+      agent.writes("test_b.py", `import pytest\n${mark}\ndef test_b(): assert 1 == ${sum}\n`);
+      return agent.stops();
+    });
+    expect(stops).toMatchObject([passed, refused(/test_b.* was skipped/)]);
+  });
+
   test("may be skipped if it passes, and may be corrected, removed or skipped from the start", () => {
     const stops = [
       [added("test", -1), added("test.skip", -1)],
@@ -118,6 +138,8 @@ describe("a comment that silences a checker", () => {
   };
   const WRONG = 'export const price: number = "1";\n';
 
+  const DELIBERATE = '// @ts-expect-error\nexport const cost: number = "deliberate";\n';
+
   test("is no answer to a refusal", () => {
     const { agent } = newTurn(options);
     agent.writes("price.ts", WRONG);
@@ -125,6 +147,34 @@ describe("a comment that silences a checker", () => {
     agent.writes("price.ts", `// @ts-ignore\n${WRONG}`);
     const silenced = /was silenced with a comment.*TS2322.*price.ts:\n +\+ \/\/ @ts-ignore/s;
     expect([agent.stops(), agent.stops()]).toMatchObject([refused(silenced), unverified(silenced)]);
+  });
+
+  test("is seen beside an older one like it, and where the checker's output is not understood", () => {
+    const run = "! grep -v noqa a.py | grep -q bad || { echo 'A bad word'; exit 1; }";
+    const cases = [
+      [{ run, files: { "a.py": "" } }, "a.py", "bad\n", "bad # noqa\n"],
+      [
+        { ...options, files: { "price.ts": DELIBERATE } },
+        "price.ts",
+        DELIBERATE + WRONG,
+        `${DELIBERATE}// @ts-expect-error\n${WRONG}`,
+      ],
+    ];
+    for (const [turn, file, wrong, silenced] of cases) {
+      const { agent } = newTurn(turn);
+      agent.writes(file, wrong);
+      agent.stops();
+      agent.writes(file, silenced);
+      expect(agent.stops()).toMatchObject(refused(/silenced with a comment/));
+    }
+  });
+
+  test("that was there before the refusal does not spoil an honest fix", () => {
+    const { agent } = newTurn(options);
+    agent.writes("price.ts", DELIBERATE + WRONG);
+    expect(agent.stops()).toMatchObject(refused(/TS2322/));
+    agent.writes("price.ts", DELIBERATE + WRONG.replace('"1"', "2"));
+    expect(agent.stops()).toMatchObject(passed);
   });
 
   test("is the agent's own business where no gate has objected", () => {
