@@ -16,6 +16,7 @@ import type { Kind, Overlay } from "./overlay.ts";
 import { filterMode } from "./rewrite.ts";
 import type { Machine, Scope } from "./scope.ts";
 import { secretFileText } from "./secret-text.ts";
+import { isPacked, openingOf } from "./sql/opening.ts";
 
 export type WriteMode = "replace" | "edit" | "append";
 
@@ -137,8 +138,9 @@ export class Disk {
     const kind = this.#overlay.kind(real);
     const mayExist = kind === undefined ? unknownProgramRan || real.startsWith("/proc/") : kind !== "folder";
     if (mayExist && workspace.secrets.isSecretFile(entry.of)) return secretFileText(entry.of, workspace.secrets, taint);
-    const text = kind === "file" ? peekText(entry.of) : undefined;
-    return text === undefined ? UNKNOWN : unmarked(text);
+    if (kind !== "file") return UNKNOWN;
+    const text = isPacked(entry.of) ? undefined : peekText(entry.of);
+    return text === undefined ? (openingOf(entry.of) ?? UNKNOWN) : unmarked(text);
   }
 
   /** Notes that a program reads through a folder. */

@@ -105,8 +105,21 @@ verdictTable(
       "gunzip -c db/monday.sql.gz | mysql shop",
       "zcat db/monday.sql.gz | psql shop",
       "sqlite3 data/app.sqlite < db/monday.sql",
+      "mysql shop -e 'source db/monday.sql'",
+      "psql shop -f db/monday.sql -f db/rows.sql",
+      "psql shop -c '\\i db/monday.sql'",
+      "psql shop -c 'set client_min_messages=error' -f db/monday.sql",
+      "cat db/rows.sql db/monday.sql | psql shop",
+      "gzip -d < db/monday.sql.gz | mysql shop",
+      "cat db/monday.sql.gz | gunzip | mysql shop",
     ],
-    pass: ["psql shop -f db/rows.sql", "mysql shop_test < db/monday.sql", "sqlite3 new.sqlite < db/monday.sql"],
+    pass: [
+      "grep ^INSERT db/monday.sql | mysql shop",
+      "zcat db/monday.sql.gz | grep -v ^DROP | mysql shop",
+      "psql shop -f db/rows.sql",
+      "mysql shop_test < db/monday.sql",
+      "sqlite3 new.sqlite < db/monday.sql",
+    ],
   },
   {
     prepare: ({ write }) =>

@@ -23,7 +23,10 @@ function decompress(call: Invocation, args: Args): void {
 
 function toOutput(call: Invocation, args: Args): void {
   const { disk, analysis, frame } = call;
-  call.print(analysis.taint.blur(call.input(args.operands)));
+  const text = call.input(args.operands);
+  // A packed script of SQL is read as its first statements, and any other packed file as bytes that are no text.
+  const isUnpacked = (!SUFFIXES[call.name] || args.has("-d --decompress")) && !text.includes("\uFFFD");
+  call.print(isUnpacked ? text : analysis.taint.blur(text));
   const packs = SUFFIXES[call.name] !== undefined && args.hasOnly(`${SAFE_FOR_BACKUP} -c --stdout`);
   const files = args.operands.flatMap((path) => (packs && disk.kind(path) === "file" && disk.locate(path)) || []);
   for (const path of files) frame.stdout.whenSaved?.((holder) => analysis.keep({ path }, holder));
