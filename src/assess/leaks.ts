@@ -56,10 +56,11 @@ function leaksIn({ text, path }: Piece, { secrets }: Workspace): Leak[] {
 const isFixture = ({ path, isKnown }: Leak, root = ""): boolean =>
   path !== undefined && isSamplePath(relative(root, path)) && (!isKnown || hasSecretName(path));
 
-/** Whether a file that is handed over whole, with no redaction, would give a secret away. */
+/** Whether a file that is handed over whole, with no redaction, would give a secret away. A committed fixture is none. */
 export function holdsLeak(path: string, workspace: Workspace): boolean {
-  const root = workspace.repositoryAt(path)?.root ?? workspace.place.project;
-  return leaksIn({ path, text: peekText(path) ?? "" }, workspace).some((leak) => !isFixture(leak, root));
+  const repository = workspace.repositoryAt(path);
+  const found = (piecesOf([{ path }]) ?? []).flatMap((piece) => leaksIn(piece, workspace));
+  return found.some((leak) => !isFixture(leak, repository?.root)) || unlessIn(found, repository, ["HEAD"]).length > 0;
 }
 
 /** Leaves out what some commits already hold. */

@@ -199,9 +199,12 @@ describe("a prompt", () => {
       ".mcp.json": JSON.stringify({ mcpServers: { forge: { env: { TOKEN: GITHUB_TOKEN } } } }),
       "debug.log": `Connecting with ${FAKE_SECRET}\n`,
       "test/output.txt": `key: ${FAKE_SECRET}\n`,
+      "ci.log": `token=${GITHUB_TOKEN}\n`,
+      "big.log": `${"A line of a log.\n".repeat(200_000)}Connecting with ${FAKE_SECRET}\n`,
     });
-    const names = [".envrc", ".mcp.json", "debug.log", "test/output.txt", "test/auth.test.ts", "src/app.ts", "src"];
-    expect(names.filter((name) => prompt(other, `Explain @${name}`).verdict === "deny")).toEqual(names.slice(0, 4));
+    const stopped = [".envrc", ".mcp.json", "debug.log", "test/output.txt", "ci.log", "big.log#L1-5"];
+    const names = [...stopped, "test/auth.test.ts", "src/app.ts", "src"];
+    expect(names.filter((name) => prompt(other, `Explain @${name}`).verdict === "deny")).toEqual(stopped);
   });
 });
 

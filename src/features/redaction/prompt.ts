@@ -64,10 +64,11 @@ function attachedSecret(text: string, { place, workspace }: EventContext): Phras
     const name = quoted ?? bare.replaceAll("\\ ", " ");
     return [name, name.replace(/[#,;:!?)\]}'"`，。；：！？、].*$/, "").replace(/\.+$/, "")];
   });
-  const secret = [...new Set(names)].find((name) => {
+  for (const name of new Set(names)) {
     const path = realPath(resolve(place.cwd, name.replace(/^~(?=\/)/, place.home)));
-    return lstat(path)?.isFile() && (workspace.secrets.isSecretFile(path) || holdsLeak(path, workspace));
-  });
-  if (secret === undefined) return undefined;
-  return words.attached(oneLine(secret), pawlCommand(place));
+    if (!lstat(path)?.isFile()) continue;
+    if (workspace.secrets.isSecretFile(path)) return words.attachedSecretFile(oneLine(name), pawlCommand(place));
+    if (holdsLeak(path, workspace)) return words.attachedLeak(oneLine(name));
+  }
+  return undefined;
 }

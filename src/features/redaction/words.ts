@@ -21,7 +21,12 @@ export const pasted = (secret: string): Phrase => ({
   zh: `其中含有真实的密钥（${secret}），模型会看到它。请把它放进 .env 之类的文件，指令里只写变量名。`,
 });
 
-export const attached = (file: string, pawl: string): Phrase => ({
+export const attachedLeak = (file: string): Phrase => ({
+  en: `@${file} would give the model a secret that is in that file. Name the file without the @, and the agent can read it with the secret hidden.`,
+  zh: `@${file} 会把该文件中的密钥交给模型。请去掉 @ 只写文件名，智能体读取时密钥会被隐藏。`,
+});
+
+export const attachedSecretFile = (file: string, pawl: string): Phrase => ({
   en: `@${file} would give the model that file's secrets. Name the file without the @, and the agent can see its structure with \`${pawl} peek\`.`,
   zh: `@${file} 会把该文件中的密钥交给模型。请去掉 @ 只写文件名，智能体可以用 \`${pawl} peek\` 查看它的结构。`,
 });
