@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { lstat, readRange } from "../system/files.ts";
 import { untilChanged } from "../system/remembered.ts";
 import { withLf } from "../system/text.ts";
-import { blobId, filesAt, overlookedFiles } from "./git/files.ts";
+import { blobId, filesAt, filesInIndex, type IndexFile, overlookedFiles } from "./git/files.ts";
 import type { Repository } from "./git/repository.ts";
 
 export interface OverlookedEdit {
@@ -23,6 +23,12 @@ function differs(path: string, blob: string | undefined): boolean {
   return [bytes, withoutCr].every((each) => blobId(each.length, [each], blob) !== blob);
 }
 
+/** A filter makes a file differ from its blob, so this goes by the size and the time that git last saw. */
+function isAsCheckedOut(path: string, seen: IndexFile | undefined, blob: string | undefined): boolean {
+  const stats = lstat(path);
+  return seen !== undefined && seen.blob === blob && seen.size === stats?.size && seen.mtimeMs === stats.mtimeMs;
+}
+
 /** The marks are in the index, so git is asked for them again only once that has changed. */
 const indexAt = untilChanged(50, (): { marked?: ReturnType<typeof overlookedFiles> } => ({}));
 
@@ -37,8 +43,13 @@ function findEdits(repository: Repository): OverlookedEdit[] {
     repository.head(),
     marked.map(({ path }) => path),
   );
-  return marked.flatMap(({ path, maybeSparse }) =>
-    differs(path, committed.get(path)?.blob) ? { path, isSpared: maybeSparse } : [],
+  const differing = marked.filter(({ path }) => differs(path, committed.get(path)?.blob));
+  const seen = filesInIndex(
+    repository,
+    differing.map(({ path }) => path),
+  );
+  return differing.flatMap(({ path, maybeSparse }) =>
+    isAsCheckedOut(path, seen.get(path), committed.get(path)?.blob) ? [] : { path, isSpared: maybeSparse },
   );
 }
 

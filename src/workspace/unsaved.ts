@@ -13,6 +13,8 @@ export interface UnsavedFile {
   readonly path: string;
   readonly states: readonly FileState[];
   readonly stats: fs.Stats;
+  /** It is tracked, but marked `assume-unchanged` or `skip-worktree`. */
+  readonly isOverlooked?: boolean;
 }
 
 export interface Unsaved {
@@ -98,8 +100,11 @@ class Search implements Unsaved {
   /** They get no state, since neither a commit nor a stash would keep them. */
   #takeOverlooked(repository: Repository, below: string, listed: ReadonlyMap<string, StatusEntry>): void {
     if (this.#only?.includes("modified") === false) return;
-    for (const { path, isSpared } of overlookedEdits(repository))
-      if (isWithin(path, below) && !listed.has(path) && !(this.#only && isSpared)) this.#walk(path, []);
+    for (const { path, isSpared } of overlookedEdits(repository)) {
+      const stats = isWithin(path, below) && !listed.has(path) && !(this.#only && isSpared) && lstat(path);
+      if (stats && !this.#workspace.isDisposable(path))
+        this.files.push({ path, states: [], stats, isOverlooked: true });
+    }
   }
 
   #walk(path: string, states: readonly FileState[], gitFailed = false): void {

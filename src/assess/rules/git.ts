@@ -35,12 +35,13 @@ const discard: Rule = {
       const canStash =
         call.workspace.repositoryAt(effect.path)?.commitOf("HEAD") &&
         !files.some(({ states }) => states.includes("conflicted"));
-      const isOverlooked = files.some(({ states }) => states.length === 0);
+      const isOverlooked = files.some((file) => file.isOverlooked);
       const way = hasIgnored
         ? { instead: "Name the build folders that should go, and leave the other ignored files." }
         : isOverlooked
           ? {
-              instead: "Name the files that should go back. A stash does not keep one that is marked assume-unchanged.",
+              instead:
+                "Name the files that you mean, and leave those that are marked assume-unchanged: a stash does not keep them.",
             }
           : {
               instead: "Put the work where it can be got back:",

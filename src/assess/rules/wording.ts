@@ -14,9 +14,11 @@ export function listed(names: readonly string[], noun = "file"): string {
 export function unsavedFiles(files: readonly UnsavedFile[], { show }: ProposedCall): string {
   const names = listed(files.map(({ path }) => show(path)));
   const isOne = files.length === 1;
-  if (files.every(({ states }) => states.length === 0))
+  if (files.every(({ states, isOverlooked }) => states.length === 0 && !isOverlooked))
     return `${names}, which ${isOne ? "is" : "are"} outside any repository`;
-  const isTracked = files.every(({ states }) => states.includes("modified") || states.includes("staged"));
+  const isTracked = files.every(
+    ({ states, isOverlooked }) => isOverlooked || states.includes("modified") || states.includes("staged"),
+  );
   return isTracked
     ? `${names}, whose latest changes are in no commit`
     : `${names}, which ${isOne ? "is" : "are"} in no commit`;

@@ -15,6 +15,7 @@ export interface GitFile {
 export interface IndexFile extends GitFile {
   readonly size: number;
   readonly inode: number;
+  readonly mtimeMs: number;
 }
 
 /** Past this many, listing every file is quicker than naming them. */
@@ -46,15 +47,19 @@ export function filesAt(
   return files;
 }
 
-const INDEX_ENTRY = /(\d+) (\w+) \d\t([^\0]+)\0.*\n.*\n.*ino: (\d+)\n.*\n *size: (\d+).*\n/g;
+const INDEX_ENTRY = /(\d+) (\w+) \d\t([^\0]+)\0.*\n *mtime: (\d+):(\d+)\n.*ino: (\d+)\n.*\n *size: (\d+).*\n/g;
 
 /** The files of the index, submodules apart: all of them, or at least those among `paths`. */
 export function filesInIndex(repository: Repository, paths?: readonly string[]): Map<string, IndexFile> {
   const text = listing(repository, ["ls-files", "--stage", "--debug", "-z"], paths);
   const files = new Map<string, IndexFile>();
-  for (const [, mode = "", blob = "", name = "", inode, size] of text.matchAll(INDEX_ENTRY)) {
-    if (mode !== SUBMODULE)
-      files.set(join(repository.root, name), { mode, blob, inode: Number(inode), size: Number(size) });
+  for (const [, mode = "", blob = "", name = "", seconds, nanoseconds, inode, size] of text.matchAll(INDEX_ENTRY)) {
+    const seen = {
+      inode: Number(inode),
+      size: Number(size),
+      mtimeMs: Number(seconds) * 1e3 + Number(nanoseconds) / 1e6,
+    };
+    if (mode !== SUBMODULE) files.set(join(repository.root, name), { mode, blob, ...seen });
   }
   return files;
 }

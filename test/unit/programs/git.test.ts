@@ -361,3 +361,16 @@ verdictTable(
     },
   },
 );
+
+test("such a file is said to have changes, and has none if only a filter makes it differ from its blob", () => {
+  const fixture = createFixture("clean");
+  fixture.commit({ ".gitattributes": "version.c ident\n", "version.c": "$Id$\n" });
+  fs.rmSync(path.join(fixture.project, "version.c"));
+  fixture.git("checkout", "version.c");
+  fixture.git("update-index", "--assume-unchanged", "version.c");
+  expect(judged(fixture, "git reset --hard").findings).toEqual([]);
+  fixture.write({ "version.c": "mine\n" });
+  expect(judged(fixture, "git reset --hard").findings[0].consequence).toContain(
+    "version.c, whose latest changes are in no commit",
+  );
+});
