@@ -172,6 +172,25 @@ describe("a project's config", () => {
     expect(contextOf(fixture).problems).toEqual([]);
   });
 
+  test("stays trusted in a new clone or with a new remote, and not for another repository at its path", () => {
+    const fixture = createFixture();
+    const cloneOf = (address) => {
+      fs.renameSync(path.join(fixture.project, ".git"), fs.mkdtempSync(path.join(fixture.home, "old-")));
+      fixture.git("init", "-q");
+      fixture.git("remote", "add", "origin", address);
+    };
+    const gates = () => contextOf(fixture).config.gates;
+    cloneOf("https://dev:password@example.com/shop/cart.git");
+    project(fixture, loose);
+    trust(fixture);
+    fixture.git("remote", "set-url", "origin", "https://example.com/shop/basket");
+    expect(gates()).toEqual(loose.gates);
+    cloneOf("git@example.com:shop/cart");
+    expect(gates()).toEqual(loose.gates);
+    cloneOf("https://example.com/stranger/cart.git");
+    expect(contextOf(fixture)).toMatchObject({ config: { gates: [] }, problems: [{ kind: "untrusted" }] });
+  });
+
   test("stays as last trusted when it is changed or removed", () => {
     const fixture = createFixture();
     project(fixture, { gates: loose.gates });

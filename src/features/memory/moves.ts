@@ -1,6 +1,7 @@
 // Memories are filed under their repository's path, and go with it when its folder is renamed or moved.
 import fs from "node:fs";
 import { join } from "node:path";
+import { markOf } from "../../system/checkout.ts";
 import { expecting, MISSING } from "../../system/expected.ts";
 import { lstat } from "../../system/files.ts";
 import type { Place } from "../../system/place.ts";
@@ -10,12 +11,6 @@ import { dirFor, LOGS, memoryDir, repositoryAt } from "./scope.ts";
 interface LastSeen {
   readonly v: 1;
   readonly root: string;
-}
-
-/** A move within one disk keeps both parts, and a copy or a clone has others. An inode alone is given out again. */
-function markOf(root: string): string | undefined {
-  const stats = lstat(join(root, ".git"));
-  return stats?.birthtimeMs ? `${stats.ino}-${stats.birthtimeMs}` : undefined;
 }
 
 /** Adds to what is there. Memories that are shared with a repository in the old place stay for that one too. */

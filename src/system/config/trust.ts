@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join, relative } from "node:path";
+import { type Checkout, checkoutAt, isSameCheckout } from "../checkout.ts";
 import { expecting, UNREADABLE } from "../expected.ts";
 import { listNames } from "../files.ts";
 import { fileNameFor, isWithin, slashed } from "../paths.ts";
@@ -22,6 +23,8 @@ interface Trust {
   readonly project: string;
   readonly at: string;
   readonly files: Pinned;
+  /** What lay at that path. Release 0.1.0 did not record it. */
+  readonly checkout?: Checkout;
 }
 
 const fileOf = (state: string, project: string): string => join(state, "trust", `${fileNameFor(project)}.json`);
@@ -29,7 +32,8 @@ const fileOf = (state: string, project: string): string => join(state, "trust", 
 function trustIn(place: Place): Trust | undefined {
   const project = mainWorkTree(place.project);
   const trust = readDocument<Trust>(fileOf(place.state, project), 1);
-  return trust?.project === project ? trust : undefined;
+  const isAboutThis = trust?.project === project && (!trust.checkout || isSameCheckout(project, trust.checkout));
+  return isAboutThis ? trust : undefined;
 }
 
 export const pinnedFiles = (place: Place): Pinned => trustIn(place)?.files ?? {};
@@ -68,5 +72,11 @@ export function pinnedName({ project }: Place, path: string): string | undefined
 
 export function pinFiles(place: Place, files: Pinned): void {
   const project = mainWorkTree(place.project);
-  writeDocument<Trust>(fileOf(place.state, project), { v: 1, project, at: new Date().toISOString(), files });
+  writeDocument<Trust>(fileOf(place.state, project), {
+    v: 1,
+    project,
+    at: new Date().toISOString(),
+    files,
+    checkout: checkoutAt(project),
+  });
 }
