@@ -140,6 +140,11 @@ describe.each(fs.readdirSync(samples).filter((name) => name !== "0.1.0.json"))("
     expect(fs.readdirSync(fixture.project).sort()).toEqual([".git", ".pawl", "notes"]);
   });
 
+  test("a dropped branch is still reported", () => {
+    const { needs } = restoredFrom(sample).json("report", "--since", "2026-01-01");
+    expect(needs).toContainEqual(expect.objectContaining({ kind: "lost", reasons: ["the branch idea was dropped"] }));
+  });
+
   test("the latest notification and the inbox's last run are known", () => {
     const { state } = restoredFrom(sample);
     const outbox = new Outbox(state, { url: "http://127.0.0.1:4318/agents", format: "ntfy" });
