@@ -5,7 +5,7 @@ import { nameIn } from "../workspace/git/files.ts";
 import { projectFolderIn, workTreeAt } from "../workspace/work-trees.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { print, printJson, type Register } from "./command.ts";
-import { heading, hintOfEarlier, show, turnNamed, withHistory } from "./restoring.ts";
+import { heading, hintOfEarlier, show, tellOfDropped, turnNamed, withHistory } from "./restoring.ts";
 import { paint } from "./style.ts";
 
 const COLOURS = { added: "green", modified: "yellow", deleted: "red" } as const;
@@ -44,6 +44,7 @@ export const changes: Register = (program) => {
           ...(file.doubt && { uncertain: true }),
           ...(diff && { diff: linesOf(file, workspace).join("\n") }),
         });
+        tellOfDropped(turn.calls, place);
         if (json) return printJson(files.map(rowOf));
 
         print(heading(turn, turn.label));

@@ -1,6 +1,8 @@
 // What `undo`, `rewind` and `changes` share: finding a project's history, and showing and carrying out a restore.
 import { RULE_IDS } from "../assess/rules/index.ts";
+import { revivalOf, stillDropped } from "../features/undo/dropped.ts";
 import { History, type Turn } from "../features/undo/history.ts";
+import { droppedName } from "../features/undo/notices.ts";
 import { observerAt } from "../features/undo/observe.ts";
 import type { Left } from "../features/undo/plan.ts";
 import { isIdle, type Restore } from "../features/undo/requests.ts";
@@ -9,7 +11,7 @@ import { loadConfig } from "../system/config/load.ts";
 import { displayPath, homePath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { pawlCommand } from "../system/self.ts";
-import { count, oneLine } from "../system/text.ts";
+import { count, oneLine, visible } from "../system/text.ts";
 import type { Snapshot } from "../workspace/recorder/snapshot.ts";
 import { confirm, currentPlace, print, printJson, UserError, warn } from "./command.ts";
 import { paint } from "./style.ts";
@@ -137,4 +139,16 @@ export async function offer(restore: Restore, idleText: string, place: Place, op
       ? `Restored. \`${pawlCommand(place)} undo ${undo}\` takes this back.`
       : "Nothing in the project was changed.";
   print(stays > 0 ? `${outcome} As shown above, ${count(stays, "path")} could not be put back.` : outcome);
+}
+
+/** Says how to bring back the branches and stash entries that some calls dropped, and returns whether there are any. */
+export function tellOfDropped(calls: readonly Snapshot[], place: Place, { withUnchecked = false } = {}): boolean {
+  const unchecked = calls.flatMap(({ dropped = [] }) => dropped.filter((each) => withUnchecked && each.isUnchecked));
+  const all = [...calls.flatMap((call) => stillDropped(call, place)), ...unchecked];
+  for (const each of all) {
+    const command = revivalOf(each, place);
+    const way = command ? `\`${visible(command)}\` brings it back` : "Git has pruned its commits";
+    warn(`${droppedName(each).en} was dropped. ${way}.`);
+  }
+  return all.length > 0;
 }

@@ -1,6 +1,6 @@
 import { rewindOf, unfinishedRestore } from "../features/undo/requests.ts";
 import type { Register } from "./command.ts";
-import { hintOfEarlier, offer, type RestoreOptions, turnNamed, withHistory } from "./restoring.ts";
+import { hintOfEarlier, offer, type RestoreOptions, tellOfDropped, turnNamed, withHistory } from "./restoring.ts";
 
 export const rewind: Register = (program) => {
   program
@@ -13,6 +13,7 @@ export const rewind: Register = (program) => {
       withHistory((history, place) => {
         const turn = turnNamed(id, history);
         const restore = unfinishedRestore(turn.id, history) ?? rewindOf(turn, history);
+        tellOfDropped(turn.calls, place);
         return offer(
           restore,
           `Turn ${turn.id} has left nothing to take back.${hintOfEarlier(turn, "rewind", history)}`,

@@ -1,16 +1,15 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { revivalOf, stillDropped } from "../features/undo/dropped.ts";
 import { type History, pathsIn } from "../features/undo/history.ts";
-import { droppedName, lostIn } from "../features/undo/notices.ts";
+import { lostIn } from "../features/undo/notices.ts";
 import { latestLoss, undoOf, unfinishedRestore } from "../features/undo/requests.ts";
 import { lstat, realPath } from "../system/files.ts";
 import { homePath } from "../system/paths.ts";
 import type { Place } from "../system/place.ts";
 import { pawlCommand } from "../system/self.ts";
-import { count, oneLine, shellQuote, visible } from "../system/text.ts";
+import { count, oneLine, shellQuote } from "../system/text.ts";
 import type { Snapshot } from "../workspace/recorder/snapshot.ts";
-import { print, printJson, type Register, UserError, warn } from "./command.ts";
-import { heading, offer, type RestoreOptions, show, snapshotNamed, withHistory } from "./restoring.ts";
+import { print, printJson, type Register, UserError } from "./command.ts";
+import { heading, offer, type RestoreOptions, show, snapshotNamed, tellOfDropped, withHistory } from "./restoring.ts";
 
 function list(snapshots: readonly Snapshot[], { json }: RestoreOptions): void {
   const rowOf = (snapshot: Snapshot) => {
@@ -42,16 +41,6 @@ function nothingToUndo(paths: readonly string[], history: History, place: Place)
   return new UserError(sentences.filter(Boolean).join(" "));
 }
 
-const revivalsFor = (snapshots: readonly Snapshot[], place: Place): string[] =>
-  snapshots
-    .flatMap((snapshot) => stillDropped(snapshot, place))
-    .flatMap((each) => {
-      const command = revivalOf(each, place);
-      return command
-        ? `Pawl does not write to git, so to bring back ${droppedName(each).en}, run \`${visible(command)}\`.`
-        : [];
-    });
-
 async function restore(
   words: readonly string[],
   options: RestoreOptions,
@@ -73,9 +62,9 @@ async function restore(
   const named = id === undefined ? undefined : snapshotNamed(id, history);
   const resumed = paths.length === 0 ? unfinishedRestore(named?.id, history) : undefined;
   const chosen = resumed ?? (named ? undoOf(named, paths, history) : latestLoss(paths, history));
-  const revivals = paths.length === 0 ? revivalsFor(named ? [named] : history.snapshots(), place) : [];
-  if (revivals.length > 0 && !chosen?.paths.length) throw new UserError(revivals.join(" "));
-  revivals.forEach(warn);
+  const dropping = paths.length > 0 ? undefined : (named ?? history.snapshots().find(({ dropped }) => dropped));
+  if (dropping && tellOfDropped([dropping], place, { withUnchecked: named !== undefined }) && !chosen?.paths.length)
+    throw new UserError("Undo does not write to git, and there is no file for it to bring back.");
   if (!chosen) throw nothingToUndo(paths, history, place);
   if (paths.length > 0 && chosen.paths.length === 0)
     throw new UserError(

@@ -22,6 +22,12 @@ export const NOTHING_FORESEEN: Foreseen = {
   unstashes: false,
 };
 
+/** The refs that a call deletes, or takes stash entries from. */
+export const dropsBy = (call: Assessment): string[] =>
+  call
+    .effects()
+    .flatMap((each) => (each.kind === "drop-ref" ? each.ref : /^(?:drop|pop)-stash$/.test(each.kind) ? STASH : []));
+
 /** Copies the files that a call names. Where room is short, those that git does not have come first. */
 export function foresee(call: Assessment, moments: readonly Moment[]): Foreseen {
   const { place, config, workspace, effectsOfKind } = call;
@@ -49,9 +55,7 @@ export function foresee(call: Assessment, moments: readonly Moment[]): Foreseen 
     unstashes: effectsOfKind("run").some(({ activities }) =>
       activities.some((each) => each.kind === "operation" && each.operation === "unstash"),
     ),
-    drops: call
-      .effects()
-      .flatMap((each) => (each.kind === "drop-ref" ? each.ref : /^(?:drop|pop)-stash$/.test(each.kind) ? STASH : [])),
+    drops: dropsBy(call),
     isEditTool: call.actions().some(({ kind }) => kind === "edit"),
   };
 }

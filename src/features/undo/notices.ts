@@ -66,17 +66,16 @@ export const droppedName = ({ branch, commit }: Dropped): Phrase =>
   branch === undefined ? words.stashEntry(commit.slice(0, 8)) : words.branch(oneLine(branch, 200));
 
 /** `undefined` if no branch or stash entry took work with it. */
-export function droppedNotice({ label, dropped }: Snapshot, caller: Caller): Notice | undefined {
+export function droppedNotice({ id, label, dropped }: Snapshot, caller: Caller): Notice | undefined {
   if (!dropped) return undefined;
-  const shown = dropped.slice(0, MAX_NAMES);
+  const shown = dropped.filter(({ isUnchecked }) => !isUnchecked).slice(0, MAX_NAMES);
   const commands = shown.flatMap((each) => revivalOf(each, caller.place) ?? []).map((each) => `\`${visible(each)}\``);
+  const [call, others] = [oneLine(label, 120), dropped.length - shown.length];
   const sentences = [
-    words.dropped(oneLine(label, 120), joined(shown.map(droppedName), COMMA)),
+    ...(shown.length > 0 ? [words.dropped(call, joined(shown.map(droppedName), COMMA))] : []),
     ...(commands.length > 0 ? [words.revives(commands)] : []),
     ...(commands.length < shown.length ? [words.PRUNED] : []),
-    ...(dropped.length > shown.length
-      ? [words.moreDropped(dropped.length - shown.length, pawlCommand(caller.place))]
-      : []),
+    ...(others > 0 ? [words.manyDropped(call, others, `\`${pawlCommand(caller.place)} undo ${id}\``)] : []),
   ];
   const facts = fromPawl(joined(sentences, BETWEEN_SENTENCES));
   return { forPerson: forPerson(facts, caller), forModel: `${facts.en} Tell the person now.` };

@@ -54,9 +54,10 @@ function report(closed: readonly (Closed | undefined)[], ctx: EventContext, { no
   const notices = closed
     .flatMap((each) => each?.snapshot ?? [])
     .flatMap((snapshot) => {
-      const [lost, { id, dropped }] = [lostIn(snapshot).map(({ path }) => path), snapshot];
+      const [lost, { id, dropped = [] }] = [lostIn(snapshot).map(({ path }) => path), snapshot];
       if (lost.length > 0) record(facts({ lost, lostIn: id }));
-      if (dropped) record(facts({ dropped: dropped.map(droppedName) }));
+      const names = dropped.flatMap((each) => (each.isUnchecked ? [] : droppedName(each)));
+      if (names.length > 0) record(facts({ dropped: names }));
       return [lossNotice(snapshot, ctx) ?? [], droppedNotice(snapshot, ctx) ?? []].flat();
     });
   for (const notice of notices) notify(notice.forPerson);

@@ -9,6 +9,7 @@ import type { HookEvent } from "../../protocol/reply.ts";
 import { facts, factsNamed } from "../../records/journal/facts.ts";
 import { errorInWords } from "../../system/causes.ts";
 import { forPerson } from "../../system/language.ts";
+import { dropsBy } from "./foresee.ts";
 import { callFile, callsOfAgent, callsOfSession, type Found, isBackground, LIVE_MS, removeCall } from "./open-calls.ts";
 import { beginTurn, closeUnfinished, endCall, openCall } from "./recording.ts";
 import { tidy } from "./tidy.ts";
@@ -64,6 +65,8 @@ export function undo(ctx: EventContext, { mayAsk }: { mayAsk: boolean }): Plugin
       ({ tool }, hook) => {
         const call = ctx.assess(tool);
         const reach = reachOf(call.effects(), workspace);
+        const drops = dropsBy(call);
+        if (drops.length > 0) hook.record(facts({ drops }));
         if (reach.onlyReads) return undefined;
         opened = fileOf(tool);
         const noSnapshot = openCall(opened, call, reach, ctx, hook);

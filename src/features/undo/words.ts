@@ -69,9 +69,9 @@ export const PRUNED: Phrase = {
   zh: "已被 git 清理掉的提交无法找回。",
 };
 
-export const moreDropped = (n: number, pawl: string): Phrase => ({
-  en: `\`${pawl} report\` lists ${n} more.`,
-  zh: `运行 \`${pawl} report\` 可查看另外 ${n} 项。`,
+export const manyDropped = (call: string, n: number, command: string): Phrase => ({
+  en: `“${call}” dropped many branches or stash entries, and ${n} more of them may have held work. ${command} lists them.`,
+  zh: `“${call}”丢弃了许多分支或贮藏，其中另有 ${n} 个可能含有工作。运行 ${command} 可以列出它们。`,
 });
 
 export const notKept = (files: Phrase): Phrase => ({

@@ -30,6 +30,8 @@ export interface KnownFacts {
   /** The files whose uncommitted work the call destroyed, and the id of the snapshot that has them. */
   readonly lost: readonly string[];
   readonly lostIn: string;
+  /** The refs that the call would delete, or take stash entries from. */
+  readonly drops: readonly string[];
   /** The branches and stash entries that went during the call, with work that git kept nowhere else. */
   readonly dropped: readonly Phrase[];
   /** The files that the call wrote. */

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { listEntries } from "../../system/files.ts";
 import { settledStampOf } from "../../system/remembered.ts";
 import { commonDirOf } from "./config.ts";
-import { blobSizes } from "./files.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Tip {
@@ -33,7 +32,13 @@ function stampOfRefs(repository: Repository): string | undefined {
   return settledStampOf([...files, ...foldersIn(join(dir, BRANCHES))]);
 }
 
-export const stashEntries = (repository: Repository): string[] => repository.lines("rev-list", "-g", STASH, "--");
+/** It stashes a copy of the work tree for as long as it runs. */
+const PASSING_ENTRY = "lint-staged automatic backup";
+
+export const stashEntries = (repository: Repository): string[] =>
+  repository
+    .lines("log", "--walk-reflogs", "--format=%H %gs", STASH, "--")
+    .flatMap((line) => (line.includes(PASSING_ENTRY) ? [] : line.slice(0, line.indexOf(" "))));
 
 /** Asks git only if `earlier` is out of date. `undefined` if git cannot say. */
 export function tipsOf(repository: Repository, earlier: Tips | undefined): Tips | undefined {
@@ -47,14 +52,4 @@ export function tipsOf(repository: Repository, earlier: Tips | undefined): Tips 
       : [{ commit, branch: ref.slice(BRANCHES.length) }],
   );
   return { stamp, all };
-}
-
-/** Those that no branch, tag, remote or HEAD leads to, and those that git has pruned. */
-export function unreachable<T extends Tip>(tips: readonly T[], repository: Repository): T[] {
-  if (tips.length === 0) return [];
-  const commits = tips.map(({ commit }) => commit);
-  const args = ["rev-list", "--ignore-missing", "--stdin", "--not", `--exclude=${STASH}`, "--all"];
-  const orphans = repository.bytes(args, { input: `${commits.join("\n")}\n` });
-  const sizes = blobSizes(repository, commits);
-  return tips.filter(({ commit }, index) => Number.isNaN(sizes[index]) || (orphans?.includes(commit) ?? true));
 }

@@ -5,6 +5,8 @@ import type { Change, Version } from "./version.ts";
 /** A branch or a stash entry that went, from the repository at `root`. */
 export interface Dropped extends Tip {
   readonly root: string;
+  /** So many went at once that Pawl did not look for this one's work elsewhere. */
+  readonly isUnchecked?: boolean;
 }
 
 /** One entry in a project's history. Paths are absolute, and the content of files is in the object store. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { stillDropped } from "../../../src/features/undo/dropped.ts";
+import { revivalOf, stillDropped } from "../../../src/features/undo/dropped.ts";
 import { agentIn } from "../../support/agent.ts";
 import { emptyHome, writeFiles } from "../../support/fixture.ts";
 import { contextOf } from "../../support/guard.ts";
@@ -19,11 +19,19 @@ function withWork(more = "") {
   return { fixture, agent };
 }
 
+const SQUASH = "git merge -q --squash wip/想法; git commit -qm Squash";
+
 const namesIn = (agent) => String(agent.bash("git for-each-ref --format='%(refname) %(objectname)'"));
 
 test.each([
   ["git branch -qD wip/想法", "the branch wip/想法", ""],
   ["git branch -qD wip/想法", "the branch wip/想法", "git pack-refs --all"],
+  [
+    "git branch -qD wip/想法",
+    "the branch wip/想法",
+    `git switch -q wip/想法; seq 50 >> idea.txt; git commit -qam Long; git switch -q main; ${SQUASH}
+    git switch -q wip/想法; echo late >> idea.txt; git commit -qam Late; git switch -q main`,
+  ],
   ["rm .git/refs/heads/wip/*", "the branch wip/想法", ""],
   ["git stash clear", "the stash entry", ""],
   ["git stash drop -q", "the stash entry", "echo other >> a.txt"],
@@ -49,11 +57,19 @@ test.each([
   ["git branch -qd merged", ""],
   ["git branch -m wip/想法 idea", ""],
   ["git tag kept wip/想法; git branch -qD wip/想法", ""],
-  ["git merge -q --squash wip/想法; git commit -qm Squash; git branch -qD wip/想法", ""],
+  [`${SQUASH}; git branch -qD wip/想法`, ""],
   ["git switch -q wip/想法; git commit -q --amend -m Other", ""],
   [
     "git for-each-ref --format='delete %(refname)' refs/heads/old | git update-ref --stdin",
     "seq -f 'create refs/heads/old/%g HEAD' 80 | git update-ref --stdin",
+  ],
+  [`git branch -qD wip/想法`, `${SQUASH}; echo more >> idea.txt; git commit -qam More; git switch -q merged`],
+  ["git switch -q wip/想法; git rebase -q main; git branch -m idea", "git commit -q --allow-empty -m Later"],
+  ["git stash drop -q", "git stash apply -q; sed -i 's/$/\\r/' a.txt"],
+  ["git stash drop -q", "git stash apply -q; git add -A; git commit -qm Keep; echo 9 >> a.txt; git commit -qam Nine"],
+  [
+    "git stash drop -q",
+    "echo x > a.txt; git stash store -m 'lint-staged automatic backup' $(git stash create); git checkout -q .",
   ],
   ["git stash pop -q", ""],
   ["git stash pop -q", "sed -i 8s/8/eight/ a.txt; git commit -qam Eight"],
@@ -77,4 +93,36 @@ test("a branch that the person deletes between two calls is no loss", async () =
   await agent.runUnknown("true");
   agent.bash("git branch -qD wip/想法");
   expect(await agent.runUnknown("true")).toEqual(SILENT);
+});
+
+test("nor is what another agent was asked about meanwhile, unless that call never ran", async () => {
+  for (const hasRun of [true, false]) {
+    const { fixture, agent } = withWork();
+    const running = await agent.begin("npm test");
+    const other = await agentIn(fixture, { session: "other" }).begin("git branch -D wip/想法");
+    agent.bash("git branch -qD wip/想法");
+    if (hasRun) await other.end();
+    expect((await running.end()).person.includes("was dropped")).toBe(!hasRun);
+  }
+});
+
+test("work that was brought back stays so when it is built on, and a name that is taken is not offered", async () => {
+  const { fixture, agent } = withWork();
+  await agent.runUnknown("git stash clear; git branch -qD wip/想法");
+  agent.bash("git branch wip/想法");
+  const [[snapshot], { place }] = [historyOf(fixture).snapshots(), contextOf(fixture)];
+  expect(snapshot.dropped).toHaveLength(2);
+  for (const each of snapshot.dropped) agent.bash(revivalOf(each, place));
+  agent.bash("git stash pop -q; echo 9 >> a.txt; git add -A; git commit -qm Keep");
+  expect(stillDropped(snapshot, place)).toEqual([]);
+});
+
+test("of very many, only those that were checked are said to have held work", async () => {
+  const { agent } = withWork(
+    `for n in $(seq 23); do git branch old/$n wip/想法; done; ${SQUASH}; git branch -qD wip/想法`,
+  );
+  const { person } = await agent.runUnknown("rm -r .git/refs/heads/old");
+  expect(person).toMatch(
+    /^Pawl: “.*” dropped many .*, and 3 more of them may have held work\. `.* undo \w+` lists them\.$/,
+  );
 });
