@@ -15,7 +15,8 @@ export function openingOf(path: string): string | undefined {
   const bytes = expecting(UNREADABLE, () => readRange(path, 0, OPENING_BYTES));
   const unzip = (): Buffer | undefined => bytes && zlib.gunzipSync(bytes, { finishFlush: zlib.constants.Z_SYNC_FLUSH });
   const plain = isPacked(path) ? expecting(["Z_DATA_ERROR", "Z_BUF_ERROR"], unzip) : bytes;
-  const text = unmarked(plain?.toString("utf8", 0, OPENING_BYTES) ?? "");
+  // Rows may hold raw bytes, which must not make the script look like a file that is still packed.
+  const text = unmarked(plain?.toString("utf8", 0, OPENING_BYTES) ?? "").replaceAll("\uFFFD", "?");
   // Half a statement may read as another, as a `DELETE` does without its `WHERE`.
   const end = Math.max(text.lastIndexOf(";\n"), text.lastIndexOf(";\r\n")) + 1;
   return end > 0 ? `${text.slice(0, end)}\n${UNKNOWN}` : UNKNOWN;

@@ -110,6 +110,9 @@ verdictTable(
       "psql shop -c '\\i db/monday.sql'",
       "psql shop -c 'set client_min_messages=error' -f db/monday.sql",
       "cat db/rows.sql db/monday.sql | psql shop",
+      "gunzip -c db/blobs.sql.gz | mysql shop",
+      "iconv -f latin1 -t utf8 db/monday.sql | psql shop",
+      "perl -pe s/a/b/ db/monday.sql | psql shop",
       "gzip -d < db/monday.sql.gz | mysql shop",
       "cat db/monday.sql.gz | gunzip | mysql shop",
     ],
@@ -123,6 +126,11 @@ verdictTable(
   },
   {
     prepare: ({ write }) =>
-      write({ "db/monday.sql": REPLACING, "db/monday.sql.gz": gzipSync(REPLACING), "db/rows.sql": ROWS }),
+      write({
+        "db/monday.sql": REPLACING,
+        "db/monday.sql.gz": gzipSync(REPLACING),
+        "db/rows.sql": ROWS,
+        "db/blobs.sql.gz": gzipSync(Buffer.from(`-- Caf\xe9\n${REPLACING}`, "latin1")),
+      }),
   },
 );

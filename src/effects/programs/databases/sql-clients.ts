@@ -2,7 +2,7 @@ import type { Behaviour, Invocation } from "../../invocation.ts";
 import { known, UNKNOWN } from "../../marks.ts";
 import type { Args } from "../../options/args.ts";
 import { type Database, databaseAt, destroyIn, isProduction, present } from "../../sql/database.ts";
-import { readsDump } from "../../sql/dumps.ts";
+import { pipedSql, readsDump } from "../../sql/dumps.ts";
 import { createdIn, runSql } from "../../sql/run.ts";
 import type { Programs } from "../program.ts";
 import { type Handler, wantsHelp } from "../verbs.ts";
@@ -24,7 +24,7 @@ function statements(call: Invocation, args: Args, inline: string, files = ""): s
     if (option.value === undefined) return [];
     return args.given(inline).includes(option) ? option.value : call.read(option.value);
   });
-  return parts.length > 0 ? parts.join("\n;\n") : (call.stdin() ?? "");
+  return parts.length > 0 ? parts.join("\n;\n") : pipedSql(call);
 }
 
 const client =
@@ -68,7 +68,7 @@ function embedded(call: Invocation): void {
   const [file = ":memory:", ...inline] = args.operands;
   const given = [...args.values("-c -s"), ...args.values("-f").map((path) => call.read(path)), ...inline];
   const first = [...args.values("-init").map((path) => call.read(path)), ...args.values("-cmd")];
-  const sql = [...first, ...(given.length > 0 ? given : [call.stdin() ?? ""])].join("\n;\n");
+  const sql = [...first, ...(given.length > 0 ? given : [pipedSql(call)])].join("\n;\n");
   runSql(call, sql, { dialect: "sqlite", file, ...(file.startsWith("file:") && databaseAt(file)) });
 }
 
