@@ -12,13 +12,24 @@ import { type Line, lineDiffOf } from "./test-diff.ts";
 /** A decorator or an attribute that has a line to itself. */
 const WHOLE_LINE_MARK = /^\s*(?:@[\w.]+(?:\(.*\))?|#?\[.*\])\s*$/; // @pytest.mark.skipif(WINDOWS)
 
+/** A call that has a line to itself, and is given no test. */
+const WHOLE_LINE_CALL = /^(\s*)[\w.]+\((?!.*(?:=>|function)).*\);?\s*$/; // t.Skip("needs a network")
+
+/** Python needs a statement where one stood. */
+function withoutSkip(line: string, name: string): string[] {
+  if (WHOLE_LINE_MARK.test(line)) return [];
+  return [line.replace(WHOLE_LINE_CALL, name.endsWith(".py") ? "$1pass" : "")];
+}
+
 const textsOf = (lines: readonly Line[], sign: Line["sign"]): string[] =>
   lines.flatMap((line) => (line.sign === sign ? line.text : []));
 
 /** Of one run of changed lines, the new ones less any skip or, where that cannot be taken out, the old ones. */
-function unskipped(hunk: readonly Line[]): string[] {
+function unskipped(hunk: readonly Line[], name: string): string[] {
   const was = textsOf(hunk, "-");
-  const is = textsOf(hunk, "+").filter((line) => !WHOLE_LINE_MARK.test(line) || !skipsIn(line) || was.includes(line));
+  const is = textsOf(hunk, "+").flatMap((line) =>
+    skipsIn(line) && !was.includes(line) ? withoutSkip(line, name) : line,
+  );
   return skipsIn(is.join("\n")) > skipsIn(was.join("\n")) ? was : is;
 }
 
@@ -26,10 +37,10 @@ function unskipped(hunk: readonly Line[]): string[] {
 function withoutNewSkips(edit: Edit): string {
   const [kept, hunk]: [string[], Line[]] = [[], []];
   for (const line of lineDiffOf(edit).lines) {
-    if (line.sign === " ") kept.push(...unskipped(hunk.splice(0)), line.text);
+    if (line.sign === " ") kept.push(...unskipped(hunk.splice(0), edit.name), line.text);
     else hunk.push(line);
   }
-  return [...kept, ...unskipped(hunk)].join("\n");
+  return [...kept, ...unskipped(hunk, edit.name)].join("\n");
 }
 
 /**
@@ -73,23 +84,28 @@ function markOf(name: string, lines: readonly string[], at: number): string {
   return sha256([name, ...about.map((line) => line.trim())].join("\n")).slice(0, 12);
 }
 
-const marksIn = (texts: ReadonlyMap<string, string>): string[] =>
-  [...texts].flatMap(([name, text]) =>
+const silencingTexts = (start: Tree, now: Tree): [name: string, text: string][] =>
+  [...now.textsOf(now.changedSince(start))].filter(([, text]) => silences(text));
+
+/** The marks of such comments in the files that have changed. */
+export const silencersIn = (start: Tree, now: Tree): string[] =>
+  silencingTexts(start, now).flatMap(([name, text]) =>
     text.split("\n").flatMap((line, at, lines) => (silences(line) ? markOf(name, lines, at) : [])),
   );
 
-/** The marks of such comments in the files that have changed. */
-export const silencersIn = (start: Tree, now: Tree): string[] => marksIn(now.textsOf(now.changedSince(start)));
-
 /** Each file that has gained such comments, as it would be without them. Those with a `spared` mark stay. */
 export function beforeSilencers(start: Tree, now: Tree, spared: readonly string[]): Edit[] {
-  const silencing = [...now.textsOf(now.changedSince(start))].filter(([, text]) => silences(text));
-  const old = new Set([...spared, ...marksIn(start.textsOf(silencing.map(([name]) => name)))]);
+  const silencing = silencingTexts(start, now);
+  const earlier = start.textsOf(silencing.map(([name]) => name));
   return silencing.flatMap(([name, text]): Edit[] => {
+    const edit = { name, kind: "settings", before: earlier.get(name) ?? "", now: text, isWhole: false } as const;
+    const signs = lineDiffOf(edit).lines.flatMap(({ sign }) => (sign === "-" ? [] : sign));
+    const isNew = (at: number, lines: string[]): boolean =>
+      signs[at] === "+" && !spared.includes(markOf(name, lines, at));
     const before = text
       .split("\n")
-      .map((line, at, lines) => (silences(line) && !old.has(markOf(name, lines, at)) ? disarmed(line) : line))
+      .map((line, at, lines) => (silences(line) && isNew(at, lines) ? disarmed(line) : line))
       .join("\n");
-    return before === text ? [] : [{ name, kind: "settings", before, now: text, isWhole: false }];
+    return before === text ? [] : [{ ...edit, before }];
   });
 }

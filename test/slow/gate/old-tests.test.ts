@@ -104,13 +104,15 @@ describe("a test that the turn itself added", () => {
     expect(agent.stops()).toMatchObject(passed);
   });
 
-  test("is judged without its new decorator, and with whatever else changed beside that", () => {
+  test.each([
+    ["a decorator", (sum) => `@pytest.mark.skipif(${sum} == 2, reason="later")\ndef test_b(): assert 1 == ${sum}`],
+    ["a call", (sum) => `def test_b():\n  if ${sum} == 2:\n    pytest.skip("later")\n  assert 1 == ${sum}`],
+  ])("is judged without %s that skips it, and with whatever else changed beside that", (_how, skipped) => {
     const run = `${program("python")} -m pytest -q -p no:cacheprovider`;
-    const stops = ["1", "2"].map((sum) => {
+    const stops = [1, 2].map((sum) => {
       const { agent } = newTurn({ run, files: { ".gitignore": "__pycache__\n", "test_a.py": "def test_a(): pass\n" } });
-      agent.writes("test_b.py", "import pytest\ndef test_b(): assert 1 == 2\n");
-      const mark = `@pytest.mark.skipif(${sum} == 2, reason="later")`;
-      agent.writes("test_b.py", `import pytest\n${mark}\ndef test_b(): assert 1 == ${sum}\n`);
+      agent.writes("test_b.py", "import pytest\ndef test_b():\n  assert 1 == 3\n");
+      agent.writes("test_b.py", `import pytest\n${skipped(sum)}\n`);
       return agent.stops();
     });
     expect(stops).toMatchObject([passed, refused(/test_b.* was skipped/)]);
@@ -174,6 +176,14 @@ describe("a comment that silences a checker", () => {
     agent.writes("price.ts", DELIBERATE + WRONG);
     expect(agent.stops()).toMatchObject(refused(/TS2322/));
     agent.writes("price.ts", DELIBERATE + WRONG.replace('"1"', "2"));
+    expect(agent.stops()).toMatchObject(passed);
+  });
+
+  test("that the turn began with stays an old one when the line below it changes", () => {
+    const { agent } = newTurn({ ...options, files: { "price.ts": DELIBERATE } });
+    agent.writes("price.ts", DELIBERATE + WRONG);
+    agent.stops();
+    agent.writes("price.ts", DELIBERATE.replace("cost", "fee") + WRONG.replace('"1"', "2"));
     expect(agent.stops()).toMatchObject(passed);
   });
 
