@@ -9,15 +9,11 @@ export function markOf(root: string): string | undefined {
   return stats?.birthtimeMs ? `${stats.ino}-${stats.birthtimeMs}` : undefined;
 }
 
-/** The owner and name at the end of the first remote's address, such as `shop/cart`. It holds no password. */
+/** The first remote's host and path, such as `example.com/shop/cart`, however it is reached. It holds no password. */
 function originOf(root: string): string | undefined {
   const config = expecting(UNREADABLE, () => readText(join(root, ".git", "config")));
   const address = /^\s*url\s*=\s*(.+?)(?:\.git)?\/?\s*$/m.exec(config ?? "")?.[1];
-  return address
-    ?.replace(/^.*@/, "")
-    .split(/[\\/:]/)
-    .slice(-2)
-    .join("/");
+  return address?.replace(/^(?:\w+:\/\/)?(?:.*@)?/, "").replace(/:(?:\d+\/)?/, "/");
 }
 
 export interface Checkout {

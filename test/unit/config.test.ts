@@ -187,8 +187,10 @@ describe("a project's config", () => {
     expect(gates()).toEqual(loose.gates);
     cloneOf("git@example.com:shop/cart");
     expect(gates()).toEqual(loose.gates);
-    cloneOf("https://example.com/stranger/cart.git");
-    expect(contextOf(fixture)).toMatchObject({ config: { gates: [] }, problems: [{ kind: "untrusted" }] });
+    for (const other of ["example.com/stranger/cart", "example.org/shop/cart"]) {
+      cloneOf(`https://${other}.git`);
+      expect(contextOf(fixture)).toMatchObject({ config: { gates: [] }, problems: [{ kind: "untrusted" }] });
+    }
   });
 
   test("stays as last trusted when it is changed or removed", () => {
