@@ -53,10 +53,11 @@ describe("recall", () => {
     const fixture = createFixture();
     const old = { ...fixture, project: `${fixture.project}.old` };
     add(fixture, "Prices are kept in cents.");
+    expect(memories(fixture)).toHaveLength(1);
     fs.renameSync(fixture.project, old.project);
     fs.cpSync(old.project, fixture.project, { recursive: true });
     add(fixture, "Dates are in UTC.");
-    expect([old, fixture].map((each) => memories(each).length)).toEqual([2, 2]);
+    expect([old, fixture].map((each) => memories(each).length)).toEqual([1, 2]);
 
     add(old, "Tabs are banned.");
     add(fixture, "Deploys happen on Monday.");

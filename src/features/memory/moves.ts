@@ -13,13 +13,14 @@ interface LastSeen {
   readonly root: string;
 }
 
-/** Adds to what is there. Memories that are shared with a repository in the old place stay for that one too. */
-function carry(from: string, to: string, { isShared = false }): void {
-  if (!isShared && !lstat(to)) return expecting(MISSING, () => fs.renameSync(from, to));
+/** Adds to what is there. If another repository has been in the old place `since` some time, it keeps all, and what came later is its alone. */
+function carry(from: string, to: string, since: Date | undefined): void {
+  if (!since && !lstat(to)) return expecting(MISSING, () => fs.renameSync(from, to));
   for (const name of Object.values(LOGS)) {
-    const records = readRecords(join(from, name), 1);
+    const all = readRecords<{ v: 1; at?: string }>(join(from, name), 1);
+    const records = all.filter(({ at = "" }) => !since || at < since.toISOString());
     if (records.length > 0) appendRecords(join(to, name), ...records);
-    if (!isShared) fs.rmSync(join(from, name), { force: true });
+    if (!since) fs.rmSync(join(from, name), { force: true });
   }
 }
 
@@ -33,6 +34,6 @@ export function followMove({ project, home, state }: Place): void {
   // A repository that is mounted in two places has not moved.
   if (last !== undefined && markOf(last) === mark) return;
   if (last !== undefined && last !== root)
-    carry(dirFor(state, last), dirFor(state, root), { isShared: lstat(join(last, ".git")) !== undefined });
+    carry(dirFor(state, last), dirFor(state, root), lstat(join(last, ".git"))?.birthtime);
   writeDocument<LastSeen>(file, { v: 1, root });
 }
