@@ -4,7 +4,7 @@ import { join, relative } from "node:path";
 import zlib from "node:zlib";
 import type { EffectOf, SharedFile } from "../effects/effect.ts";
 import { expecting, UNREADABLE } from "../system/expected.ts";
-import { decodeText, lstat } from "../system/files.ts";
+import { decodeText, lstat, readRange } from "../system/files.ts";
 import { isWithin } from "../system/paths.ts";
 import { addedLines, occurringIn, stagedPatch, unpushedPatch } from "../workspace/git/patches.ts";
 import type { Repository } from "../workspace/git/repository.ts";
@@ -59,7 +59,7 @@ const isFixture = ({ path, isKnown }: Leak, root = ""): boolean =>
 /** Whether a file that is handed over whole, with no redaction, would give a secret away. A committed fixture is none. */
 export function holdsLeak(path: string, workspace: Workspace): boolean {
   const repository = workspace.repositoryAt(path);
-  const found = (piecesOf([{ path }]) ?? []).flatMap((piece) => leaksIn(piece, workspace));
+  const found = leaksIn({ path, text: textOf(path) }, workspace);
   return found.some((leak) => !isFixture(leak, repository?.root)) || unlessIn(found, repository, ["HEAD"]).length > 0;
 }
 
@@ -98,9 +98,11 @@ export function wouldCommit(path: string, workspace: Workspace): boolean {
 
 const GZIP_TROUBLE = ["Z_DATA_ERROR", "Z_BUF_ERROR", "ERR_BUFFER_TOO_LARGE"];
 
-/** The text of a file, or of all that is in a tarball. Other binary files have none. */
+/** The text of a file up to the limit, or of all that is in a tarball. Other binary files have none. */
 function textOf(path: string): string {
-  const bytes = expecting(UNREADABLE, () => fs.readFileSync(path)) ?? Buffer.alloc(0);
+  const bytes =
+    expecting(UNREADABLE, () => readRange(path, 0, Math.min(fs.statSync(path).size, MAX_FILE_BYTES))) ??
+    Buffer.alloc(0);
   if (/\.(?:tgz|gz)$/.test(path))
     return expecting(GZIP_TROUBLE, () => zlib.gunzipSync(bytes, { maxOutputLength: MAX_FILE_BYTES }).toString()) ?? "";
   const text = decodeText(bytes);
