@@ -123,6 +123,9 @@ const recorded = new Set(records.map(({ point, call }) => `${point} ${call}`));
 const answered = agents.flatMap((agent) => agent.answered);
 const unrecorded = answered.filter((event) => !recorded.has(event));
 check(`Of ${answered.length} events of tool calls, not in the journal`, unrecorded.length, 0, "");
+for (const event of unrecorded.slice(0, 10)) show("Missing", event);
+const failures = path.join(stage.state, "failures.jsonl");
+if (fs.existsSync(failures)) show("Pawl's own failures", fs.readFileSync(failures, "utf8"));
 
 const isBack = ({ file, text }) => fs.existsSync(file) && fs.readFileSync(file, "utf8") === text;
 

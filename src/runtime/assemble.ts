@@ -30,6 +30,7 @@ export function assemble(ctx: LoadedContext, ownHooks?: Plugin): Hooks {
   const hooks = createHooks({ onError: ({ hook, message }) => recordFailure(state, hook, message) });
   const pauseEnd = pausedUntil(state);
   const paused = pauseEnd !== undefined;
+  hooks.use(journal(ctx, notifying(ctx))); // ahead of subscribers that can take seconds, which the host does not wait for
   hooks.use(health(ctx, pauseEnd));
   if (ownHooks) hooks.use(ownHooks); // ahead of the guard, which judges the input as they leave it
   if (!paused) hooks.use(guard(ctx)).use(redaction(ctx));
@@ -38,7 +39,6 @@ export function assemble(ctx: LoadedContext, ownHooks?: Plugin): Hooks {
   hooks.use(undo(ctx, { mayAsk: !paused }));
   hooks.use(gates(ctx, { paused }));
   hooks.use(memory(ctx, memoryRuntime(ctx), { paused }));
-  hooks.use(journal(ctx, notifying(ctx)));
   return hooks;
 }
 

@@ -8,7 +8,9 @@ import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { append, journalDir, journalFiles, prune } from "../../src/records/journal/files.ts";
 import { JournalReader, sessionRecords } from "../../src/records/journal/reader.ts";
-import { tempDir } from "../support/fixture.ts";
+import { assemble } from "../../src/runtime/assemble.ts";
+import { emptyHome, tempDir } from "../support/fixture.ts";
+import { contextOf } from "../support/guard.ts";
 
 const LIMITS = { days: 30, megabytes: 200 };
 const record = (summary) => ({ v: 1, at: new Date().toISOString(), point: "note", project: "/p", cwd: "/p", summary });
@@ -105,4 +107,17 @@ test("one busy day stays within the size limit, and keeps its newest records in 
   const kept = everything(state).map(Number);
   expect(kept.length).toBeGreaterThan(700);
   expect(kept).toEqual(kept.map((_, index) => 3000 - kept.length + index));
+});
+
+test("an event is in the journal before any other subscriber hears of it", async () => {
+  const fixture = emptyHome();
+  let seen = [];
+  const hooks = assemble(contextOf(fixture), (own) =>
+    own.subscribe("beforePrompt", () => {
+      seen = everything(fixture.state);
+    }),
+  );
+  await hooks.dispatch("beforePrompt", { text: "Go on", byPerson: true });
+  await hooks.settled();
+  expect(seen).toEqual(["Go on"]);
 });
