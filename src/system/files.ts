@@ -32,6 +32,19 @@ export function listNames(dir: string): string[] {
   return names.some(isGarbled) ? fs.readdirSync(folder, "buffer").map(decodeNames) : names;
 }
 
+/** Some of the names in a folder. It never holds the others all at once, since they may be tens of thousands. */
+export function namesWhere(dir: string, isWanted: (name: string) => boolean): string[] {
+  const names: string[] = [];
+  const listing = expecting(UNREADABLE, () => fs.opendirSync(onDisk(dir), { bufferSize: 256 }));
+  try {
+    for (let entry = listing?.readSync(); entry; entry = listing?.readSync())
+      if (isWanted(entry.name)) names.push(entry.name);
+  } finally {
+    listing?.closeSync();
+  }
+  return names;
+}
+
 const isGarbled = (name: string): boolean => name.includes("\uFFFD");
 
 /** Like `listNames`, with each name's type, which the listing gives for far less than asking about every name. */

@@ -1,6 +1,6 @@
 import crypto from "node:crypto";
 import { join } from "node:path";
-import { listNames, lstat, readText } from "../../system/files.ts";
+import { lstat, namesWhere, readText } from "../../system/files.ts";
 import { parseJson } from "../../system/json.ts";
 import { writeDocument } from "../../system/store.ts";
 import { fromVersion1 } from "./migration.ts";
@@ -43,10 +43,7 @@ export class Snapshots {
 
   /** Newest first. */
   files(since = 0): { file: string; time: number; id: string }[] {
-    const names = listNames(this.#folder).filter(
-      (name) => name.endsWith(".json") && !(Number.parseInt(name, 10) < since),
-    );
-    return names
+    return namesWhere(this.#folder, (name) => name.endsWith(".json") && !(Number.parseInt(name, 10) < since))
       .sort()
       .reverse()
       .map((name) => ({
