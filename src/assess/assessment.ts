@@ -31,6 +31,8 @@ export function assess(caller: Caller, tool: ToolCall, readActions: () => readon
 
 /** What every feature is given. It remembers what it saw of the disk, so it serves one event. */
 export interface EventContext extends Caller {
+  /** When the event came in. */
+  readonly at: number;
   /** The same assessment for the same call, however many features ask. `actions` are for a call that no host has made. */
   assess(tool: ToolCall, actions?: readonly Action[]): Assessment;
   /** The work tree at this moment, recorded once however many features ask. Throws if Pawl's store cannot be written. */

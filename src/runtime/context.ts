@@ -43,6 +43,7 @@ export function openContext(options: ContextOptions): LoadedContext {
   return {
     ...caller,
     problems,
+    at: Date.now(),
     assess: assessOnce,
     look: remembered(Infinity, (root) => look(root, workspace, config.undo)),
   };

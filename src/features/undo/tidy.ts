@@ -11,7 +11,7 @@ import { Snapshots } from "../../workspace/recorder/snapshots.ts";
 import type { Version } from "../../workspace/recorder/version.ts";
 import type { Sighting } from "./observe.ts";
 import { openCalls, removeCall, waitingFile } from "./open-calls.ts";
-import { lastTidied, tidiedMarker } from "./tidy-times.ts";
+import { tidiedMarker } from "./tidy-times.ts";
 
 const HOUR_MS = 60 * 60 * 1000;
 const DAY_MS = 24 * HOUR_MS;
@@ -120,9 +120,8 @@ export function evict(state: string, { days, megabytes }: Config["undo"], now = 
 
 const ageOf = (path: string): number => Date.now() - (lstat(path)?.mtimeMs ?? 0);
 
-/** It reads every snapshot, so unless it `isDue` it does nothing within five minutes of the last time. */
-export function tidy(state: string, limits: Config["undo"], { isDue = false } = {}): void {
-  if (!isDue && lastTidied(state) === "lately") return;
+/** It reads every snapshot, which can take seconds. */
+export function tidy(state: string, limits: Config["undo"]): void {
   writeAtomically(tidiedMarker(state), "");
   evict(state, limits);
   for (const [folder, life] of [

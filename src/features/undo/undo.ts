@@ -37,17 +37,16 @@ function recording(
 
 /** Keeps the recorder's store within its limits. */
 export const tidying =
-  ({ place, config }: EventContext): Plugin =>
+  (ctx: EventContext): Plugin =>
   (hooks) => {
-    const tidyIfDue = (): void => tidy(place.state, config.undo);
-    hooks.subscribe("onSessionStart", () => tidy(place.state, config.undo, { isDue: true }), { name });
-    hooks.subscribe("beforePrompt", tidyIfDue, { name });
-    hooks.subscribe(
-      "afterToolCall",
-      (_event, done) =>
-        (factsNamed(done, "snapshot").length > 0 || lastTidied(place.state) === "long ago") && tidyIfDue(),
-      { name },
-    );
+    const tidyNow = (): void => tidy(ctx.place.state, ctx.config.undo);
+    const tidyIfDue = (hasStored: boolean): void => {
+      const last = lastTidied(ctx);
+      if (last === "long ago" || (last === "never" && hasStored)) tidyNow();
+    };
+    hooks.subscribe("onSessionStart", tidyNow, { name });
+    hooks.subscribe("beforePrompt", () => tidyIfDue(true), { name });
+    hooks.subscribe("afterToolCall", (_event, done) => tidyIfDue(factsNamed(done, "snapshot").length > 0), { name });
   };
 
 /** Records what each call changes and who wrote it, and tells of work that was destroyed. Register it after the guard. */

@@ -45,8 +45,8 @@ function mayFormat({ config, assess }: EventContext, { occurrence }: HostRequest
 }
 
 /** Tidying reads every snapshot, which would hold up the other agents and swell the resident. */
-const willTidy = ({ place }: EventContext, { occurrence: { point } }: HostRequest): boolean =>
-  (point === "afterToolCall" || point === "beforePrompt") && lastTidied(place.state) === "long ago";
+const willTidy = (ctx: EventContext, { occurrence: { point } }: HostRequest): boolean =>
+  (point === "afterToolCall" || point === "beforePrompt") && lastTidied(ctx) === "long ago";
 
 /**
  * Whether the resident may handle an event. Whatever runs people's code or waits (a gate, a hook, a formatter, a held

@@ -4,11 +4,14 @@ import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { evict } from "../../../src/features/undo/tidy.ts";
+import { tidiedMarker } from "../../../src/features/undo/tidy-times.ts";
+import { assemble } from "../../../src/runtime/assemble.ts";
 import { DEFAULTS } from "../../../src/system/config/schema.ts";
 import { decodeNames, onDisk } from "../../../src/system/raw-names.ts";
 import { Objects } from "../../../src/workspace/recorder/objects.ts";
 import { agentIn } from "../../support/agent.ts";
 import { emptyHome, tempDir, writeFiles } from "../../support/fixture.ts";
+import { contextOf } from "../../support/guard.ts";
 import { historyOf, textIn, undo } from "../../support/undo.ts";
 
 const noise = (size, seed = 0) =>
@@ -101,4 +104,20 @@ test("what a running call may yet destroy outlasts any eviction", async () => {
     fs.rmSync(path.join(fixture.project, "thesis.md"));
   });
   expect(undo(fixture).shown).toEqual(["restore thesis.md"]);
+});
+
+test("tidying that falls due while an event is being handled waits for the next one", async () => {
+  const fixture = emptyHome();
+  const marker = tidiedMarker(fixture.state);
+  const hear = async (ctx) => {
+    const hooks = assemble(ctx);
+    await hooks.dispatch("beforePrompt", { text: "Go on.", byPerson: true });
+    await hooks.settled();
+    return fs.statSync(marker).mtimeMs;
+  };
+  await hear(contextOf(fixture));
+  const last = new Date(Date.now() - 6 * 60_000);
+  fs.utimesSync(marker, last, last);
+  expect(await hear({ ...contextOf(fixture), at: Date.now() - 2 * 60_000 })).toBeCloseTo(last.getTime(), -1);
+  expect(await hear(contextOf(fixture))).toBeGreaterThan(last.getTime() + 60_000);
 });
